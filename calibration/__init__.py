@@ -1,0 +1,1 @@
+"""Boards and cameras: from pixels to millimetres, with their uncertainty."""

@@ -1,0 +1,71 @@
+"""A game's view of one table: it joins the game's vision to the shapes that people are shown."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic
+
+from rules.engine import Json, State
+from tableref.games import part
+from tableref.shapes import Exhibit, Shape
+from vision.frame import Frame
+from vision.observation import Observation, Piece
+from vision.tracker import Tracker
+
+if TYPE_CHECKING:
+    from calibration.table import Table
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A ruling on one moment, with no game around it."""
+
+    pieces: tuple[Piece, ...]
+    exhibit: Exhibit
+    call: Json | None = None
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """Something that the players tell the camera by tapping the picture, such as who carries the ball."""
+
+    key: str
+    """The camera setting that takes the same pixel for a recording."""
+    label: str
+
+
+class Eyes(ABC, Generic[State]):
+    """A game's class is built as `EYES(table, settings)`, with no table where it needs no calibration."""
+
+    tracker: Tracker
+
+    @abstractmethod
+    def look(self, frames: Sequence[Frame]) -> Sighting:
+        """Measure one moment, pooling its frames, which all show the same rest."""
+
+    @abstractmethod
+    def exhibit(self, observation: Observation) -> Exhibit:
+        """The evidence for an observation, from the observation alone."""
+
+    @abstractmethod
+    def piece_shapes(self, pieces: Sequence[Piece]) -> Sequence[Shape]: ...
+
+    def board_shapes(self) -> Sequence[Shape]:
+        return ()
+
+    def brief(self, state: State) -> None:
+        """Hear of the game's state, before the first frame and whenever it changes."""
+
+    def pointers(self) -> Sequence[Pointer]:
+        """The taps that would be understood now."""
+        return ()
+
+    def point(self, key: str, px: tuple[float, float]) -> None:
+        """Take a tap, or raise `InputError` to say why not."""
+        raise NotImplementedError
+
+
+def load_eyes(game: str, table: "Table[Any] | None", settings: Mapping[str, Any]) -> Eyes[Any]:
+    eyes: Eyes[Any] = part(game, "eyes", "EYES")(table, settings)
+    return eyes

@@ -1,0 +1,1 @@
+"""Miniature football: its descriptor, referee and evidence."""

@@ -1,0 +1,1 @@
+"""Pocket AFL: its descriptor, referee and evidence."""

@@ -1,0 +1,1 @@
+"""Puck football: its descriptor, referee and evidence."""

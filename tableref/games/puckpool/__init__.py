@@ -1,0 +1,1 @@
+"""PuckPool: its descriptor, referee and evidence."""

@@ -1,0 +1,59 @@
+"""What an observation means for the game. Referees are pure and load no vision library."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from rules.engine import Json, State
+from tableref.games import part
+from vision.observation import Observation
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    events: tuple[Json, ...] = ()
+    """All the events of the observation, if this is the answer."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that only a person can settle."""
+
+    text: str
+    choices: tuple[Choice, ...]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """With a question, `events` stand until an answer replaces them. An empty verdict means it was no play.
+
+    An event without `t` takes the observation's. One may be marked `assumed` or `close`, and one of type `adjust`
+    carries its changes under `set`.
+    """
+
+    events: tuple[Json, ...] = ()
+    question: Question | None = None
+    warnings: tuple[str, ...] = ()
+
+
+class Referee(Generic[State]):
+    observations: tuple[type[Observation], ...] = ()
+    """Every kind that the game's tracker reports, so that a log's observations can be read back."""
+
+    def __init__(self, settings: Mapping[str, Any], live: bool) -> None:
+        self.settings = settings
+        self.live = live
+
+    def opening_options(self, options: Json) -> Json:
+        """The engine's options for a game that the camera keeps, given those that the players chose."""
+        return options
+
+    def judge(self, state: State, observation: Observation) -> Verdict:
+        """Rule on an observation. The state has been advanced to the time at which it began."""
+        raise NotImplementedError
+
+
+def load_referee(game: str, settings: Mapping[str, Any], live: bool) -> Referee[Any]:
+    referee: Referee[Any] = part(game, "referee", "REFEREE")(settings, live)
+    return referee

@@ -1,0 +1,45 @@
+"""One picture of the table, converted only as far as it is needed."""
+
+from functools import cached_property
+
+import cv2
+
+from calibration.arrays import Image
+
+SMALL_WIDTH_PX = 320
+"""About 5 mm a pixel on a full table: enough to see a puck move, and cheap enough for every frame."""
+
+
+class Frame:
+    """An upright picture with its place in the source. Treat its arrays as read-only."""
+
+    def __init__(self, image: Image, t: float = 0.0, index: int = 0) -> None:
+        self._image = image
+        self.t = t
+        self.index = index
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.grey.shape[1], self.grey.shape[0]
+
+    @cached_property
+    def bgr(self) -> Image:
+        """Full colour. From a video this costs more than decoding the frame did."""
+        return self._image
+
+    @cached_property
+    def grey(self) -> Image:
+        """Brightness. From a video this is the luma plane itself, which may span only 16 to 235."""
+        return cv2.cvtColor(self.bgr, cv2.COLOR_BGR2GRAY)
+
+    @property
+    def shrink(self) -> int:
+        """How many pixels lie along one pixel of `small`."""
+        return max(1, round(max(self.size) / SMALL_WIDTH_PX))
+
+    @cached_property
+    def small(self) -> Image:
+        """`grey` at about 320 pixels across."""
+        width, height = (side // self.shrink for side in self.size)
+        whole = self.grey[: height * self.shrink, : width * self.shrink]
+        return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)

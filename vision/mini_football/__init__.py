@@ -1,0 +1,1 @@
+"""Miniature football: finding the pieces, judging them and following them through time."""

@@ -1,0 +1,1 @@
+"""Pocket AFL: finding the pieces, judging them and following them through time."""

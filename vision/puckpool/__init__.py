@@ -1,0 +1,1 @@
+"""PuckPool: finding the pieces, judging them and following them through time."""
