@@ -5,9 +5,21 @@ from functools import cached_property
 import cv2
 
 from calibration.arrays import Image
+from calibration.errors import InputError
 
+MAX_PIXELS = 70_000_000
+"""The largest picture or video frame: above a 64-megapixel phone's."""
 SMALL_WIDTH_PX = 320
 """About 5 mm a pixel on a full table: enough to see a puck move, and cheap enough for every frame."""
+
+
+class SourceError(InputError):
+    """A picture, video or camera cannot be read."""
+
+
+def check_size(name: object, width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise SourceError(f"{name}: {width}x{height} is over the limit of {MAX_PIXELS // 10**6} megapixels")
 
 
 class Frame:
@@ -41,5 +53,10 @@ class Frame:
     def small(self) -> Image:
         """`grey` at about 320 pixels across."""
         width, height = (side // self.shrink for side in self.size)
-        whole = self.grey[: height * self.shrink, : width * self.shrink]
-        return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
+        picture, step = self.grey[: height * self.shrink, : width * self.shrink], self.shrink
+        while step % 2 == 0:  # OpenCV halves several times faster than it averages over any other step.
+            step //= 2
+            picture = cv2.resize(picture, (width * step, height * step), interpolation=cv2.INTER_AREA)
+        if step > 1:
+            picture = cv2.blur(picture, (step, step))[step // 2 :: step, step // 2 :: step]
+        return picture.copy()

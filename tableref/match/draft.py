@@ -1,0 +1,91 @@
+"""The lines of one command, before they are written."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rules.engine import Json, RuleError
+from tableref.games.referee import Referee
+from tableref.match.ledger import REFEREE, Entry
+from tableref.match.lines import Line, LogError, as_read
+from tableref.match.story import Position, Story
+from tableref.match.verdicts import Ruling, flag_refused, read_observation, rule
+
+BOOKKEEPING = ("id", "by", "request", "note", "observation", "refused")
+
+
+def substance(body: Json) -> Json:
+    """An event or question without the match's own keys."""
+    return {key: value for key, value in body.items() if key not in BOOKKEEPING}
+
+
+class Draft:
+    def __init__(self, story: Story, request: str, by: str, note: str) -> None:
+        self.lines: list[Line] = []
+        self._base = story
+        self._signature = {"by": by, "request": request} | ({"note": note} if note else {})
+
+    def story(self) -> Story:
+        """The game as it would be with these lines."""
+        return Story(self._base.header, [*self._base.lines, *self.lines])
+
+    def write(self, body: Json) -> str:
+        """Add a line, and give its id."""
+        number = max((line.number for line in self.lines[-1:] or self._base.lines[-1:]), default=1) + 1
+        name = f"{body.get('type')}-{number}"
+        while name in self._base.ledger:
+            name += "b"
+        self.lines.append(Line(number, as_read(body | self._signature | {"id": name})))
+        return name
+
+    def replace_ruling(self, story: Story, observation: Entry, events: Sequence[Json]) -> None:
+        """Make these the observation's events, changing only those that differ."""
+        standing = [entry for entry in story.ledger.group(observation.id) if entry.is_event and not entry.void]
+        for entry, event in zip(standing, events, strict=False):
+            if substance(entry.body) != substance(event):
+                self.write({"type": "amend", "target": entry.id, "event": event})
+        for entry in standing[len(events) :]:
+            self.write({"type": "void", "target": entry.id})
+        after = standing[-1].id if standing else _event_before(story, observation)
+        for event in events[len(standing) :]:
+            after = self.write({"type": "insert", "after": after, "event": event | {"observation": observation.id}})
+
+    def derive_again(self, referee: Referee[Any]) -> None:
+        """Rule again on each observation after the first entry that this draft touched, unless a person settled it.
+
+        A return slide looks just like a play, so overturning a fumble changes which of the later slides count.
+        """
+        story, written = self.story(), {line.body["id"] for line in self.lines}
+        touched = {story.ledger[name] for name in written}
+        self._signature = {"by": REFEREE, "request": self._signature["request"]}
+        at, reached, derived = story.opening, False, set[str | None]()
+        for entry in story.ledger.entries:
+            reached = reached or entry in touched
+            if entry.type == "observation" and reached and (ruling := _rule_again(story, referee, at, entry)):
+                self.replace_ruling(story, entry, ruling.events)
+                self._replace_question(story, entry, ruling.question)
+                at = flag_refused(ruling.events, at)[1]
+                derived.add(entry.id)
+            elif entry.is_event and not entry.void and entry.observation not in derived:
+                at = flag_refused([entry.body], at)[1]
+
+    def _replace_question(self, story: Story, observation: Entry, question: Json | None) -> None:
+        asked = [entry for entry in story.ledger.group(observation.id) if entry.type == "question" and not entry.void]
+        if [substance(entry.body) for entry in asked] != ([question] if question else []):
+            for entry in asked:
+                self.write({"type": "void", "target": entry.id})
+            if question:
+                self.write(question | {"observation": observation.id})
+
+
+def _rule_again(story: Story, referee: Referee[Any], at: Position, entry: Entry) -> Ruling | None:
+    if entry.void or story.ledger.settled(entry.id):
+        return None
+    try:
+        return rule(story.game, referee, at, read_observation(entry, referee), bool(entry.body.get("proposed")))
+    except (LogError, RuleError):
+        return None  # Another program's observation: its events stay as they are.
+
+
+def _event_before(story: Story, entry: Entry) -> str | None:
+    earlier = story.ledger.entries[: story.ledger.entries.index(entry)]
+    return next((other.id for other in reversed(earlier) if other.is_event), None)

@@ -1,0 +1,149 @@
+"""Reading a log's lines, as the match writes them and as people save and type them."""
+
+import codecs
+import json
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from calibration.errors import InputError
+from rules.engine import Json
+
+MAX_LOG_BYTES = 200_000_000
+MAX_HEADER_BYTES = 50_000_000
+"""The header holds the board's picture."""
+MAX_LINE_BYTES = 1_000_000
+MAX_NESTING = 32
+
+AS_WRITTEN = frozenset(
+    {"id", "target", "after", "observation", "request", "undoes", "by", "note", "refused", "zone", "text", "label"}
+    | {"names", "settings", "recording", "table", "camera", "seen", "choices", "warnings", "written", "file"}
+)
+"""Keys that hold names, free text or the camera's own data. Any other word is read in lower case."""
+SPELLINGS = {"color": "colour", "colors": "colours", "colored": "coloured", "offense": "offence", "defense": "defence"}
+SPELLINGS |= {"colored_on_the_full": "coloured_on_the_full"}
+
+
+class LogError(InputError):
+    """A game log cannot be read or written."""
+
+
+class LineError(ValueError):
+    """What is wrong with one line. Whoever knows the file's name turns it into a `LogError`."""
+
+    def __init__(self, number: int, cause: object) -> None:
+        super().__init__(f"line {number}: {cause}")
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    body: Json
+
+
+@dataclass(frozen=True)
+class Contents:
+    lines: list[Line]
+    torn: bytes
+    """A last line that a crash cut short."""
+    encoding: str
+
+
+def read_lines(path: Path) -> Contents:
+    data = _read(path)
+    encoding = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(data[:2], "utf-8")
+    if encoding != "utf-8":
+        data = data.decode(encoding, "replace").encode()
+    rows = data.splitlines(keepends=True)
+    lines: list[Line] = []
+    for number, row in enumerate(rows, 1):
+        try:
+            if body := _parse(row, MAX_LINE_BYTES if lines else MAX_HEADER_BYTES):
+                lines.append(Line(number, body))
+        except ValueError as error:
+            if lines and number == len(rows) and encoding == "utf-8" and _is_torn(row, lines[0].body):
+                return Contents(lines, row, encoding)
+            raise LogError(f"{path}, line {number}: {error}") from None
+    if not lines:
+        raise LogError(f"{path}: the log is empty")
+    return Contents(lines, b"", encoding)
+
+
+def encode(body: Json) -> str:
+    """One line of a log, without its line break. Whatever this returns, `read_lines` can read back."""
+    return json.dumps(body, allow_nan=False)
+
+
+def as_read(body: Json) -> Json:
+    """A line about to be written, as it will be read back."""
+    try:
+        return _parse(encode(body).encode(), MAX_LINE_BYTES) or {}
+    except (ValueError, RecursionError) as error:
+        raise LogError(f"this cannot go in the log: {error}") from None
+
+
+def _read(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise LogError(f"{path}: a folder, not a game log")
+        with path.open("rb") as file:
+            data = b"" if path.stat().st_size > MAX_LOG_BYTES else file.read(MAX_LOG_BYTES + 1)
+        if max(len(data), path.stat().st_size) > MAX_LOG_BYTES:
+            raise LogError(f"{path}: over the limit of {MAX_LOG_BYTES // 10**6} MB for a game log")
+    except OSError as error:
+        raise LogError(f"{path}: {'no such file' if not path.exists() else error.strerror}") from None
+    return data
+
+
+def _is_torn(row: bytes, header: Json) -> bool:
+    """Only the match's own logs tear, and it ends every line. In a typed log a broken last line is a mistake."""
+    return "written" in header and not row.endswith((b"\n", b"\r"))
+
+
+def _parse(row: bytes, limit: int) -> Json | None:
+    if len(row) > limit:
+        raise ValueError(f"the line is over the limit of {limit // 10**6} MB")
+    try:
+        text = row.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = row.decode("cp1252", "replace")
+    text = text.strip().strip("\x1a")
+    if not text:
+        return None
+    try:
+        body = json.loads(text, parse_constant=_refuse_constant, parse_float=_finite)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"not JSON ({error.msg.lower().removesuffix(' at')} at column {error.colno})") from None
+    except RecursionError:
+        raise ValueError(f"nested more than {MAX_NESTING} deep") from None
+    if not isinstance(body, dict) or not body:
+        raise ValueError('each line must be a JSON object, such as {"type": "tick", "t": 5}')
+    tidy: Json = _tidy(body, MAX_NESTING, fold=True)
+    return tidy
+
+
+def _refuse_constant(word: str) -> float:
+    raise ValueError(f"{word} is not a number")
+
+
+def _finite(text: str) -> float:
+    return number if math.isfinite(number := float(text)) else _refuse_constant(text[:20])
+
+
+def _tidy(value: Any, depth_left: int, fold: bool) -> Any:
+    if isinstance(value, str):
+        return _word(value) if fold else value
+    if not isinstance(value, dict | list):
+        return value
+    if not depth_left:
+        raise ValueError(f"nested more than {MAX_NESTING} deep")
+    if isinstance(value, list):
+        return [item if isinstance(item, float) else _tidy(item, depth_left - 1, fold) for item in value]
+    keyed = ((_word(key) if fold else key, item) for key, item in value.items())
+    return {key: _tidy(item, depth_left - 1, fold and key not in AS_WRITTEN) for key, item in keyed}
+
+
+def _word(text: str) -> str:
+    word = text.strip().lower()
+    return SPELLINGS.get(word, word)

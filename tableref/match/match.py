@@ -1,0 +1,211 @@
+"""The match: the only writer of a game's log. Live play, analysis and review all go through it."""
+
+import os
+import threading
+from collections.abc import Callable, Collection, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from rules.engine import IllegalError, Json, MalformedError, RuleError
+from tableref.games.referee import Referee, load_referee
+from tableref.match.commands import Command, Enter
+from tableref.match.draft import Draft
+from tableref.match.header import Header
+from tableref.match.journal import Journal
+from tableref.match.ledger import CAMERA, CORRECTIONS, MACHINES, Entry
+from tableref.match.lines import Contents, Line, LineError, LogError, read_lines
+from tableref.match.story import Call, Story
+from tableref.match.verdicts import observation_body, on_game_clock, read_observation, rule
+from tableref.version import VERSION
+from vision.observation import Observation
+
+PLAYER = "player"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a command did, or in a dry run would do."""
+
+    lines: tuple[Line, ...]
+    before: Any
+    after: Any
+    """The engine's states at the end of the log."""
+    calls: tuple[Call, ...] = ()
+    """The events that it added or changed, those derived again included."""
+    dropped: tuple[Call, ...] = ()
+    """Events that counted before, and are now withdrawn or no longer fit."""
+    repeated: bool = False
+    """The request had been carried out already, so nothing was written."""
+
+
+class Match:
+    """Threads may share one. Hold `lock` to read `story` while another thread may write."""
+
+    def __init__(self, story: Story, journal: Journal | None = None, warnings: Sequence[str] = ()) -> None:
+        self.story = story
+        self.warnings = tuple(warnings)
+        """What was set aside or skipped in opening the log."""
+        self.lock = threading.RLock()
+        self.listeners: list[Callable[[Outcome], None]] = []
+        """Each hears of every change once it is on the disk, under the lock."""
+        self._journal = journal
+        self._requests = {str(line.body.get("request")) for line in story.lines}
+
+    @classmethod
+    def create(cls, header: Header, path: Path | None = None) -> Self:
+        """A new game: in a new file, or with no path in memory only."""
+        written = {"version": VERSION, "date": datetime.now().astimezone().isoformat(timespec="seconds")}
+        story = Story(replace(header, written=written))
+        if path is None:
+            return cls(story)
+        journal = Journal(path, create=True)
+        try:
+            journal.append([story.header.to_json()])
+        except LogError:
+            journal.close()
+            path.unlink()
+            raise
+        return cls(story, journal)
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """Take over a log, to go on writing it."""
+        with ExitStack() as on_failure:
+            journal = on_failure.enter_context(closing(Journal(path, create=False)))
+            match = cls._of(path, journal.recover(), journal)
+            on_failure.pop_all()
+        return match
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """A copy in memory. The file is left alone, and may be one that another match is writing."""
+        return cls._of(path, read_lines(path), None)
+
+    @classmethod
+    def _of(cls, path: Path, contents: Contents, journal: Journal | None) -> Self:
+        first, *rest = contents.lines
+        try:
+            story = Story(Header.from_json(first.body), rest)
+            story.check()
+        except RuleError as error:
+            raise LogError(f"{path}, line {first.number}: {error}") from None
+        except LineError as error:
+            raise LogError(f"{path}, {error}") from None
+        skipped = (call for call in story.calls if call.refused)
+        warnings = [f"{path}, line {call.entry.first.number}: skipped: {call.refused}" for call in skipped]
+        if contents.torn:
+            warnings.append(f"{path}: the last line was cut short, as by a crash, and is set aside")
+        return cls(story, journal, warnings)
+
+    @property
+    def header(self) -> Header:
+        return self.story.header
+
+    @property
+    def path(self) -> Path | None:
+        return self._journal.path if self._journal else None
+
+    @cached_property
+    def referee(self) -> Referee[Any]:
+        return load_referee(self.header.game, self.header.settings, self.header.live)
+
+    def observation(self, entry: Entry) -> Observation:
+        return read_observation(entry, self.referee)
+
+    def do(
+        self, command: Command, *, by: str = PLAYER, note: str = "", request: str | None = None, dry_run: bool = False
+    ) -> Outcome:
+        """Carry out a person's command, or raise `RuleError`. A `request` that is sent twice takes effect once."""
+        if by in MACHINES:
+            raise MalformedError(f"a person cannot sign as {by!r}")
+        with self.lock:
+            if request is not None and request in self._requests:
+                return Outcome((), self.story.state, self.story.state, repeated=True)
+            draft = Draft(self.story, request or os.urandom(6).hex(), by, note)
+            command.write(self.story, draft)
+            if isinstance(command, Enter):
+                return self._commit(draft, dry_run)
+            asked = {line.body["id"] for line in draft.lines if line.body["type"] in ("amend", "insert")}
+            try:
+                if self.story.observations:
+                    draft.derive_again(self.referee)
+                return self._commit(draft, dry_run, must_fit=asked if command.strict else ())
+            except LineError as error:
+                raise MalformedError(str(error).partition(": ")[2]) from None
+
+    def observe(
+        self,
+        observation: Observation,
+        *,
+        offset_s: float | None = None,
+        proposed: Collection[str] = (),
+        extra: Json | None = None,
+        dry_run: bool = False,
+    ) -> Outcome:
+        """Log what the camera saw, and what the referee makes of it. An event that the rules refuse is kept, flagged.
+
+        The game's clock runs `offset_s` behind the source's: by default the header's `video_offset`. A verdict with an
+        event whose type is in `proposed` becomes a question. `extra` adds keys to the observation's line.
+        """
+        offset_s = self.header.video_offset if offset_s is None else offset_s
+        observation = on_game_clock(observation, offset_s)
+        with self.lock:
+            story, body = self.story, observation_body(observation) | {"offset": offset_s} | (extra or {})
+            ruling = rule(story.game, self.referee, story.now, observation, proposed=False)
+            if any(event["type"] in proposed for event in ruling.events):
+                ruling = rule(story.game, self.referee, story.now, observation, proposed=True)
+                body["proposed"] = True
+            draft = Draft(story, os.urandom(6).hex(), CAMERA, "")
+            seen = draft.write(body | ({"warnings": ruling.warnings} if ruling.warnings else {}))
+            for line in (*ruling.events, *([ruling.question] if ruling.question else [])):
+                draft.write(line | {"observation": seen})
+            return self._commit(draft, dry_run)
+
+    def close(self) -> None:
+        if self._journal:
+            self._journal.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _commit(self, draft: Draft, dry_run: bool, must_fit: Collection[str] = ()) -> Outcome:
+        before, known = self.story.state, len(self.story.calls)
+        if dry_run or any(line.body["type"] in CORRECTIONS for line in draft.lines):
+            story = draft.story()
+            outcome = _difference(self.story, story, draft.lines)
+            asked = {story.ledger[name] for name in must_fit}
+            if misfit := next((call for call in outcome.calls if call.refused and call.entry in asked), None):
+                raise IllegalError(misfit.refused)
+            if dry_run:
+                return outcome
+            self._save(draft)
+            self.story = story
+        else:
+            self._save(draft)
+            for line in draft.lines:
+                self.story.append(line)
+            outcome = Outcome(tuple(draft.lines), before, self.story.state, tuple(self.story.calls[known:]))
+        for listener in self.listeners:
+            listener(outcome)
+        return outcome
+
+    def _save(self, draft: Draft) -> None:
+        if self._journal:
+            self._journal.append([line.body for line in draft.lines])
+        self._requests.update(line.body["request"] for line in draft.lines)
+
+
+def _difference(old: Story, new: Story, lines: Sequence[Line]) -> Outcome:
+    touched = {new.ledger[line.body["id"]] for line in lines}
+    counting = {call.id for call in new.calls if not call.refused}
+    refused = {call.id: call for call in new.calls if call.refused}
+    dropped = (refused.get(call.id, call) for call in old.calls if not call.refused and call.id not in counting)
+    calls = (call for call in new.calls if call.entry in touched)
+    return Outcome(tuple(lines), old.state, new.state, tuple(calls), tuple(dropped))
