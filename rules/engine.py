@@ -1,6 +1,6 @@
 """What every game's engine offers, and how it refuses."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -26,6 +26,20 @@ class Step(Generic[State]):
 
     state: State
     reasons: tuple[str, ...] = ()
+
+    def then(self, rule: Callable[[State], "Step[State]"]) -> "Step[State]":
+        """Follow this step with another, keeping the reasons of both."""
+        following = rule(self.state)
+        return Step(following.state, self.reasons + following.reasons)
+
+
+def because(reason: str, state: State) -> Step[State]:
+    return Step(state, (reason,))
+
+
+def require(allowed: bool, otherwise: str) -> None:
+    if not allowed:
+        raise IllegalError(otherwise)
 
 
 class Engine(Protocol[State]):

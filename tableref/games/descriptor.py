@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic
 
 from rules.engine import Engine, Json, State
+from rules.teams import TIE
 from tableref.games.options import Option
 
 
@@ -52,6 +53,10 @@ class Scoreboard:
     """A side's key, or `tie`."""
 
 
+def final_headline(winner: str) -> str:
+    return "Final: a tie" if winner == TIE else f"Final: {winner.title()} wins"
+
+
 @dataclass(frozen=True)
 class Action:
     """A key of the keypad. Pressing it enters `event`, with each input's value under its key (dots nest)."""
@@ -78,3 +83,8 @@ class Game(Generic[State]):
     """The rules in brief, for the players: headings and paragraphs."""
     pause: tuple[Json, Json] | None = None
     """The events that opening and closing the rules enter, where the game has them."""
+
+
+def event_name(event: Mapping[str, Any]) -> str:
+    """The description of an event that has no better one: `Delay of game`."""
+    return str(event.get("type", "event")).replace("-", " ").capitalize()

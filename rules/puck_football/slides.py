@@ -1,0 +1,84 @@
+"""Declaring, sliding and declining: when each is allowed, and which way a close call goes."""
+
+from dataclasses import replace
+
+from rules.downs import GOAL_LINE
+from rules.engine import IllegalError, Step, because, require
+from rules.fields import Fields
+from rules.puck_football import clocks
+from rules.puck_football.plays import Ruling, field_goal_yards, gain, score_reading
+from rules.puck_football.readings import FIELD_GOAL_YARDS, read_reading
+from rules.puck_football.state import Phase, Play, PuckFootball
+
+DECLARABLE = {
+    Phase.SCRIMMAGE: (Play.RUN, Play.PASS, Play.PUNT, Play.FIELD_GOAL),
+    Phase.TRY: (Play.PAT, Play.TWO_POINT),
+    Phase.FREE_KICK: (Play.PUNT,),
+    Phase.OVERTIME: (Play.RUN, Play.PASS),
+}
+PLAY_NAMES = {
+    Play.RUN: "a run",
+    Play.PASS: "a pass",
+    Play.PUNT: "a punt",
+    Play.FIELD_GOAL: "a field goal",
+    Play.PAT: "an extra point",
+    Play.TWO_POINT: "a two-point try",
+}
+
+
+def declare(game: PuckFootball, event: Fields) -> Ruling:
+    play = event.choice("play", Play)
+    clocks.require_unpaused(game)
+    require(play in DECLARABLE[game.phase], f"{PLAY_NAMES[play]} cannot be declared now, only {_declarable(game)}")
+    if play is Play.FIELD_GOAL:
+        yards, longest = field_goal_yards(game), max(FIELD_GOAL_YARDS)
+        require(yards <= longest, f"a field goal from here is {yards} yards, and the longest is {longest}")
+    return because(f"{game.slider.title()} calls {PLAY_NAMES[play]}.", replace(game, declared=play, declinable=None))
+
+
+def slide(game: PuckFootball, event: Fields) -> Ruling:
+    reading = read_reading(event)
+    alternative = read_reading(event.nested("alternative")) if event.has("alternative") else None
+    clocks.require_unpaused(game)
+    if game.phase in (Phase.TRY, Phase.FREE_KICK):
+        require(game.declared is not None, f"declare {_declarable(game)} before this slide")
+    game = replace(game, declinable=None)
+    ruling = score_reading(game, reading)
+    if alternative is not None:
+        ruling = _close_call(game, ruling, score_reading(game, alternative))
+    return ruling.then(lambda after: clocks.after_slide(game, replace(after, declared=None)))
+
+
+def decline(game: PuckFootball, event: Fields) -> Ruling:
+    clocks.require_unpaused(game)
+    if game.declinable is None:
+        raise IllegalError("there is no penalty to decline")
+    slider, series = game.declinable
+    before = replace(game, slider=slider, series=series, declinable=None)
+    declined = because(f"{before.defence.title()} declines the penalty: no gain, and the down counts.", before)
+    return declined.then(lambda game: gain(game, 0)).then(lambda after: clocks.after_decline(before, after))
+
+
+def _declarable(game: PuckFootball) -> str:
+    return " or ".join(PLAY_NAMES[play] for play in DECLARABLE[game.phase])
+
+
+def _close_call(game: PuckFootball, main: Ruling, alternative: Ruling) -> Ruling:
+    def merit(ruling: Ruling) -> tuple[int, ...]:
+        return _merit(game, ruling.state)
+
+    if merit(main) == merit(alternative):
+        return main
+    if game.options.competitive:
+        chosen, why = min(main, alternative, key=merit), "On the line: a competitive game rules against the slider."
+    else:
+        chosen, why = max(main, alternative, key=merit), "On the line: a casual game gives it to the slider."
+    return Step(chosen.state, (why, *chosen.reasons))
+
+
+def _merit(before: PuckFootball, after: PuckFootball) -> tuple[int, ...]:
+    """How good an outcome is for the slider: winning, then points, the ball, field position and the down."""
+    slider = before.slider
+    kept = after.possession == slider
+    spot = 0 if after.spot is None else after.spot if kept else GOAL_LINE - after.spot
+    return after.winner == slider, after.score[slider] - after.score[before.defence], kept, spot, -(after.down or 0)
