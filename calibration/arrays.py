@@ -10,3 +10,5 @@ Image = NDArray[Any]
 
 Floats = NDArray[np.float64]
 """Points lie along the last axis as (x, y)."""
+
+Flags = NDArray[np.bool_]

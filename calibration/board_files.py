@@ -22,12 +22,15 @@ class Design(Generic[B_co]):
     name: str
     board: B_co
     picture_bytes: bytes | None
+    quarter_turns: int = 0
+    """How far `picture` is turned, anticlockwise, to lie as the board does once its south side is chosen."""
 
     @cached_property
     def picture(self) -> Image | None:
         if self.picture_bytes is None:
             return None
-        return cv2.imdecode(np.frombuffer(self.picture_bytes, np.uint8), cv2.IMREAD_COLOR)
+        picture = cv2.imdecode(np.frombuffer(self.picture_bytes, np.uint8), cv2.IMREAD_COLOR)
+        return np.ascontiguousarray(np.rot90(picture, self.quarter_turns))
 
 
 def load_design(folder: Path) -> Design[Board]:

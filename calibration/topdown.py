@@ -48,10 +48,22 @@ class TopDown:
     @cached_property
     def source_px(self) -> tuple[Image, Image]:
         """The x and the y in the camera's picture of each pixel of this view."""
-        width, height = self.size_px
-        columns, rows = (np.arange(-1, math.ceil(n / GRID_STEP_PX) + 1) for n in (width, height))
-        nodes = (np.stack(np.meshgrid(columns, rows), -1) + 0.5) * GRID_STEP_PX - 0.5
-        coarse = self.camera.project(self.to_mm(nodes), self.height_mm).astype(np.float32)
-        inside = np.s_[GRID_STEP_PX : GRID_STEP_PX + height, GRID_STEP_PX : GRID_STEP_PX + width]
-        x, y = (cv2.resize(coarse[..., i], None, fx=GRID_STEP_PX, fy=GRID_STEP_PX)[inside] for i in (0, 1))
-        return x, y
+        return _source_px(self.camera, self.corner_mm, 1 / self.px_per_mm, self.size_px, self.height_mm)
+
+
+def straightened(image: Image, camera: Camera, size_mm: tuple[float, float], size_px: tuple[int, int]) -> Image:
+    """The whole surface, exactly edge to edge, as a board's picture has it."""
+    x, y = _source_px(camera, (0, 0), np.divide(size_mm, size_px), size_px, 0.0)
+    return cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _source_px(
+    camera: Camera, corner_mm: tuple[float, float], mm_per_px: ArrayLike, size_px: tuple[int, int], height_mm: float
+) -> tuple[Image, Image]:
+    width, height = size_px
+    columns, rows = (np.arange(-1, math.ceil(n / GRID_STEP_PX) + 1) for n in size_px)
+    nodes_mm = (np.stack(np.meshgrid(columns, rows), -1) + 0.5) * GRID_STEP_PX * mm_per_px + corner_mm
+    coarse = camera.project(nodes_mm, height_mm).astype(np.float32)
+    inside = np.s_[GRID_STEP_PX : GRID_STEP_PX + height, GRID_STEP_PX : GRID_STEP_PX + width]
+    x, y = (cv2.resize(coarse[..., i], None, fx=GRID_STEP_PX, fy=GRID_STEP_PX)[inside] for i in (0, 1))
+    return x, y

@@ -1,0 +1,49 @@
+"""A few patches of one frame, by which a later frame shows in a millisecond or two whether the view has moved."""
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Floats, Image
+from calibration.patches import SIDE_PX, Patches, cut, detail
+
+MOST = 48
+RIM_PX = 7
+"""Cut around each patch, so that the blurs that bring out its detail see none of its neighbour in the strip."""
+FULL_SIZE_PX = 2200
+"""Larger frames are sampled more coarsely, since their extra pixels add little but noise."""
+FEWEST_SHARE = 0.3
+SAME = 0.8
+"""The correlation of a patch with itself a moment later, through noise and a change of light."""
+
+
+class Landmarks:
+    def __init__(self, grey: Image, places_px: Floats) -> None:
+        self._shrink = 1 + max(grey.shape) // FULL_SIZE_PX
+        self._side = (SIDE_PX + 2 * RIM_PX) * self._shrink
+        corners = np.round(places_px - self._side / 2).astype(np.intp)
+        corners = corners[((corners >= 0) & (corners + self._side <= grey.shape[::-1])).all(1)]
+        self._corners = corners[np.random.default_rng(0).permutation(len(corners))[: 3 * MOST]]
+        self._patches = None
+        if len(self._corners):
+            patches = Patches(self._corners, self._squares(grey, RIM_PX - 1))
+            best = np.argsort(-patches.cornered.astype(int), kind="stable")[:MOST]
+            self._corners, self._patches = self._corners[best], patches[best]
+
+    def shift_px(self, grey: Image) -> float | None:
+        """How far the view has moved, if that is under a pixel or so. None if it is more, or the view is hidden."""
+        if self._patches is None:
+            return None
+        shifts = self._patches.compare(self._squares(grey, RIM_PX))
+        found = shifts.likeness > SAME
+        if found.mean() < FEWEST_SHARE:
+            return None
+        whitening = shifts.whitening[found]
+        across = (whitening @ shifts.px[found, :, None])[..., 0] / np.abs(whitening).max((1, 2))[:, None].clip(1e-9)
+        # Above the median, since a table that turns about one end leaves that end where it was.
+        return float(np.quantile(np.linalg.norm(across, axis=1), 0.7)) * self._shrink
+
+    def _squares(self, grey: Image, trim: int) -> Image:
+        strip = cut(grey, self._corners, self._side).reshape(-1, self._side)
+        strip = cv2.resize(strip, None, fx=1 / self._shrink, fy=1 / self._shrink, interpolation=cv2.INTER_AREA)
+        side = strip.shape[1]
+        return detail(strip).reshape(-1, side, side)[:, trim:-trim, trim:-trim]
