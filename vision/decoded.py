@@ -11,7 +11,7 @@ from av.video.reformatter import ColorTrc
 from calibration.arrays import Image
 from vision.frame import Frame
 
-PLANAR_8_BIT = {f"yuv{j}{chroma}p" for j in ("", "j") for chroma in (420, 422, 440, 444)} | {"nv12", "nv21", "gray"}
+PLANAR_8_BIT = {f"yuv{j}{chroma}p" for j in ("", "j") for chroma in (420, 422, 440, 444)}
 PLANAR_10_BIT = {f"yuv{chroma}p10le" for chroma in (420, 422, 444)}
 TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 FULL_RANGE = 2
@@ -71,21 +71,26 @@ class DecodedFrame(Frame):
 
     @cached_property
     def grey(self) -> Image:
-        if self.raw.format.name in PLANAR_8_BIT:
-            luma = self._luma(np.uint8)
-        elif self.raw.format.name in PLANAR_10_BIT:
-            luma = cv2.convertScaleAbs(self._luma(np.uint16), alpha=1 / 4)
-        else:
-            return cv2.cvtColor(self.bgr, cv2.COLOR_BGR2GRAY)
+        luma = self._plane(0)
         if self.look.white_nits is not None:
             black, span = (0, 255) if self.raw.color_range == FULL_RANGE else (16, 219)
             light = _nits(np.clip((np.arange(256) - black) / span, 0, 1)) / self.look.white_nits
             luma = cv2.LUT(luma, np.round(255 * np.minimum(light, 1) ** (1 / GAMMA)).astype(np.uint8))
         return self.look.upright(luma)
 
-    def _luma(self, depth: type[np.unsignedinteger]) -> Image:
-        plane = self.raw.planes[0]
-        return np.frombuffer(memoryview(plane), depth).reshape(plane.height, -1)[:, : plane.width]
+    @cached_property
+    def planes(self) -> tuple[Image, Image, Image]:
+        return self.grey, self.look.upright(self._plane(1)), self.look.upright(self._plane(2))
+
+    @cached_property
+    def _planar(self) -> VideoFrame:
+        known = self.raw.format.name in PLANAR_8_BIT | PLANAR_10_BIT
+        return self.raw if known else self.raw.reformat(format="yuv420p")
+
+    def _plane(self, index: int) -> Image:
+        plane, deep = self._planar.planes[index], self._planar.format.name in PLANAR_10_BIT
+        rows = np.frombuffer(memoryview(plane), np.uint16 if deep else np.uint8).reshape(plane.height, -1)
+        return cv2.convertScaleAbs(rows[:, : plane.width], alpha=1 / 4) if deep else rows[:, : plane.width]
 
 
 def _nits(signal: Image) -> Image:

@@ -52,11 +52,29 @@ class Frame:
     @cached_property
     def small(self) -> Image:
         """`grey` at about 320 pixels across."""
-        width, height = (side // self.shrink for side in self.size)
-        picture, step = self.grey[: height * self.shrink, : width * self.shrink], self.shrink
-        while step % 2 == 0:  # OpenCV halves several times faster than it averages over any other step.
-            step //= 2
-            picture = cv2.resize(picture, (width * step, height * step), interpolation=cv2.INTER_AREA)
-        if step > 1:
-            picture = cv2.blur(picture, (step, step))[step // 2 :: step, step // 2 :: step]
-        return picture.copy()
+        return _shrunk(self.grey, self.shrink)
+
+    @cached_property
+    def planes(self) -> tuple[Image, Image, Image]:
+        """`grey`, then U and V at the source's own lower resolution, with 128 for no colour. Free from most video."""
+        _, red, blue = cv2.split(cv2.cvtColor(_shrunk(self.bgr, 2), cv2.COLOR_BGR2YCrCb))
+        return self.grey, blue, red
+
+    @cached_property
+    def small_bgr(self) -> Image:
+        """Rough colour at the size of `small`, without paying for `bgr`."""
+        size = self.small.shape[::-1]
+        blue, red = (_shrunk(plane, max(1, plane.shape[1] // size[0])) for plane in self.planes[1:])
+        return cv2.cvtColor(cv2.merge([self.small, cv2.resize(red, size), cv2.resize(blue, size)]), cv2.COLOR_YCrCb2BGR)
+
+
+def _shrunk(picture: Image, step: int) -> Image:
+    """The mean of each square of `step` pixels."""
+    height, width = picture.shape[0] // step, picture.shape[1] // step
+    picture = picture[: height * step, : width * step]
+    while step % 2 == 0:  # OpenCV halves several times faster than it averages over any other step.
+        step //= 2
+        picture = cv2.resize(picture, (width * step, height * step), interpolation=cv2.INTER_AREA)
+    if step > 1:
+        picture = cv2.blur(picture, (step, step))[step // 2 :: step, step // 2 :: step]
+    return picture.copy()
