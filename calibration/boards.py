@@ -1,22 +1,32 @@
 """What a board file says about each game's surface and pieces. Every length is in millimetres."""
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
+import pydantic
 from pydantic import BaseModel, ConfigDict
 
-Point = tuple[float, float]
-Span = tuple[float, float]
-Circle = tuple[float, float, float]
+MAX_ZONES = 500
+MAX_CORNERS = 200
+
+Place = Annotated[float, pydantic.Field(ge=-100_000, le=100_000)]
+Length = Annotated[float, pydantic.Field(gt=0, le=10_000)]
+Thickness = Annotated[float, pydantic.Field(gt=0, le=150)]
+Yards = Annotated[int, pydantic.Field(ge=-120, le=120)]
+Name = Annotated[str, pydantic.Field(max_length=200)]
+Point = tuple[Place, Place]
+Span = tuple[Place, Place]
+Circle = tuple[Place, Place, Place]
+Outline = Annotated[tuple[Point, ...], pydantic.Field(min_length=3, max_length=MAX_CORNERS)]
 Lane = Literal["run", "kick", "pass"]
 
 
 class Part(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
 
 class Disc(Part):
-    diameter: float
-    height: float
+    diameter: Length
+    height: Thickness
 
 
 class Board(Part):
@@ -25,8 +35,8 @@ class Board(Part):
 
     format: Literal[1] = 1
     game: str
-    size: tuple[float, float]
-    picture: str | None = None
+    size: tuple[Length, Length]
+    picture: Name | None = None
 
     @property
     def square(self) -> bool:
@@ -45,29 +55,29 @@ class Board(Part):
 
 
 class CrosshairPuck(Disc):
-    window: float
-    crosshair: float
-    crosshair_height: float
+    window: Annotated[float, pydantic.Field(ge=0)]
+    crosshair: Length
+    crosshair_height: Annotated[float, pydantic.Field(ge=0)]
 
 
 class End(Part):
     name: Literal["red", "blue"]
-    edge: float
-    goal: float
-    release: float
+    edge: Place
+    goal: Place
+    release: Place
     lanes: dict[Lane, Span]
 
 
 class Zone(Part):
-    id: str
+    id: Name
     end: Literal["red", "blue"]
     lane: Lane
-    result: str
-    yards: int | None = None
+    result: Name
+    yards: Yards | None = None
     loss_of_down: bool = False
-    punt: int | None = None
-    field_goal: int | None = None
-    polygon: tuple[Point, ...] | None = None
+    punt: Yards | None = None
+    field_goal: Yards | None = None
+    polygon: Outline | None = None
     circle: Circle | None = None
 
 
@@ -75,7 +85,7 @@ class PuckFootballBoard(Board):
     puck: CrosshairPuck
     defender: Disc
     ends: tuple[End, End]
-    zones: tuple[Zone, ...]
+    zones: Annotated[tuple[Zone, ...], pydantic.Field(max_length=MAX_ZONES)]
 
     @property
     def marker_height(self) -> float:
@@ -83,18 +93,18 @@ class PuckFootballBoard(Board):
 
 
 class Pockets(Part):
-    diameter: float
+    diameter: Length
     centres: tuple[Point, Point, Point, Point]
 
 
 class Drivelines(Part):
-    back: float
-    back_width: float
-    front: float
-    front_width: float
-    red_dot: float
-    blue_dot: float
-    dot_diameter: float
+    back: Length
+    back_width: Length
+    front: Length
+    front_width: Length
+    red_dot: Length
+    blue_dot: Length
+    dot_diameter: Length
 
 
 class PuckPoolBoard(Board):
@@ -121,12 +131,12 @@ class Field(Part):
 
 
 class Base(Part):
-    height: float
-    outline: tuple[Point, ...]
+    height: Thickness
+    outline: Outline
 
 
 class Figure(Part):
-    height: float
+    height: Thickness
 
 
 class MiniFootballBoard(Board):

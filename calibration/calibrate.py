@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from calibration.advice import blindness, fit_warnings
 from calibration.arrays import Floats, Image
 from calibration.artwork import Artwork, Scene
+from calibration.board_check import mistakes
 from calibration.board_files import B_co, Design
 from calibration.boards import Board
 from calibration.camera import Camera
@@ -41,6 +42,7 @@ def calibrate(
     table = Table.of_fit(design, fit)
     if design.board.sides_alike:
         table = table.with_south_at("bottom")
+    warnings += tuple(f"{design.name}: {mistake}" for mistake in mistakes(design.board))
     table = replace(table, warnings=warnings + fit_warnings(table, taped=camera_height_mm is not None))
     return with_snapshot(table, image_bgr)
 

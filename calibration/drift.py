@@ -10,6 +10,7 @@ from calibration.advice import blindness
 from calibration.arrays import Image
 from calibration.artwork import Artwork, Scene
 from calibration.board_files import B_co
+from calibration.board_pictures import decode_picture
 from calibration.camera import Camera
 from calibration.fitting import Fit, fit_camera, surface_grid
 from calibration.landmarks import Landmarks
@@ -105,8 +106,10 @@ def with_snapshot(table: Table[B_co], image: Image) -> Table[B_co]:
 
 
 def _snapshot(table: Table[B_co], otherwise: Image) -> Image:
-    small = cv2.imdecode(np.frombuffer(table.snapshot, np.uint8), cv2.IMREAD_GRAYSCALE) if table.snapshot else None
-    return otherwise if small is None else cv2.resize(small, table.camera.size_px, interpolation=cv2.INTER_CUBIC)
+    if table.snapshot is None:
+        return otherwise
+    small = grey_of(decode_picture(table.snapshot, table.design.name))
+    return cv2.resize(small, table.camera.size_px, interpolation=cv2.INTER_CUBIC)
 
 
 def _as_seen(table: Table[B_co], grey: Image) -> Artwork:

@@ -21,6 +21,8 @@ EDGE_RATIO = 0.1
 NOISE_AREA_PX = 8.0
 """How many neighbouring pixels share one sample of noise after the fine blur."""
 BEST_SIGMA_PX = 0.04
+BLOOM_PX = 0.3
+"""How far blur carries a bright area into a dark one. It moves a lone edge, but not a line."""
 FAINT = 0.2
 """Detail weaker than this share of the strong artwork's is grain, which differs from table to table."""
 NEARNESS = 0.004
@@ -76,6 +78,7 @@ class Patches:
         height, width = picture_detail.shape
         places = (np.linspace(2, n - SIDE_PX - 2, max(1, n // SIDE_PX)).astype(np.intp) for n in (width, height))
         corners = np.stack(np.meshgrid(*places), -1).reshape(-1, 2)
+        corners = _centred_on_detail(picture_detail, corners)
         for *centre, radius in np.asarray(holes_px).tolist():
             nearest = np.clip(centre, corners, corners + SIDE_PX)
             corners = corners[np.linalg.norm(nearest - centre, axis=1) > radius + BROAD_BLUR_PX / 2]
@@ -114,6 +117,14 @@ class Patches:
         strengths[strengths[:, 0] < EDGE_RATIO * strengths[:, 1], 0] = 0
         return strengths, directions.transpose(0, 2, 1)
 
+    @cached_property
+    def _by_bloom(self) -> Floats:
+        """How far each seems to move, along its two main directions, when all that is bright swells by a pixel."""
+        swelling = np.hypot(self._basis[:, 1], self._basis[:, 2])
+        strengths, directions = self._slopes
+        pull = (directions @ (self._basis[:, 1:3] @ swelling[..., None]))[..., 0]
+        return np.asarray(pull / np.maximum(strengths, 1e-6))
+
     @property
     def cornered(self) -> Flags:
         """Which can be placed in both directions."""
@@ -148,9 +159,22 @@ class Patches:
         noise = NOISE_AREA_PX * (energy - explained + 1e-3) / SIDE_PX**2
         strengths, directions = self._slopes
         knowledge = strengths * (gain**2 / noise)[:, None]
-        whitening = np.sqrt(knowledge / (1 + knowledge * BEST_SIGMA_PX**2))[..., None] * directions
+        least_variance = BEST_SIGMA_PX**2 + (BLOOM_PX * self._by_bloom) ** 2
+        whitening = np.sqrt(knowledge / (1 + knowledge * least_variance))[..., None] * directions
         likeness = plain_gain * np.sqrt(self._gram[:, 0, 0] / energy)
         return Shifts(np.clip(-amounts[:, 1:3] / gain[:, None], -1.5, 1.5), likeness, whitening)
+
+
+def _centred_on_detail(picture_detail: Image, corners: Indices) -> Indices:
+    """Patches moved onto their artwork, so that they hold both edges of a line. Those that meet become one."""
+    from_middle = np.arange(SIDE_PX, dtype=np.float32) - (SIDE_PX - 1) / 2
+    last = np.subtract(picture_detail.shape[::-1], SIDE_PX + 2)
+    for _ in range(2):
+        energy = np.square(cut(picture_detail, corners))
+        profiles = np.stack([energy.sum(1), energy.sum(2)], 1) + 1e-6
+        corners = np.clip(corners + np.round(profiles @ from_middle / profiles.sum(-1)).astype(np.intp), 2, last)
+    cells = corners // (SIDE_PX // 2)
+    return corners[np.unique(cells[:, 1] * picture_detail.shape[1] + cells[:, 0], return_index=True)[1]]
 
 
 def _centred(rows: Image) -> Image:

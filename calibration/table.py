@@ -48,6 +48,14 @@ class Table(Generic[B_co]):
         exact = np.zeros((adjustment.COUNT, adjustment.COUNT))
         return Fit(self.camera, exact if self.covariance is None else np.array(self.covariance))
 
+    def check_size(self, size_px: tuple[int, int], source: object) -> None:
+        """Refuse a source of another resolution: a calibration belongs to one camera in one mode."""
+        if tuple(size_px) != tuple(self.camera.size_px):
+            given, wanted = ("{}x{}".format(*size) for size in (size_px, self.camera.size_px))
+            raise CalibrationError(
+                f"{source}: it is {given}, but the table was calibrated at {wanted}; calibrate again"
+            )
+
     def sigma_mm(self, xy_mm: ArrayLike, height_mm: float = 0.0, detector_px: float = 0.0) -> float:
         """One standard deviation of a point measured at that height: the fit's, the height's and the detector's."""
         return float(self.sigmas_mm(xy_mm, height_mm, detector_px)[0])
