@@ -1,0 +1,1 @@
+"""Finding a carrom-style board with no picture of it."""

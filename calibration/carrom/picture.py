@@ -1,0 +1,26 @@
+"""A picture together with the camera that took it."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+from numpy.typing import ArrayLike
+
+from calibration.arrays import Image
+from calibration.camera import Camera
+
+
+@dataclass(frozen=True)
+class Picture:
+    bgr: Image
+    camera: Camera
+
+    def no_finer_than(self, mm_per_px: float, at_mm: ArrayLike) -> "Picture":
+        """Shrunk by a whole factor if need be, so that sampling it averages grain and noise instead of picking them."""
+        shrink = int(mm_per_px / self.camera.mm_per_px(at_mm)) + 1
+        if shrink == 1:
+            return self
+        width, height = (side // shrink for side in self.bgr.shape[1::-1])
+        whole = self.bgr[: height * shrink, : width * shrink]
+        x, y = ((centre + 0.5) / shrink - 0.5 for centre in self.camera.centre_px)
+        camera = replace(self.camera, size_px=(width, height), focal_px=self.camera.focal_px / shrink, centre_px=(x, y))
+        return Picture(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), camera)

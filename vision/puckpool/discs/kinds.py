@@ -1,0 +1,72 @@
+"""Sorting pucks into black, white and coloured by how they compare, with no fixed colours."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from calibration.arrays import Floats
+from vision.puckpool.discs.candidates import tone_gap
+from vision.puckpool.discs.disc import Kind
+from vision.puckpool.discs.light import tint
+
+Palette = Mapping[Kind, Floats]
+"""The tones in even light of each kind that has been seen."""
+
+WARM = np.array((0.6, -0.8))
+"""The tint from grey towards timber. Black, white and bare wood lie near this line under any lamp."""
+WARMTH = (-0.3, 0.75)
+"""How far along it: from black in daylight to varnish under a bulb."""
+DYED_TINT = 0.17
+"""A puck this far from that line is dyed."""
+SAME_TINT = 0.13
+SAME_COLOUR = 0.12
+"""The tones within which two faces are of one kind."""
+SIDES_APART = 0.3
+"""In shade, the least by which white pucks are lighter than black ones."""
+BLACK_BELOW_WOOD = 0.5
+"""In shade, by how much a puck is darker than the board if it is black. Stained "white" pucks come to 0.35."""
+
+
+def sort_pucks(colours: Floats, wood: Floats, palette: Palette) -> list[Kind]:
+    """The kind of each puck, given its tones in even light. At most one is coloured."""
+    odd = _coloured(colours, palette)
+    shades = colours.mean(1)
+    plain = np.delete(shades, [] if odd is None else [odd])
+    boundary = _between_sides(plain, float(wood.mean()), palette)
+    return ["coloured" if i == odd else "black" if shade < boundary else "white" for i, shade in enumerate(shades)]
+
+
+def dye(colours: Floats) -> Floats:
+    """How far each tint is from anything that black, white or bare wood can look like."""
+    tints = tint(colours)
+    return np.asarray(np.linalg.norm(tints - np.clip(tints @ WARM, *WARMTH)[..., None] * WARM, axis=-1))
+
+
+def _coloured(colours: Floats, palette: Palette) -> int | None:
+    """The puck that is dyed as no other is."""
+    if not len(colours):
+        return None
+    sides = [tones for kind, tones in palette.items() if kind in ("black", "white")]
+    tints = tint(np.vstack([colours, *sides]))
+    gaps = np.linalg.norm(tints[: len(colours), None] - tints, axis=-1)
+    np.fill_diagonal(gaps, np.inf)
+    oddness = np.minimum(dye(colours) / DYED_TINT, gaps.min(1) / SAME_TINT)
+    if "coloured" in palette:
+        oddness += tone_gap(colours, palette["coloured"]) < SAME_COLOUR
+    return int(np.argmax(oddness)) if oddness.max() > 1 else None
+
+
+def _between_sides(shades: Floats, wood_shade: float, palette: Palette) -> float:
+    """The shade that parts black from white: the best split if both are there, or else by the board's own shade."""
+    ordered = np.sort(np.append(shades, [palette[kind].mean() for kind in ("black", "white") if kind in palette]))
+    splits = [(ordered[:i], ordered[i:]) for i in range(1, len(ordered))]
+    # The darker side has to be dark, or pale and stained pucks of one side would be parted.
+    splits = [
+        (dark, pale)
+        for dark, pale in splits
+        if pale.mean() - dark.mean() > SIDES_APART and dark.mean() < wood_shade - 0.7 * BLACK_BELOW_WOOD
+    ]
+    if not splits:
+        return wood_shade - BLACK_BELOW_WOOD
+    dark, pale = max(splits, key=lambda split: split[1][0] - split[0][-1])
+    return float(dark[-1] + pale[0]) / 2

@@ -1,0 +1,152 @@
+"""Telling the circles printed on a board from the discs that lie on it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from calibration.arrays import Floats, Image
+from calibration.boards import PuckPoolBoard
+from calibration.camera import Camera
+from calibration.carrom.picture import Picture
+from vision.puckpool.discs.candidates import FACE, LOOK_REACHES, Candidate, measure, tone_gap
+from vision.puckpool.discs.light import Light, relit, tint
+from vision.puckpool.discs.rims import Level
+from vision.puckpool.discs.spokes import DIRECTIONS, SPOKES, read_spokes
+
+FLAT = Level(0.0)
+FAR_MM = 1e5
+PRINTED_QUALITY = 0.4
+ON_PRINT_MM = 2.0
+"""How near a circle must be to one in the board's picture to be that one."""
+OTHER_INK = 0.3
+"""Tones. A board's picture may be a design, so its colours are only a rough guide."""
+MIDDLE_MM = 7.0
+"""How far from the measured middle of a board with no picture its centre circle may be."""
+RACK_MM = 100.0
+"""Pucks are racked symmetrically within this of the middle, so symmetry there says nothing."""
+DIAGONAL_MM = 60.0
+"""Base circles, dots and arrows lie within this of a diagonal."""
+TWIN_MM = 11.0
+"""How far a mark may be from the mirror image of its twin, on a board printed or clicked carelessly."""
+TWIN_TONES = (0.05, 0.45)
+"""Twins differ by no more than this, plus this share of their difference from the bare board."""
+SHADOW_TONES = 0.045
+RAISED_GROOVES = 0.06
+RACKED_NEIGHBOURS = 3
+
+
+class Prints(Protocol):
+    def learn(self, candidates: Sequence[Candidate], light: Light) -> None:
+        """Take note of a search of the whole board."""
+
+    def explain(self, candidates: Sequence[Candidate], light: Light) -> list[bool]:
+        """Whether the board has a mark of each candidate's place, size and colour."""
+
+
+class PicturedPrints:
+    """The marks in a board's own picture."""
+
+    def __init__(self, picture: Image, size_mm: tuple[float, float]) -> None:
+        height, width = picture.shape[:2]
+        middle = (size_mm[0] / 2, size_mm[1] / 2)
+        centre_px = ((width - 1) / 2, (height - 1) / 2)
+        above = Camera((width, height), FAR_MM * width / size_mm[0], centre_px, (0,) * 4, (0,) * 3, (*middle, FAR_MM))
+        self._picture = Picture(picture, above)
+        self._wood_bgr = np.median(picture[:: height // 20, :: width // 20].reshape(-1, 3), 0) + 1
+
+    def learn(self, candidates: Sequence[Candidate], light: Light) -> None:
+        """The picture has said it all."""
+
+    def explain(self, candidates: Sequence[Candidate], light: Light) -> list[bool]:
+        circles = np.array([on_the_surface(candidate, light.picture.camera) for candidate in candidates])
+        return [
+            mark.quality > min(PRINTED_QUALITY, 0.7 * candidate.quality)
+            and math.dist(mark.xy, circle[:2]) < ON_PRINT_MM
+            and self._same_ink(mark, candidate, light)
+            for candidate, circle, mark in zip(candidates, circles, measure(self._picture, circles, FLAT), strict=True)
+        ]
+
+    def _same_ink(self, mark: Candidate, candidate: Candidate, light: Light) -> bool:
+        ink = relit(mark.face, light.wood_bgr / self._wood_bgr * light.to_even)
+        seen = light.colour(candidate)
+        return bool(tone_gap(ink, seen) < OTHER_INK and np.linalg.norm(tint(ink) - tint(seen)) < 2 * OTHER_INK)
+
+
+@dataclass
+class MirroredPrints:
+    """The marks of a board with no picture: its centre circles, and whatever repeats in its corners."""
+
+    board: PuckPoolBoard
+    marks: Floats = field(default_factory=lambda: np.empty((0, 3)))
+
+    def learn(self, candidates: Sequence[Candidate], light: Light) -> None:
+        circles = np.array([on_the_surface(candidate, light.picture.camera) for candidate in candidates]).reshape(-1, 3)
+        self.marks = circles[self._in_a_corner(circles[:, :2])]
+
+    def explain(self, candidates: Sequence[Candidate], light: Light) -> list[bool]:
+        return [self._is_print(candidate, light) for candidate in candidates]
+
+    def _is_print(self, candidate: Candidate, light: Light) -> bool:
+        circle = on_the_surface(candidate, light.picture.camera)
+        if math.dist(circle[:2], self._middle) < MIDDLE_MM:
+            return True
+        if not self._in_a_corner(circle[:2]):
+            return False
+        twins = self._twins(circle)
+        if len(twins) < 2:
+            return False
+        circles = np.column_stack([np.vstack([circle[:2], twins]), np.full(len(twins) + 1, circle[2])])
+        rings = np.median(read_spokes(light.picture, circles, 0.0, LOOK_REACHES[FACE.start : FACE.stop + 2]), 1)
+        own, *others = (relit(ring, light.gain_at(at)) for ring, at in zip(rings, circles, strict=True))
+        allowed = TWIN_TONES[0] + TWIN_TONES[1] * tone_gap(own, light.wood).mean()
+        return sum(tone_gap(own, other).mean() < allowed for other in others) >= 2
+
+    def _twins(self, circle: Floats) -> Floats:
+        """The best mark of about the same size at each mirror image of a circle."""
+        x, y = circle[:2] - self._middle
+        images = self._middle + np.array(
+            [(a * i, b * j) for a, b in ((x, y), (y, x)) for i in (1, -1) for j in (1, -1)]
+        )
+        alike = self.marks[np.abs(np.log(self.marks[:, 2] / circle[2])) < 0.3, :2]
+        alike = alike[np.linalg.norm(alike - circle[:2], axis=1) > circle[2]]
+        near = np.linalg.norm(images[:, None] - alike, axis=-1) < TWIN_MM
+        return np.asarray(alike[sorted({int(np.argmax(row)) for row in near if row.any()})])
+
+    def _in_a_corner(self, xy_mm: Floats) -> Image:
+        x, y = np.abs(xy_mm - self._middle).T
+        return np.asarray((np.abs(x - y) < DIAGONAL_MM * math.sqrt(2)) & (np.hypot(x, y) > RACK_MM))
+
+    @property
+    def _middle(self) -> Floats:
+        return np.array(self.board.size) / 2
+
+
+def on_the_surface(candidate: Candidate, camera: Camera) -> Floats:
+    """The circle that a candidate would be if it were only printed."""
+    height = candidate.level.rim_mm - candidate.level.wall_mm / 2
+    lens = np.array(camera.position_mm)
+    spread = lens[2] / (lens[2] - height)
+    return np.append(lens[:2] + (candidate.xy - lens[:2]) * spread, candidate.radius * spread)
+
+
+def stands_proud(candidate: Candidate, discs: Sequence[Candidate]) -> bool:
+    """Whether a circle that looks like the centre spot is a puck on it: racked, turned or casting a shadow."""
+    touching = sum(disc.gap_mm(candidate) < 1.2 * (disc.radius + candidate.radius) for disc in discs)
+    return (
+        touching >= RACKED_NEIGHBOURS or candidate.grooves > RAISED_GROOVES or shadow(candidate, discs) > SHADOW_TONES
+    )
+
+
+def shadow(candidate: Candidate, discs: Sequence[Candidate]) -> float:
+    """How much darker it is just beyond one side of the rim than the other. A printed star is the same both ways."""
+    clear = candidate.spokes_clear_of(discs, 1.15, 10.0)
+    clear &= np.roll(clear, SPOKES // 2)
+    if clear.sum() < SPOKES / 4:
+        return 0.0
+    beyond = candidate.tones[:, (LOOK_REACHES > 1.02) & (LOOK_REACHES < 1.22)].mean((1, 2))
+    lopsided = beyond - np.roll(beyond, SPOKES // 2)
+    sides = (DIRECTIONS[::4] @ DIRECTIONS.T > 0.5) & clear
+    return max(float(np.median(lopsided[side])) for side in sides if side.sum() >= 3)

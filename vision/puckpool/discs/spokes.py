@@ -1,0 +1,35 @@
+"""Reading a picture along the spokes of many circles at once."""
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Floats, Image
+from calibration.carrom.picture import Picture
+
+SPOKES = 48
+ANGLES = np.arange(SPOKES) * 2 * np.pi / SPOKES
+DIRECTIONS = np.stack([np.cos(ANGLES), np.sin(ANGLES)], -1)
+MOST_CIRCLES = 600
+"""OpenCV remaps fewer than 32,768 rows at a time."""
+DARK_LEVELS = 50.0
+"""Added before taking logarithms, so that the noise on a black puck does not pass for contrast."""
+
+
+def read_spokes(picture: Picture, circles: Floats, height_mm: float, reaches: Floats) -> Image:
+    """Tones by circle (x, y, radius), spoke and reach, which is a share of the radius."""
+    middle = picture.camera.project(circles[:, None, :2], height_mm).astype(np.float32)
+    rim_mm = circles[:, None, :2] + circles[:, 2, None, None] * DIRECTIONS
+    outward = picture.camera.project(rim_mm, height_mm).astype(np.float32) - middle
+    x, y = (middle[..., i, None] + outward[..., i, None] * reaches.astype(np.float32) for i in (0, 1))
+    rows = (-1, len(reaches))
+    colours = cv2.remap(picture.bgr, x.reshape(rows), y.reshape(rows), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    return to_tones(colours).reshape(*x.shape, 3)
+
+
+def to_tones(bgr: Image) -> Image:
+    """Colours on a logarithmic scale, where a change of light shifts them all alike."""
+    return np.asarray(np.log(bgr + np.float32(DARK_LEVELS)))
+
+
+def to_bgr(tones: Floats) -> Floats:
+    return np.asarray(np.maximum(np.exp(tones) - DARK_LEVELS, 0))
