@@ -40,6 +40,11 @@ class Mark:
     label: str = ""
 
 
+def ball(along: float, rightward: bool) -> Mark:
+    """The ball, that far from its team's own goal, pointing the way that it attacks."""
+    return Mark("ball", along, "\u25b6") if rightward else Mark("ball", 1 - along, "\u25c0")
+
+
 @dataclass(frozen=True)
 class Scoreboard:
     sides: tuple[Side, ...]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from rules.downs import GOAL_LINE, MIDFIELD
 from rules.teams import PerTeam
-from tableref.games.descriptor import Action, Mark, Side
+from tableref.games.descriptor import Action, Mark, Side, ball
 from tableref.games.keypad import number
 from tableref.games.options import Option
 
@@ -22,15 +22,11 @@ def sides(
 
 def field_marks(spot: int | None, to_go: int | None, rightward: bool) -> tuple[Mark, ...]:
     """Yard lines, the line to gain and the ball, for a team that attacks one way or the other."""
-
-    def at(yard: int) -> float:
-        return (yard if rightward else GOAL_LINE - yard) / GOAL_LINE
-
     marks = [Mark("line", yard / GOAL_LINE, str(MIDFIELD - abs(MIDFIELD - yard))) for yard in range(10, GOAL_LINE, 10)]
     if spot is not None and to_go is not None:
-        marks.append(Mark("gain", at(spot + to_go)))
+        marks.append(Mark("gain", ball((spot + to_go) / GOAL_LINE, rightward).at))
     if spot is not None:
-        marks.append(Mark("ball", at(spot), "\u25b6" if rightward else "\u25c0"))
+        marks.append(ball(spot / GOAL_LINE, rightward))
     return tuple(marks)
 
 

@@ -9,6 +9,8 @@ from rules.teams import PerTeam
 from tableref.games.descriptor import Action
 from tableref.games.options import Kind, Option
 
+FIRST = object()
+
 
 def pressed(action: Action, values: Mapping[str, Any] | None = None) -> Json:
     """The event that a key enters. An input that is not given takes its default, and a blank one is left out."""
@@ -29,13 +31,20 @@ def legal(engine: Engine[State], state: State, actions: Iterable[Action]) -> lis
 
 
 def number(key: str, label: str, default: float | None) -> Option:
-    return Option(key, label, Kind.NUMBER, default)
+    return Option(key, "", Kind.NUMBER, default, label=label)
 
 
-def one_of(key: str, label: str, choices: Iterable[Any], default: Any = None) -> Option:
-    """A choice, by default the first."""
+def flag(key: str, label: str, default: bool = False) -> Option:
+    return Option(key, "", Kind.FLAG, default, label=label)
+
+
+def one_of(key: str, label: str, choices: Iterable[Any], default: Any = FIRST) -> Option:
     listed = tuple(choices)
-    return Option(key, label, Kind.CHOICE, listed[0] if default is None else default, listed)
+    return Option(key, "", Kind.CHOICE, listed[0] if default is FIRST else default, listed, label)
+
+
+def listing(key: str, label: str, items: Iterable[str], default: Iterable[str] = ()) -> Option:
+    return Option(key, f"Any of {', '.join(items)}, with commas between", Kind.LIST, list(default), label=label)
 
 
 def team_numbers(key: str, label: str, values: PerTeam[int]) -> list[Option]:

@@ -30,6 +30,8 @@ class Option:
     kind: Kind
     default: Any = None
     choices: tuple[Any, ...] = ()
+    label: str | None = None
+    """What a form calls it, where the key would not do."""
 
 
 def rule_options(game: str) -> tuple[Option, ...]:

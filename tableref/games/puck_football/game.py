@@ -91,7 +91,7 @@ def adjustable(game: PuckFootball) -> list[Option]:
         *team_numbers("score", "score", game.score),
         one_of("possession", "Possession", TEAMS, game.slider),
         *position_fields(game.spot, game.down, game.to_go),
-        number("clock", "Seconds left", int(game.clock.left)),
+        number("clock", "Seconds left", game.view()["clock"]),
         *team_numbers("timeouts", "timeouts left", game.timeouts),
     ]
 

@@ -7,8 +7,8 @@ from rules.puck_football.readings import FIELD_GOAL_YARDS, PUNT_YARDS, Lane
 from rules.puck_football.state import TEAMS, Play
 from tableref.games.descriptor import Action
 from tableref.games.gridiron import timeout_keys
-from tableref.games.keypad import legal, number, one_of
-from tableref.games.options import Kind, Option
+from tableref.games.keypad import flag, legal, number, one_of
+from tableref.games.options import Option
 
 PLAY_LABELS: dict[str, str] = {
     Play.RUN: "Run",
@@ -72,7 +72,7 @@ def _target_inputs(prefix: str, label: str) -> tuple[Option, ...]:
     return (
         one_of(f"{prefix}result", f"{label}Result", results),
         number(f"{prefix}yards", f"{label}Yards, below 0 for a loss", 0),
-        Option(f"{prefix}loss_of_down", f"{label}A penalty also costs the down", Kind.FLAG, False),
+        flag(f"{prefix}loss_of_down", f"{label}A penalty also costs the down"),
     )
 
 
