@@ -1,0 +1,154 @@
+"""What a slide means for the game."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from rules.engine import Json, RuleError
+from rules.puck_football import ENGINE, PuckFootball
+from rules.puck_football.state import Play
+from tableref.games.puck_football.calls import call_json, concerns_hanger, in_words, placement_warnings, reading_json
+from tableref.games.puck_football.declarations import assumed_play, in_range
+from tableref.games.puck_football.possession import Purpose, handover, purpose
+from tableref.games.puck_football.settings import CARRIED
+from tableref.games.referee import Choice, Question, Referee, Verdict
+from vision.observation import Observation
+from vision.puck_football.observations import Ending, Reading, Slide
+
+ON_THE_LINE_MM = 1.0
+"""Within this the puck is on the line for any eye, and the rules pick the reading. Any other doubt is the camera's
+own, and goes to the players."""
+KICKS = (Play.PUNT, Play.FIELD_GOAL, Play.PAT)
+MEASUREMENTS = ("toward", "zone", "margin", "sigma", "close")
+
+Events = tuple[Json, ...]
+
+
+class PuckFootballReferee(Referee[PuckFootball]):
+    observations = (Slide,)
+    calls: ClassVar[dict[str, str]] = {"slide": "Slides"}
+
+    def opening_options(self, options: Json) -> Json:
+        """A recording shows no timeouts, so it cannot prove a delay of game."""
+        if self.live or options.get("mode") != "competitive":
+            return options
+        return {"delay_of_game": "proposed"} | options
+
+    def judge(self, state: PuckFootball, observation: Observation) -> Verdict:
+        if state.over or not isinstance(observation, Slide):
+            return Verdict()
+        if state.paused:
+            return Verdict(warnings=("A slide was made while the game was paused. It does not count.",))
+        match purpose(state, observation, self.settings.get("returns") != CARRIED):
+            case Purpose.PLAY:
+                return _with_delays(state, observation)
+            case Purpose.RETURN:
+                return Verdict()
+            case doubt:
+                return _out_of_turn(state, observation, stands=doubt is Purpose.THEIR_PLAY)
+
+
+def _play(state: PuckFootball, slide: Slide) -> Verdict:
+    call = slide.call
+    events = _events(state, slide, call.reading)
+    warnings = tuple(_warnings(state, slide))
+    if slide.ending is Ending.LOST:
+        text = "The puck was picked up or hidden before it could be measured. Where did it stop?"
+        return Verdict((), Question(text, _unmeasured_choices(state, slide)), warnings)
+    if slide.ending is Ending.UNCOVERED:
+        text = f"A hand was over the puck before it was measured as: {in_words(call.reading)}. Where did it stop?"
+        return Verdict(events, Question(text, _unmeasured_choices(state, slide)), warnings)
+    if not (call.close and call.runner_up):
+        return Verdict(events, _perhaps_a_field_goal(state, slide, events), warnings)
+    if call.margin <= ON_THE_LINE_MM and not concerns_hanger(call):
+        return Verdict((*events[:-1], events[-1] | {"alternative": reading_json(call.runner_up)}), None, warnings)
+    choices = tuple(
+        Choice(in_words(reading), _events(state, slide, reading)) for reading in (call.reading, call.runner_up)
+    )
+    if _after(state, choices[0].events) == _after(state, choices[1].events):
+        return Verdict(events, None, warnings)
+    doubt = "Is there wood in the window?" if concerns_hanger(call) else "Which target is under the crosshair?"
+    text = f"Too close for the camera: {call.margin:.1f} mm, give or take {call.sigma:.1f}. {doubt}"
+    return Verdict(events, Question(text, choices), warnings)
+
+
+def _events(state: PuckFootball, slide: Slide, reading: Reading, play: Play | None = None) -> Events:
+    """The slide with that reading, after the declaration that it implies."""
+    x, y = (slide.puck.x, slide.puck.y) if slide.puck else slide.path[-1]
+    measured = {key: value for key, value in call_json(slide.call).items() if key in MEASUREMENTS}
+    if reading != slide.call.reading:
+        measured["zone"] = None
+    event = {"type": "slide", **reading_json(reading), "x": x, "y": y, **measured}
+    if play := play or assumed_play(state, reading, slide.across):
+        return {"type": "declare", "t": slide.began, "play": play.value, "assumed": True}, event
+    return (event,)
+
+
+def _unmeasured_choices(state: PuckFootball, slide: Slide) -> tuple[Choice, ...]:
+    likeliest = slide.call.reading
+    readings = (likeliest, slide.call.runner_up, Reading(likeliest.lane, "miss"), Reading(likeliest.lane, "short"))
+    distinct = dict.fromkeys(reading for reading in readings if reading)
+    choices = (Choice(in_words(reading), _events(state, slide, reading)) for reading in distinct)
+    return (*choices, Choice("No play, or I will enter it myself"))
+
+
+def _perhaps_a_field_goal(state: PuckFootball, slide: Slide, events: Events) -> Question | None:
+    """On an early down a ring is taken for a stray slide, but in range it may have been worth three points."""
+    if slide.call.reading.result != "ring" or state.declared or len(events) > 1 or not in_range(state):
+        return None
+    kick = _events(state, slide, slide.call.reading, Play.FIELD_GOAL)
+    choices = (Choice("A stray run or pass", events), Choice("A field goal attempt", kick))
+    return Question("The puck stopped in the rings before fourth down. Was a field goal declared?", choices)
+
+
+def _with_delays(state: PuckFootball, slide: Slide) -> Verdict:
+    verdict = _play(state, slide)
+    if not state.delays_due:
+        return verdict
+    text = f"The play clock ran out before this slide by {state.slider.title()}, unless a timeout was taken."
+    if verdict.question:
+        return replace(verdict, warnings=(*verdict.warnings, text))
+    delays: Events = ({"type": "delay-of-game", "t": slide.began},) * state.delays_due
+    penalised = (*delays, *_play(_after(state, delays), slide).events)
+    choices = (Choice("No penalty", verdict.events), Choice("Delay of game", penalised))
+    return replace(verdict, question=Question(f"{text} Was it a delay of game?", choices))
+
+
+def _out_of_turn(state: PuckFootball, slide: Slide, stands: bool) -> Verdict:
+    adjustment = handover(state) | {"t": slide.began}
+    theirs = _play(_after(state, (adjustment,)), slide)
+    events, team = (adjustment, *theirs.events), state.defence.title()
+    play = Choice(f"{team}'s play" + (f": {in_words(slide.call.reading)}" if theirs.events else ""), events)
+    back = Choice("The puck being returned")
+    text = f"{team} seemed to make a play, but {state.slider.title()} has the ball. What was it?"
+    if not stands:
+        return Verdict((), Question(text, (back, play)))
+    doubts = (theirs.question.text,) if theirs.question else ()
+    return Verdict(events, Question(text, (play, back)), (*theirs.warnings, *doubts))
+
+
+def _warnings(state: PuckFootball, slide: Slide) -> Iterator[str]:
+    """The rulebook sets no penalty for any of these."""
+    count, allowed, defence = len(slide.defenders), state.options.defenders[state.defence], state.defence.title()
+    if state.options.competitive and slide.late_mm:
+        yield f"{state.slider.title()} seemed to let go about {slide.late_mm:.0f} mm past the release line."
+    if count and (state.declared or assumed_play(state, slide.call.reading, slide.across)) in KICKS:
+        yield f"{defence} may place no defenders against a kick, and has {count}."
+    elif count > allowed:
+        yield f"{defence} has {count} defender{'s' * (count > 1)} on the field, and is allowed {allowed or 'none'}."
+    yield from placement_warnings(slide.misplaced)
+
+
+def _after(state: PuckFootball, events: Sequence[Json]) -> PuckFootball:
+    """The state that events would lead to with no time passing, as far as the rules take them."""
+    try:
+        for event in events:
+            untimed = {key: value for key, value in event.items() if key != "t"}
+            step = ENGINE.adjust(state, event["set"]) if event["type"] == "adjust" else ENGINE.apply(state, untimed)
+            state = step.state
+    except RuleError:
+        pass
+    return state
+
+
+REFEREE = PuckFootballReferee

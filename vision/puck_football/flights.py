@@ -1,0 +1,121 @@
+"""The free run of a puck, picked out of the small moving things of successive frames."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from vision.puck_football.foreground import Blob
+from vision.puck_football.observations import Point
+
+SLOWEST_MM_S, FASTEST_MM_S = 120.0, 5000.0
+"""Of a puck just released."""
+STEEPEST_AIM = 0.8
+"""Across the board for each millimetre along it."""
+LEAST_SIGHTINGS = 3
+LEAST_RUN_MM = 110.0
+LONGEST_GAP_S = 0.25
+SLACK_MM = 18.0
+"""How far from its forecast a blurred, half-seen puck may be placed."""
+SPEED_OVER_S = 0.09
+LEAST_BRAKING_MM_S2 = 350.0
+"""A waxed board with sand on it; paint alone brakes five times as hard."""
+MOST_TRAILS = 24
+MOST_SIGHTINGS = 300
+
+
+@dataclass(frozen=True)
+class Sighting:
+    t: float
+    x: float
+    y: float
+
+    @property
+    def xy(self) -> Point:
+        return self.x, self.y
+
+
+@dataclass
+class Trail:
+    sightings: list[Sighting] = field(default_factory=list)
+
+    @property
+    def first(self) -> Sighting:
+        return self.sightings[0]
+
+    @property
+    def last(self) -> Sighting:
+        return self.sightings[-1]
+
+    @property
+    def run_mm(self) -> float:
+        """Along the board, with its sign."""
+        return self.last.x - self.first.x
+
+    @property
+    def velocity(self) -> Point:
+        last = self.last
+        return _velocity(next((s for s in reversed(self.sightings) if last.t - s.t >= SPEED_OVER_S), self.first), last)
+
+    @property
+    def speed(self) -> float:
+        return math.hypot(*self.velocity)
+
+    @property
+    def farthest_stop(self) -> Point:
+        """Where it would stop on the most slippery board."""
+        return self.forecast(self.last.t + self.speed / (2 * LEAST_BRAKING_MM_S2))
+
+    def forecast(self, t: float) -> Point:
+        (vx, vy), ahead = self.velocity, t - self.last.t
+        return self.last.x + vx * ahead, self.last.y + vy * ahead
+
+    def hindcast(self, t: float) -> Point:
+        """Where it would have been before it was first seen."""
+        vx, vy = _velocity(self.first, self.sightings[LEAST_SIGHTINGS - 1])
+        return self.first.x + vx * (t - self.first.t), self.first.y + vy * (t - self.first.t)
+
+    def leads_to(self, sighting: Sighting) -> bool:
+        """Whether a puck sliding straight and free would be there next."""
+        if len(self.sightings) == 1:
+            vx, vy = _velocity(self.last, sighting)
+            return SLOWEST_MM_S < abs(vx) < FASTEST_MM_S and abs(vy) < STEEPEST_AIM * abs(vx)
+        step = self.speed * (sighting.t - self.last.t)
+        onward = (sighting.x - self.last.x) * self.run_mm > 0
+        return onward and math.dist(sighting.xy, self.forecast(sighting.t)) < SLACK_MM + 0.35 * step
+
+    def follow(self, t: float, blobs: Sequence[Blob]) -> bool:
+        """Take the likeliest blob, allowing for a bounce off a defender or a spell out of sight."""
+        gap = t - self.last.t
+        if gap > LONGEST_GAP_S or len(self.sightings) >= MOST_SIGHTINGS:
+            return False
+        reach = 1.5 * SLACK_MM + 1.2 * self.speed * gap
+        near = [blob for blob in blobs if math.dist(blob.xy, self.last.xy) < reach]
+        if near:
+            best = min(near, key=lambda blob: math.dist(blob.xy, self.forecast(t)) - SLACK_MM * blob.solid)
+            self.sightings.append(Sighting(t, *best.xy))
+        return bool(near)
+
+
+class Trails:
+    """Every way of joining recent blobs into straight runs, until one is long enough to be a slide."""
+
+    def __init__(self) -> None:
+        self._open: list[Trail] = []
+
+    def extend(self, t: float, points: Sequence[Point]) -> Trail | None:
+        sightings = [Sighting(t, *point) for point in points]
+        alive = [trail for trail in self._open if 0 < t - trail.last.t <= LONGEST_GAP_S]
+        grown = [Trail([*trail.sightings, s]) for trail in alive for s in sightings if trail.leads_to(s)]
+        grown.sort(key=lambda trail: len(trail.sightings), reverse=True)
+        for trail in grown:
+            if len(trail.sightings) >= LEAST_SIGHTINGS and abs(trail.run_mm) >= LEAST_RUN_MM:
+                self._open = []
+                return trail
+        others = sorted(grown + alive, key=lambda trail: (len(trail.sightings), trail.last.t), reverse=True)
+        self._open = [Trail([s]) for s in sightings] + others[:MOST_TRAILS]
+        return None
+
+
+def _velocity(start: Sighting, end: Sighting) -> Point:
+    seconds = end.t - start.t
+    return (end.x - start.x) / seconds, (end.y - start.y) / seconds

@@ -1,0 +1,61 @@
+"""Where round things of a known size may lie: a vote of the edges' directions, blind to colour and to light."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Floats, Image
+from vision.puck_football.planes import Artwork, Box, Plane
+
+RADIUS_PX = 12
+"""The scale of the search: enough to tell a window from a rim."""
+FAINT_EDGE_LEVELS = 3.0
+"""Grey levels a pixel: an edge this steep has half a vote."""
+RING_WIDTH_PX = 0.8
+LEAST_VOTE = 0.16
+PRINTED_WEIGHT = 0.8
+"""How much of the artwork's own vote is taken off. Less than all, since a piece may lie on a printed circle."""
+
+
+class Search:
+    """Looks for one kind of piece in one box of one plane. Keep it to search many frames."""
+
+    def __init__(self, plane: Plane, box: Box, artwork: Artwork, radius_mm: float, rings: tuple[float, ...]) -> None:
+        """`rings` are the radii at which the piece has edges, as shares of its own."""
+        self.plane = plane
+        self._rings = rings
+        self._view = plane.view(box, 2 * RADIUS_PX / radius_mm)
+        printed = self._votes(artwork.render(plane, self._view))
+        self._printed = PRINTED_WEIGHT * cv2.dilate(np.maximum(printed, 0), np.ones((3, 3), np.uint8))
+
+    def candidates(self, bgr: Image, most: int) -> list[tuple[float, Floats]]:
+        """Votes and centres, the likeliest first."""
+        votes = self._votes(self._view.render(bgr)) - self._printed
+        tallest = cv2.dilate(votes, np.ones((RADIUS_PX + 1,) * 2, np.uint8))
+        rows, columns = np.nonzero((votes == tallest) & (votes > LEAST_VOTE))
+        best = np.argsort(-votes[rows, columns])[:most]
+        return [(float(votes[rows[i], columns[i]]), self._view.to_mm((2 * columns[i], 2 * rows[i]))) for i in best]
+
+    def _votes(self, view: Image) -> Image:
+        fields, kernels = _edge_directions(cv2.pyrDown(view)), _kernels(self._rings)
+        straight, diagonal = (cv2.filter2D(f, -1, k) for f, k in zip(fields, kernels, strict=True))
+        return np.asarray(straight + diagonal)
+
+
+def _edge_directions(bgr: Image) -> tuple[Image, Image]:
+    """The cosine and sine of twice each edge's angle, which do not care which side is brighter; 0 where it is plain."""
+    dx, dy = (cv2.Sobel(bgr, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
+    mean = np.full((1, 3), 1 / 3, np.float32)
+    xx, yy, xy = (cv2.transform(a * b, mean) for a, b in ((dx, dx), (dy, dy), (dx, dy)))
+    strength = xx + yy + FAINT_EDGE_LEVELS**2
+    return (xx - yy) / strength, 2 * xy / strength
+
+
+@cache
+def _kernels(rings: tuple[float, ...]) -> tuple[Image, Image]:
+    y, x = np.mgrid[-RADIUS_PX - 2 : RADIUS_PX + 3, -RADIUS_PX - 2 : RADIUS_PX + 3]
+    bands = [np.exp(-0.5 * ((np.hypot(x, y) - ring * RADIUS_PX) / RING_WIDTH_PX) ** 2) for ring in rings]
+    weights = np.mean([band / band.sum() for band in bands], 0)
+    doubled = 2 * np.arctan2(y, x)
+    return (weights * np.cos(doubled)).astype(np.float32), (weights * np.sin(doubled)).astype(np.float32)

@@ -1,0 +1,169 @@
+"""One slide, from its release until the puck has been measured at rest or given up for lost."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from calibration.boards import End, PuckFootballBoard
+from vision.frame import Frame
+from vision.puck_football.finder import Finder
+from vision.puck_football.flights import SLACK_MM, Trail
+from vision.puck_football.foreground import Glimpse
+from vision.puck_football.launches import Launch
+from vision.puck_football.observations import Call, Defender, Ending, Point, Puck, Slide
+from vision.puck_football.placement import misplacements, past_goal_line
+from vision.puck_football.planes import Box
+from vision.puck_football.targets import across, beyond_surface, call_fallen, call_place, call_puck, outward
+
+STOPPING_MM_S = 150.0
+"""At this speed a puck has a centimetre or so left to run."""
+CREEP_MM_S = 60.0
+UNSEEN_S = 0.06
+"""A puck slower than that, or not seen to move for this long, may be at rest."""
+CONFIRM_S, REST_MM = 0.09, 0.4
+"""Two measurements this far apart in time, that differ by less than this, make a rest."""
+RETRY_S, EAGER_LOOKS, PATIENT_RETRY_S = 0.09, 5, 0.3
+CLEAR_VIEW_S = 1.2
+"""A puck that cannot be found for this long, with no hand near, is gone."""
+HOVER_S = 15.0
+"""How long a hand may hide the puck."""
+SURE_SIGHTINGS, SURE_RUN_MM = 5, 250.0
+"""With no puck at its end, a shorter run may have been a fingertip or a reflection."""
+MOST_PATH_POINTS = 12
+
+
+@dataclass(frozen=True)
+class Rest:
+    puck: Puck
+    t: float
+    frame: int
+    after_hand: bool
+
+
+class OpenSlide:
+    def __init__(
+        self,
+        board: PuckFootballBoard,
+        end: End,
+        home: End,
+        trail: Trail,
+        frame: Frame,
+        launch: Launch,
+        defenders: Sequence[Defender],
+    ) -> None:
+        self.end = end
+        self.trail = trail
+        self.hidden = False
+        """Whether a hand is over the place where the puck should be."""
+        self._board, self._home, self._launch = board, home, launch
+        self._defenders = tuple(defender for defender in defenders if past_goal_line(home, defender.x) < 0)
+        self._sighted_frame = frame.index
+        self._rest: Rest | None = None
+        self._hand_t: float | None = None
+        self._looked_t, self._looks = frame.t, 0
+
+    def see(self, frame: Frame, glimpse: Glimpse) -> bool:
+        """Follow the puck into this frame; False if it was not seen to move."""
+        followed = self._rest is None and self.trail.follow(frame.t, glimpse.blobs)
+        if followed:
+            self._sighted_frame, self._hand_t = frame.index, None
+        places = (self.trail.last.xy, self.trail.forecast(self.trail.last.t + RETRY_S))
+        self.hidden = not followed and any(glimpse.hand_within(xy, 0.6 * self._board.puck.diameter) for xy in places)
+        if self.hidden:
+            self._hand_t = frame.t
+        return followed
+
+    def resume(self, frame: Frame, trail: Trail) -> None:
+        """Take up the puck again further along, after a spell out of sight."""
+        later = [sighting for sighting in trail.sightings if sighting.t > self.trail.last.t]
+        if self._rest is None and (trail.first.x - self.trail.last.x) * outward(self.end) > 0:
+            self.trail.sightings += later
+            self._sighted_frame, self._hand_t, self._looks = frame.index, None, 0
+
+    def wants_a_look(self, t: float) -> bool:
+        if self._rest:
+            return t - self._rest.t >= CONFIRM_S
+        if t - self.trail.last.t < UNSEEN_S and self.trail.speed > CREEP_MM_S:
+            return False
+        return t - self._looked_t >= (RETRY_S if self._looks < EAGER_LOOKS else PATIENT_RETRY_S)
+
+    def look(self, frame: Frame, finder: Finder | None) -> bool:
+        """Try to measure the puck, unless the board is out of sight. True once there is nothing more to wait for."""
+        self._looked_t, self._looks = frame.t, self._looks + 1
+        before = self._rest
+        puck = finder and self._find(frame, finder)
+        if before and (puck is None or self.hidden) and self._stopped_at(before):
+            return True
+        if before and puck and _same_place(before.puck, puck):
+            self._rest = replace(before, puck=puck, t=frame.t, frame=frame.index)
+            return True
+        self._rest = Rest(puck, frame.t, frame.index, self._hand_t is not None) if puck else None
+        if frame.t - self.trail.last.t > HOVER_S:
+            return True
+        return not (puck or self.hidden) and frame.t - (self._hand_t or self.trail.last.t) > CLEAR_VIEW_S
+
+    def close(self) -> Slide | None:
+        """The observation; None if the run never reached the field, or may not have been the puck's."""
+        rest, last = self._rest, self.trail.last
+        x, y = (rest.puck.x, rest.puck.y) if rest else last.xy
+        sure = len(self.trail.sightings) >= SURE_SIGHTINGS and abs(self.trail.run_mm) >= SURE_RUN_MM
+        if not (rest or sure) or (x - self._home.release) * outward(self._home) > 0:
+            return None
+        ending, call = self._ending()
+        step = math.ceil(len(self.trail.sightings) / MOST_PATH_POINTS)
+        return Slide(
+            t=last.t if rest is None or rest.after_hand or self._stopped_at(rest) else rest.t,
+            began=self._launch.t,
+            frame=rest.frame if rest else self._sighted_frame,
+            frame_t=rest.t if rest else last.t,
+            toward=self.end.name,
+            ending=ending,
+            call=call,
+            puck=rest and rest.puck,
+            path=(*((round(s.x), round(s.y)) for s in self.trail.sightings[:-1:step]), (round(x, 1), round(y, 1))),
+            across=round(across(self.end, y), 2),
+            aimed_s=self._launch.aimed_s,
+            release=self._launch.release,
+            late_mm=self._launch.late_mm,
+            defenders=self._defenders,
+            misplaced=misplacements(self._board, self._defenders),
+        )
+
+    def _ending(self) -> tuple[Ending, Call]:
+        if rest := self._rest:
+            moved = rest.after_hand and not self._stopped_at(rest)
+            return Ending.UNCOVERED if moved else Ending.MEASURED, call_puck(self._board, rest.puck, self.end)
+        last = self.trail.last
+        if self._hand_t is None or beyond_surface(self._board, last.xy) > SLACK_MM:
+            ahead = self.trail.forecast(last.t + UNSEEN_S)
+            if beyond_surface(self._board, ahead) > SLACK_MM:
+                return Ending.FELL, call_fallen(self._board, ahead, self.end, SLACK_MM)
+        return Ending.LOST, call_place(self._board, last.xy, self.end, SLACK_MM)
+
+    def _find(self, frame: Frame, finder: Finder) -> Puck | None:
+        if self._rest and (puck := finder.puck_at(frame.bgr, self._rest.puck)):
+            return puck
+        # If no hand has come, a puck anywhere on the table is this one, deflected out of the coarse view's sight.
+        anywhere = self._looks == EAGER_LOOKS and self._hand_t is None
+        return finder.puck(frame.bgr, None if anywhere else self._corridor())
+
+    def _corridor(self) -> Box:
+        """Where the puck can have stopped."""
+        (x0, y0), (x1, y1) = self.trail.last.xy, self.trail.farthest_stop
+        slack, (width, height) = self._board.puck.diameter, self._board.size
+        x1, y1 = min(max(x1, -slack), width + slack), min(max(y1, -slack), height + slack)
+        return min(x0, x1) - slack, min(y0, y1) - slack, max(x0, x1) + slack, max(y0, y1) + slack
+
+    def _stopped_at(self, rest: Rest) -> bool:
+        """Whether the puck was seen to slow down and stop where it was measured."""
+        place: Point = (rest.puck.x, rest.puck.y)
+        return math.dist(place, self.trail.last.xy) < SLACK_MM and self.trail.speed < STOPPING_MM_S
+
+
+def _same_place(before: Puck, now: Puck) -> bool:
+    if not (before.on_surface or now.on_surface):
+        return True
+    return (
+        math.dist((before.x, before.y), (now.x, now.y)) < REST_MM
+        and abs(before.reach - now.reach) < REST_MM + before.reach_sigma + now.reach_sigma
+    )

@@ -1,0 +1,137 @@
+"""Following the puck through time: one observation for each free run along the board."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from calibration.boards import PuckFootballBoard
+from calibration.camera import Camera
+from calibration.drift import Anchor
+from calibration.table import Table
+from vision.frame import Frame
+from vision.motion import Stillness
+from vision.observation import Activity, Piece
+from vision.puck_football.finder import Finder
+from vision.puck_football.flights import Trail, Trails
+from vision.puck_football.foreground import Foreground, Glimpse
+from vision.puck_football.launches import Hands
+from vision.puck_football.observations import Earlier, Slide
+from vision.puck_football.placement import past_goal_line
+from vision.puck_football.slides import OpenSlide
+from vision.puck_football.targets import beyond_surface, outward
+
+SHORTEST_STEP_S = 0.02
+"""Faster video adds nothing: every other frame is skipped at 60 frames a second."""
+REST_S = 0.3
+SAME_SLIDE_S = 1.2
+"""A run the same way this soon after another is the same puck out from under an arm, or a defender that it hit."""
+
+
+class SlideTracker:
+    def __init__(self, table: Table[PuckFootballBoard]) -> None:
+        self.finder = Finder(table)
+        self._board = table.board
+        self._anchor: Anchor[PuckFootballBoard] | None = None
+        self._foreground: Foreground | None = None
+        self._stillness = Stillness()
+        self._trails = Trails()
+        self._hands = Hands(table.board)
+        self._slide: OpenSlide | None = None
+        self._latest: Slide | None = None
+        self._t = -math.inf
+        self._hand_in_view = False
+        self._rested = False
+        self._unmeasured: Frame | None = None
+        self._pieces: tuple[Piece, ...] = ()
+
+    @property
+    def activity(self) -> Activity:
+        if self._slide and not self._slide.hidden:
+            return Activity.MOVING
+        return Activity.HAND if self._hand_in_view else Activity.WAITING
+
+    @property
+    def pieces(self) -> Sequence[Piece]:
+        """The latest rest is measured only when it is asked for, which the analysis of a recording never does."""
+        if frame := self._unmeasured:
+            self._unmeasured, self._pieces = None, self.finder.pieces([frame.bgr])
+        return self._pieces
+
+    @property
+    def camera(self) -> Camera:
+        return self.finder.table.camera
+
+    def feed(self, frame: Frame) -> Sequence[Slide]:
+        if 0 <= frame.t - self._t < SHORTEST_STEP_S:
+            return ()
+        if self._foreground is None or frame.t < self._t:
+            self._t, self._trails, self._hands = frame.t, Trails(), Hands(self._board)
+            self._watch_from(frame)
+            return self.finish()
+        self._t, still_s = frame.t, self._stillness.update(frame)
+        slides: list[Slide] = []
+        if still_s == 0:
+            self._rested = False
+            slides += self._follow(frame, self._foreground.glimpse(frame))
+        elif still_s >= REST_S and not self._rested:
+            self._rested, self._unmeasured = True, frame
+            self._hand_in_view = self._foreground.glimpse(frame).any_hand
+            self.steady(frame)
+        if self._slide and self._slide.wants_a_look(frame.t):
+            board_in_view = self.steady(frame)
+            if self._slide.look(frame, self.finder if board_in_view else None):
+                slides += self.finish()
+        return slides
+
+    def finish(self) -> Sequence[Slide]:
+        slide, self._slide = self._slide and self._slide.close(), None
+        if slide is None:
+            return ()
+        if self._latest:
+            slide = replace(slide, earlier=Earlier(self._latest.toward, self._latest.aimed_s))
+        self._latest, self._unmeasured = slide, None
+        self._pieces = (slide.puck, *slide.defenders) if slide.puck else slide.defenders
+        return (slide,)
+
+    def _follow(self, frame: Frame, glimpse: Glimpse) -> Sequence[Slide]:
+        self._hands.see(glimpse)
+        self._hand_in_view = glimpse.any_hand
+        if self._slide and self._slide.see(frame, glimpse):
+            return ()
+        points = [blob.xy for blob in glimpse.blobs if blob.solid and beyond_surface(self._board, blob.xy) < 0]
+        trail = self._trails.extend(frame.t, points)
+        return self._begin(frame, trail) if trail else ()
+
+    def _begin(self, frame: Frame, trail: Trail) -> Sequence[Slide]:
+        end, home = sorted(self._board.ends, key=lambda end: -outward(end) * trail.run_mm)
+        if self._slide and self._slide.end == end and trail.first.t - self._slide.trail.last.t < SAME_SLIDE_S:
+            self._slide.resume(frame, trail)
+            return ()
+        repeated = self._latest and self._latest.toward == end.name and trail.first.t - self._latest.t < SAME_SLIDE_S
+        if repeated or past_goal_line(end, trail.first.x) > 0:
+            return ()
+        earlier = self.finish()
+        # The defenders are measured now, before the puck can scatter them.
+        defenders = self.finder.defenders(frame.bgr, trail.last.xy)
+        self._slide = OpenSlide(self._board, end, home, trail, frame, self._hands.launch(trail, home), defenders)
+        self._unmeasured, self._pieces = None, defenders
+        return earlier
+
+    def steady(self, frame: Frame) -> bool:
+        """Correct for any knock. False if the board is not to be seen."""
+        if self._anchor is None:
+            self._anchor = Anchor(self.finder.table, frame.grey)
+        else:
+            self._anchor.check(frame.grey)
+        if self._anchor.table is not self.finder.table:
+            self.finder = Finder(self._anchor.table)
+            self._aim(frame)
+        return not self._anchor.lost
+
+    def _watch_from(self, frame: Frame) -> None:
+        self.steady(frame)
+        self._aim(frame)
+
+    def _aim(self, frame: Frame) -> None:
+        self._foreground = Foreground(self._board, self.camera, frame)
+        self._stillness.region = self._foreground.region
