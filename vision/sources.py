@@ -1,12 +1,17 @@
 """Opening a file as a source of frames, by what it holds and not by its name."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from vision.frame import SourceError
+from vision.frame import Frame, SourceError
 from vision.pictures import Picture, is_picture
 from vision.videos import Video
 
 Source = Picture | Video
+
+RETRY_TIMES_S = (1, 2, 4, 8, 16)
+"""When to look again for the board: a video's first frames may be dark, blurred or full of arms."""
 
 
 def open_source(path: str | Path, slowdown: float | None = None) -> Source:
@@ -29,3 +34,27 @@ def open_video(path: str | Path, slowdown: float | None = None) -> Video:
     if not isinstance(source, Video):
         raise SourceError(f"{path}: a picture, not a video; `tableref call` rules on pictures")
     return source
+
+
+def early_frames(source: Source) -> Iterator[Frame]:
+    """Frames to calibrate from, decoded only as they are needed."""
+    yield source.first
+    if isinstance(source, Video):
+        with suppress(SourceError):
+            yield from (source.frame_at(t) for t in RETRY_TIMES_S if t < source.times[-1])
+
+
+def names_camera(source: str | Path) -> bool:
+    """Whether a SOURCE argument is a camera or a stream, and not a file."""
+    if Path(source).is_file():
+        return False
+    from vision.cameras import is_camera
+
+    return is_camera(str(source))
+
+
+def snapshot(camera: str) -> Frame:
+    from vision.cameras import Connection
+
+    with Connection(camera) as connection:
+        return next(connection.frames())

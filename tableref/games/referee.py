@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, Generic
 
 from rules.engine import Json, State
@@ -40,6 +41,8 @@ class Verdict:
 class Referee(Generic[State]):
     observations: tuple[type[Observation], ...] = ()
     """Every kind that the game's tracker reports, so that a log's observations can be read back."""
+    calls: Mapping[str, str] = MappingProxyType({})
+    """Each type of event that the camera enters, with a plural label. Players may have any of them only proposed."""
 
     def __init__(self, settings: Mapping[str, Any], live: bool) -> None:
         self.settings = settings
@@ -48,6 +51,10 @@ class Referee(Generic[State]):
     def opening_options(self, options: Json) -> Json:
         """The engine's options for a game that the camera keeps, given those that the players chose."""
         return options
+
+    def opens_game(self, observation: Observation) -> bool:
+        """Whether this can only be the start of a new game, such as a fresh rack, even if the last is unfinished."""
+        return False
 
     def judge(self, state: State, observation: Observation) -> Verdict:
         """Rule on an observation. The state has been advanced to the time at which it began."""

@@ -104,6 +104,8 @@ class Settle(Command):
         events = [_own({"t": seen.body.get("t", at.t)} | event) for event in self.events]
         draft.replace_ruling(story, seen, [_not_before(event, at.t) for event in events])
         _close_questions(story, draft, seen.id, self.choice)
+        if not draft.lines:  # It was no play already. This records that a person agrees.
+            draft.write({"type": "void", "target": seen.id})
 
 
 @dataclass(frozen=True)

@@ -38,10 +38,10 @@ class Draft:
         return name
 
     def replace_ruling(self, story: Story, observation: Entry, events: Sequence[Json]) -> None:
-        """Make these the observation's events, changing only those that differ."""
+        """Make these the observation's events. A person signs each of them; the referee only those that differ."""
         standing = [entry for entry in story.ledger.group(observation.id) if entry.is_event and not entry.void]
         for entry, event in zip(standing, events, strict=False):
-            if substance(entry.body) != substance(event):
+            if self._signature["by"] != REFEREE or substance(entry.body) != substance(event):
                 self.write({"type": "amend", "target": entry.id, "event": event})
         for entry in standing[len(events) :]:
             self.write({"type": "void", "target": entry.id})

@@ -59,7 +59,7 @@ class Match:
     def create(cls, header: Header, path: Path | None = None) -> Self:
         """A new game: in a new file, or with no path in memory only."""
         written = {"version": VERSION, "date": datetime.now().astimezone().isoformat(timespec="seconds")}
-        story = Story(replace(header, written=written))
+        story = Story(replace(header, written=written | header.written))
         if path is None:
             return cls(story)
         journal = Journal(path, create=True)
@@ -159,11 +159,23 @@ class Match:
             if any(event["type"] in proposed for event in ruling.events):
                 ruling = rule(story.game, self.referee, story.now, observation, proposed=True)
                 body["proposed"] = True
-            draft = Draft(story, os.urandom(6).hex(), CAMERA, "")
+            draft = self._camera_draft()
             seen = draft.write(body | ({"warnings": ruling.warnings} if ruling.warnings else {}))
             for line in (*ruling.events, *([ruling.question] if ruling.question else [])):
                 draft.write(line | {"observation": seen})
             return self._commit(draft, dry_run)
+
+    def tick(self, t: float) -> Outcome:
+        """Log that time has passed, as when it runs out with no event to show it."""
+        with self.lock:
+            draft = self._camera_draft()
+            Enter({"type": "tick", "t": max(t, self.story.now.t)}).write(self.story, draft)
+            return self._commit(draft, dry_run=False)
+
+    def save_as(self, path: Path) -> None:
+        """Write a copy of the whole log to a new file."""
+        with self.lock, closing(Journal(path, create=True)) as journal:
+            journal.append([self.header.to_json(), *(line.body for line in self.story.lines)])
 
     def close(self) -> None:
         if self._journal:
@@ -174,6 +186,10 @@ class Match:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _camera_draft(self) -> Draft:
+        """Its request is numbered, not random, so that the same recording always gives the same log."""
+        return Draft(self.story, f"{CAMERA}-{len(self.story.lines)}", CAMERA, "")
 
     def _commit(self, draft: Draft, dry_run: bool, must_fit: Collection[str] = ()) -> Outcome:
         before, known = self.story.state, len(self.story.calls)

@@ -1,0 +1,65 @@
+#!/usr/bin/env python3
+"""Run tableref from a checkout, with nothing installed but Python.
+
+    python run.py demo    any tableref command
+    python run.py test    the tests; further words go to pytest
+    python run.py lint    ruff, mypy and import-linter
+
+The first run makes .venv and installs what that job needs.
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+OLDEST_PYTHON = (3, 11)
+LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+
+
+def install(extras: str) -> None:
+    """Install the project with these extras, unless that was done since pyproject.toml last changed."""
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamp = ENVIRONMENT / f"installed-{extras}"
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Installing tableref's libraries into .venv; this takes a minute, once.", file=sys.stderr)
+    if not PYTHON.exists() or subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode:
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f".[{extras}]"]
+    if subprocess.run(pip, cwd=ROOT, stdout=sys.stderr).returncode:
+        sys.exit("The libraries could not be installed: see pip's message above.")
+    stamp.write_text(wanted)
+
+
+def run(command: list[str], folder: "Path | None" = None) -> int:
+    """Ctrl-C reaches the program too, which is left to finish what it is writing."""
+    with subprocess.Popen(command, cwd=folder) as program:
+        while True:
+            try:
+                return program.wait()
+            except KeyboardInterrupt:
+                continue
+
+
+def main(words: list[str]) -> int:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit("tableref needs Python 3.11 or newer.")
+    if words[:1] == ["test"]:
+        install("test")
+        return run([str(PYTHON), "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *words[1:]], ROOT)
+    if words == ["lint"]:
+        install("test,lint")
+        return max(run([str(PROGRAMS / name), *rest], ROOT) for name, *rest in LINTERS)
+    install("heic")
+    return run([str(PYTHON), "-m", "tableref", *words])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,1 @@
+"""Refereeing recordings: one video, the games in it, and whole archives."""

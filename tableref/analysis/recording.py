@@ -1,0 +1,113 @@
+"""Refereeing one recording."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rules.engine import Json
+from tableref.analysis.splitting import Games
+from tableref.games.referee import load_referee
+from tableref.match.header import Header
+from tableref.match.match import Match
+from tableref.pipeline import Pipeline
+from tableref.tables import Setup
+from vision.frame import Frame, SourceError
+from vision.sources import early_frames, open_video
+from vision.videos import Video
+
+if TYPE_CHECKING:
+    from calibration.table import Table
+
+Progress = Callable[[float, float | None], None]
+"""Hears the seconds done, and the seconds in all if the file states them."""
+MIN_RATE_HZ = 12
+"""Below this, a slide or a throw can begin and end between frames."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to referee a recording."""
+
+    setup: Setup
+    options: Json = field(default_factory=dict)
+    settings: Json = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
+    video_offset: float = 0.0
+    slowdown: float | None = None
+    split: bool = True
+
+
+@dataclass(frozen=True)
+class Analysis:
+    video: Video
+    matches: list[Match]
+    """One a game, in memory."""
+    warnings: list[str]
+    broke_off: SourceError | None
+    """Why the video ended early. The matches hold all that came before."""
+
+
+def referee_recording(path: Path, plan: Plan, progress: Progress | None = None) -> Analysis:
+    game = plan.setup.game
+    video = open_video(path, plan.slowdown)
+    table = plan.setup.table_in(early_frames(video), path)
+    games = Games(_header(video, table, plan), plan.split)
+    pipeline = Pipeline(game, table, plan.settings)
+    broke_off, last = None, video.first
+    try:
+        for last in video.frames():
+            for seen in pipeline.feed(last, games.current.story.state):
+                games.observe(seen)
+            if progress:
+                progress(last.t, video.stated_seconds)
+    except SourceError as error:
+        broke_off = error
+    for seen in pipeline.finish():
+        games.observe(seen)
+    for match in games.matches:
+        _run_clock(match, last.t)
+    warnings = [*(table.warnings if table else ()), *_warnings(video, last, games)]
+    return Analysis(video, games.matches, [f"{path}: {warning}" for warning in warnings], broke_off)
+
+
+def _header(video: Video, table: "Table[Any] | None", plan: Plan) -> Header:
+    """It is dated by the recording, so that the same recording always gives the same log."""
+    game, saved = plan.setup.game, {}
+    if table:
+        from calibration.table_files import table_to_json
+
+        saved = table_to_json(table)
+    date = datetime.fromtimestamp(video.path.stat().st_mtime, UTC).isoformat(timespec="seconds")
+    return Header(
+        game,
+        load_referee(game, plan.settings, live=False).opening_options(dict(plan.options)),
+        plan.settings,
+        plan.names,
+        plan.video_offset,
+        recording={"file": str(video.path)} | ({"slowdown": video.slowdown} if video.slowdown != 1 else {}),
+        table=saved,
+        written={"date": date},
+    )
+
+
+def _run_clock(match: Match, video_t: float) -> None:
+    """If time ran out before the recording did, say so in the log, so that the game has its result."""
+    story, t = match.story, round(video_t - match.header.video_offset, 3)
+    if story.game.scoreboard(story.now.at(t).state).over and not story.game.scoreboard(story.state).over:
+        match.tick(t)
+
+
+def _warnings(video: Video, last: Frame, games: Games) -> Iterator[str]:
+    if video.slowdown != 1:
+        yield f"slow motion, {video.slowdown:g} times; all times are real seconds, not those that a player shows"
+    if video.damaged_frames:
+        yield f"{video.damaged_frames} damaged frames were skipped"
+    if last.index < MIN_RATE_HZ * last.t:
+        yield f"only {last.index / last.t:.0f} frames a second: plays may be missed; film at 30 or more"
+    if not any(match.story.calls or match.story.questions for match in games.matches):
+        from calibration.advice import blindness
+
+        title = games.current.story.game.title
+        yield f"no play was seen: {blindness(last.grey) or f'check that it shows a game of {title} being played'}"

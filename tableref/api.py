@@ -1,0 +1,91 @@
+"""The functions behind `import tableref`. Bad input raises `InputError`; what the rules refuse, `RuleError`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rules.engine import Json
+from tableref.match.match import Match
+from tableref.match.story import Story
+from tableref.play_by_play import play_by_play
+from tableref.tables import Setup
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    """One game, after any corrections."""
+
+    game: str
+    state: Json
+    """As `replay --json` prints it."""
+    events: tuple[Json, ...]
+    questions: tuple[Json, ...]
+    """Those that nobody has answered."""
+    play_by_play: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def replay(log: str | Path) -> GameRecord:
+    """Run a log through its rules. This loads no vision library."""
+    match = Match.read(Path(log))
+    return _record(match.story, match.warnings)
+
+
+def calibrate(source: str | Path, board: str | Path, output: str | Path, *, camera_height: float | None = None) -> Path:
+    """Find the board in a picture or video, and save a table file."""
+    from calibration.table_files import save_table
+    from tableref.moments import find_table
+
+    save_table(find_table(source, Setup(board, camera_height=camera_height))[0], Path(output))
+    return Path(output)
+
+
+def call(
+    source: str | Path,
+    *,
+    board: str | Path | None = None,
+    table: str | Path | None = None,
+    camera_height: float | None = None,
+    at: float | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Json:
+    """Rule on a picture or a moment of a video. The result is a line of `call --json`."""
+    from tableref.moments import rule_on_source
+
+    return rule_on_source(source, _setup(board, table, camera_height), at, dict(settings or {})).to_json()
+
+
+def analyze(
+    video: str | Path,
+    *,
+    board: str | Path | None = None,
+    table: str | Path | None = None,
+    camera_height: float | None = None,
+    options: Mapping[str, Any] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    log: str | Path | None = None,
+) -> list[GameRecord]:
+    """Referee a recording, and give each game in it. If the video breaks off, the games so far carry a warning."""
+    from tableref.analysis.recording import Plan, referee_recording
+    from tableref.analysis.saving import check_writable, save_logs
+
+    if log:
+        check_writable(Path(log), overwrite=False)
+    plan = Plan(_setup(board, table, camera_height), dict(options or {}), dict(settings or {}))
+    analysis = referee_recording(Path(video), plan)
+    if log:
+        save_logs(analysis, Path(log))
+    warnings = (*analysis.warnings, *([str(analysis.broke_off)] if analysis.broke_off else []))
+    return [_record(match.story, warnings) for match in analysis.matches]
+
+
+def _setup(board: str | Path | None, table: str | Path | None, camera_height: float | None) -> Setup:
+    return Setup(board, Path(table) if table else None, camera_height)
+
+
+def _record(story: Story, warnings: tuple[str, ...]) -> GameRecord:
+    events = tuple(call.event for call in story.calls)
+    questions = tuple(entry.body for entry in story.questions)
+    state = story.game.engine.view(story.state)
+    return GameRecord(story.game.name, state, events, questions, tuple(play_by_play(story)), warnings)

@@ -1,0 +1,187 @@
+"""`tableref analyze`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from calibration.errors import InputError
+from tableref.cli import flags
+from tableref.cli.output import Failures, note, progress_bar, say, say_json, warn
+from tableref.games import load_game
+from tableref.match.match import Match
+from tableref.play_by_play import effective_lines, play_by_play, score_line
+
+if TYPE_CHECKING:
+    from tableref.analysis.recording import Analysis, Plan
+
+
+@flags.with_game_flags()
+def analyze(
+    videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="Recordings, or folders of them.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="LOG", help="Save the log here; for several recordings, a folder."),
+    ] = None,
+    as_json: flags.AsJson = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Analyse again over an existing log, keeping its corrections.")
+    ] = False,
+    evidence: Annotated[Path | None, typer.Option(metavar="DIR", help="Save a picture of each call here.")] = None,
+    annotated: Annotated[
+        Path | None,
+        typer.Option(metavar="MP4", help="Save the recording with the calls drawn on it. So does `-o NAME.mp4`."),
+    ] = None,
+    names: flags.Names = None,
+    video_offset: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0, max=1e6, help="When in the video the game's clock starts.")
+    ] = 0.0,
+    slow_motion: Annotated[
+        float | None, typer.Option(metavar="TIMES", min=1, max=100, help="For slow motion that the file does not tag.")
+    ] = None,
+    one_game: Annotated[bool, typer.Option("--one-game", help="Never split the recording into games.")] = False,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster.")] = None,
+    board: flags.Board = None,
+    table: flags.TableFile = None,
+    camera_height: flags.CameraHeight = None,
+    corners: flags.Corners = None,
+    pockets: flags.Pockets = None,
+    **given: Any,
+) -> None:
+    """Referee recordings into game logs."""
+    from tableref.analysis.recording import Plan
+
+    setup = flags.setup_from(board, table, camera_height, corners, pockets)
+    options, settings = flags.game_flags(setup.game, given)
+    players = _players(setup.game, options, flags.names_from(names))
+    plan = Plan(setup, options, settings, players, video_offset, slow_motion, split=not one_game)
+    failures = Failures()
+    if output and output.suffix.lower() == ".mp4":
+        output, annotated = output.with_suffix(".jsonl"), output
+    if annotated:
+        _check_annotated(annotated, videos, overwrite)
+    if scheduler or any(video.is_dir() for video in videos):
+        if evidence or annotated:
+            raise InputError("pictures and videos are made for recordings named one by one, not in a folder or cluster")
+        _archive(videos, output, plan, overwrite, scheduler, as_json, failures)
+    else:
+        for video, log in _with_logs(videos, output):
+            with failures.caught():
+                analysis = analyze_one(video, log, plan, overwrite, as_json, evidence)
+                if annotated:
+                    _annotate(analysis, annotated)
+                if analysis.broke_off:
+                    failures.add(analysis.broke_off)
+    failures.exit()
+
+
+def analyze_one(
+    video: Path, log: Path | None, plan: "Plan", overwrite: bool, as_json: bool, evidence: Path | None
+) -> "Analysis":
+    from tableref.analysis.recording import referee_recording
+    from tableref.analysis.saving import check_writable, save_logs
+
+    if log:
+        check_writable(log, overwrite)
+    with progress_bar(video.name) as progress:
+        analysis = referee_recording(video, plan, progress)
+    for warning in analysis.warnings:
+        warn(warning)
+    notes = save_logs(analysis, log, overwrite) if log else []
+    for match in analysis.matches:
+        _print(match, as_json)
+    if evidence:
+        from tableref.exhibits import save_evidence
+
+        stems = (video.stem + (f"-game-{n + 1}" if n else "") for n in range(len(analysis.matches)))
+        saved = [save_evidence(*game, analysis.video, evidence) for game in zip(analysis.matches, stems, strict=True)]
+        notes.append(f"Saved {sum(map(len, saved))} evidence pictures in {evidence}")
+    for text in notes:
+        note(text)
+    return analysis
+
+
+def _check_annotated(path: Path, videos: list[Path], overwrite: bool) -> None:
+    if len(videos) > 1 or videos[0].is_dir():
+        raise InputError("an annotated video is made of one recording at a time")
+    if path.exists() and videos[0].exists() and path.samefile(videos[0]):
+        raise InputError(f"{path}: that is the recording itself; give the annotated video another name")
+    if path.exists() and not overwrite:
+        raise InputError(f"{path}: it exists already; --overwrite replaces it")
+
+
+def _annotate(analysis: "Analysis", path: Path) -> None:
+    from tableref.analysis.annotating import annotated_frames
+    from tableref.films import write_film
+
+    with progress_bar(path.name) as progress:
+        write_film(path, annotated_frames(analysis, progress))
+    note(f"Saved {path}")
+
+
+def _players(game_name: str, options: dict[str, Any], names: dict[str, str]) -> dict[str, str]:
+    """The names, once they and the options are known to suit the game."""
+    game = load_game(game_name)
+    sides = [side.key for side in game.scoreboard(game.engine.begin(options)).sides]
+    if unknown := names.keys() - {*sides, *options.get("sides", ())}:
+        raise InputError(f"--names: this game has no side {min(unknown)!r}; its sides are {', '.join(sides)}")
+    return names
+
+
+def _with_logs(videos: list[Path], output: Path | None) -> list[tuple[Path, Path | None]]:
+    if output is None or (len(videos) == 1 and not output.is_dir()):
+        return [(video, output) for video in videos]
+    from tableref.analysis.archive import pair_with_logs
+
+    return list(pair_with_logs(videos, output))
+
+
+def _archive(
+    sources: list[Path],
+    output: Path | None,
+    plan: "Plan",
+    overwrite: bool,
+    scheduler: str | None,
+    as_json: bool,
+    failures: Failures,
+) -> None:
+    from tableref.analysis.archive import Task, on_cluster, on_every_core, pair_with_logs
+    from tableref.analysis.saving import log_paths
+
+    pairs = pair_with_logs(sources, output)
+    tasks = [Task(video, log, plan, overwrite) for video, log in pairs if overwrite or not log.exists()]
+    if len(tasks) < len(pairs):
+        note(f"Skipping {len(pairs) - len(tasks)} of {len(pairs)} recordings: they have logs already")
+    with progress_bar("Recordings") as progress:
+        for number, done in enumerate(on_cluster(tasks, scheduler) if scheduler else on_every_core(tasks), 1):
+            for text in done.notes:
+                note(text)
+            for _, log in zip(range(done.games), log_paths(done.task.log), strict=False):
+                with failures.caught():
+                    _summarise(log, as_json)
+            if done.error:
+                failures.add(done.error)
+            if progress:
+                progress(number, len(tasks))
+
+
+def _summarise(log: Path, as_json: bool) -> None:
+    match = Match.read(log)
+    if as_json:
+        _print(match, as_json)
+    else:
+        say(f"{log}: {score_line(match.story.game.scoreboard(match.story.state), match.header.names)}")
+
+
+def _print(match: Match, as_json: bool) -> None:
+    if not as_json:
+        for row in play_by_play(match.story):
+            say(row)
+        return
+    for line in effective_lines(match.story):
+        say_json(line)
+    for question in match.story.questions:
+        warn(f"question at {question.body['t']:.1f} s: {question.body['text']}")
+    for entry in match.story.observations:
+        for warning in entry.body.get("warnings", ()):
+            warn(f"at {entry.body['t']:.1f} s: {warning}")

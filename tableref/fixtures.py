@@ -1,0 +1,53 @@
+"""Turning a moment of a recording into a test fixture: its frames, its table, and a truth file to correct."""
+
+import json
+from itertools import takewhile
+from pathlib import Path
+
+import cv2
+
+from calibration.errors import InputError
+from calibration.table_files import save_table
+from rules.engine import Json
+from tableref.analysis.recording import Plan, referee_recording
+from tableref.films import write_film
+from tableref.match.draft import substance
+from tableref.moments import rule_on_source
+from tableref.pipeline import logged_table
+from tableref.tables import Setup
+from vision.sources import open_video
+
+JPEG_QUALITY = 95
+CLIP_QUALITY = 20
+
+
+def make_fixture(source: Path, at: float | None, seconds: float | None, plan: Plan, stem: Path) -> list[Path]:
+    """Save one frame, or with `seconds` a clip from `at`. The truth starts as what the referee saw."""
+    media, table_file, truth_file = (
+        stem.with_name(stem.name + suffix) for suffix in (".mp4" if seconds else ".jpg", ".table", ".json")
+    )
+    if taken := [path for path in (media, table_file, truth_file) if path.exists()]:
+        raise InputError(f"{taken[0]}: it exists already; give the fixture another name")
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    if seconds:
+        start = at or 0.0
+        frames = takewhile(lambda frame: frame.t <= start + seconds, open_video(source).frames(start))
+        write_film(media, frames, CLIP_QUALITY)
+        match = referee_recording(media, plan).matches[0]
+        table, seen = logged_table(match.header), {"events": [substance(call.event) for call in match.story.calls]}
+    else:
+        moment = rule_on_source(source, plan.setup, at, plan.settings)
+        media.write_bytes(cv2.imencode(".jpg", moment.frames[0].bgr, (cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY))[1])
+        line = moment.to_json()
+        table, seen = moment.table, {"objects": line["objects"], "call": line["call"]}
+    if table:
+        save_table(table, table_file)
+    truth = {"game": plan.setup.game, "file": media.name, "options": plan.options, "settings": plan.settings} | seen
+    truth_file.write_text(json.dumps(truth, indent=1) + "\n", "utf-8")
+    return [path for path in (media, table_file, truth_file) if path.exists()]
+
+
+def fixture_plan(truth_file: Path, truth: Json) -> Plan:
+    """How to referee a fixture's frames again."""
+    table = truth_file.with_suffix(".table")
+    return Plan(Setup(table=table) if table.exists() else Setup(truth["game"]), truth["options"], truth["settings"])

@@ -1,0 +1,71 @@
+"""Frames in, calls out. A recording, a live table and a review all go through this."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from calibration.camera import Camera
+from rules.engine import Json
+from tableref.games.eyes import Eyes, load_eyes
+from tableref.match.header import Header
+from tableref.match.ledger import Entry
+from tableref.match.lines import LogError
+from vision.frame import Frame
+from vision.observation import Observation
+
+if TYPE_CHECKING:
+    from calibration.table import Table
+
+
+@dataclass(frozen=True)
+class Seen:
+    """An observation, ready for `Match.observe(seen.observation, extra=seen.extra)`."""
+
+    observation: Observation
+    extra: Json
+    """The camera, where it no longer stands as the table has it."""
+
+
+class Pipeline:
+    def __init__(self, game: str, table: "Table[Any] | None", settings: Json) -> None:
+        self.table = table
+        self.eyes: Eyes[Any] = load_eyes(game, table, settings)
+        self._briefed: object = None
+
+    def feed(self, frame: Frame, state: Any) -> list[Seen]:
+        """`state` is the game's latest: some trackers need to know which play is due."""
+        if state is not self._briefed:
+            self._briefed = state
+            self.eyes.brief(state)
+        return self._noted(self.eyes.tracker.feed(frame))
+
+    def finish(self) -> list[Seen]:
+        return self._noted(self.eyes.tracker.finish())
+
+    def _noted(self, observations: Sequence[Observation]) -> list[Seen]:
+        if not observations:
+            return []
+        camera = self.eyes.tracker.camera
+        extra = {"camera": asdict(camera)} if camera and self.table and camera != self.table.camera else {}
+        return [Seen(observation, extra) for observation in observations]
+
+
+def logged_table(header: Header) -> "Table[Any] | None":
+    """The table that a game was refereed on."""
+    if not header.table:
+        return None
+    from calibration.table_files import table_from_json
+
+    return table_from_json(header.table, "the log's table")
+
+
+def logged_camera(observation: Entry, table: "Table[Any] | None") -> Camera | None:
+    """The camera as it stood for a logged observation."""
+    if "camera" not in observation.body:
+        return table.camera if table else None
+    from pydantic import TypeAdapter
+
+    try:
+        return TypeAdapter(Camera).validate_python(observation.body["camera"])
+    except ValueError:
+        raise LogError(f"line {observation.first.number}: the observation's camera is not valid") from None

@@ -1,0 +1,73 @@
+"""A game in words: each call with its reasons, and the score."""
+
+from collections.abc import Iterator
+
+from rules.engine import Json
+from tableref.games.descriptor import Scoreboard
+from tableref.match.ledger import Entry
+from tableref.match.story import Call, Story
+
+INDENT = " " * 8
+
+
+def clock_time(seconds: float) -> str:
+    minutes, rest = divmod(max(0, int(seconds)), 60)
+    return f"{minutes}:{rest:02}"
+
+
+def score_line(board: Scoreboard, names: dict[str, str]) -> str:
+    return ", ".join(f"{names.get(side.key, side.label)} {side.score}" for side in board.sides)
+
+
+def marks(call: Call) -> list[str]:
+    """What a reader should know about how far to trust a call."""
+    corrected = call.entry.corrected_by_person
+    upheld = corrected and bool(call.entry.corrections[-1].body.get("upheld"))
+    flags = {"assumed": call.entry.body.get("assumed"), "close": call.entry.body.get("close")}
+    flags |= {"upheld": upheld, "corrected": corrected and not upheld}
+    return [word for word, applies in flags.items() if applies]
+
+
+def effective_lines(story: Story) -> Iterator[Json]:
+    """The header without its bulky table, then the effective events. Together they are a valid log."""
+    yield {key: value for key, value in story.header.to_json().items() if key != "table"}
+    yield from (call.event for call in story.calls)
+
+
+def play_by_play(story: Story) -> Iterator[str]:
+    calls = {call.entry: call for call in story.calls}
+    yield story.game.title
+    for entry in story.ledger.standing():
+        if entry in calls:
+            yield from _call_rows(story, calls[entry])
+        elif entry.type == "question":
+            yield from _question_rows(entry)
+        elif isinstance(warnings := entry.body.get("warnings"), list):
+            yield from (_row(entry.body.get("t"), f"Warning: {warning}") for warning in warnings)
+    board = story.game.scoreboard(story.state)
+    yield f"{score_line(board, story.header.names)}. {board.headline}"
+    if story.questions:
+        yield f"Open questions: {len(story.questions)}. Answer them with `tableref review`."
+
+
+def _call_rows(story: Story, call: Call) -> Iterator[str]:
+    if call.refused:
+        yield _row(call.t, f"Not counted ({call.entry.type}): {call.refused}")
+    elif call.entry.type == "tick":
+        yield from (_row(call.t, reason) for reason in call.reasons)
+    else:
+        title = "Set by hand" if call.entry.type == "adjust" else story.game.describe(call.entry.body)
+        if call.entry.type == "adjust" and call.entry.by_machine:
+            title = "Position as seen"
+        yield _row(call.t, title + "".join(f" [{mark}]" for mark in marks(call)))
+        yield from (INDENT + reason for reason in call.reasons)
+
+
+def _question_rows(question: Entry) -> Iterator[str]:
+    yield _row(question.body.get("t"), f"Question: {question.body.get('text', '')}")
+    if isinstance(choices := question.body.get("choices"), list):
+        yield INDENT + " / ".join(str(it.get("label") if isinstance(it, dict) else it) for it in choices)
+
+
+def _row(t: object, text: str) -> str:
+    return f"{clock_time(t) if isinstance(t, int | float) else '':>6}  {text}"

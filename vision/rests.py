@@ -1,0 +1,43 @@
+"""Finding the moments of a video at which nothing moves, and the frames that show one."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import takewhile
+
+import cv2
+
+from vision.frame import Frame
+from vision.motion import MOVING_PIXELS, Stillness, changed
+from vision.videos import Video
+
+MIN_REST_S = 0.25
+POOL_REACH_S = 0.2
+POOL_FRAMES = 7
+"""Compressed video repeats its noise, so more frames than this gain nothing."""
+LAST_RESTS = 12
+
+
+def last_rests(frames: Iterable[Frame]) -> list[float]:
+    """The middle of each of the last few rests, latest first."""
+    stillness = Stillness()
+    rests: deque[tuple[float, float]] = deque(maxlen=LAST_RESTS)
+    for frame in frames:
+        if stillness.update(frame) >= MIN_REST_S:
+            if rests and rests[-1][0] == stillness.since:
+                rests.pop()
+            rests.append((stillness.since, frame.t))
+    return [(began + ended) / 2 for began, ended in reversed(rests)]
+
+
+def frames_at_rest(video: Video, t: float) -> list[Frame]:
+    """The frame on show at `t`, then the nearest others in which nothing has moved from it."""
+    with closing(video.frames(max(0.0, t - POOL_REACH_S))) as frames:
+        index = video.index_at(t)
+        around = takewhile(lambda frame: frame.index <= index + POOL_FRAMES // 2, frames)
+        near = [frame for frame in around if abs(frame.index - index) <= POOL_FRAMES // 2]
+    return list(_alike(sorted(near, key=lambda frame: abs(frame.index - index)) or [video.frame_at(t)]))
+
+
+def _alike(frames: list[Frame]) -> Iterator[Frame]:
+    return (frame for frame in frames if cv2.countNonZero(changed(frame.small, frames[0].small)) < MOVING_PIXELS)
