@@ -63,6 +63,15 @@ def guesses(artwork: Artwork, scene: Scene) -> Iterator[Guess]:
             yield Guess(Marks.of_points(xy_mm, (px + 0.5) * shrink - 0.5, PAIR_SIGMA_PX * shrink), way.mirrored)
 
 
+def homographies(grey: Image, other: Image) -> Iterator[Floats]:
+    """What may take the pixels of one picture to those of another of the same size, the likeliest first."""
+    (ours, shrink), (theirs, _) = (_shrunk(Scene(each), PASSES[0].long_side_px) for each in (grey, other))
+    for pair in _groups(_keypoints(ours, False, 1200), _keypoints(theirs, False, 1200), sift=False):
+        source, target = ((px + 0.5) * shrink - 0.5 for px in pair)
+        if (homography := cv2.findHomography(source, target)[0]) is not None:
+            yield np.asarray(homography, np.float64)
+
+
 def _shrunk(scene: Scene, long_side_px: int) -> tuple[Image, float]:
     shrink = max(1.0, max(scene.size_px) / long_side_px)
     times = int(math.log2(shrink))
@@ -72,14 +81,14 @@ def _shrunk(scene: Scene, long_side_px: int) -> tuple[Image, float]:
 
 def _keypoints(grey: Image, sift: bool, most: int) -> Keypoints:
     rim = 16
-    even = cv2.copyMakeBorder(_evenly_lit(grey), rim, rim, rim, rim, cv2.BORDER_REPLICATE)
+    even = cv2.copyMakeBorder(evenly_lit(grey), rim, rim, rim, rim, cv2.BORDER_REPLICATE)
     finder = cv2.SIFT.create(most) if sift else cv2.ORB.create(most, 1.25, 6, edgeThreshold=rim + 3, fastThreshold=14)
     points, descriptors = finder.detectAndCompute(even, None)
     rows = np.array([(*point.pt, math.log(point.size), math.radians(point.angle)) for point in points]).reshape(-1, 4)
     return Keypoints(rows[:, :2] - rim, rows[:, 2:], descriptors)
 
 
-def _evenly_lit(grey: Image) -> Image:
+def evenly_lit(grey: Image) -> Image:
     """Divided by its surroundings, so that shade and a dim room yield as many keypoints as the bright parts."""
     around = cv2.add(cv2.blur(grey, (61, 61)), np.full_like(grey, 8))
     return cv2.divide(grey, around, scale=110)
