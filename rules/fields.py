@@ -107,9 +107,10 @@ def plain(number: Fraction) -> int | float:
 
 
 def _is_number(value: object) -> bool:
-    return (
-        isinstance(value, int | float | Fraction) and not isinstance(value, bool) and abs(value) <= sys.float_info.max
-    )
+    """JSON's true is no number, and neither are NaN and the infinities, which fail the comparison."""
+    if isinstance(value, bool) or not isinstance(value, int | float | Fraction):
+        return False
+    return -sys.float_info.max <= value <= sys.float_info.max
 
 
 def _within(value: Fraction | float, low: int | None, high: Fraction | int | None) -> bool:

@@ -98,7 +98,7 @@ def adjustable(game: PuckFootball) -> list[Option]:
 
 def describe(event: Mapping[str, Any]) -> str:
     match event:
-        case {"type": "slide", "alternative": {**alternative}}:
+        case {"type": "slide", "alternative": dict(alternative)}:
             return f"{describe_reading(event)} (or {describe_reading(alternative).lower()})"
         case {"type": "slide"}:
             return describe_reading(event)

@@ -91,8 +91,8 @@ def adjustable(game: PuckPool) -> list[Option]:
 def describe(event: Mapping[str, Any]) -> str:
     match event:
         case {"type": "shot", "side": str(side)}:
-            sunk = event.get("sunk")
-            return f"{side.title()} {shot_in_words(event.get('first_contact'), sunk if isinstance(sunk, list | tuple) else ())}"
+            sunk = event["sunk"] if isinstance(event.get("sunk"), list | tuple) else ()
+            return f"{side.title()} {shot_in_words(event.get('first_contact'), sunk)}"
         case {"type": "foul", "side": str(side), "kind": str(kind)}:
             return f"{kind.replace('-', ' ').capitalize()}, {side.title()}"
         case {"side": str(side)}:
