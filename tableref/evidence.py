@@ -41,8 +41,8 @@ def draw_evidence(
     return np.vstack([row, _banner(exhibit, footnote, row.shape[1])])
 
 
-def encode_jpeg(image: Image) -> bytes:
-    return cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY))[1].tobytes()
+def encode_jpeg(image: Image, quality: int = JPEG_QUALITY) -> bytes:
+    return cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, quality))[1].tobytes()
 
 
 def save_picture(image: Image, path: Path) -> Path:

@@ -4,12 +4,11 @@ import json
 from itertools import takewhile
 from pathlib import Path
 
-import cv2
-
 from calibration.errors import InputError
 from calibration.table_files import save_table
 from rules.engine import Json
 from tableref.analysis.recording import Plan, referee_recording
+from tableref.evidence import encode_jpeg
 from tableref.films import write_film
 from tableref.match.draft import substance
 from tableref.moments import rule_on_source
@@ -37,7 +36,7 @@ def make_fixture(source: Path, at: float | None, seconds: float | None, plan: Pl
         table, seen = logged_table(match.header), {"events": [substance(call.event) for call in match.story.calls]}
     else:
         moment = rule_on_source(source, plan.setup, at, plan.settings)
-        media.write_bytes(cv2.imencode(".jpg", moment.frames[0].bgr, (cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY))[1])
+        media.write_bytes(encode_jpeg(moment.frames[0].bgr, JPEG_QUALITY))
         line = moment.to_json()
         table, seen = moment.table, {"objects": line["objects"], "call": line["call"]}
     if table:

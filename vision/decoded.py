@@ -64,7 +64,7 @@ class DecodedFrame(Frame):
     def bgr(self) -> Image:
         if self.look.white_nits is None:
             return self.look.upright(self.raw.to_ndarray(format="bgr24"))
-        signal = self.raw.to_ndarray(format="rgb48le")[..., ::-1] >> 6
+        signal = np.asarray(self.raw.to_ndarray(format="rgb48le"), np.uint16)[..., ::-1] >> 6
         linear = (_nits(np.arange(1024) / 1023) / self.look.white_nits).astype(np.float32)[signal]
         shown = cv2.pow(np.clip(cv2.transform(linear, BT2020_TO_BT709), 0, 1), 1 / GAMMA)
         return self.look.upright(cv2.convertScaleAbs(shown, alpha=255))
@@ -89,7 +89,7 @@ class DecodedFrame(Frame):
 
     def _plane(self, index: int) -> Image:
         plane, deep = self._planar.planes[index], self._planar.format.name in PLANAR_10_BIT
-        rows = np.frombuffer(memoryview(plane), np.uint16 if deep else np.uint8).reshape(plane.height, -1)
+        rows: Image = np.frombuffer(memoryview(plane), np.uint16 if deep else np.uint8).reshape(plane.height, -1)
         return cv2.convertScaleAbs(rows[:, : plane.width], alpha=1 / 4) if deep else rows[:, : plane.width]
 
 

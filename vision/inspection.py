@@ -41,14 +41,21 @@ class Inspection:
 def inspect_source(source: str) -> Inspection:
     if names_camera(source):
         with Connection(source) as camera:
-            return _inspect_camera(camera.name, camera.frames())
+            return _inspect_camera(source, camera.frames())
     opened = open_source(source)
     if not isinstance(opened, Video):
         return Inspection("picture", *opened.size, frames=1)
     times = [frame.t for frame in opened.frames()]
-    stored = (opened.codec, opened.first.raw.format.name, opened.look.rotation)
     return Inspection(
-        "video", *opened.size, len(times), _timing(times), *stored, opened.slowdown, opened.damaged_frames
+        "video",
+        *opened.size,
+        frames=len(times),
+        timing=_timing(times),
+        codec=opened.codec,
+        pixel_format=opened.first.raw.format.name,
+        rotation=opened.look.rotation,
+        slowdown=opened.slowdown,
+        damaged_frames=opened.damaged_frames,
     )
 
 

@@ -47,7 +47,7 @@ def read_picture(path: Path) -> Image:
             check_size(path, *stored.size)
             upright = PIL.ImageOps.exif_transpose(stored)
             if upright.mode.startswith("I;16"):
-                return cv2.cvtColor((np.asarray(upright) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+                return cv2.cvtColor(cv2.convertScaleAbs(np.asarray(upright), alpha=1 / 256), cv2.COLOR_GRAY2BGR)
             return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
     except SourceError:
         raise

@@ -57,7 +57,7 @@ def run_task(task: Task) -> Done:
         notes = [*analysis.warnings, *save_logs(analysis, task.log, task.overwrite)]
     except (InputError, RuleError) as error:
         return Done(task, error=str(error))
-    return Done(task, notes, len(analysis.matches), analysis.broke_off and str(analysis.broke_off))
+    return Done(task, notes, len(analysis.matches), str(analysis.broke_off) if analysis.broke_off else None)
 
 
 def on_every_core(tasks: Sequence[Task]) -> Iterator[Done]:

@@ -55,7 +55,8 @@ def referee_recording(path: Path, plan: Plan, progress: Progress | None = None) 
     table = plan.setup.table_in(early_frames(video), path)
     games = Games(_header(video, table, plan), plan.split)
     pipeline = Pipeline(game, table, plan.settings)
-    broke_off, last = None, video.first
+    broke_off = None
+    last: Frame = video.first
     try:
         for last in video.frames():
             for seen in pipeline.feed(last, games.current.story.state):

@@ -138,14 +138,23 @@ class Undo(Command):
     strict: ClassVar[bool] = False
 
     def write(self, story: Story, draft: Draft) -> None:
-        undoable = [line for line in story.lines if _undoable(story, line)]
-        if not undoable:
+        causes = [(line, _cause(story, line)) for line in story.lines if _undoable(story, line)]
+        if not causes:
             raise IllegalError("there is nothing to undo")
-        latest = undoable[-1]
-        request = latest.body.get("request")
-        for line in undoable:
-            if line is latest or (request is not None and line.body.get("request") == request):
-                draft.write({"type": "void", "target": line_id(line), "undoes": request or line_id(line)})
+        latest = _request(max((cause for _, cause in causes), key=lambda cause: cause.number))
+        for line, cause in causes:
+            if _request(cause) == latest:
+                draft.write({"type": "void", "target": line_id(line), "undoes": latest})
+
+
+def _cause(story: Story, line: Line) -> Line:
+    """A call that was derived again dates from its observation, not from the correction that brought it in."""
+    observation = story.ledger.group(story.ledger[line_id(line)].observation or "")[:1]
+    return observation[0].first if observation and line.body.get("by") == REFEREE else line
+
+
+def _request(line: Line) -> str:
+    return str(line.body.get("request", line_id(line)))
 
 
 def _undoable(story: Story, line: Line) -> bool:
@@ -154,7 +163,7 @@ def _undoable(story: Story, line: Line) -> bool:
         return False
     if kind in ("amend", "void"):
         return line.body.get("by") != REFEREE and name not in story.ledger.undone
-    return line.body.get("by") != REFEREE and not story.ledger[name].void
+    return not story.ledger[name].void
 
 
 def _entry(story: Story, name: str) -> Entry:

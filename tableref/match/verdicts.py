@@ -40,10 +40,9 @@ def observation_body(observation: Observation) -> Json:
 
 def read_observation(entry: Entry, referee: Referee[Any]) -> Observation:
     """A logged observation, with `t` and `began` on the game's clock."""
-    kinds = {kind.kind: kind for kind in referee.observations}
     try:
         fields = entry.body["seen"] | {key: entry.body[key] for key in OWN_KEYS}
-        return _reader(kinds[entry.body["kind"]]).validate_python(fields)
+        return _readers(referee.observations)[entry.body["kind"]].validate_python(fields)
     except (KeyError, TypeError, ValueError):
         raise LogError(f"line {entry.first.number}: this observation is not one that the camera writes") from None
 
@@ -94,7 +93,7 @@ def _only_proposed(game: Game[Any], verdict: Verdict) -> Verdict:
 
 
 @cache
-def _reader(kind: type[Observation]) -> "TypeAdapter[Observation]":
+def _readers(kinds: tuple[type[Observation], ...]) -> "dict[str, TypeAdapter[Observation]]":
     from pydantic import TypeAdapter
 
-    return TypeAdapter(kind)
+    return {kind.kind: TypeAdapter(kind) for kind in kinds}
