@@ -10,6 +10,8 @@ from tableref.match.ledger import Entry
 from tableref.match.match import Match
 from tableref.pipeline import logged_camera, logged_table
 from tableref.shapes import Exhibit
+from vision.frame import Frame
+from vision.steady import laid_onto
 from vision.videos import Video
 
 
@@ -27,6 +29,14 @@ class Exhibits:
     def exhibit(self, observation: Entry) -> Exhibit:
         return self.eyes.exhibit(self.match.observation(observation))
 
+    def frame(self, observation: Entry, video: Video, t: float) -> Frame:
+        """A frame near an observation, in the pixels that it was measured in: steadied, if the video was hand-held."""
+        frame, onto_t = video.frame_at(t), observation.body.get("steadied_to")
+        return frame if onto_t is None else laid_onto(video.frame_at(onto_t), frame, self.table) or frame
+
+    def picture_from(self, observation: Entry, video: Video) -> Image:
+        return self.picture(observation, lambda t: self.frame(observation, video, t).bgr, video.path.name)
+
     def picture(self, observation: Entry, image_at: Callable[[float], Image], source: str) -> Image:
         """`image_at` gives the recording's picture at a time of the source."""
         seen = self.match.observation(observation)
@@ -38,6 +48,6 @@ class Exhibits:
 def save_evidence(match: Match, stem: str, video: Video, folder: Path) -> list[Path]:
     exhibits, saved = Exhibits(match), []
     for number, entry in enumerate(exhibits.called(), 1):
-        picture = exhibits.picture(entry, lambda t: video.frame_at(t).bgr, video.path.name)
+        picture = exhibits.picture_from(entry, video)
         saved.append(save_picture(picture, folder / f"{stem}-{number:03}-{entry.body['kind']}.jpg"))
     return saved

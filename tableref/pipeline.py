@@ -12,6 +12,7 @@ from tableref.match.ledger import Entry
 from tableref.match.lines import LogError
 from vision.frame import Frame
 from vision.observation import Observation
+from vision.steady import Steadier
 
 if TYPE_CHECKING:
     from calibration.table import Table
@@ -23,12 +24,15 @@ class Seen:
 
     observation: Observation
     extra: Json
-    """The camera, where it no longer stands as the table has it."""
+    """`camera`, where it has moved; `steadied_to`, the time of the frame that a hand-held video was laid onto."""
 
 
 class Pipeline:
-    def __init__(self, game: str, table: "Table[Any] | None", settings: Json) -> None:
+    def __init__(self, game: str, table: "Table[Any] | None", settings: Json, reference: Frame | None = None) -> None:
+        """With a `reference`, a video that turns out to be hand-held is laid onto that frame."""
         self.table = table
+        self._reference = reference
+        self._steadier = Steadier(reference, table) if reference else None
         self.eyes: Eyes[Any] = load_eyes(game, table, settings)
         self._briefed: object = None
 
@@ -37,7 +41,7 @@ class Pipeline:
         if state is not self._briefed:
             self._briefed = state
             self.eyes.brief(state)
-        return self._noted(self.eyes.tracker.feed(frame))
+        return self._noted(self.eyes.tracker.feed(self._steadier(frame) if self._steadier else frame))
 
     def finish(self) -> list[Seen]:
         return self._noted(self.eyes.tracker.finish())
@@ -46,7 +50,9 @@ class Pipeline:
         if not observations:
             return []
         camera = self.eyes.tracker.camera
-        extra = {"camera": asdict(camera)} if camera and self.table and camera != self.table.camera else {}
+        extra: Json = {"camera": asdict(camera)} if camera and self.table and camera != self.table.camera else {}
+        if self._reference and self._steadier and self._steadier.hand_held:
+            extra["steadied_to"] = self._reference.t
         return [Seen(observation, extra) for observation in observations]
 
 

@@ -14,10 +14,11 @@ from tableref.drawing import INKS, WHITE, draw_shapes, tag, through
 from tableref.exhibits import Exhibits
 from tableref.match.match import Match
 from tableref.match.story import Position
-from tableref.pipeline import logged_camera
+from tableref.pipeline import logged_camera, logged_table
 from tableref.play_by_play import clock_time, score_line
 from tableref.shapes import Exhibit, Ink
 from vision.frame import Frame, SourceError
+from vision.steady import steadied
 
 MAX_SIDE_PX = 1920
 SHOWN_S = 2.0
@@ -70,9 +71,17 @@ def annotated_frames(analysis: Analysis, progress: Progress | None = None) -> It
     games = [_Game(match) for match in analysis.matches]
     scale = min(1.0, MAX_SIDE_PX / max(analysis.video.size))
     with suppress(SourceError):  # The analysis has reported the break already.
-        for frame in analysis.video.frames():
+        for frame in _as_measured(analysis):
             image = cv2.resize(frame.bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
             next((game for game in reversed(games) if game.offset_s <= frame.t), games[0]).draw(image, frame.t, scale)
             yield Frame(image, frame.t, frame.index)
             if progress:
                 progress(frame.t, analysis.video.stated_seconds)
+
+
+def _as_measured(analysis: Analysis) -> Iterator[Frame]:
+    video, observations = analysis.video, (entry for match in analysis.matches for entry in match.story.observations)
+    onto_t = next((entry.body["steadied_to"] for entry in observations if "steadied_to" in entry.body), None)
+    if onto_t is None:
+        return video.frames()
+    return steadied(video.frames(), logged_table(analysis.matches[0].header), video.frame_at(onto_t))

@@ -52,9 +52,9 @@ class Analysis:
 def referee_recording(path: Path, plan: Plan, progress: Progress | None = None) -> Analysis:
     game = plan.setup.game
     video = open_video(path, plan.slowdown)
-    table = plan.setup.table_in(early_frames(video), path)
+    table, reference = plan.setup.find(early_frames(video), path)
     games = Games(_header(video, table, plan), plan.split)
-    pipeline = Pipeline(game, table, plan.settings)
+    pipeline = Pipeline(game, table, plan.settings, reference)
     broke_off = None
     last: Frame = video.first
     try:
