@@ -13,7 +13,8 @@ STEEPEST_AIM = 0.8
 """Across the board for each millimetre along it."""
 LEAST_SIGHTINGS = 3
 LEAST_RUN_MM = 110.0
-LONGEST_GAP_S = 0.25
+FIRST_GAP_S, LONGEST_GAP_S = 0.11, 0.25
+"""Between a trail's first two sightings, and between any later two."""
 SLACK_MM = 18.0
 """How far from its forecast a blurred, half-seen puck may be placed."""
 SPEED_OVER_S = 0.09
@@ -78,10 +79,11 @@ class Trail:
         """Whether a puck sliding straight and free would be there next."""
         if len(self.sightings) == 1:
             vx, vy = _velocity(self.last, sighting)
-            return SLOWEST_MM_S < abs(vx) < FASTEST_MM_S and abs(vy) < STEEPEST_AIM * abs(vx)
+            soon = sighting.t - self.last.t <= FIRST_GAP_S
+            return soon and SLOWEST_MM_S < abs(vx) < FASTEST_MM_S and abs(vy) < STEEPEST_AIM * abs(vx)
         step = self.speed * (sighting.t - self.last.t)
         onward = (sighting.x - self.last.x) * self.run_mm > 0
-        return onward and math.dist(sighting.xy, self.forecast(sighting.t)) < SLACK_MM + 0.35 * step
+        return onward and math.dist(sighting.xy, self.forecast(sighting.t)) < SLACK_MM + 0.25 * step
 
     def follow(self, t: float, blobs: Sequence[Blob]) -> bool:
         """Take the likeliest blob, allowing for a bounce off a defender or a spell out of sight."""

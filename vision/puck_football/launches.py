@@ -1,5 +1,6 @@
 """How a slide was made: how long the slider took over it, and where the hand let go."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 
@@ -10,8 +11,10 @@ from vision.puck_football.observations import Point
 from vision.puck_football.targets import outward
 
 REMEMBERED_S = 1.0
-AWAY_S = 0.4
-"""A hand out of sight for this long has left."""
+AWAY_S = 0.7
+"""A hand that has shown no sign for this long has left."""
+STIRRED_BY_A_HAND, STIRRED_BY_A_TOUCH = 2.5, 0.3
+"""Areas in pucks: more than a puck stirs by itself, and enough of the puck's own place."""
 RELEASE_SLACK_MM = 25.0
 """A hand follows through above the puck, and seems to hold it for about this much longer than it does."""
 
@@ -31,16 +34,24 @@ class Hands:
         self._board = board
         self._recent: deque[Glimpse] = deque()
         self._visits: dict[str, tuple[float, float]] = {}
-        """By end, when a hand came to its target area and when it was last seen there."""
+        """By end, when a hand came to its target area and when it last showed there."""
+        self._puck_xy: Point | None = None
+        self._taken_t: float | None = None
+
+    def puck_lies_at(self, xy: Point) -> None:
+        self._puck_xy, self._taken_t = xy, None
 
     def see(self, glimpse: Glimpse) -> None:
         previous_t = self._recent[-1].t if self._recent else glimpse.t
         self._recent.append(glimpse)
         while self._recent[0].t < glimpse.t - REMEMBERED_S:
             self._recent.popleft()
-        for end in self._board.ends if glimpse.any_hand else ():
-            reach = self._board.size[1]
-            if glimpse.hand_within((end.goal + outward(end) * reach, reach / 2), reach):
+        radius, reach = self._board.puck.diameter / 2, self._board.size[1]
+        if self._puck_xy and glimpse.stirred_pucks(self._puck_xy, radius) > STIRRED_BY_A_TOUCH:
+            self._puck_xy, self._taken_t = None, glimpse.t
+        for end in self._board.ends:
+            area = (end.goal + outward(end) * reach, reach / 2)
+            if glimpse.hand_within(area, reach) or glimpse.stirred_pucks(area, reach) > STIRRED_BY_A_HAND:
                 came, seen = self._visits.get(end.name, (glimpse.t, glimpse.t))
                 # Frames in which nothing moves are not looked at, so a hand that was there before them has stayed.
                 stayed = seen == previous_t or glimpse.t - seen < AWAY_S
@@ -50,10 +61,16 @@ class Hands:
         """Trace a puck back from its first free sighting until it meets a hand."""
         radius = self._board.puck.diameter / 2
         for glimpse in reversed(self._recent):
-            if glimpse.t >= trail.first.t or not glimpse.hand_within(xy := trail.hindcast(glimpse.t), radius / 2):
-                continue
-            came = self._visits.get(home.name, (glimpse.t,))[0]
-            late_mm = (home.release - xy[0]) * outward(home) - radius - RELEASE_SLACK_MM
-            release = (round(xy[0]), round(xy[1]))
-            return Launch(glimpse.t, round(max(0.0, glimpse.t - came), 2), release, max(0.0, round(late_mm)))
-        return Launch(trail.first.t)
+            xy = trail.hindcast(glimpse.t)
+            if glimpse.t < trail.first.t and glimpse.hand_within(xy, radius):
+                late_mm = (home.release - xy[0]) * outward(home) - radius - RELEASE_SLACK_MM
+                release = (round(xy[0]), round(xy[1]))
+                return Launch(glimpse.t, self._aimed_s(glimpse.t, home), release, max(0, round(late_mm)))
+        return Launch(trail.first.t, self._aimed_s(trail.first.t, home))
+
+    def _aimed_s(self, t: float, home: End) -> float | None:
+        """From taking the puck until letting go of it. Where the first was not seen, from the hand's coming."""
+        came, seen = self._visits.get(home.name, (t, -math.inf))
+        if t - seen > AWAY_S:
+            return None
+        return round(max(0.0, t - max(came, self._taken_t or came)), 2)

@@ -88,7 +88,7 @@ class Ending(StrEnum):
 
 @dataclass(frozen=True)
 class Earlier:
-    """The slide before, play or return."""
+    """A slide before this one, play or return."""
 
     toward: str
     aimed_s: float | None
@@ -109,8 +109,9 @@ class Slide(Observation):
     across: float
     """Where it ended, from 0 on the run side of the board to 1 on the pass side."""
     aimed_s: float | None = None
-    """How long the hand was at the slider's end before the puck left it."""
-    earlier: Earlier | None = None
+    """How long the slider had the puck in hand."""
+    earlier: tuple[Earlier, ...] = ()
+    """The last few slides, the latest first."""
     release: Point | None = None
     """Where the puck was last seen in the hand."""
     late_mm: float = 0.0

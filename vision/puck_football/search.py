@@ -8,8 +8,9 @@ import numpy as np
 from calibration.arrays import Floats, Image
 from vision.puck_football.planes import Artwork, Box, Plane
 
-RADIUS_PX = 12
-"""The scale of the search: enough to tell a window from a rim."""
+PX_PER_MM = 0.5
+LEAST_RADIUS_PX = 8
+"""The scale of the search: enough to tell a window from a rim, and raised for a small piece."""
 FAINT_EDGE_LEVELS = 3.0
 """Grey levels a pixel: an edge this steep has half a vote."""
 RING_WIDTH_PX = 0.8
@@ -24,22 +25,24 @@ class Search:
     def __init__(self, plane: Plane, box: Box, artwork: Artwork, radius_mm: float, rings: tuple[float, ...]) -> None:
         """`rings` are the radii at which the piece has edges, as shares of its own."""
         self.plane = plane
-        self._rings = rings
-        self._view = plane.view(box, 2 * RADIUS_PX / radius_mm)
+        radius_px = max(LEAST_RADIUS_PX, round(PX_PER_MM * radius_mm))
+        self._kernels = _kernels(radius_px, rings)
+        self._neighbourhood = np.ones((radius_px | 1,) * 2, np.uint8)
+        self._view = plane.view(box, 2 * radius_px / radius_mm)
         printed = self._votes(artwork.render(plane, self._view))
         self._printed = PRINTED_WEIGHT * cv2.dilate(np.maximum(printed, 0), np.ones((3, 3), np.uint8))
 
     def candidates(self, bgr: Image, most: int) -> list[tuple[float, Floats]]:
         """Votes and centres, the likeliest first."""
         votes = self._votes(self._view.render(bgr)) - self._printed
-        tallest = cv2.dilate(votes, np.ones((RADIUS_PX + 1,) * 2, np.uint8))
+        tallest = cv2.dilate(votes, self._neighbourhood)
         rows, columns = np.nonzero((votes == tallest) & (votes > LEAST_VOTE))
         best = np.argsort(-votes[rows, columns])[:most]
         return [(float(votes[rows[i], columns[i]]), self._view.to_mm((2 * columns[i], 2 * rows[i]))) for i in best]
 
     def _votes(self, view: Image) -> Image:
-        fields, kernels = _edge_directions(cv2.pyrDown(view)), _kernels(self._rings)
-        straight, diagonal = (cv2.filter2D(f, -1, k) for f, k in zip(fields, kernels, strict=True))
+        fields = _edge_directions(cv2.pyrDown(view))
+        straight, diagonal = (cv2.filter2D(f, -1, k) for f, k in zip(fields, self._kernels, strict=True))
         return np.asarray(straight + diagonal)
 
 
@@ -53,9 +56,9 @@ def _edge_directions(bgr: Image) -> tuple[Image, Image]:
 
 
 @cache
-def _kernels(rings: tuple[float, ...]) -> tuple[Image, Image]:
-    y, x = np.mgrid[-RADIUS_PX - 2 : RADIUS_PX + 3, -RADIUS_PX - 2 : RADIUS_PX + 3]
-    bands = [np.exp(-0.5 * ((np.hypot(x, y) - ring * RADIUS_PX) / RING_WIDTH_PX) ** 2) for ring in rings]
+def _kernels(radius_px: int, rings: tuple[float, ...]) -> tuple[Image, Image]:
+    y, x = np.mgrid[-radius_px - 2 : radius_px + 3, -radius_px - 2 : radius_px + 3]
+    bands = [np.exp(-0.5 * ((np.hypot(x, y) - ring * radius_px) / RING_WIDTH_PX) ** 2) for ring in rings]
     weights = np.mean([band / band.sum() for band in bands], 0)
     doubled = 2 * np.arctan2(y, x)
     return (weights * np.cos(doubled)).astype(np.float32), (weights * np.sin(doubled)).astype(np.float32)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from calibration.boards import End, PuckFootballBoard
 from vision.frame import Frame
 from vision.puck_football.finder import Finder
-from vision.puck_football.flights import SLACK_MM, Trail
+from vision.puck_football.flights import SLACK_MM, Sighting, Trail
 from vision.puck_football.foreground import Glimpse
 from vision.puck_football.launches import Launch
 from vision.puck_football.observations import Call, Defender, Ending, Point, Puck, Slide
@@ -20,7 +20,7 @@ STOPPING_MM_S = 150.0
 CREEP_MM_S = 60.0
 UNSEEN_S = 0.06
 """A puck slower than that, or not seen to move for this long, may be at rest."""
-CONFIRM_S, REST_MM = 0.09, 0.4
+CONFIRM_S, REST_MM = 0.06, 0.3
 """Two measurements this far apart in time, that differ by less than this, make a rest."""
 RETRY_S, EAGER_LOOKS, PATIENT_RETRY_S = 0.09, 5, 0.3
 CLEAR_VIEW_S = 1.2
@@ -35,6 +35,8 @@ MOST_PATH_POINTS = 12
 @dataclass(frozen=True)
 class Rest:
     puck: Puck
+    since: float
+    """When it was first measured there."""
     t: float
     frame: int
     after_hand: bool
@@ -64,7 +66,7 @@ class OpenSlide:
 
     def see(self, frame: Frame, glimpse: Glimpse) -> bool:
         """Follow the puck into this frame; False if it was not seen to move."""
-        followed = self._rest is None and self.trail.follow(frame.t, glimpse.blobs)
+        followed = self.trail.follow(frame.t, [blob for blob in glimpse.blobs if blob.solid or not self._rest])
         if followed:
             self._sighted_frame, self._hand_t = frame.index, None
         places = (self.trail.last.xy, self.trail.forecast(self.trail.last.t + RETRY_S))
@@ -76,9 +78,9 @@ class OpenSlide:
     def resume(self, frame: Frame, trail: Trail) -> None:
         """Take up the puck again further along, after a spell out of sight."""
         later = [sighting for sighting in trail.sightings if sighting.t > self.trail.last.t]
-        if self._rest is None and (trail.first.x - self.trail.last.x) * outward(self.end) > 0:
+        if (trail.first.x - self.trail.last.x) * outward(self.end) > 0:
             self.trail.sightings += later
-            self._sighted_frame, self._hand_t, self._looks = frame.index, None, 0
+            self._sighted_frame, self._hand_t, self._looks, self._rest = frame.index, None, 0, None
 
     def wants_a_look(self, t: float) -> bool:
         if self._rest:
@@ -97,7 +99,9 @@ class OpenSlide:
         if before and puck and _same_place(before.puck, puck):
             self._rest = replace(before, puck=puck, t=frame.t, frame=frame.index)
             return True
-        self._rest = Rest(puck, frame.t, frame.index, self._hand_t is not None) if puck else None
+        if before and puck and frame.t > self.trail.last.t and self._hand_t is None:
+            self.trail.sightings.append(Sighting(frame.t, puck.x, puck.y))
+        self._rest = Rest(puck, frame.t, frame.t, frame.index, self._hand_t is not None) if puck else None
         if frame.t - self.trail.last.t > HOVER_S:
             return True
         return not (puck or self.hidden) and frame.t - (self._hand_t or self.trail.last.t) > CLEAR_VIEW_S
@@ -112,7 +116,7 @@ class OpenSlide:
         ending, call = self._ending()
         step = math.ceil(len(self.trail.sightings) / MOST_PATH_POINTS)
         return Slide(
-            t=last.t if rest is None or rest.after_hand or self._stopped_at(rest) else rest.t,
+            t=last.t if rest is None or rest.after_hand or self._stopped_at(rest) else rest.since,
             began=self._launch.t,
             frame=rest.frame if rest else self._sighted_frame,
             frame_t=rest.t if rest else last.t,

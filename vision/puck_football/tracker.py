@@ -20,9 +20,11 @@ from vision.puck_football.placement import past_goal_line
 from vision.puck_football.slides import OpenSlide
 from vision.puck_football.targets import beyond_surface, outward
 
-SHORTEST_STEP_S = 0.02
-"""Faster video adds nothing: every other frame is skipped at 60 frames a second."""
+STEP_S, RELEASE_STEP_S = 0.055, 0.02
+"""The least time between the frames that are looked at: fifteen a second follow a puck, but a hand that reaches
+out over the field needs thirty to show where it lets go."""
 REST_S = 0.3
+REMEMBERED_SLIDES = 3
 SAME_SLIDE_S = 1.2
 """A run the same way this soon after another is the same puck out from under an arm, or a defender that it hit."""
 
@@ -31,6 +33,8 @@ class SlideTracker:
     def __init__(self, table: Table[PuckFootballBoard]) -> None:
         self.finder = Finder(table)
         self._board = table.board
+        near, far = (end.goal for end in table.board.ends)
+        self._midfield, self._half_field_mm = ((near + far) / 2, table.board.size[1] / 2), abs(far - near) / 2
         self._anchor: Anchor[PuckFootballBoard] | None = None
         self._foreground: Foreground | None = None
         self._stillness = Stillness()
@@ -40,7 +44,7 @@ class SlideTracker:
         self._latest: Slide | None = None
         self._t = -math.inf
         self._hand_in_view = False
-        self._rested = False
+        self._rested = self._shaken = self._reaching = False
         self._unmeasured: Frame | None = None
         self._pieces: tuple[Piece, ...] = ()
 
@@ -62,7 +66,7 @@ class SlideTracker:
         return self.finder.table.camera
 
     def feed(self, frame: Frame) -> Sequence[Slide]:
-        if 0 <= frame.t - self._t < SHORTEST_STEP_S:
+        if 0 <= frame.t - self._t < (RELEASE_STEP_S if self._reaching and not self._slide else STEP_S):
             return ()
         if self._foreground is None or frame.t < self._t:
             self._t, self._trails, self._hands = frame.t, Trails(), Hands(self._board)
@@ -75,7 +79,7 @@ class SlideTracker:
             slides += self._follow(frame, self._foreground.glimpse(frame))
         elif still_s >= REST_S and not self._rested:
             self._rested, self._unmeasured = True, frame
-            self._hand_in_view = self._foreground.glimpse(frame).any_hand
+            self._hand_in_view = self._foreground.glimpse(frame).hands is not None
             self.steady(frame)
         if self._slide and self._slide.wants_a_look(frame.t):
             board_in_view = self.steady(frame)
@@ -87,15 +91,22 @@ class SlideTracker:
         slide, self._slide = self._slide and self._slide.close(), None
         if slide is None:
             return ()
-        if self._latest:
-            slide = replace(slide, earlier=Earlier(self._latest.toward, self._latest.aimed_s))
+        if before := self._latest:
+            slide = replace(
+                slide, earlier=(Earlier(before.toward, before.aimed_s), *before.earlier)[:REMEMBERED_SLIDES]
+            )
         self._latest, self._unmeasured = slide, None
+        self._hands.puck_lies_at(slide.path[-1])
         self._pieces = (slide.puck, *slide.defenders) if slide.puck else slide.defenders
         return (slide,)
 
     def _follow(self, frame: Frame, glimpse: Glimpse) -> Sequence[Slide]:
+        if self._shaken and not glimpse.upheaval:
+            self.steady(frame)
+        self._shaken = glimpse.upheaval
         self._hands.see(glimpse)
-        self._hand_in_view = glimpse.any_hand
+        self._hand_in_view = glimpse.hands is not None
+        self._reaching = glimpse.hand_within(self._midfield, self._half_field_mm)
         if self._slide and self._slide.see(frame, glimpse):
             return ()
         points = [blob.xy for blob in glimpse.blobs if blob.solid and beyond_surface(self._board, blob.xy) < 0]

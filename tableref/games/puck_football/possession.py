@@ -8,13 +8,14 @@ from enum import Enum, auto
 
 from rules.engine import Json
 from rules.puck_football import PuckFootball
+from rules.puck_football.plays import RESTART_SPOT
 from rules.puck_football.state import Phase
-from vision.puck_football.observations import Slide
+from vision.puck_football.observations import Earlier, Slide
 
-AIMED_S, CASUAL_S = 0.85, 0.5
-"""How long the hand was at its end before the release: at least the first for a play, under the second for a return.
-Between them it could be either."""
-OPENING_SPOT = 25
+AIMED_S = 0.8
+"""A player who has the puck in hand for less than this has not taken aim."""
+LONGER = 1.2
+"""Players keep their own pace, so a slide is also compared with the one before: a play takes this much longer."""
 
 
 class Purpose(Enum):
@@ -23,7 +24,7 @@ class Purpose(Enum):
     PERHAPS_THEIR_PLAY = auto()
     """Made like a play, by the team that does not have the ball."""
     THEIR_PLAY = auto()
-    """The same, and the slides before it say so too."""
+    """The same for the second time running, or as the first slide of a recording that gave no `start`."""
 
 
 def purpose(state: PuckFootball, slide: Slide, returns_are_slid: bool) -> Purpose:
@@ -31,31 +32,38 @@ def purpose(state: PuckFootball, slide: Slide, returns_are_slid: bool) -> Purpos
         return Purpose.PLAY
     if not returns_are_slid:
         return Purpose.THEIR_PLAY
-    earlier = slide.earlier
-    if slide.aimed_s is None or slide.aimed_s < AIMED_S:
-        # The puck goes back once after each play. Twice running, something was missed.
-        twice = earlier is not None and earlier.toward == slide.toward and not _casual(slide.aimed_s)
-        return Purpose.PERHAPS_THEIR_PLAY if twice else Purpose.RETURN
-    if earlier is None:
+    if not slide.earlier:
+        if not _aimed(slide):
+            return Purpose.RETURN
         return Purpose.THEIR_PLAY if _untouched(state) else Purpose.PERHAPS_THEIR_PLAY
-    was_a_return = earlier.toward != slide.toward and _casual(earlier.aimed_s)
-    return Purpose.THEIR_PLAY if was_a_return else Purpose.PERHAPS_THEIR_PLAY
+    before, *older = slide.earlier
+    if before.toward == slide.toward:
+        # The puck goes back once after each play. Twice running, something was missed.
+        return Purpose.PERHAPS_THEIR_PLAY
+    if not _answers_a_return(slide, before):
+        return Purpose.RETURN
+    again = len(older) == 2 and older[0].toward == slide.toward and _answers_a_return(*older)
+    return Purpose.THEIR_PLAY if again else Purpose.PERHAPS_THEIR_PLAY
 
 
 def handover(state: PuckFootball) -> Json:
-    """The adjustment that gives the other team the ball: first down where it lies, if the game knows where."""
+    """The adjustment that gives the other team the ball, with a first down."""
     changes: Json = {"possession": state.defence}
-    if state.phase is not Phase.OVERTIME:
-        known = state.phase is Phase.SCRIMMAGE and not _untouched(state)
-        changes |= {"spot": 100 - state.series.spot if known else OPENING_SPOT, "down": 1}
+    if _untouched(state) or state.phase in (Phase.TRY, Phase.FREE_KICK):
+        changes["spot"] = RESTART_SPOT
     return {"type": "adjust", "set": changes, "assumed": True}
 
 
-def _casual(aimed_s: float | None) -> bool:
-    return aimed_s is not None and aimed_s < CASUAL_S
+def _aimed(slide: Slide | Earlier) -> bool:
+    return (slide.aimed_s or 0) >= AIMED_S
+
+
+def _answers_a_return(slide: Slide | Earlier, before: Earlier) -> bool:
+    quicker = before.aimed_s is not None and LONGER * before.aimed_s < (slide.aimed_s or 0)
+    return before.toward != slide.toward and _aimed(slide) and quicker
 
 
 def _untouched(state: PuckFootball) -> bool:
     """Whether the game stands as it does when no `start` is given, which a recording need not."""
-    opening = (state.slider, state.spot, state.down) == ("red", OPENING_SPOT, 1)
+    opening = (state.slider, state.spot, state.down) == ("red", RESTART_SPOT, 1)
     return opening and state.score["red"] == state.score["blue"] == 0
