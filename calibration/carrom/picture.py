@@ -21,6 +21,13 @@ class Picture:
             return self
         width, height = (side // shrink for side in self.bgr.shape[1::-1])
         whole = self.bgr[: height * shrink, : width * shrink]
-        x, y = ((centre + 0.5) / shrink - 0.5 for centre in self.camera.centre_px)
-        camera = replace(self.camera, size_px=(width, height), focal_px=self.camera.focal_px / shrink, centre_px=(x, y))
-        return Picture(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), camera)
+        return Picture.shrunk_from(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), self.camera)
+
+    @classmethod
+    def shrunk_from(cls, small_bgr: Image, camera: Camera) -> "Picture":
+        """What that camera took, shrunk by a whole factor."""
+        height, width = small_bgr.shape[:2]
+        shrink = round(camera.size_px[0] / width)
+        x, y = ((centre + 0.5) / shrink - 0.5 for centre in camera.centre_px)
+        focal_px = camera.focal_px / shrink
+        return cls(small_bgr, replace(camera, size_px=(width, height), focal_px=focal_px, centre_px=(x, y)))
