@@ -1,0 +1,54 @@
+"""Hands over the board, with their shadows, and the side from which each one reaches."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Image
+from vision.puckpool.observations import SIDES, Side
+from vision.puckpool.sketch import BORDER_PX, PIXEL_MM
+
+HAND_MM2 = 8000.0
+"""Less than a hand, and more than the knot of pucks that leaves the rack at the break."""
+ENTERING_MM2 = 2600.0
+"""Fingers coming over the frame are larger than a disc that flies over it."""
+FINGER_GAP = np.ones((3, 3), np.uint8)
+
+
+def side_of(number: int) -> Side | None:
+    return SIDES[number - 1] if number else None
+
+
+class Hands:
+    def __init__(self, seats: Sequence[Side] = SIDES) -> None:
+        self.seats = seats
+        self._last: Image | None = None
+
+    def find(self, new: Image, discs: Image) -> Image:
+        """A picture in which each hand's pixels hold its side's place in `SIDES`, counted from 1."""
+        cover = np.zeros_like(new)
+        outlines = cv2.findContours(cv2.dilate(new, FINGER_GAP), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        for outline in outlines:
+            if cv2.contourArea(outline) * PIXEL_MM**2 < ENTERING_MM2:
+                continue
+            shape = cv2.drawContours(np.zeros_like(new), [outline], 0, 255, cv2.FILLED)
+            gaps = _gaps_to_edges(outline, new.shape)
+            least = ENTERING_MM2 if min(gaps.values()) < BORDER_PX / 2 else HAND_MM2
+            if cv2.countNonZero(shape & new & ~discs) * PIXEL_MM**2 >= least:
+                cover |= shape & self._side_number(shape, gaps)
+        self._last = cover
+        return cover
+
+    def _side_number(self, shape: Image, gaps: dict[Side, int]) -> int:
+        """A hand that has not come over exactly one player's edge keeps the side that it had."""
+        if sum(gaps[side] == 0 for side in self.seats) != 1 and self._last is not None:
+            before = np.bincount(self._last[shape > 0], minlength=2)[1:]
+            if before.any():
+                return int(before.argmax()) + 1
+        return SIDES.index(min(self.seats, key=gaps.__getitem__)) + 1
+
+
+def _gaps_to_edges(outline: Image, shape: tuple[int, ...]) -> dict[Side, int]:
+    left, top, width, height = cv2.boundingRect(outline)
+    return {"south": shape[0] - top - height, "west": left, "north": top, "east": shape[1] - left - width}

@@ -1,0 +1,133 @@
+"""What is new in a frame: each sketch is set against the board as it last rested, and against the bare board."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Image
+from vision.frame import Frame
+from vision.puckpool.discs.disc import Disc
+from vision.puckpool.hands import Hands
+from vision.puckpool.sketch import INSIDE, PIXEL_MM, patch, share
+
+NEUTRAL = np.array([0.0, 128.0, 128.0])
+"""Black, in YUV. Light scales a colour's distance from it."""
+CHANNEL_WEIGHTS = np.array([[1.0, 1.5, 1.5]])
+"""Colour differences are smaller than those of brightness, and shadows make fewer of them."""
+CHANGE_LEVELS = 17
+"""Just under the difference between a cream puck and pale wood."""
+NOISE_MULTIPLE = 3.5
+STIRRING_PIXELS = 3
+HAND_HALO_MM = 16.0
+"""Fingertips and the edges of shadows flicker this far from a hand."""
+DISC_SHADOW_MM = 10.0
+EDGE_SHARE = 0.03
+"""The share of the surface, sharpest first, that is watched for a shift of the whole board."""
+SHIFTED_SHARE = 0.35
+"""An arm hides fewer of the board's edges than this."""
+DRIFT_EVERY_S = 2.0
+SAMPLE = np.s_[::5, ::5]
+SPECK = np.ones((3, 3), np.uint8)
+HALO = np.ones((2 * round(HAND_HALO_MM / PIXEL_MM) + 1,) * 2, np.uint8)
+
+
+def difference(one: Image, other: Image) -> Image:
+    return cv2.transform(cv2.absdiff(one, other), CHANNEL_WEIGHTS)
+
+
+def over(levels: Image, threshold: float) -> Image:
+    return cv2.threshold(levels, threshold, 255, cv2.THRESH_BINARY)[1]
+
+
+@dataclass(frozen=True, eq=False)
+class Glance:
+    """One frame's sketch, in the scene's own light, and its masks."""
+
+    frame: Frame
+    sketch: Image
+    threshold: float
+    changed: Image
+    """Whatever differs from the last rest, including the places that discs have left."""
+    new: Image
+    """Whatever has arrived since the last rest."""
+    cover: Image
+    """Hands and their shadows, each numbered by its side as in `Hands`."""
+    shifted: bool
+    """Whether the whole board seems to have moved in the picture."""
+
+    @property
+    def t(self) -> float:
+        return self.frame.t
+
+    @cached_property
+    def halo(self) -> Image:
+        return cv2.dilate(over(self.cover, 0), HALO)
+
+    @cached_property
+    def hand_on_surface(self) -> bool:
+        return cv2.countNonZero(self.cover[INSIDE]) > 0
+
+    def covers(self, disc: Disc) -> bool:
+        return share(self.halo, (disc.x, disc.y), disc.radius) > 0
+
+    def moved_since(self, earlier: "Glance") -> Image:
+        return over(difference(self.sketch, earlier.sketch), self.threshold)
+
+    def stirs_since(self, earlier: "Glance") -> bool:
+        """Whether something has moved on the surface, clear of any hand."""
+        free = self.moved_since(earlier) & self.new & ~(self.halo | earlier.halo)
+        return cv2.countNonZero(free[INSIDE]) >= STIRRING_PIXELS
+
+
+class Scene:
+    """`rest` is the board with its discs, and `plate` the board without them, as far as it has been seen."""
+
+    def __init__(self, sketch: Image, discs: Sequence[Disc], hands: Hands) -> None:
+        self._hands = hands
+        self._drifted_t = 0.0
+        self.rest = sketch.copy()
+        self.plate = np.empty_like(sketch)
+        self.plate[:] = np.median(sketch[INSIDE][SAMPLE], (0, 1))
+        self.settle(sketch, discs, np.zeros(sketch.shape[:2], np.uint8))
+
+    def settle(self, sketch: Image, discs: Sequence[Disc], hidden: Image) -> None:
+        """Take a sketch as the board at rest, except where it is hidden."""
+        self._discs = np.zeros_like(hidden)
+        for disc in discs:
+            self._discs[patch(hidden.shape, (disc.x, disc.y), disc.radius + DISC_SHADOW_MM)] = 255
+        cv2.copyTo(sketch, ~hidden, self.rest)
+        cv2.copyTo(sketch, ~(hidden | self._discs), self.plate)
+        sharpness = cv2.morphologyEx(self.rest[..., 0], cv2.MORPH_GRADIENT, SPECK) & ~self._discs
+        self._edges = np.flatnonzero(sharpness[INSIDE] > np.quantile(sharpness[INSIDE], 1 - EDGE_SHARE))
+
+    def drift(self, glance: Glance) -> None:
+        """Keep up with daylight, wherever nothing else has changed."""
+        if glance.t - self._drifted_t >= DRIFT_EVERY_S and not glance.hand_on_surface:
+            self._drifted_t = glance.t
+            steady = ~cv2.dilate(glance.changed, HALO)
+            cv2.copyTo(glance.sketch, steady & ~self._discs, self.plate)
+            cv2.copyTo(glance.sketch, steady, self.rest)
+
+    def glance(self, frame: Frame, sketch: Image) -> Glance:
+        sketch = self._in_own_light(sketch)
+        levels = difference(sketch, self.rest)
+        threshold = max(CHANGE_LEVELS, NOISE_MULTIPLE * float(_middle(levels[INSIDE][SAMPLE].ravel())))
+        differs = over(levels, threshold)
+        shifted = cv2.countNonZero(differs[INSIDE].ravel()[self._edges]) > SHIFTED_SHARE * self._edges.size
+        changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, SPECK)
+        new = changed & over(difference(sketch, self.plate), threshold)
+        return Glance(frame, sketch, threshold, changed, new, self._hands.find(new, self._discs), shifted)
+
+    def _in_own_light(self, sketch: Image) -> Image:
+        """Undo a change of exposure or white balance."""
+        now, then = (image[INSIDE][SAMPLE].reshape(-1, 3) - NEUTRAL for image in (sketch, self.rest))
+        gain = _middle((then[:, 0] + 1) / (now[:, 0] + 1))
+        offset = NEUTRAL * (1 - gain) + _middle(then - gain * now)
+        return cv2.transform(sketch, np.column_stack([np.eye(3) * gain, offset]))
+
+
+def _middle(values: Image) -> Image:
+    return np.asarray(np.partition(values, len(values) // 2, 0)[len(values) // 2])

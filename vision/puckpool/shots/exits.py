@@ -1,0 +1,84 @@
+"""Where a disc went that is no longer on the surface: down a pocket, over the frame, or under another disc."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from calibration.boards import PuckPoolBoard
+from vision.puckpool.discs.disc import Disc, Kind
+from vision.puckpool.observations import Exit
+from vision.puckpool.scene import Glance
+from vision.puckpool.shots.cushions import beside, place, point, unit
+from vision.puckpool.shots.tracks import Track
+from vision.puckpool.sketch import share
+
+FILLED_SHARE = 0.06
+"""A disc down in a pocket may show as no more than a sliver."""
+NEAR_POCKET_MM = 20.0
+"""How far wide of a pocket a disc's last heading can be, as measured, when it does go in."""
+FRAMES_AHEAD = 2.0
+"""A disc is lost to view this many frames before it drops, at the most."""
+CRAWL_MM_S = 150.0
+FOUND_MM = 12.0
+
+
+@dataclass(frozen=True)
+class Fate:
+    """With no exit, the disc lies under another at `at`."""
+
+    at: complex
+    exit: Exit | None
+    doubt_mm: float
+    """Ranks the tracks when more of them broke off than discs are missing."""
+    track: Track | None = None
+
+
+class Exits:
+    def __init__(self, board: PuckPoolBoard, glance: Glance, resting: Sequence[Disc], frame_s: float) -> None:
+        self._size, self._radius = board.size, board.pockets.diameter / 2
+        self._pockets = [complex(*centre) for centre in board.pockets.centres]
+        self._filled = [at for at in self._pockets if _is_filled(glance, at, self._radius)]
+        self._resting, self._frame_s = resting, frame_s
+
+    def of(self, kind: Kind, missing: int, tracks: Sequence[Track]) -> list[Fate]:
+        """The fates of that many discs of one kind."""
+        broken = [track for track in tracks if track.kind == kind and not self._ends_at_rest(track)]
+        fates = sorted(map(self._fate, broken), key=lambda fate: fate.doubt_mm)[:missing]
+        pocket = (self._filled or self._pockets)[0]
+        return fates + [Fate(pocket, self._sunk(kind, pocket, sure=False), math.inf)] * (missing - len(fates))
+
+    def _ends_at_rest(self, track: Track) -> bool:
+        return any(disc.kind == track.kind and abs(place(disc) - track.last.at) < FOUND_MM for disc in self._resting)
+
+    def _fate(self, track: Track) -> Fate:
+        kind, last = track.kind, track.last.at
+        slide = track.expected(track.last.t + FRAMES_AHEAD * self._frame_s)
+        route = [last, *slide.rebounds, slide.at]
+        wide, pocket = min(((self._wide_of(at, route), at) for at in self._pockets), key=lambda pair: pair[0])
+        if abs(last - pocket) > self._radius + NEAR_POCKET_MM and track.cushions.gap(last) < -track.cushions.radius:
+            return Fate(last, Exit(kind, point(last), None, sure=True), NEAR_POCKET_MM / 2, track)
+        if wide < NEAR_POCKET_MM:
+            sure = wide < 0 or pocket in self._filled
+            return Fate(pocket, self._sunk(kind, pocket, sure), wide - NEAR_POCKET_MM * sure, track)
+        upper = next((disc for disc in self._resting if abs(place(disc) - last) < 1.5 * disc.radius), None)
+        if upper and abs(track.velocities[-1]) < CRAWL_MM_S:
+            return Fate(last, None, NEAR_POCKET_MM, track)
+        if self._filled:
+            pocket = min(self._filled, key=lambda at: self._wide_of(at, route))
+        elif slide.rebounds:
+            return Fate(slide.rebounds[0], Exit(kind, point(slide.rebounds[0]), None, sure=False), wide, track)
+        return Fate(pocket, self._sunk(kind, pocket, sure=False), self._wide_of(pocket, route), track)
+
+    def _wide_of(self, pocket: complex, route: Sequence[complex]) -> float:
+        gaps = (beside(pocket, start, unit(end - start), abs(end - start))[1] for start, end in pairwise(route))
+        return float(min(gaps)) - self._radius
+
+    def _sunk(self, kind: Kind, pocket: complex, sure: bool) -> Exit:
+        down = "south" if pocket.imag > self._size[1] / 2 else "north"
+        across = "east" if pocket.real > self._size[0] / 2 else "west"
+        return Exit(kind, point(pocket), f"{down}-{across}", sure)
+
+
+def _is_filled(glance: Glance, pocket: complex, radius: float) -> bool:
+    return share(glance.changed, point(pocket), radius) > FILLED_SHARE > share(glance.cover, point(pocket), radius)

@@ -1,0 +1,122 @@
+"""The record of one spell of motion, kept frame by frame until all is at rest."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from calibration.arrays import Image
+from calibration.boards import PuckPoolBoard
+from vision.puckpool.discs.disc import Disc, Kind
+from vision.puckpool.hands import side_of
+from vision.puckpool.observations import Side
+from vision.puckpool.scene import Glance
+from vision.puckpool.shots.cushions import Cushions, place, point
+from vision.puckpool.shots.smears import Look, Sighting, sight
+from vision.puckpool.shots.touch import MOVING_MM_S, hand_at
+from vision.puckpool.shots.tracks import Track, extend
+from vision.puckpool.sketch import patch, share
+from vision.puckpool.spots import Spots
+from vision.puckpool.striker import Lie
+
+REST_S = 0.2
+LONGEST_S = 10.0
+"""No shot runs for so long: something else keeps moving, and the record must not grow for ever."""
+FLIGHT_MM_S = 200.0
+"""The gentlest flick; a player lines the striker up more slowly."""
+FREE_MM = 25.0
+"""A striker that runs this far with no hand at it has been sent off."""
+STIRRED_MM = 3.0
+
+
+class Play:
+    def __init__(
+        self, board: PuckPoolBoard, looks: Mapping[Kind, Look], pucks: Spots, lie: Lie | None, before: Glance
+    ) -> None:
+        self.board, self.spots, self.lie = board, pucks, lie
+        self.striker = self._track_from(lie.disc, lie.frame.t) if lie else None
+        self.smears: list[Sighting] = []
+        self.handled: set[float] = set()
+        """The times at which a hand was at the striker."""
+        self.side: Side | None = None
+        """That of the first such hand."""
+        self.rested = before
+        """The frame since which nothing has moved."""
+        self.frame_s = 0.0
+        self._looks, self._began, self._now = looks, before.t, before.t
+        self._from_spots: dict[int, Track] = {}
+        self._strays: list[Track] = []
+        self._free_mm = 0.0
+        self._stirred = False
+
+    @property
+    def moved_pucks(self) -> list[Track]:
+        return [*self._from_spots.values(), *self._strays]
+
+    @property
+    def pucks(self) -> list[Track]:
+        """A track for every puck, moved or not."""
+        still = (disc for index, disc in enumerate(self.spots.discs) if index not in self._from_spots)
+        return [*self.moved_pucks, *(self._track_from(disc, self._began) for disc in still)]
+
+    @property
+    def launch(self) -> int | None:
+        """The index of the striker's last sighting before it was sent off, if it has been."""
+        if self.striker is None or not (self._free_mm >= FREE_MM or (self._stirred and self._from_spots)):
+            return None
+        fast = (index for index, velocity in enumerate(self.striker.velocities) if abs(velocity) >= FLIGHT_MM_S)
+        return next((index - 1 for index in fast), None)
+
+    @property
+    def over(self) -> bool:
+        return self._now - self.rested.t >= REST_S - 1e-3 or self._now - self._began > LONGEST_S
+
+    def add(self, glance: Glance, plate: Image) -> None:
+        self.frame_s, self._now = glance.t - self._now, glance.t
+        sightings = sight(glance, plate, self._looks)
+        self.smears += sightings
+        self._follow_pucks([sighting for sighting in sightings if sighting.kind != "striker"])
+        self._follow_striker([sighting for sighting in sightings if sighting.kind == "striker"])
+        self._feel_for_hand(glance, plate)
+        stirs = glance.stirs_since(self.rested)
+        self._stirred |= stirs
+        if stirs or self._striker_runs(glance):
+            self.rested = glance
+
+    def _follow_pucks(self, sightings: list[Sighting]) -> None:
+        self._from_spots = {
+            index: self._from_spots.get(index) or self._track_from(self.spots.discs[index], self.spots.last_seen[index])
+            for index in np.flatnonzero(self.spots.left).tolist()
+        }
+        self._strays += [self._track(sighting) for sighting in extend(self.moved_pucks, sightings)]
+
+    def _follow_striker(self, sightings: list[Sighting]) -> None:
+        if self.striker is not None:
+            extend([self.striker], sightings)
+        elif sightings:
+            self.striker = self._track(sightings[0])
+
+    def _feel_for_hand(self, glance: Glance, plate: Image) -> None:
+        if (striker := self.striker) is None:
+            return
+        at, radius = striker.expected(glance.t).at, striker.cushions.radius
+        if glance.hand_on_surface and hand_at(glance, plate, at, radius):
+            self.handled.add(glance.t)
+        elif striker.last.t == glance.t and len(striker.sightings) > 1:
+            step = abs(striker.last.at - striker.sightings[-2].at)
+            self._free_mm += step if step > STIRRED_MM else 0
+        self.side = self.side or side_of(int(glance.cover[patch(plate.shape, point(at), 4 * radius)].max(initial=0)))
+
+    def _striker_runs(self, glance: Glance) -> bool:
+        """Whether it is sliding through a shadow or under an arm, where nothing else would notice."""
+        if self.striker is None or self._free_mm < FREE_MM:
+            return False
+        slide = self.striker.expected(glance.t)
+        under_cover = share(glance.halo, point(slide.at), self.striker.cushions.radius) > 0
+        carried = self.striker.last.t == glance.t and glance.t in self.handled
+        return under_cover and not carried and abs(slide.velocity) > MOVING_MM_S / 2
+
+    def _track_from(self, disc: Disc, t: float) -> Track:
+        return Track(disc.kind, Cushions(self.board.size, disc.radius), [Sighting(float(t), disc.kind, place(disc))])
+
+    def _track(self, first: Sighting) -> Track:
+        return Track(first.kind, Cushions(self.board.size, self._looks[first.kind].radius), [first])

@@ -1,0 +1,89 @@
+"""Joining sightings into the track of each disc."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vision.puckpool.discs.disc import Kind
+from vision.puckpool.observations import Path
+from vision.puckpool.shots.cushions import Cushions, Slide, beside, point, unit
+from vision.puckpool.shots.smears import Sighting
+
+FASTEST_MM_S = 5000.0
+SLACK_MM = 15.0
+"""A smear's centre can be this far from where its disc was at the frame's time."""
+STRAIGHT_MM = 2.0
+"""A drawn path keeps only the corners that stand out by this much."""
+LONGEST_UNSEEN_S = 0.12
+
+
+@dataclass
+class Track:
+    """It opens with the place where the disc rested, if that is known."""
+
+    kind: Kind
+    cushions: Cushions
+    sightings: list[Sighting]
+    velocities: list[complex] = field(default_factory=lambda: [0j])
+    rebounds: dict[float, tuple[complex, ...]] = field(default_factory=dict)
+    """Those on the way to the sighting at each time."""
+
+    @property
+    def last(self) -> Sighting:
+        return self.sightings[-1]
+
+    def at(self, t: float) -> complex:
+        times, places = zip(*((sighting.t, sighting.at) for sighting in self.sightings), strict=True)
+        return complex(np.interp(t, times, places))
+
+    def expected(self, t: float) -> Slide:
+        return self.cushions.slide(self.last.at, self.velocities[-1], t - self.last.t)
+
+    def can_reach(self, sighting: Sighting) -> bool:
+        return abs(sighting.at - self.last.at) <= FASTEST_MM_S * (sighting.t - self.last.t) + SLACK_MM
+
+    def add(self, sighting: Sighting) -> None:
+        slide, last = self.expected(sighting.t), self.last
+        unchecked = last.at + self.velocities[-1] * (sighting.t - last.t)
+        rebounded = slide.rebounds and abs(sighting.at - slide.at) < abs(sighting.at - unchecked)
+        if rebounded:
+            self.rebounds[sighting.t] = slide.rebounds
+        self.velocities.append(slide.velocity if rebounded else (sighting.at - last.at) / (sighting.t - last.t))
+        self.sightings.append(sighting)
+
+    def path(self, lead: Sequence[complex], after_t: float, end: complex | None) -> Path:
+        """The given places, then the track from that time on, then its end if that is known."""
+        seen = [at for s in self.sightings if s.t > after_t for at in (*self.rebounds.get(s.t, ()), s.at)]
+        places = [*lead, *seen, *([] if end is None else [end])]
+        return Path(self.kind, tuple(point(at) for at in _straightened(places)))
+
+
+def extend(tracks: Sequence[Track], sightings: Sequence[Sighting]) -> list[Sighting]:
+    """Give each sighting to the track of its kind that best explains it, surest first, and return those left over."""
+    if not sightings:
+        return []
+    t = sightings[0].t
+    costs = []
+    for track in tracks:
+        near = [sighting for sighting in sightings if sighting.kind == track.kind and track.can_reach(sighting)]
+        expected = track.expected(t).at if near else 0j
+        stale = SLACK_MM * (t - track.last.t > LONGEST_UNSEEN_S)
+        costs += [(min(abs(s.at - expected), abs(s.at - track.last.at) + SLACK_MM) + stale, track, s) for s in near]
+    taken: set[Sighting] = set()
+    for _, track, sighting in sorted(costs, key=lambda cost: cost[0]):
+        if sighting not in taken and track.last.t < t:
+            taken.add(sighting)
+            track.add(sighting)
+    return [sighting for sighting in sightings if sighting not in taken]
+
+
+def _straightened(places: Sequence[complex]) -> list[complex]:
+    if len(places) < 3:
+        return list(places)
+    chord = places[-1] - places[0]
+    gaps = [float(beside(at, places[0], unit(chord), abs(chord))[1]) for at in places]
+    corner = gaps.index(max(gaps))
+    if gaps[corner] < STRAIGHT_MM:
+        return [places[0], places[-1]]
+    return _straightened(places[: corner + 1])[:-1] + _straightened(places[corner:])

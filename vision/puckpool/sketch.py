@@ -1,0 +1,77 @@
+"""A coarse colour view of the board from above, cheap enough to make from every frame."""
+
+import math
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calibration.arrays import Floats, Image
+from calibration.boards import PuckPoolBoard
+from calibration.camera import Camera
+from calibration.topdown import TopDown
+from vision.frame import Frame
+
+PIXEL_MM = 4.0
+"""A puck is eight pixels across, which still gives its centre to about half a millimetre."""
+BORDER_MM = 72.0
+"""The frame is in view too: hands come over it, and so do discs that leave the board."""
+BORDER_PX = round(BORDER_MM / PIXEL_MM)
+INSIDE = np.s_[BORDER_PX:-BORDER_PX, BORDER_PX:-BORDER_PX]
+"""The playing surface's part of a sketch."""
+
+
+def to_px(xy_mm: ArrayLike) -> Floats:
+    return (np.asarray(xy_mm, np.float64) + BORDER_MM) / PIXEL_MM - 0.5
+
+
+def to_mm(px: ArrayLike) -> Floats:
+    return (np.asarray(px, np.float64) + 0.5) * PIXEL_MM - BORDER_MM
+
+
+def patch(shape: tuple[int, ...], xy_mm: ArrayLike, radius_mm: float) -> tuple[Image, Image]:
+    """The rows and columns of a sketch that lie within a circle."""
+    x, y = to_px(xy_mm).tolist()
+    reach = radius_mm / PIXEL_MM
+    rows = np.arange(max(math.ceil(y - reach), 0), min(math.floor(y + reach) + 1, shape[0]))
+    columns = np.arange(max(math.ceil(x - reach), 0), min(math.floor(x + reach) + 1, shape[1]))
+    down, across = np.nonzero((rows[:, None] - y) ** 2 + (columns - x) ** 2 <= reach**2)
+    return rows[down], columns[across]
+
+
+def share(mask: Image, xy_mm: ArrayLike, radius_mm: float) -> float:
+    """How much of a circle a mask takes up."""
+    inside = mask[patch(mask.shape, xy_mm, radius_mm)]
+    return np.count_nonzero(inside) / max(inside.size, 1)
+
+
+class Sketcher:
+    """Sketches are YUV, since a yellow striker can be exactly as bright as the wood."""
+
+    def __init__(self, board: PuckPoolBoard, camera: Camera) -> None:
+        size_mm = (board.size[0] + 2 * BORDER_MM, board.size[1] + 2 * BORDER_MM)
+        view = TopDown(camera, (-BORDER_MM, -BORDER_MM), size_mm, 1 / PIXEL_MM, board.striker.height)
+        # Halving until two pixels about span one of the sketch's makes the interpolation an average.
+        pixels_across = PIXEL_MM / camera.mm_per_px(np.array(board.size) / 2)
+        self._shrink = 2 ** max(1, round(math.log2(pixels_across / 2)))
+        source = np.stack(view.source_px, -1)
+        limit = np.array(camera.size_px) // self._shrink
+        self._low = np.clip(source.min((0, 1)) // self._shrink, 0, limit - 1).astype(int)
+        self._high = np.clip(source.max((0, 1)) // self._shrink + 2, self._low + 1, limit).astype(int)
+        shrunk = ((source + 0.5) / self._shrink - 0.5 - self._low).astype(np.float32)
+        self._maps = cv2.convertMaps(shrunk[..., 0], shrunk[..., 1], cv2.CV_16SC2)
+
+    def __call__(self, frame: Frame) -> Image:
+        planes = [self._shrunk(plane, frame.size) for plane in frame.planes]
+        return cv2.remap(cv2.merge(planes), *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+    def _shrunk(self, plane: Image, size_px: tuple[int, int]) -> Image:
+        step = self._shrink // np.rint(np.divide(size_px, plane.shape[::-1])).astype(int).clip(1, self._shrink)
+        (left, top), (right, bottom) = self._low * step, self._high * step
+        part = plane[top:bottom, left:right]
+        width, height = (self._high - self._low).tolist()
+        while part.shape[0] > 2 * height and part.shape[1] > 2 * width:
+            part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return (
+            part if part.shape == (height, width) else cv2.resize(part, (width, height), interpolation=cv2.INTER_AREA)
+        )

@@ -1,0 +1,102 @@
+"""The striker between shots: noticing that it has been placed, and watching it until it goes."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Image
+from calibration.boards import PuckPoolBoard
+from vision.frame import Frame
+from vision.puckpool.discs.disc import Disc
+from vision.puckpool.discs.finder import Box, DiscFinder
+from vision.puckpool.drivelines import STRAY_MM, Seat
+from vision.puckpool.observations import SIDES
+from vision.puckpool.scene import Glance
+from vision.puckpool.sketch import PIXEL_MM, to_mm, to_px
+from vision.puckpool.spots import Spots
+
+SEARCH_EVERY_S = 0.12
+CORE_SHARE = 0.55
+"""So much of the striker's width must be new to the board and still: fingers may hide the rest."""
+SAME_PLACE_MM = 3.0
+
+
+@dataclass(frozen=True)
+class Lie:
+    """The striker at rest, with the last frame that showed it there."""
+
+    disc: Disc
+    frame: Frame
+    placed: bool
+    """Whether a hand put it there, rather than a shot."""
+
+
+class StrikerWatch:
+    def __init__(self, board: PuckPoolBoard, finder: DiscFinder) -> None:
+        self.lie: Lie | None = None
+        self._board, self._finder = board, finder
+        self._spot: Spots | None = None
+        self._steady_frame: Frame | None = None
+        self._searched_t = -np.inf
+        width = round(CORE_SHARE * board.striker.diameter / PIXEL_MM)
+        self._core = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width | 1, width | 1))
+        self._bands: Image | None = None
+
+    @property
+    def in_place(self) -> bool:
+        return self._spot is not None and bool(self._spot.in_place[0])
+
+    def rest(self, disc: Disc | None, glance: Glance, plate: Image, by_hand: bool) -> None:
+        """Take the striker as lying there, or as off the surface."""
+        if disc and self.lie and np.hypot(disc.x - self.lie.disc.x, disc.y - self.lie.disc.y) < SAME_PLACE_MM:
+            by_hand = self.lie.placed
+        self.lie = disc and Lie(disc, glance.frame, by_hand)
+        self._spot = disc and Spots([disc], glance.sketch, plate, glance.t)
+        self._steady_frame = glance.frame
+
+    def update(self, glance: Glance) -> None:
+        if self._spot is not None and self.lie is not None:
+            self._spot.update(glance)
+            if self.in_place:
+                self._steady_frame, self.lie = self.lie.frame, replace(self.lie, frame=glance.frame)
+
+    def measured(self, lie: Lie) -> Lie:
+        """The lie as it was just before the flick. In the very last frame the striker may have begun to blur."""
+        frame = self._steady_frame or lie.frame
+        return replace(lie, disc=self._finder.remeasure(frame.bgr, [lie.disc])[0] or lie.disc)
+
+    def search(self, glance: Glance, before: Glance) -> Disc | None:
+        """The striker, if it has come to lie still near any drivelines, however close the hand is."""
+        if self.in_place or glance.t - self._searched_t < SEARCH_EVERY_S:
+            return None
+        if self._bands is None:
+            self._bands = _bands(self._board, glance.new.shape)
+        if not cv2.countNonZero(glance.new & self._bands):
+            return None
+        cores = cv2.erode(glance.new & ~glance.moved_since(before), self._core) & self._bands
+        outlines = cv2.findContours(cores, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        if not outlines:
+            return None
+        self._searched_t = glance.t
+        found = self._finder.find(glance.frame.bgr, [_box(outline) for outline in outlines])
+        return next((disc for disc in found if disc.kind == "striker"), None)
+
+
+def _bands(board: PuckPoolBoard, shape: tuple[int, ...]) -> Image:
+    """Where the centre of a striker that is about to be played can be."""
+    bands = np.zeros(shape, np.uint8)
+    for seat in (Seat(board, side) for side in SIDES):
+        end = board.drivelines.blue_dot - STRAY_MM
+        corners = [
+            seat.point(end, seat.middle_depth - STRAY_MM),
+            seat.point(seat.width - end, seat.middle_depth + STRAY_MM),
+        ]
+        cv2.rectangle(bands, *np.rint(to_px(corners)).astype(int).tolist(), (255,), cv2.FILLED)
+    return bands
+
+
+def _box(outline: Image) -> Box:
+    left, top, width, height = cv2.boundingRect(outline)
+    (x0, y0), (x1, y1) = to_mm([(left - 3, top - 3), (left + width + 2, top + height + 2)]).tolist()
+    return x0, y0, x1, y1
