@@ -3,7 +3,6 @@
 import contextlib
 import ipaddress
 import os
-import secrets
 import signal
 import socket
 import sys
@@ -23,10 +22,6 @@ from tableref.web.app import Section, create_app
 DEFAULT_PORT = 8470
 POLL_SECONDS = 0.2
 SHUTDOWN_SECONDS = 2
-
-
-def new_secret() -> str:
-    return secrets.token_urlsafe(16)
 
 
 class Server:

@@ -17,16 +17,37 @@ function parseNumber(text) {
 
 const parseList = (text) => text.split(",").map((item) => item.trim()).filter(Boolean);
 
+function parseValue(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** JSON, or pairs such as "spot=40, score.red=7". */
+function parseObject(text) {
+  if (text.startsWith("{")) return JSON.parse(text);
+  const pairs = parseList(text).map((pair) => pair.split("=").map((part) => part.trim()));
+  if (pairs.some((pair) => pair.length !== 2)) throw new Error("type it as name=value, name=value");
+  return nested(pairs.map(([key, value]) => [key, parseValue(value)]));
+}
+
+const pairsOf = (object, prefix = "") =>
+  Object.entries(object).flatMap(([key, value]) =>
+    value && typeof value === "object" ? pairsOf(value, `${prefix}${key}.`) : `${prefix}${key}=${value}`,
+  );
+
 const PARSERS = {
   number: parseNumber,
   text: (text) => text,
   list: parseList,
   point: (text) => parseList(text).map(parseNumber),
-  object: JSON.parse,
+  object: parseObject,
 };
 
 function typed(option) {
-  const shown = option.kind === "object" && option.default ? JSON.stringify(option.default) : option.default;
+  const shown = option.kind === "object" && option.default ? pairsOf(option.default).join(", ") : option.default;
   const input = el("input", { name: option.key, value: String(shown ?? ""), autocomplete: "off" });
   const read = () => (input.value.trim() ? PARSERS[option.kind](input.value.trim()) : undefined);
   return { input, read };
@@ -66,7 +87,7 @@ export function nested(entries, base = {}) {
   for (const [key, value] of entries) {
     const path = key.split(".");
     const last = path.pop();
-    path.reduce((part, name) => (part[name] ??= {}), whole)[last] = value;
+    path.reduce((part, name) => (Object.hasOwn(part, name) ? part[name] : (part[name] = {})), whole)[last] = value;
   }
   return whole;
 }

@@ -1,0 +1,94 @@
+"""The games played at a table. Each is a folder with its log, its recording and its evidence."""
+
+import itertools
+import threading
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+
+from calibration.errors import InputError
+from tableref.games.descriptor import Scoreboard
+from tableref.match.header import Header
+from tableref.match.lines import LogError
+from tableref.match.match import Match
+from tableref.match.story import Story
+
+LOG = "game.jsonl"
+RECORDING = "game.mp4"
+OPEN_MATCHES = 4
+"""A review keeps its game open, and so locked. Beyond this many, the one untouched for longest is let go."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    title: str
+    date: str
+    scoreboard: Scoreboard
+    names: dict[str, str]
+
+
+class Archive:
+    """It opens each log once, so that play and review share one writer."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._open: dict[str, Match] = {}
+        self._lock = threading.Lock()
+        self.playing: str | None = None
+        """The game that is never let go."""
+
+    def ids(self) -> list[str]:
+        """Newest first."""
+        return sorted((log.parent.name for log in self._folder.glob(f"*/{LOG}")), reverse=True)
+
+    def folder(self, game_id: str) -> Path:
+        if game_id not in self.ids():
+            raise InputError(f"there is no game {game_id[:60]!r} at this table")
+        return self._folder / game_id
+
+    def recordings_besides(self, game_id: str) -> list[Path]:
+        """Oldest first."""
+        return [self._folder / other / RECORDING for other in reversed(self.ids()) if other != game_id]
+
+    def create(self, header: Header) -> tuple[str, Match]:
+        stem = f"{datetime.now():%Y-%m-%d-%H%M%S}-{header.game}"
+        names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+        with self._lock:
+            game_id = next(name for name in names if not (self._folder / name / LOG).exists())
+            return game_id, self._keep(game_id, Match.create(header, self._folder / game_id / LOG))
+
+    def match(self, game_id: str) -> Match:
+        with self._lock:
+            match = self._open.pop(game_id) if game_id in self._open else Match.open(self.folder(game_id) / LOG)
+            return self._keep(game_id, match)
+
+    def story(self, game_id: str) -> Story:
+        return Match.read(self.folder(game_id) / LOG).story
+
+    def summary(self, game_id: str) -> Summary:
+        log = self._folder / game_id / LOG
+        try:
+            return _summary(log, log.stat().st_size)
+        except OSError as error:
+            raise LogError(f"{log}: {error.strerror}") from None
+
+    def close(self) -> None:
+        for match in self._open.values():
+            match.close()
+
+    def _keep(self, game_id: str, match: Match) -> Match:
+        self._open[game_id] = match
+        if len(self._open) > OPEN_MATCHES:
+            stale = self._open.pop(next(other for other in self._open if other != self.playing))
+            with stale.lock:
+                stale.close()
+        return match
+
+
+@lru_cache(maxsize=1024)
+def _summary(log: Path, size: int) -> Summary:
+    """A log only ever grows, so its size tells whether this is still true."""
+    story = Match.read(log).story
+    date = str(story.header.written.get("date", ""))
+    return Summary(story.game.title, date, story.game.scoreboard(story.state), story.header.names)

@@ -1,0 +1,47 @@
+"""Where a live game had got to, beyond what its log says: the time that passed since the last line."""
+
+import contextlib
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict
+
+from calibration.board_files import write_whole
+from calibration.errors import InputError
+from tableref.live.choices import Choices
+from tableref.live.clock import GameClock
+from tableref.match.story import Story
+
+FILE = "bookmark.json"
+GAP_SECONDS = 5.0
+"""The recording goes on this much after the bookmark, which is safely past whatever it holds already."""
+
+
+class Bookmark(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    source_t: float = 0.0
+    game_t: float = 0.0
+    choices: Choices = Choices()
+
+    @classmethod
+    def read(cls, folder: Path) -> "Bookmark":
+        """The log alone is enough to go on from, so a damaged bookmark is as none."""
+        try:
+            return cls.model_validate_json((folder / FILE).read_bytes())
+        except (OSError, ValueError):
+            return cls()
+
+    def save(self, folder: Path) -> None:
+        """Without the camera, whose address may hold a password: a game's folder gets passed around."""
+        with contextlib.suppress(InputError):
+            write_whole(folder / FILE, self.model_dump_json(exclude={"choices": {"camera"}}).encode())
+
+    def resumption(self, story: Story) -> tuple[float, GameClock]:
+        """The source's time from which to go on, and the game's clock. A video goes back to its last call."""
+        times = (entry.body for entry in story.observations)
+        seen_t = max((max(body["t"] + body.get("offset", 0.0), body["frame_t"]) for body in times), default=0.0)
+        if self.choices.video:
+            return seen_t, GameClock(self.source_t - self.game_t)
+        game_t = max(self.game_t, story.now.t)
+        source_t = max(self.source_t, seen_t, game_t) + GAP_SECONDS
+        return source_t, GameClock(source_t - game_t)

@@ -1,0 +1,66 @@
+"""What the players have chosen, which is remembered from one evening to the next."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from calibration.errors import InputError
+from rules.engine import Json
+from tableref.games import load_game
+from tableref.games.descriptor import Scoreboard
+from tableref.games.referee import load_referee
+from tableref.live.reel import Keep
+
+MAX_NAME_LENGTH = 60
+
+
+class Choices(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    camera: str | None = None
+    """A camera's name or a stream's URL."""
+    video: str | None = None
+    """A file that is played in the camera's place."""
+    game: str | None = None
+    board: str | None = None
+    """As `--board` takes it. None with a table file, or where the keypad alone keeps the game."""
+    camera_height: float | None = None
+    names: dict[str, str] = {}
+    options: Json = {}
+    settings: Json = {}
+    proposed: tuple[str, ...] = ()
+    """The types of event that the camera only proposes."""
+    keep: Keep = Keep.GAME
+    budget_gb: Annotated[float, Field(gt=0)] = 10.0
+
+    @property
+    def source(self) -> str | None:
+        return self.video or self.camera
+
+    def but(self, **changes: Any) -> "Choices":
+        """Changed, and checked against the rules. What belongs to one game is forgotten on choosing another."""
+        forgotten: Json = {}
+        if changes.get("game", self.game) != self.game:
+            forgotten = {"board": None, "names": {}, "options": {}, "settings": {}, "proposed": ()}
+        choices = Choices.model_validate(self.model_dump() | forgotten | changes)
+        return choices._checked() if choices.game else choices
+
+    def opening(self) -> Scoreboard:
+        game = load_game(self.chosen_game)
+        return game.scoreboard(game.engine.begin(self.options))
+
+    @property
+    def chosen_game(self) -> str:
+        if self.game is None:
+            raise InputError("choose a game first")
+        return self.game
+
+    def _checked(self) -> "Choices":
+        kinds = load_referee(self.chosen_game, self.settings, live=True).calls
+        if unknown := set(self.proposed) - kinds.keys():
+            raise InputError(f"the camera makes no call of the type {min(unknown)!r}; it makes {', '.join(kinds)}")
+        names = {side.key: " ".join(self.names.get(side.key, "").split()) for side in self.opening().sides}
+        if any(len(name) > MAX_NAME_LENGTH for name in names.values()):
+            raise InputError(f"a name may have up to {MAX_NAME_LENGTH} letters")
+        whole = {side: name.encode(errors="replace").decode() for side, name in names.items() if name}
+        return self.model_copy(update={"names": whole})

@@ -1,0 +1,131 @@
+"""Opening an evening from the command line: where it takes up, and serving its pages."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from calibration.errors import CalibrationError, InputError
+from rules.engine import Json
+from tableref.live.bookmark import Bookmark
+from tableref.live.choices import Choices
+from tableref.live.evening import Evening
+from tableref.live.feeds import Signal
+from tableref.live.home import Home
+from tableref.live.rig import needs_table, snapshot
+from tableref.tables import Setup, board_folder, built_in_boards
+from tableref.web.live import sections
+from tableref.web.server import serve
+from vision.cameras import find_camera, is_stream
+from vision.frame import Frame
+from vision.sources import early_frames, names_camera
+
+if TYPE_CHECKING:
+    from tableref.analysis.recording import Plan
+
+FIRST_FRAME_SECONDS = 10.0
+POLL_SECONDS = 0.05
+
+Warn = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the command line says. Whatever it leaves out is as it was last time."""
+
+    changes: Json = field(default_factory=dict)
+    """To the `Choices`."""
+    setup: Setup | None = None
+    start: bool = False
+    """Whether to go straight into a game, with no warm-up."""
+    new: bool = False
+    """Whether to leave the last game as it is, though it could be resumed."""
+
+
+def source_changes(source: str) -> Json:
+    if not names_camera(source):
+        return {"video": str(Path(source).resolve())}
+    return {"camera": source if is_stream(source) else find_camera(source).name}
+
+
+def board_changes(setup: Setup) -> Json:
+    changes: Json = {"game": setup.game, "board": None}
+    if setup.board is not None:
+        folder, name = board_folder(setup.board), str(setup.board).strip().lower()
+        built_in = name in built_in_boards() and folder != Path(setup.board)
+        changes["board"] = name if built_in or folder is None else str(folder.resolve())
+    return changes | ({"camera_height": setup.camera_height} if setup.camera_height else {})
+
+
+def watch(folder: Path, wishes: Wishes, port: int | None, no_browser: bool, lan: bool, warn: Warn) -> None:
+    with Home(folder) as home, Evening(home, _choices(home, wishes)) as evening:
+        take_up(evening, wishes, warn)
+        serve(sections(evening), port, no_browser, secret=home.secret() if lan else None)
+        if evening.sitting and (evening.sitting.over or evening.feed.signal is Signal.ENDED):
+            home.set_current_game("")
+
+
+def show_recording(video: Path, plan: "Plan", port: int | None, no_browser: bool) -> None:
+    """Play a video on the live page, leaving nothing behind."""
+    changes = source_changes(str(video)) | board_changes(plan.setup)
+    wishes = Wishes(changes | {"options": plan.options, "settings": plan.settings, "names": plan.names}, plan.setup)
+    with tempfile.TemporaryDirectory(prefix="tableref-") as folder:
+        watch(Path(folder), wishes, port, no_browser, lan=False, warn=lambda warning: None)
+
+
+def take_up(evening: Evening, wishes: Wishes, warn: Warn) -> None:
+    """Resume the last game if it is the one wished for; otherwise warm up, or leave the rest to the set-up page."""
+    if not wishes.new and _resume(evening, wishes, warn):
+        return
+    _find_table(evening, wishes.setup, warn)
+    evening.choose()
+    if evening.ready and (wishes.start or evening.choices.video):
+        evening.start()
+    elif evening.ready:
+        evening.warm_up()
+
+
+def _choices(home: Home, wishes: Wishes) -> Choices:
+    """A video was filmed elsewhere, so nothing that is remembered of the real table applies to it."""
+    return (Choices() if "video" in wishes.changes else home.choices()).but(**wishes.changes)
+
+
+def _resume(evening: Evening, wishes: Wishes, warn: Warn) -> bool:
+    game_id = evening.home.current_game()
+    if game_id not in evening.archive.ids():
+        return False
+    then = Bookmark.read(evening.archive.folder(game_id)).choices
+    match = evening.archive.match(game_id)
+    was = then.model_dump(include={"board"} if then.game else set()) | {"game": match.header.game, "video": then.video}
+    if any(value != getattr(evening.choices, key) for key, value in was.items() if key in ("video", *wishes.changes)):
+        return False
+    evening.resume(game_id)
+    for warning in (*match.warnings, f"resuming the game in {match.path}; --new leaves it for another"):
+        warn(warning)
+    return True
+
+
+def _find_table(evening: Evening, setup: Setup | None, warn: Warn) -> None:
+    choices, feed = evening.choices, evening.feed
+    if setup is None and choices.board and not evening.table:
+        setup = Setup(choices.board, camera_height=choices.camera_height)
+    if setup is None or not choices.source or not needs_table(setup.game):
+        return
+    deadline = time.monotonic() + FIRST_FRAME_SECONDS
+    while feed.signal is Signal.CONNECTING and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS)
+    if feed.latest is None:
+        warn(feed.problem or f"{feed.name}: no picture yet")
+        return
+    try:
+        table = setup.table_in(early_frames(feed.video) if feed.video else [Frame(snapshot(feed))], feed.name)
+    except CalibrationError as error:
+        if setup.table or setup.corners or setup.pockets:
+            raise InputError(error) from None
+        warn(f"{error}. The page will help to set it up.")
+        return
+    evening.use_table(table)
+    for warning in table.warnings if table else ():
+        warn(warning)

@@ -1,0 +1,145 @@
+"""The camera loop: frames go through the pipeline on a thread of their own, and what it sees is handed on."""
+
+import itertools
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from calibration.arrays import Image
+from calibration.camera import Camera
+from calibration.errors import InputError
+from calibration.table import Table
+from tableref.evidence import draw_evidence
+from tableref.games.eyes import Pointer
+from tableref.live.feeds import Feed, Signal
+from tableref.live.preview import full_picture
+from tableref.live.recorder import Recorder
+from tableref.match.match import Match
+from tableref.pipeline import Pipeline, Seen
+from tableref.shapes import Exhibit, Shape
+from vision.decoded import DecodedFrame
+from vision.observation import Activity, Piece
+
+IDLE_SECONDS = 0.1
+REDRAW_SECONDS = 0.1
+RECOVER_SECONDS = 2.0
+VERSIONS = itertools.count(1)
+
+Report = Callable[[Seen, Callable[[], Image]], bool]
+"""Takes what was seen and the means to draw its evidence, and says whether anything came of it."""
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Shapes over the live picture. A page fetches them again when the version changes."""
+
+    version: int
+    shapes: tuple[Shape, ...]
+    camera: Camera | None
+
+
+class Lookout:
+    def __init__(
+        self, match: Match, feed: Feed, table: Table[Any] | None, recorder: Recorder | None, report: Report
+    ) -> None:
+        self.activity = Activity.WAITING
+        self.pointers: Sequence[Pointer] = ()
+        self.layers: dict[str, Layer] = {}
+        self.problem = ""
+        self.recorder = recorder
+        self.analysed_t = 0.0
+        self._match, self._feed, self._table, self._report = match, feed, table, report
+        self._pipeline = self._new_pipeline()
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._drawn: tuple[Sequence[Piece], Camera | None] | None = None
+        self._drawn_t = 0.0
+        self._thread = threading.Thread(target=self._run, name="lookout", daemon=True)
+        self._thread.start()
+
+    def point(self, key: str, px: tuple[float, float]) -> None:
+        with self._lock:
+            if key not in (pointer.key for pointer in self.pointers):
+                raise InputError("the camera is not waiting for that tap")
+            self._pipeline.eyes.point(key, px)
+            self._drawn = None
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join()
+        if self.recorder:
+            self.recorder.close()
+
+    def _new_pipeline(self) -> Pipeline:
+        return Pipeline(self._match.header.game, self._table, self._match.header.settings)
+
+    def _run(self) -> None:
+        last = None
+        while not self._closed.is_set():
+            try:
+                if frame := self._feed.take(IDLE_SECONDS):
+                    self._analyse(last := frame)
+                elif last and self._feed.signal is Signal.ENDED:
+                    ending, last = last, None
+                    self._hand_on(self._pipeline.finish(), ending)
+                    self.activity = Activity.WAITING
+            except InputError as error:
+                self.problem = f"The camera makes no calls: {error}."
+            except Exception:
+                # One bad frame must not end the evening: the keypad goes on, and the camera starts afresh.
+                logging.getLogger(__name__).exception("the camera's referee failed")
+                self.problem = "The camera lost track of the table, and is starting afresh. Check the last play."
+                self._closed.wait(RECOVER_SECONDS)
+                self._pipeline = self._new_pipeline()
+
+    def _analyse(self, frame: DecodedFrame) -> None:
+        if self._table:
+            self._table.check_size(frame.size, self._feed.name)
+        if self.recorder:
+            self.recorder.add(frame)
+        with self._lock:
+            sights = self._pipeline.feed(frame, self._match.story.state)
+            self._hand_on(sights, frame)
+            self._follow(frame.t)
+        self.analysed_t, self.problem = frame.t, ""
+
+    def _hand_on(self, sights: Sequence[Seen], frame: DecodedFrame) -> None:
+        eyes = self._pipeline.eyes
+        for seen in sights:
+            exhibit = eyes.exhibit(seen.observation)
+            evidence = partial(self._evidence, exhibit, eyes.tracker.camera, seen.observation.frame_t, frame)
+            if self.recorder:
+                self.recorder.cut()
+            if self._report(seen, evidence):
+                self._draw("call", exhibit.shapes)
+
+    def _evidence(self, exhibit: Exhibit, camera: Camera | None, frame_t: float, latest: DecodedFrame) -> Image:
+        image_at = partial(self._recall, latest=latest)
+        return draw_evidence(image_at(frame_t), camera, exhibit, image_at=image_at)
+
+    def _recall(self, t: float, latest: DecodedFrame) -> Image:
+        """The picture at a recent time, or failing that the one on which the call was made."""
+        if t < latest.t and self._feed.video:
+            return self._feed.video.frame_at(t).bgr
+        earlier = self.recorder.frame_at(t) if self.recorder and t < latest.t else None
+        return earlier.bgr if earlier else full_picture(latest)
+
+    def _follow(self, t: float) -> None:
+        eyes = self._pipeline.eyes
+        if eyes.tracker.activity is not self.activity and self.activity is Activity.WAITING:
+            self._draw("call", ())
+        self.activity = eyes.tracker.activity
+        if self._drawn and t - self._drawn_t < REDRAW_SECONDS:
+            return
+        pieces, camera = tuple(eyes.tracker.pieces), eyes.tracker.camera
+        if self._drawn is None or camera is not self._drawn[1]:
+            self._draw("board", eyes.board_shapes())
+        if (pieces, camera) != self._drawn:
+            self._draw("pieces", eyes.piece_shapes(pieces))
+        self._drawn, self._drawn_t, self.pointers = (pieces, camera), t, tuple(eyes.pointers())
+
+    def _draw(self, name: str, shapes: Sequence[Shape]) -> None:
+        self.layers = self.layers | {name: Layer(next(VERSIONS), tuple(shapes), self._pipeline.eyes.tracker.camera)}

@@ -1,0 +1,35 @@
+"""Pictures of a frame for other threads than the one that measures it."""
+
+import threading
+
+from av.video.reformatter import VideoReformatter
+
+from calibration.arrays import Image
+from tableref.evidence import encode_jpeg
+from vision.decoded import DecodedFrame
+
+PREVIEW_PX = 1280
+
+
+def full_picture(frame: DecodedFrame) -> Image:
+    """`frame.bgr` by a converter of its own: PyAV keeps one on each frame, and two threads may not share it."""
+    return frame.look.upright(VideoReformatter().reformat(frame.raw, format="bgr24").to_ndarray())
+
+
+class Previews:
+    """Each frame is shrunk and encoded once, however many screens ask for it, and only if one does."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._reformatter = VideoReformatter()
+        self._frame: DecodedFrame | None = None
+        self._jpeg = b""
+
+    def jpeg(self, frame: DecodedFrame) -> bytes:
+        with self._lock:
+            if frame is not self._frame:
+                scale = min(1.0, PREVIEW_PX / max(frame.size))
+                width, height = (max(1, round(side * scale)) for side in frame.look.stored_size)
+                small = self._reformatter.reformat(frame.raw, width, height, "bgr24", interpolation="FAST_BILINEAR")
+                self._frame, self._jpeg = frame, encode_jpeg(frame.look.upright(small.to_ndarray()))
+            return self._jpeg

@@ -1,0 +1,87 @@
+"""Encodes the camera's frames on its own thread: the last half minute for evidence, and the game for review."""
+
+import queue
+import threading
+from collections import deque
+from itertools import chain
+
+import av
+
+from tableref.live.encoder import Encoder, decode
+from tableref.live.fragments import Fragment, OtherFormatError
+from tableref.live.reel import Reel
+from vision.decoded import DecodedFrame
+from vision.frame import Frame
+from vision.motion import Stillness
+
+WAITING_FRAMES = 10
+"""More than this and the encoder is not keeping up: frames are left out of the recording rather than hoarded."""
+SETTLED_SECONDS = 1.0
+STILL_FRAME_SECONDS = 0.25
+"""A settled table is recorded this seldom, which spares most of an evening's encoding."""
+LONGEST_PLAY_SECONDS = 30.0
+RECALL_SECONDS = 3.0
+
+
+class Recorder:
+    """Without a reel nothing reaches the disk. Whatever goes wrong stops the recording and nothing else."""
+
+    def __init__(self, reel: Reel | None) -> None:
+        self.reel = reel
+        self._frames: queue.SimpleQueue[tuple[DecodedFrame, bool] | None] = queue.SimpleQueue()
+        self._recent: deque[Fragment] = deque()
+        self._header = b""
+        self._encoded = threading.Condition()
+        self._cut = False
+        self._stillness = Stillness()
+        self._added_t = -STILL_FRAME_SECONDS
+        self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
+        self._thread.start()
+
+    def add(self, frame: DecodedFrame) -> None:
+        settled = self._stillness.update(frame) > SETTLED_SECONDS and frame.t - self._added_t < STILL_FRAME_SECONDS
+        if (self._cut or not settled) and self._frames.qsize() < WAITING_FRAMES:
+            self._frames.put((frame, self._cut))
+            self._added_t, self._cut = frame.t, False
+
+    def cut(self) -> None:
+        """End the present fragment early, so that a call's frames can be recalled and reach the disk at once."""
+        self._cut = True
+
+    def frame_at(self, t: float) -> Frame | None:
+        """A recent frame, once the encoder has got that far."""
+        with self._encoded:
+            self._encoded.wait_for(lambda: bool(self._recent) and self._recent[-1].end > t, RECALL_SECONDS)
+            fragment = next((each for each in self._recent if each.start <= t < each.end), None)
+        return decode(self._header + fragment.data, t) if fragment else None
+
+    def close(self) -> None:
+        self._frames.put(None)
+        self._thread.join()
+
+    def _run(self) -> None:
+        try:
+            self._record()
+        except (OtherFormatError, av.FFmpegError) as error:
+            if self.reel:
+                self.reel.stop(error)
+
+    def _record(self) -> None:
+        if (first := self._frames.get()) is None:
+            return
+        with Encoder(first[0], opening=not (self.reel and self.reel.path.exists())) as encoder:
+            self._header = encoder.header
+            for frame, cut in chain([first], iter(self._frames.get, None)):
+                self._keep(encoder.encode(frame, cut))
+            self._keep(encoder.finish())
+
+    def _keep(self, fresh: list[Fragment]) -> None:
+        if not fresh:
+            return
+        with self._encoded:
+            self._recent.extend(fresh)
+            while self._recent[-1].end - self._recent[0].end > LONGEST_PLAY_SECONDS:
+                self._recent.popleft()
+            self._encoded.notify_all()
+        if self.reel:
+            self.reel.store(self._header, self._recent)

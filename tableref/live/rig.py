@@ -1,0 +1,67 @@
+"""The camera and its calibration, as the players have set them up."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from calibration.arrays import Image
+from calibration.errors import InputError
+from calibration.table import Table
+from tableref.live.choices import Choices
+from tableref.live.feeds import CameraFeed, Feed, VideoFeed
+from tableref.live.preview import full_picture
+from tableref.shapes import Point
+from tableref.tables import CARROM, PICTURELESS, Setup, built_in_boards
+from vision.frame import Frame
+from vision.sources import open_video
+
+
+@dataclass(frozen=True)
+class BoardChoice:
+    board: str
+    """As `--board` takes it."""
+    name: str
+    game: str
+    own: bool
+
+
+def board_choices(own_folder: Path, chosen: str | None) -> list[BoardChoice]:
+    """The players' own boards, and then the built-in ones. A broken one is left to `board check`."""
+    own = sorted(str(path.parent) for path in own_folder.glob("*/board.toml"))
+    found = []
+    for board in dict.fromkeys([*own, *built_in_boards(), *filter(None, [chosen])]):
+        try:
+            found.append(BoardChoice(board, Path(board).name, Setup(board).game, board not in built_in_boards()))
+        except InputError:
+            continue
+    return found
+
+
+def needs_table(game: str) -> bool:
+    """A game that is its own pictureless board is played on any surface."""
+    return PICTURELESS.get(game) != game
+
+
+def found_by_pockets(board: str | None) -> bool:
+    return board == CARROM
+
+
+def open_feed(choices: Choices) -> Feed:
+    if choices.video:
+        return VideoFeed(open_video(choices.video))
+    return CameraFeed(choices.camera) if choices.camera else Feed()
+
+
+def snapshot(feed: Feed) -> Image:
+    if feed.latest is None:
+        raise InputError(feed.problem or "there is no picture from a camera yet")
+    return full_picture(feed.latest)
+
+
+def fit(choices: Choices, feed: Feed, points: tuple[Point, ...] | None = None) -> Table[Any] | None:
+    """Find the board in the present picture, starting from four points on it if they are given."""
+    if choices.board is None:
+        raise InputError("choose a board first")
+    corners, pockets = (None, points) if found_by_pockets(choices.board) else (points, None)
+    setup = Setup(choices.board, None, choices.camera_height, corners, pockets)
+    return setup.table_in([Frame(snapshot(feed))], feed.name)

@@ -1,0 +1,122 @@
+"""When a live game's clocks run, and logging what time alone decides."""
+
+import contextlib
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from enum import StrEnum
+
+from rules.engine import Json, RuleError
+from tableref.games.descriptor import Clock
+from tableref.live.clock import GameClock
+from tableref.match.commands import Enter
+from tableref.match.ledger import CAMERA
+from tableref.match.match import Match, Outcome
+from tableref.match.story import Story
+
+LEASE_SECONDS = 10.0
+"""A page renews its holds. One that was closed or lost the network does not stop the clocks for good."""
+MAX_HOLDS = 64
+
+
+class Hold(StrEnum):
+    REVIEW = "review"
+    RULES = "rules"
+
+
+class Timekeeper:
+    """`source_t` reads the source's time. A game that is `waiting` keeps its clocks stopped until it is played on."""
+
+    def __init__(
+        self, match: Match, source_t: Callable[[], float], clock: GameClock, *, timed: bool, waiting: bool = False
+    ) -> None:
+        self.clock = clock
+        self.waiting = waiting
+        self._match = match
+        self._source_t = source_t
+        self._timed = timed
+        self._holds: dict[str, tuple[Hold, float]] = {}
+        self._paused_for_rules = False
+        self._run_or_stop()
+
+    @property
+    def t(self) -> float:
+        return max(round(self.clock.read(self._source_t()), 3), self._match.story.now.t)
+
+    @property
+    def held(self) -> bool:
+        return self.clock.stopped_at is not None
+
+    def clocks(self) -> list[Clock]:
+        story = self._match.story
+        clocks = story.game.scoreboard(story.now.at(self.t).state).clocks
+        return [replace(clock, running=clock.running and not self.held) for clock in clocks]
+
+    def hold(self, name: str, reason: Hold) -> None:
+        with self._match.lock:
+            if name in self._holds or len(self._holds) < MAX_HOLDS:
+                self._holds[name] = (reason, time.monotonic() + LEASE_SECONDS)
+            self.update()
+
+    def release(self, name: str) -> None:
+        with self._match.lock:
+            self._holds.pop(name, None)
+            self.update()
+
+    def play_on(self) -> None:
+        with self._match.lock:
+            self.waiting = False
+            self.update()
+
+    def hear(self, outcome: Outcome) -> None:
+        """Listens to the match, so that a question stops the clocks at once."""
+        self.waiting = self.waiting and not any(call.entry.first in outcome.lines for call in outcome.calls)
+        self._run_or_stop()
+
+    def update(self) -> None:
+        with self._match.lock:
+            self._holds = {name: hold for name, hold in self._holds.items() if hold[1] > time.monotonic()}
+            self._follow_the_rules()
+            self._run_or_stop()
+
+    def tick(self, source_t: float) -> None:
+        """If a clock had run out by then, put that in the log."""
+        with self._match.lock:
+            story, t = self._match.story, round(self.clock.read(source_t), 3)
+            logged, later = (story.game.scoreboard(state) for state in (story.state, story.now.at(t).state))
+            if replace(logged, clocks=()) != replace(later, clocks=()):
+                self._match.tick(t)
+
+    def _is_held_for(self, reason: Hold) -> bool:
+        return any(held_for is reason for held_for, _ in self._holds.values())
+
+    def _run_or_stop(self) -> None:
+        story = self._match.story
+        idle = self.waiting or not self._timed or story.game.scoreboard(story.state).over
+        stop = idle or self._is_held_for(Hold.REVIEW) or _awaits_an_answer(story)
+        self.clock = (self.clock.stopped if stop else self.clock.started)(self._source_t())
+
+    def _follow_the_rules(self) -> None:
+        events, reading = self._match.story.game.pause, self._is_held_for(Hold.RULES)
+        if events and reading and not self._paused_for_rules:
+            self._paused_for_rules = self._enter(events[0])
+        elif events and self._paused_for_rules and not reading:
+            self._enter(events[1])
+            self._paused_for_rules = False
+
+    def _enter(self, event: Json) -> bool:
+        """The players may have paused or resumed by hand already."""
+        with contextlib.suppress(RuleError):
+            self._match.do(Enter(event | {"t": self.t}))
+            return True
+        return False
+
+
+def _awaits_an_answer(story: Story) -> bool:
+    """A question that the players have played on past stays open, but no longer holds up the game."""
+    for entry in reversed(story.ledger.entries):
+        if entry.type == "question" and not entry.void:
+            return True
+        if entry.is_event and not entry.void and entry.observation and entry.first.body.get("by") == CAMERA:
+            return any(other.type == "question" and not other.void for other in story.ledger.group(entry.observation))
+    return False

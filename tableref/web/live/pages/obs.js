@@ -1,0 +1,17 @@
+// The scoreboard alone on a transparent page, for a browser source in OBS.
+
+import { el, view } from "/static/dom.js";
+import { follow } from "./connection.js";
+import { Scoreboard } from "./scoreboard.js";
+
+const scoreboard = new Scoreboard(document.getElementById("scoreboard"));
+const showCaption = view(document.getElementById("latest"), (caption) => caption && el("p", { class: "caption" }, caption.text));
+
+follow({
+  state({ scoreboard: board, calls = [], stage }) {
+    const call = calls.at(-1);
+    scoreboard.show(board);
+    showCaption(call && { id: call.id, text: stage === "warm-up" ? `Warm-up: ${call.text}` : call.text });
+  },
+  status: ({ clocks }) => scoreboard.setClocks(clocks),
+});

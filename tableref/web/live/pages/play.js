@@ -1,0 +1,110 @@
+// The play page: scoreboard, picture, calls and keypad.
+
+import { button, el, fill, reporting, view } from "/static/dom.js";
+import { keypad } from "/static/keypad.js";
+import { earlierCalls, latestCall, openReview, question } from "./calls.js";
+import { LivePicture } from "./camera.js";
+import { command, evening, follow } from "./connection.js";
+import { askNextPlayers, askPoint, openMenu, openRules, point } from "./menus.js";
+import { Scoreboard } from "./scoreboard.js";
+import { announce } from "./speech.js";
+
+const ACTIVITIES = { waiting: "Watching", hand: "Hand over the table", moving: "In motion" };
+const SIGNALS = { none: "Keypad only", connecting: "Connecting", lost: "Camera lost", ended: "The video has ended" };
+const TELEVISION_PX = 1800;
+
+const part = (id) => document.getElementById(id);
+const scoreboard = new Scoreboard(part("scoreboard"));
+const live = new LivePicture();
+const pointerKeys = el("div", { class: "row pointers" });
+const stage = el("div");
+const troubles = el("div", { class: "stack" });
+let state;
+let pointers = [];
+
+const banner = (tone, text, ...keys) => el("div", { class: `notice row ${tone}` }, el("span", { class: "grow" }, text), keys);
+const primary = (label, onclick) => button(label, onclick, { class: "primary" });
+
+function stageBanner({ stage: name, waiting }) {
+  if (name === "warm-up") return banner("good", [el("b", {}, "Warm-up. "), "Calls are shown, but do not count."], primary("Start", () => evening("start")));
+  if (name === "over") {
+    const keys = [primary("Rematch", () => evening("start")), button("Next players", () => askNextPlayers(state)), button("Review", () => openReview(state.id))];
+    return banner("good", el("b", {}, "Game over."), keys);
+  }
+  return waiting && banner("warn", "The game is back where it was left. The clocks wait for you.", primary("Continue", () => evening("continue")));
+}
+
+function activityBadge({ signal, activity, held }) {
+  const tone = { live: activity === "waiting" ? "good" : "warn", lost: "bad" }[signal] ?? "";
+  return [el("span", { class: `badge lamp ${tone}` }, SIGNALS[signal] ?? ACTIVITIES[activity]), held && el("span", { class: "badge warn" }, "Clocks stopped")];
+}
+
+function showKeypad(shown) {
+  document.body.classList.toggle("keyless", !shown);
+  part("keys").setAttribute("aria-pressed", shown);
+}
+
+function toggleKeypad() {
+  const shown = document.body.classList.contains("keyless");
+  localStorage.setItem("keypad", shown);
+  showKeypad(shown);
+}
+
+const show = {
+  stage: view(stage, stageBanner),
+  troubles: view(troubles, (notices) => notices.map(({ tone, text }) => banner(tone, text))),
+  activity: view(part("activity"), activityBadge),
+  questions: view(part("questions"), (questions) => questions.toReversed().map(question)),
+  latest: view(part("latest"), latestCall),
+  earlier: view(part("earlier"), earlierCalls),
+  keypad: view(part("keypad"), (actions) => [pointerKeys, keypad(actions, (event) => command({ do: "enter", event }))]),
+  pointers: view(pointerKeys, (each) => each.map((pointer) => primary(pointer.label, () => askPoint(pointer)))),
+};
+
+function showState(next) {
+  if (next.stage === "setup") return location.replace("/setup.html");
+  state = next;
+  const { id, counts, calls } = state;
+  document.title = `${state.title} · tableref`;
+  scoreboard.show(state.scoreboard);
+  show.stage({ stage: state.stage, waiting: state.waiting });
+  show.questions(state.questions);
+  show.latest({ id, counts, calls });
+  show.earlier({ id, counts, calls });
+  show.keypad(state.keypad);
+  announce(state);
+  if (location.search === "?review" && counts) {
+    history.replaceState(null, "", "/");
+    openReview(id);
+  }
+}
+
+function showStatus(status) {
+  pointers = status.pointers;
+  scoreboard.setClocks(status.clocks);
+  show.troubles(status.notices);
+  show.activity({ signal: status.camera.signal, activity: status.activity, held: status.held && status.clocks.length > 0 });
+  show.pointers(pointers);
+  document.body.classList.remove("offline");
+  document.body.classList.toggle("blind", status.camera.signal === "none");
+  live.element.classList.toggle("pointable", pointers.length > 0);
+  live.update(status);
+}
+
+function showLost() {
+  document.body.classList.add("offline");
+  scoreboard.setClocks(scoreboard.running.map((clock) => ({ ...clock, running: false })));
+  show.troubles([{ tone: "bad", text: "This screen has lost touch with tableref. Trying again…" }]);
+}
+
+fill(part("notices"), stage, troubles);
+fill(part("camera"), live.element);
+fill(
+  part("tools"),
+  button("Keypad", toggleKeypad, { id: "keys" }),
+  button("Rules", openRules),
+  button("Menu", () => openMenu(state)),
+);
+showKeypad(JSON.parse(localStorage.getItem("keypad")) ?? innerWidth < TELEVISION_PX);
+live.element.addEventListener("click", reporting((event) => pointers.length && point(pointers[0].key, live.picture, event)));
+follow({ state: showState, status: showStatus, lost: showLost });

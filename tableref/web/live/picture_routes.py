@@ -1,0 +1,51 @@
+"""The live picture, what is drawn over it, and each call's evidence."""
+
+from fastapi import APIRouter, HTTPException, Response
+
+from calibration.arrays import Image
+from rules.engine import Json
+from tableref.evidence import encode_jpeg
+from tableref.live.evening import Evening
+from tableref.live.preview import Previews
+from tableref.live.rig import snapshot
+from tableref.web.overlay import overlay
+
+BUSY_FRAMES = 3
+"""With more than this many waiting to be analysed, previews give way."""
+
+
+def jpeg_response(image: Image) -> Response:
+    return Response(encode_jpeg(image), media_type="image/jpeg")
+
+
+def routes(evening: Evening) -> APIRouter:
+    router = APIRouter()
+    previews = Previews()
+
+    @router.get("/preview.jpg")
+    def preview(after: str = "") -> Response:
+        """The latest frame; or nothing, if it is the one whose ETag is `after` or the analysis needs the time."""
+        feed, sitting = evening.feed, evening.sitting
+        frame, busy = feed.latest, sitting and sitting.lookout and feed.backlog > BUSY_FRAMES
+        if frame is None or (stamp := f'"{id(feed)}-{frame.t}"') == after or (after and busy and not feed.video):
+            return Response(status_code=204)
+        return Response(previews.jpeg(frame), media_type="image/jpeg", headers={"ETag": stamp})
+
+    @router.get("/snapshot.jpg")
+    def full_size() -> Response:
+        return jpeg_response(snapshot(evening.feed))
+
+    @router.get("/overlay/{name}")
+    def layer(name: str) -> Json:
+        lookout = evening.current().lookout
+        found = lookout.layers.get(name) if lookout else None
+        return {"shapes": overlay(found.shapes, found.camera) if found else []}
+
+    @router.get("/evidence/{game_id}/{observation}.jpg")
+    def evidence(game_id: str, observation: str) -> Response:
+        sitting = evening.current()
+        if game_id != sitting.id or (jpeg := sitting.gallery.jpeg(observation)) is None:
+            raise HTTPException(404, "There is no picture of that call.")
+        return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400"})
+
+    return router

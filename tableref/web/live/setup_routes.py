@@ -1,0 +1,154 @@
+"""First run: the camera, the board, the fit and the players."""
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from calibration.advice import accuracy, picture_advice
+from calibration.calibrate import check_height
+from calibration.errors import InputError
+from calibration.table import Table
+from rules.engine import Json
+from tableref.games import GAMES, load_game
+from tableref.games.eyes import load_eyes
+from tableref.games.options import Kind, Option, camera_settings, rule_options
+from tableref.games.referee import load_referee
+from tableref.live import rig
+from tableref.live.evening import Evening
+from tableref.live.preview import Previews
+from tableref.live.reel import Keep
+from tableref.shapes import Ink, Outline, Point
+from tableref.web.live.game_routes import Body, Name
+from tableref.web.live.views import scoreboard_view
+from tableref.web.overlay import overlay
+from vision.cameras import Connection, find_camera, is_stream, list_cameras
+
+Text = Annotated[str, Field(min_length=1, max_length=2000)]
+
+
+class Changes(Body):
+    """Only the keys that are sent change."""
+
+    camera: Text | None = None
+    game: Name | None = None
+    board: Text | None = None
+    camera_height: float | None = None
+    names: dict[str, str] = Field(default_factory=dict)
+    options: Json = Field(default_factory=dict)
+    settings: Json = Field(default_factory=dict)
+    proposed: tuple[Name, ...] = ()
+    keep: Keep = Keep.GAME
+    budget_gb: Annotated[float, Field(gt=0, le=1e6)] = 1.0
+
+
+class Fitting(Body):
+    points: tuple[Point, Point, Point, Point] | None = None
+
+
+def routes(evening: Evening) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/cameras")
+    def cameras() -> Json:
+        return {"cameras": [camera.name for camera in list_cameras()]}
+
+    @router.get("/cameras/preview.jpg")
+    def camera_preview(name: str) -> Response:
+        if name == evening.choices.camera and evening.feed.latest:
+            return Response(Previews().jpeg(evening.feed.latest), media_type="image/jpeg")
+        if is_stream(name):
+            raise InputError("a stream is previewed by choosing it")
+        with Connection(name) as camera:
+            return Response(Previews().jpeg(next(camera.frames())), media_type="image/jpeg")
+
+    @router.get("/setup")
+    def setup() -> Json:
+        return _setup_view(evening)
+
+    @router.patch("/setup")
+    def choose(body: Changes) -> Json:
+        with evening.lock:
+            evening.choose(**_checked(evening, body.model_dump(exclude_unset=True)))
+        return _setup_view(evening)
+
+    @router.post("/setup/fit")
+    def fit(body: Fitting | None = None) -> Json:
+        with evening.lock:
+            evening.use_table(rig.fit(evening.choices, evening.feed, body.points if body else None))
+        return _setup_view(evening)
+
+    @router.get("/setup/advice")
+    def advice() -> Json:
+        image, table = rig.snapshot(evening.feed), evening.table
+        fits = table is not None and image.shape[1::-1] == tuple(table.camera.size_px)
+        return {"advice": picture_advice(image, table if fits else None)}
+
+    return router
+
+
+def _checked(evening: Evening, changes: Json) -> Json:
+    """A page chooses among what is offered, and never names a file on this computer."""
+    check_height(changes.get("camera_height"))
+    if "camera" in changes:
+        spec = (changes["camera"] or "").strip()
+        name = find_camera(spec).name if spec else None
+        changes |= {"camera": spec if is_stream(spec) else name, "video": None}
+    if board := changes.get("board"):
+        games = {each.board: each.game for each in rig.board_choices(evening.home.boards, evening.choices.board)}
+        if board not in games:
+            raise InputError(f"there is no board {board[:60]!r}")
+        changes["game"] = games[board]
+    if "settings" in changes:
+        offered = {
+            option.key for option in _offered(camera_settings(changes.get("game") or evening.choices.chosen_game))
+        }
+        if unknown := changes["settings"].keys() - offered:
+            raise InputError(f"the camera has no setting {min(unknown)[:60]!r}")
+    return changes
+
+
+def _offered(options: tuple[Option, ...]) -> list[Option]:
+    """Files and pixels describe one recording. Live, the players tap the picture."""
+    return [option for option in options if option.kind not in (Kind.FILE, Kind.POINT)]
+
+
+def _setup_view(evening: Evening) -> Json:
+    choices = evening.choices
+    return {
+        "choices": choices.model_dump(exclude={"camera", "video"}) | {"camera": evening.feed.name or None},
+        "games": [{"game": game, "title": load_game(game).title, "fitted": rig.needs_table(game)} for game in GAMES],
+        "boards": [asdict(board) for board in rig.board_choices(evening.home.boards, choices.board)],
+        "points": "pockets" if rig.found_by_pockets(choices.board) else "corners",
+        "fit": _fit_view(evening, evening.table) if evening.table else None,
+        "form": _form_view(evening) if choices.game else None,
+        "ready": evening.ready,
+        "folder": str(evening.home.folder),
+    }
+
+
+def _form_view(evening: Evening) -> Json:
+    choices, game = evening.choices, evening.choices.chosen_game
+    return {
+        "sides": scoreboard_view(choices.opening(), choices.names)["sides"],
+        "options": [asdict(option) for option in _offered(rule_options(game))],
+        "settings": [asdict(option) for option in _offered(camera_settings(game))],
+        "kinds": [
+            {"type": kind, "label": label, "proposed": kind in choices.proposed}
+            for kind, label in load_referee(game, choices.settings, live=True).calls.items()
+        ],
+    }
+
+
+def _fit_view(evening: Evening, table: Table[Any]) -> Json:
+    width, depth = table.board.size
+    corners = ((0.0, 0.0), (width, 0.0), (width, depth), (0.0, depth))
+    points = table.board.pockets.centres if rig.found_by_pockets(evening.choices.board) else corners
+    eyes = load_eyes(evening.choices.chosen_game, table, evening.choices.settings)
+    return {
+        "shapes": overlay([Outline(corners, Ink.FOCUS, closed=True), *eyes.board_shapes()], table.camera),
+        "points": table.camera.project(points).round(1).tolist(),
+        "accuracy": str(accuracy(table)),
+        "warnings": table.warnings,
+    }

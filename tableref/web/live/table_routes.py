@@ -1,0 +1,73 @@
+"""The evening: from one game to the next, the past ones, and the other screens."""
+
+import io
+from typing import Annotated, Literal
+
+import segno
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+
+from calibration.errors import InputError
+from rules.engine import Json
+from tableref.live.evening import Evening
+from tableref.web.live.game_routes import Body, Name
+from tableref.web.live.views import scoreboard_view, state_view
+
+GAMES_A_PAGE = 20
+
+
+class Step(Body):
+    names: dict[str, str] | None = None
+    seen: Name | None = None
+
+
+def routes(evening: Evening) -> APIRouter:
+    router = APIRouter()
+
+    @router.post("/evening/{step}")
+    def take_step(step: Literal["warm-up", "start", "continue"], body: Step | None = None) -> Json:
+        """Sent from a screen that shows an earlier game, it does nothing: someone else pressed first."""
+        body = body or Step()
+        with evening.lock:
+            if body.seen is None or body.seen.rpartition(":")[0] == evening.current().id:
+                if body.names is not None:
+                    evening.choose(names=body.names)
+                if step == "continue":
+                    evening.current().timekeeper.play_on()
+                else:
+                    (evening.start if step == "start" else evening.warm_up)()
+            return state_view(evening.sitting)
+
+    @router.get("/games")
+    def games(skip: Annotated[int, Query(ge=0)] = 0) -> Json:
+        ids = evening.archive.ids()[skip:]
+        return {"games": [_game_view(evening, each) for each in ids[:GAMES_A_PAGE]], "more": len(ids) > GAMES_A_PAGE}
+
+    @router.post("/games/{game_id}/resume")
+    def resume(game_id: str) -> Json:
+        evening.resume(game_id)
+        return state_view(evening.sitting)
+
+    @router.get("/screens")
+    def screens(request: Request) -> Json:
+        server = request.app.state.server
+        return {"links": server.lan_links(), "obs": server.link("/obs.html")}
+
+    @router.get("/screens/qr.svg")
+    def qr_code(request: Request) -> Response:
+        if not (links := request.app.state.server.lan_links()):
+            raise HTTPException(404, "No other screen can reach this table.")
+        picture = io.BytesIO()
+        segno.make(links[0]).save(picture, kind="svg", omitsize=True)
+        return Response(picture.getvalue(), media_type="image/svg+xml")
+
+    return router
+
+
+def _game_view(evening: Evening, game_id: str) -> Json:
+    try:
+        summary = evening.archive.summary(game_id)
+    except InputError as error:
+        return {"id": game_id, "error": str(error)}
+    board = scoreboard_view(summary.scoreboard, summary.names)
+    about = {"id": game_id, "title": summary.title, "date": summary.date, "current": game_id == evening.archive.playing}
+    return about | {key: board[key] for key in ("sides", "over", "winner")}

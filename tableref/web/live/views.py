@@ -1,0 +1,107 @@
+"""A live game as JSON, for the pages and for other programs."""
+
+from dataclasses import asdict
+from typing import Any
+
+from rules.engine import Json
+from tableref.games.descriptor import Game, Scoreboard
+from tableref.live.sitting import Sitting
+from tableref.match.ledger import Entry
+from tableref.match.story import Call
+from tableref.play_by_play import marks
+
+RECENT_CALLS = 12
+
+
+def state_view(sitting: Sitting | None) -> Json:
+    if sitting is None:
+        return {"stage": "setup", "id": None}
+    with sitting.match.lock:
+        story, kinds = sitting.match.story, sitting.match.referee.calls if sitting.lookout else {}
+        board = story.game.scoreboard(story.state)
+        return {
+            "stage": ("over" if board.over else "playing") if sitting.counts else "warm-up",
+            "id": sitting.id,
+            "revision": sitting.presses.revision,
+            "game": story.header.game,
+            "title": story.game.title,
+            "counts": sitting.counts,
+            "waiting": sitting.timekeeper.waiting,
+            "scoreboard": scoreboard_view(board, story.header.names),
+            "position": story.game.engine.view(story.state),
+            "calls": calls_view(sitting, RECENT_CALLS),
+            "questions": [_question_view(sitting, entry) for entry in story.questions],
+            "keypad": keypad_view(story.game, story.state),
+            "kinds": [
+                {"type": kind, "label": label, "proposed": kind in sitting.choices.proposed}
+                for kind, label in kinds.items()
+            ],
+        }
+
+
+def scoreboard_view(board: Scoreboard, names: dict[str, str]) -> Json:
+    """Without its clocks, which belong to the status."""
+    sides = [asdict(side) | {"name": names.get(side.key, side.label)} for side in board.sides]
+    return {key: value for key, value in asdict(board).items() if key != "clocks"} | {"sides": sides}
+
+
+def keypad_view(game: Game[Any], state: Any) -> list[Json]:
+    return [asdict(action) for action in game.actions(state)]
+
+
+def calls_view(sitting: Sitting, limit: int = 0) -> list[Json]:
+    """Oldest first. Time passing is a call only when it decides something."""
+    shown = [call for call in sitting.match.story.calls if call.entry.type != "tick" or call.reasons]
+    return [call_view(sitting, call) for call in shown[-limit:]]
+
+
+def call_view(sitting: Sitting, call: Call) -> Json:
+    story, observation = sitting.match.story, call.entry.observation
+    group = story.ledger.group(observation or "")
+    asked = any(entry.type == "question" and not entry.void for entry in group)
+    return {
+        "id": call.id,
+        "t": call.t,
+        "text": title(story.game, call),
+        "reasons": [f"Not counted: {call.refused}"] if call.refused else list(call.reasons),
+        "marks": marks(call) + ["refused"] * bool(call.refused),
+        "warnings": group[0].body.get("warnings", []) if group else [],
+        "evidence": _evidence_url(sitting, observation),
+        "alternatives": [] if asked or call.refused else _alternatives(story.game, call),
+        "event": call.event,
+    }
+
+
+def _alternatives(game: Game[Any], call: Call) -> list[Json]:
+    """What one tap can make of a close call, or of something that was only assumed."""
+    event = call.entry.body
+    if isinstance(other := event.get("alternative"), dict):
+        readings = [
+            {key: value for key, value in event.items() if key != "alternative"},
+            {"type": event["type"]} | other,
+        ]
+        return [{"label": game.describe(reading), "event": reading} for reading in readings]
+    if not event.get("assumed"):
+        return []
+    keys = (key for key in game.actions(call.before) if key.event["type"] == event["type"] and not key.inputs)
+    others = (key for key in keys if any(event.get(name) != value for name, value in key.event.items()))
+    return [{"label": key.label, "event": key.event} for key in others]
+
+
+def _question_view(sitting: Sitting, entry: Entry) -> Json:
+    return {
+        "id": entry.id,
+        "text": entry.body["text"],
+        "choices": [choice["label"] for choice in entry.body["choices"]],
+        "evidence": _evidence_url(sitting, entry.observation),
+    }
+
+
+def _evidence_url(sitting: Sitting, observation: str | None) -> str | None:
+    return f"/api/evidence/{sitting.id}/{observation}.jpg" if observation and sitting.gallery.has(observation) else None
+
+
+def title(game: Game[Any], call: Call) -> str:
+    if call.entry.type == "adjust":
+        return "Position as seen" if call.entry.by_machine else "Set by hand"
+    return "Time" if call.entry.type == "tick" else game.describe(call.entry.body)
