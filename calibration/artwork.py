@@ -16,7 +16,6 @@ from calibration.topdown import TopDown
 COARSE_PIXELS = 60_000
 """The board's area at the coarsest scale: its main shapes show, and a patch's reach spans a rough guess's error."""
 COARSE_PATCHES, MIDDLE_PATCHES, FINE_PATCHES = 130, 320, 600
-MOST_MAGNIFIED = 2.2
 
 
 @dataclass(frozen=True)
@@ -63,9 +62,10 @@ class Artwork:
     def middle_mm(self) -> Floats:
         return np.array(self.size_mm) / 2
 
-    def fine_for(self, camera: Camera) -> Scale:
-        """The finest scale whose detail that camera can show."""
-        return self.fine if camera.mm_per_px(self.middle_mm) * self.fine.px_per_mm < MOST_MAGNIFIED else self.middle
+    @property
+    def has_detail(self) -> bool:
+        """Whether there is anything to match: a plain surface has nothing."""
+        return min(len(self.coarse.patches), len(self.middle.patches)) > 0
 
 
 class Scene:

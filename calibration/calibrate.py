@@ -13,12 +13,11 @@ from calibration.artwork import Artwork, Scene
 from calibration.board_check import mistakes
 from calibration.board_files import B_co, Design
 from calibration.boards import Board
-from calibration.camera import Camera
 from calibration.drift import with_snapshot
 from calibration.errors import CalibrationError
 from calibration.fitting import Fit, Height, Marks, fit_camera, fit_points
 from calibration.orientation import likeliest_ways
-from calibration.registration import locate, register, survey
+from calibration.registration import Survey, closest_survey, locate, register, survey
 from calibration.table import Table
 
 CLICK_SIGMA_PX = 2.0
@@ -60,9 +59,10 @@ def _measure(scene: Scene, design: Design[Board], corners: Marks | None) -> tupl
     blind = blindness(scene.halved(2))
     if design.picture is not None and not blind:
         artwork = Artwork(design.picture, design.board)
-        if camera := _matched(artwork, scene, rough):
-            marks = survey(artwork.fine_for(camera), scene, camera).marks
-            return marks, fit_camera(marks, camera, size), ()
+        seen, two_ways = _matched(artwork, scene, rough) if artwork.has_detail else (None, False)
+        if seen is not None:
+            unsure = f"{design.name}: its ends look alike, so check in the picture of the fit which is which"
+            return seen.marks, fit_camera(seen.marks, seen.camera, size), (unsure,) if two_ways else ()
     if corners is not None and rough is not None:
         unmatched = f"{design.name}: its picture does not match this table, so the fit rests on the four corners alone"
         return corners, rough, () if design.picture is None else (unmatched,)
@@ -72,16 +72,20 @@ def _measure(scene: Scene, design: Design[Board], corners: Marks | None) -> tupl
     raise CalibrationError(f"{design.name}: this board is not in the picture: {blind or advice}")
 
 
-def _matched(artwork: Artwork, scene: Scene, rough: Fit | None) -> Camera | None:
-    """The camera, the right way round. Where the artwork cannot tell, as the corners or the picture have it."""
-    fit = rough and register(artwork, scene, rough)
-    fit = fit or locate(artwork, scene)
-    if fit is None:
-        return None
+def _matched(artwork: Artwork, scene: Scene, rough: Fit | None) -> tuple[Survey | None, bool]:
+    """The closest survey, the right way round; and whether that way was a guess, by which end is to the left."""
+    seen = (rough and register(artwork, scene, rough)) or locate(artwork, scene)
+    if seen is None:
+        return None, False
     wanted = np.eye(2) if rough is None else rough.camera.px_by_mm(artwork.middle_mm)
-    ways = likeliest_ways(artwork, scene, fit.camera)
+    ways = likeliest_ways(artwork, scene, seen.camera)
     camera = max(ways, key=lambda way: float((way.px_by_mm(artwork.middle_mm) * wanted).sum()))
-    return fit_camera(survey(artwork.middle, scene, camera).marks, camera, artwork.size_mm, steps=8).camera
+    if camera != seen.camera:
+        seen = survey(artwork.middle, scene, survey(artwork.middle, scene, camera).fitted())
+    closest = closest_survey(artwork, scene, seen)
+    if not seen.convincing or seen.torn or closest.torn:
+        return None, False
+    return closest, len(ways) > 1 and rough is None and not artwork.board.sides_alike
 
 
 def _corner_marks(corners_px: ArrayLike, board: Board, size_px: tuple[int, int]) -> Marks:

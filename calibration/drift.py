@@ -12,11 +12,11 @@ from calibration.artwork import Artwork, Scene
 from calibration.board_files import B_co
 from calibration.board_pictures import decode_picture
 from calibration.camera import Camera
-from calibration.fitting import Fit, fit_camera, surface_grid
+from calibration.fitting import Fit, surface_grid
 from calibration.landmarks import Landmarks
 from calibration.orientation import likeliest_ways
 from calibration.patches import grey_of
-from calibration.registration import locate, refine, register, survey
+from calibration.registration import Survey, closest_survey, locate, register, survey
 from calibration.table import Table
 from calibration.topdown import straightened
 
@@ -58,40 +58,48 @@ class Anchor(Generic[B_co]):
         scene = Scene(grey)
         if blindness(scene.halved(2)):
             return False
-        camera = self._find(scene)
-        if camera is None and self._last_still is not None:
+        seen = self._nearby(scene)
+        if seen is None and self._last_still is not None:
             # With no design to go by, pieces count as artwork, and they have moved since the first frame.
             self._artwork, self._last_still = _as_seen(self.table, self._last_still), None
-            camera = self._find(scene)
-        if camera is None:
+            seen = self._nearby(scene)
+        if seen is None and self._artwork.has_detail and (self._failures < 2 or self._failures % LONGEST_WAIT == 0):
+            seen = locate(self._artwork, scene, self.table.camera)
+        if seen is None:
             return False
+        if (camera := self._right_way_round(scene, seen.camera)) != seen.camera:
+            seen = survey(self._artwork.middle, scene, camera)
+        if _gap_mm(self.table, seen.fitted(keep_lens=True)) > KNOCK_MM:
+            self._move(closest_survey(self._artwork, scene, seen, keep_lens=True).fitted(keep_lens=True))
+        self._landmarks = Landmarks(grey, seen.marks.px)
+        return True
+
+    def _move(self, camera: Camera) -> None:
         if (moved_mm := _gap_mm(self.table, camera)) > KNOCK_MM:
             others = (warning for warning in self.table.warnings if not warning.startswith(KNOCKED))
             warnings = (*others, f"{KNOCKED} by {moved_mm:.1f} mm; this is corrected")
             self.table = replace(self.table, camera=camera, warnings=warnings, snapshot=None)
-        self._landmarks = Landmarks(grey, survey(self._artwork.middle, scene, camera).marks.px)
-        return True
 
-    def _find(self, scene: Scene) -> Camera | None:
+    def _nearby(self, scene: Scene) -> Survey | None:
+        """The board where it was, or within a couple of centimetres."""
         artwork, before = self._artwork, self.table.camera
-        if survey(artwork.middle, scene, before).convincing:
-            fit = refine(artwork.middle, scene, before, keep_lens=True)
-        else:
-            fit = register(artwork, scene, Fit(before, 0 * self.table.fit.covariance), keep_lens=True)
-        if fit is None and (self._failures < 2 or self._failures % LONGEST_WAIT == 0):
-            fit = locate(artwork, scene, before)
-        if fit is None:
+        if not artwork.has_detail:
             return None
-        ways = [fit.camera]
-        if not self.table.board.sides_alike:
-            ways = [
-                way for way in likeliest_ways(artwork, scene, fit.camera) if way.mirrored == before.mirrored
-            ] or ways
-        elif _gap_mm(self.table, fit.camera) > min(artwork.size_mm) / 4:
-            ways = [replace(self.table, camera=fit.camera).turned(turn).camera for turn in range(4)]
-        camera = min(ways, key=lambda way: _gap_mm(self.table, way))
-        marks = survey(artwork.fine_for(camera), scene, camera).marks
-        return fit_camera(marks, camera, artwork.size_mm, keep_lens=True).camera if len(marks) else camera
+        if (seen := survey(artwork.middle, scene, before)).convincing:
+            return seen
+        return register(artwork, scene, Fit(before, 0 * self.table.fit.covariance), keep_lens=True)
+
+    def _right_way_round(self, scene: Scene, camera: Camera) -> Camera:
+        """As the artwork says, for a board may be set up the other way round next time; otherwise nearest to before."""
+        board = self.table.board
+        if board.sides_alike:
+            turns = range(0, 4, 1 if board.square else 2)
+            ways = [replace(self.table, camera=camera).turned(turn).camera for turn in turns]
+        elif self._landmarks is None or _gap_mm(self.table, camera) > min(board.size) / 4:
+            ways = [way for way in likeliest_ways(self._artwork, scene, camera) if way.mirrored == camera.mirrored]
+        else:
+            return camera
+        return min(ways or [camera], key=lambda way: _gap_mm(self.table, way))
 
 
 def with_snapshot(table: Table[B_co], image: Image) -> Table[B_co]:

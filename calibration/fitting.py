@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration import adjustment
-from calibration.adjustment import CENTRE, COUNT, DOLLY, LENS, LENS_POWERS, POSE, STRETCH
+from calibration.adjustment import CENTRE, COUNT, DOLLY, LENS, POSE, STRETCH
 from calibration.arrays import Floats
 from calibration.camera import Camera
 from calibration.errors import CalibrationError
@@ -18,6 +18,9 @@ USUAL_FOCAL = 0.78
 FOCAL_LOG_SIGMA = 0.2
 CENTRE_SIGMA = 0.006
 """How far a lens sits from the middle of its sensor, as a share of the long side."""
+SENSOR_SHAPES = (1, 5 / 4, 4 / 3, 3 / 2, 16 / 10, 16 / 9)
+CROPPED_CENTRE_SIGMA = 0.08
+"""A picture of any other shape was cropped, and not always evenly."""
 LENS_SIGMAS = (0.12, 0.04, 0.0007, 0.0007)
 STRETCH_SIGMA = 0.0002
 TAPE_SIGMA = 0.007
@@ -26,6 +29,8 @@ SURPRISE_SIGMAS = 2.5
 """Beyond this a point or a prior gives way: the point is on a piece, or the picture was cropped."""
 MEDIAN_MISFIT = 0.9
 """The median length of an honest misfit in sigmas, between that of an edge (0.67) and of a corner (1.18)."""
+INDEPENDENT_MARKS = 120
+"""Neighbouring marks share the errors of glare and blur, so more than this many tell no more."""
 SETTLED = 0.05
 """A step that gains less than this in chi-square ends the fit."""
 
@@ -139,7 +144,8 @@ def _equations(marks: Marks, camera: Camera, pivot: Floats, height: Height | Non
     misfit = marks.misfit(camera)
     lengths = np.linalg.norm(misfit, axis=1)
     scatter = max(1.0, float(np.median(lengths)) / MEDIAN_MISFIT)
-    weights = (1 / scatter / (1 + (lengths / scatter / SURPRISE_SIGMAS) ** 4) ** 0.5)[:, None]
+    trust = min(1.0, (INDEPENDENT_MARKS / len(marks)) ** 0.5) / scatter
+    weights = (trust / (1 + (lengths / scatter / SURPRISE_SIGMAS) ** 4) ** 0.5)[:, None]
     slopes = (marks.whitening * weights[..., None]) @ adjustment.px_by_step(camera, marks.xy_mm, pivot)
     prior_slopes, prior_misfit = _priors(camera)
     if height is not None:
@@ -150,14 +156,21 @@ def _equations(marks: Marks, camera: Camera, pivot: Floats, height: Height | Non
 
 def _priors(camera: Camera) -> tuple[Floats, Floats]:
     long_side = max(camera.size_px)
-    offsets, sigmas, slopes = np.zeros(COUNT), np.full(COUNT, np.inf), np.eye(COUNT)
+    offsets, sigmas = np.zeros(COUNT), np.full(COUNT, np.inf)
     offsets[DOLLY], sigmas[DOLLY] = math.log(camera.focal_px / long_side / USUAL_FOCAL), FOCAL_LOG_SIGMA
-    offsets[CENTRE], sigmas[CENTRE] = camera.centre_px - np.subtract(camera.size_px, 1) / 2, CENTRE_SIGMA * long_side
+    offsets[CENTRE], sigmas[CENTRE] = (
+        camera.centre_px - np.subtract(camera.size_px, 1) / 2,
+        _centre_sigma_px(camera.size_px),
+    )
     offsets[LENS], sigmas[LENS] = camera.distortion, LENS_SIGMAS
     offsets[STRETCH], sigmas[STRETCH] = camera.stretch, STRETCH_SIGMA
-    slopes[LENS, DOLLY] = offsets[LENS] * LENS_POWERS
     sigmas = np.maximum(sigmas, np.abs(offsets) / SURPRISE_SIGMAS)
-    return slopes / sigmas[:, None], -offsets / sigmas
+    return np.diag(1 / sigmas), -offsets / sigmas
+
+
+def _centre_sigma_px(size_px: tuple[int, int]) -> float:
+    whole = any(abs(max(size_px) / min(size_px) / shape - 1) < 0.01 for shape in SENSOR_SHAPES)
+    return max(size_px) * (CENTRE_SIGMA if whole else CROPPED_CENTRE_SIGMA)
 
 
 def fit_points(

@@ -1,6 +1,6 @@
 """Which way round a board lies, when its artwork is nearly the same turned or mirrored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -9,12 +9,11 @@ from calibration import adjustment
 from calibration.arrays import Floats, Image
 from calibration.artwork import Artwork, Scene
 from calibration.camera import Camera
-from calibration.patches import detail
-from calibration.topdown import TopDown
+from calibration.patches import Patches, detail
 
 CLEARLY_ALIKE, CLEAR_LEAD = 0.7, 0.3
 """A patch votes for one way round when it matches well that way, and this much better than the other way."""
-DECIDING_VOTES = 2
+VOTERS, DECIDING_VOTES = 500, 2
 DECIDING_COLOUR = 0.25
 """The lead in correlation of hues that tells a red end from a blue one."""
 HUE_CELLS = 48
@@ -30,9 +29,9 @@ class Way:
 
     def beats(self, other: "Way") -> bool:
         """By lettering and shapes if they tell, since the picture's colours may be off; otherwise by colour."""
-        votes = self._votes(other) - other._votes(self)
-        if abs(votes) >= DECIDING_VOTES:
-            return votes > 0
+        ours, theirs = self._votes(other), other._votes(self)
+        if max(ours, theirs) >= 2 * min(ours, theirs) + DECIDING_VOTES:
+            return ours > theirs
         return self.hue_likeness > other.hue_likeness + DECIDING_COLOUR
 
     def _votes(self, other: "Way") -> int:
@@ -42,25 +41,28 @@ class Way:
 def likeliest_ways(artwork: Artwork, scene: Scene, camera: Camera) -> list[Camera]:
     """Of the cameras that show the same outline, those that no other beats; unmirrored ones if any are left."""
     turns = range(0, 4, 1 if artwork.board.square else 2)
-    scale, (rows, columns) = artwork.middle, artwork.middle.grey.shape
-    centred = artwork.middle_mm - np.array([columns, rows]) / scale.px_per_mm / 2
-    view = TopDown(camera, (centred[0], centred[1]), scale.view(camera).size_mm, scale.px_per_mm)
-    shapes = detail(scene.render(view))
-    patches = scale.patches[scale.patches.cornered]
-    hues, wanted_hues = _hues_seen(artwork, scene, camera), _hues(artwork.picture)
+    scale = artwork.middle
+    centred = artwork.middle_mm - np.array(scale.view(camera).size_mm) / 2
+    view = replace(scale.view(camera), corner_mm=(centred[0], centred[1]))
+    # The patches are the camera's, so that what an arm hides is hidden from every way alike.
+    patches = Patches.best_of(detail(scene.render(view)), VOTERS)
+    patches = patches[patches.cornered]
+    hues, own_hues = _hues_seen(artwork, scene, camera), _hues(artwork.picture)
     ways = []
     for mirror in (False, True):
         base = adjustment.reflected(camera, artwork.middle_mm) if mirror else camera
         for turn in turns:
-            likeness = patches.find(cv2.resize(_laid(shapes, mirror, turn), (columns, rows))).likeness
-            hue_likeness = float((_laid(hues, mirror, turn) * wanted_hues).sum())
-            ways.append(Way(adjustment.turned(base, turn, artwork.middle_mm), likeness, hue_likeness))
+            likeness = patches.find(cv2.resize(_laid(scale.detail, mirror, turn), view.size_px)).likeness
+            hue_likeness = float((_laid(own_hues, mirror, turn) * hues).sum())
+            ways.append(Way(adjustment.turned(base, turn, artwork.middle_mm) if turn else base, likeness, hue_likeness))
     unbeaten = [way.camera for way in ways if not any(other.beats(way) for other in ways)] or [camera]
     return [way for way in unbeaten if not way.mirrored] or unbeaten
 
 
 def _laid(image: Image, mirror: bool, quarter_turns: int) -> Image:
-    return np.ascontiguousarray(np.rot90(image[:, ::-1] if mirror else image, quarter_turns))
+    """The board's picture as the camera found would see it, were the true camera mirrored and then turned."""
+    turned = np.rot90(image, -quarter_turns)
+    return np.ascontiguousarray(turned[:, ::-1] if mirror else turned)
 
 
 def _hues_seen(artwork: Artwork, scene: Scene, camera: Camera) -> Image:

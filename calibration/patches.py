@@ -52,6 +52,8 @@ class Shifts:
 
     px: Floats
     likeness: Floats
+    contrast: Floats
+    """That of the other picture there, over the patch's own."""
     whitening: Floats
     """For each, the matrix that turns an error of `px` into sigmas."""
 
@@ -83,7 +85,7 @@ class Patches:
             nearest = np.clip(centre, corners, corners + SIDE_PX)
             corners = corners[np.linalg.norm(nearest - centre, axis=1) > radius + BROAD_BLUR_PX / 2]
         contrast = cut(picture_detail, corners).std((1, 2))
-        corners = corners[contrast > max(FAINT * np.quantile(contrast, 0.9), 0.5)]
+        corners = corners[contrast > max(FAINT * np.quantile(np.append(contrast, 0), 0.9), 0.5)]
         kept = np.random.default_rng(0).permutation(len(corners))[:most]
         return cls.at(picture_detail, corners[np.sort(kept)])
 
@@ -126,6 +128,10 @@ class Patches:
         return np.asarray(pull / np.maximum(strengths, 1e-6))
 
     @property
+    def contrast(self) -> Floats:
+        return np.asarray(np.sqrt(self._gram[:, 0, 0]) / SIDE_PX)
+
+    @property
     def cornered(self) -> Flags:
         """Which can be placed in both directions."""
         return self._slopes[0][:, 0] > 0
@@ -144,7 +150,7 @@ class Patches:
         ]
         offsets = np.array(best, np.intp).reshape(-1, 2)
         near = self.compare(cut(padded, self.corners + offsets))
-        return Shifts(near.px + offsets - reach_px, near.likeness, near.whitening)
+        return Shifts(near.px + offsets - reach_px, near.likeness, near.contrast, near.whitening)
 
     def compare(self, squares: Image) -> Shifts:
         """The small shift of each patch that best explains its square, whatever the contrast and focus there."""
@@ -161,8 +167,8 @@ class Patches:
         knowledge = strengths * (gain**2 / noise)[:, None]
         least_variance = BEST_SIGMA_PX**2 + (BLOOM_PX * self._by_bloom) ** 2
         whitening = np.sqrt(knowledge / (1 + knowledge * least_variance))[..., None] * directions
-        likeness = plain_gain * np.sqrt(self._gram[:, 0, 0] / energy)
-        return Shifts(np.clip(-amounts[:, 1:3] / gain[:, None], -1.5, 1.5), likeness, whitening)
+        contrast = np.sqrt(energy / (self._gram[:, 0, 0] + 1e-6))
+        return Shifts(np.clip(-amounts[:, 1:3] / gain[:, None], -1.5, 1.5), plain_gain / contrast, contrast, whitening)
 
 
 def _centred_on_detail(picture_detail: Image, corners: Indices) -> Indices:

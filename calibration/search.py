@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -48,10 +48,10 @@ class Keypoints:
     descriptors: Image
 
 
-def guesses(artwork: Artwork, scene: Scene) -> Iterator[Guess]:
+def guesses(artwork: Artwork, scene: Scene, mirrored: bool | None = None) -> Iterator[Guess]:
     """Sets of points that agree on a place for the board, the likeliest and cheapest first."""
     on_board: dict[bool, Keypoints] = {}
-    for way in PASSES:
+    for way in PASSES if mirrored is None else dict.fromkeys(replace(way, mirrored=mirrored) for way in PASSES):
         if way.sift not in on_board:
             on_board[way.sift] = _keypoints(artwork.middle.grey, way.sift, 900)
         picture, shrink = _shrunk(scene, way.long_side_px)

@@ -95,6 +95,12 @@ class Table(Generic[B_co]):
 
     def with_south_at(self, side: str) -> "Table[B_co]":
         """The same table with south nearest that side of the camera's picture: one of `SIDES`."""
+        if side not in SIDES:
+            raise CalibrationError(
+                f"south is at the {', '.join(SIDES[:-1])} or {SIDES[-1]} of the picture, not {side!r}"
+            )
+        if not self.board.sides_alike:
+            raise CalibrationError(f"{self.design.name}: this board has no south to choose")
         angle = SIDES.index(side) * math.pi / 2
         toward = self.camera.px_by_mm(self.middle_mm).T @ (-math.sin(angle), math.cos(angle))
         reach = {0: toward[1], 2: -toward[1]} | ({1: -toward[0], 3: toward[0]} if self.board.square else {})

@@ -85,6 +85,19 @@ def save_table(table: Table[Board], path: Path) -> None:
     write_whole(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
 
+def check_replaceable(path: Path) -> None:
+    """A new calibration may replace an old one, but a slip of the keyboard must not cost a recording or a log."""
+    if path.is_dir():
+        raise BoardError(f"{path}: a folder; name the table file to write, such as {path / 'table.json'}")
+    if path.exists() and path.stat().st_size:
+        try:
+            keys = parse_json(read_text(path, MAX_TABLE_BYTES), path)
+        except BoardError:
+            keys = {}
+        if not isinstance(keys, dict) or "camera" not in keys or "type" in keys:
+            raise BoardError(f"{path}: it exists and is not a table file; choose another name, or delete it first")
+
+
 def _stored(keys: object, where: object) -> StoredTable:
     if not isinstance(keys, dict) or not {"camera", "board"} & keys.keys():
         raise BoardError(f"{where}: not a table file; `tableref calibrate` makes one")
