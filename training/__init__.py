@@ -1,0 +1,1 @@
+"""Scripts that make the small networks which the product ships. Not installed with it."""

@@ -1,0 +1,27 @@
+"""Reads the dice in several frames of one rest."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vision.frame import Frame
+from vision.pocket_afl.observations import Die
+from vision.pocket_afl.reader import SURE, THOROUGH, DiceReader
+
+
+def read_moment(reader: DiceReader, frames: Sequence[Frame]) -> tuple[Die, ...]:
+    """The middle frame is searched. The first and last give second opinions on any die that it leaves in doubt."""
+    middle = frames[len(frames) // 2]
+    others = [frame for frame in (frames[0], frames[-1]) if frame is not middle]
+    return tuple(
+        die if die.face and die.confidence >= SURE else _pooled(reader, die, others) for die in reader.read(middle.bgr)
+    )
+
+
+def _pooled(reader: DiceReader, die: Die, frames: Sequence[Frame]) -> Die:
+    (x, y), reach = die.px, 1.5 * die.side_px
+    box = (max(0, round(x - reach)), max(0, round(y - reach)), round(x + reach), round(y + reach))
+    again = [each for frame in frames for each in reader.read(frame.bgr, THOROUGH, box)]
+    read = [each for each in (die, *again) if each.face and die.sides_from(each.px) < 0.5]
+    if len({each.face for each in read}) != 1:
+        return replace(die, face=None)
+    return max(read, key=lambda each: each.confidence)

@@ -1,0 +1,59 @@
+"""What the camera reports of dice. Plain data on the standard library."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import ClassVar
+
+from vision.observation import Observation, Piece
+
+Point = tuple[float, float]
+
+
+class Colour(StrEnum):
+    WHITE = "white"
+    BLACK = "black"
+    RED = "red"
+    ORANGE = "orange"
+    YELLOW = "yellow"
+    GREEN = "green"
+    BLUE = "blue"
+    PURPLE = "purple"
+    PINK = "pink"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Die(Piece):
+    kind: str = "die"
+    face: int | None
+    """None if it cannot be read."""
+    colour: Colour
+    side_px: float
+    confidence: float = 0.0
+    """The reader's belief in the likeliest face, from 0 to 1."""
+    pips: tuple[Point, ...] = ()
+    """Those found on the top face, in pixels."""
+    lean: Point = (0.0, 0.0)
+    """The top face's normal along the picture's x and y: (0, 0) if it faces the camera squarely."""
+
+    def sides_from(self, px: Point) -> float:
+        return math.dist(self.px, px) / self.side_px
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThrownDie:
+    die: Die
+    path: tuple[Point, ...]
+    """Where it was seen tumbling clear of any hand, in pixels, ending where it lies."""
+    cocked: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Throw(Observation):
+    """One or more dice tumbled and came to rest."""
+
+    kind: ClassVar[str] = "throw"
+
+    dice: tuple[ThrownDie, ...]
+    spares: tuple[Die, ...] = ()
+    """The other dice in view."""

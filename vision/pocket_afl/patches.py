@@ -1,0 +1,90 @@
+"""What the reading network makes of the patch around a proposed die."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Floats, Image
+from vision.pocket_afl.finder import Proposal
+from vision.pocket_afl.inputs import CLASSES, NO_DIE, PATCH_PX, PATCH_SIDES, PIP_MAP_PX, cut, reader_input, view_of
+
+FAINTEST_PIP = 0.15
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The network's opinion of one place. `pip_map` and `patch` are centred on `place`."""
+
+    place: Proposal
+    chances: Floats
+    """Of no die, each face, and an unreadable die."""
+    corrected: Proposal
+    lean: Floats
+    pip_map: Image
+    patch: Image
+
+    @property
+    def presence(self) -> float:
+        """The chance that there is a die at all."""
+        return 1 - float(self.chances[NO_DIE])
+
+    def pips(self) -> tuple[Floats, Floats]:
+        """The pips in sides from the middle of the patch, clearest first, and the strength of each."""
+        peaks = (self.pip_map > FAINTEST_PIP) & (self.pip_map >= cv2.dilate(self.pip_map, np.ones((3, 3))))
+        padded, steps = np.pad(self.pip_map, 1), np.array([-1, 0, 1])
+        found = []
+        for row, column in np.argwhere(peaks):
+            around = padded[row : row + 3, column : column + 3]
+            shift = np.array([around.sum(axis=0) @ steps, around.sum(axis=1) @ steps]) / around.sum()
+            found.append((column + shift[0], row + shift[1], around[1, 1]))
+        table = np.array(sorted(found, key=lambda peak: -peak[2])).reshape(-1, 3)
+        return (table[:, :2] - (PIP_MAP_PX - 1) / 2) * PATCH_SIDES / PIP_MAP_PX, table[:, 2]
+
+
+def read_places(reader: cv2.dnn.Net, bgr: Image, places: Sequence[Proposal], views: Sequence[Floats]) -> list[Reading]:
+    """Each place is seen through every view (a small turn, zoom or mirroring) and the opinions are averaged.
+
+    The first view must be the identity.
+    """
+    if not places:
+        return []
+    patches = np.array([_cut_views(bgr, place, views) for place in places])
+    reader.setInput(reader_input(patches.reshape(-1, PATCH_PX, PATCH_PX, 3)))
+    rows = reader.forward().reshape(len(places), len(views), -1).astype(float)
+    return [_pool(*each, views) for each in zip(places, rows, patches[:, 0], strict=True)]
+
+
+def _cut_views(bgr: Image, place: Proposal, views: Sequence[Floats]) -> list[Image]:
+    centre, zoom = place.centre, PATCH_PX / PATCH_SIDES / place.side_px
+    if (shrink := int(0.8 / zoom)) > 1:
+        reach = 1.5 * place.side_px
+        inside = np.clip(centre, 0, np.array(bgr.shape[1::-1]) - 1)
+        (left, top), (right, bottom) = np.maximum(inside - reach, 0).astype(int), (inside + reach).astype(int)
+        bgr = cv2.resize(bgr[top:bottom, left:right], None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+        centre, zoom = (centre - (left, top) + 0.5) / shrink - 0.5, zoom * shrink
+    return [cut(bgr, view_of(centre, view * zoom, PATCH_PX), PATCH_PX) for view in views]
+
+
+def _pool(place: Proposal, rows: Floats, patch: Image, views: Sequence[Floats]) -> Reading:
+    odds = np.exp(rows[:, :CLASSES] - rows[:, :CLASSES].max(axis=1, keepdims=True))
+    undo = np.linalg.inv(np.array(views))
+    zoom = np.sqrt(np.abs(np.linalg.det(undo)))
+    offset = (undo @ rows[:, CLASSES : CLASSES + 2, None]).mean(axis=0)[:, 0]
+    size = np.exp(rows[:, CLASSES + 2].clip(-1, 1)) @ zoom / len(views)
+    lean = (undo / zoom[:, None, None] @ rows[:, CLASSES + 3 : CLASSES + 5, None]).mean(axis=0)[:, 0]
+    maps = 1 / (1 + np.exp(-rows[:, CLASSES + 5 :].clip(-30, 30).reshape(-1, PIP_MAP_PX, PIP_MAP_PX)))
+    middle = np.full(2, (PIP_MAP_PX - 1) / 2)
+    aligned = [
+        cv2.warpAffine(each, view_of(middle, back, PIP_MAP_PX), each.shape)
+        for each, back in zip(maps, undo, strict=True)
+    ]
+    return Reading(
+        place,
+        (odds / odds.sum(axis=1, keepdims=True)).mean(axis=0),
+        Proposal(place.centre + offset * place.side_px, place.side_px * float(size)),
+        lean,
+        np.mean(aligned, axis=0),
+        patch,
+    )

@@ -1,0 +1,135 @@
+"""Finds and reads the dice in a picture. A face is given only when the network and the pips' geometry agree."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Floats, Image
+from vision.pocket_afl.colours import name_colour
+from vision.pocket_afl.finder import Proposal, propose
+from vision.pocket_afl.inputs import UNREADABLE, turn
+from vision.pocket_afl.layouts import forms_a_face
+from vision.pocket_afl.observations import Die, Point
+from vision.pocket_afl.patches import Reading, read_places
+
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
+
+MODELS = Path(__file__).with_name("models")
+MIRROR = np.diag([-1.0, 1.0])
+VIEWS = (np.eye(2), MIRROR, turn(0.2) * 1.1, turn(0.2) @ MIRROR * 0.92, turn(-0.2) * 0.92, turn(-0.2) @ MIRROR * 1.1)
+"""No quarter turns: from a low camera, the top face is the one uppermost in the picture."""
+
+LONGEST_SEARCH_PX = 1400
+"""The finest level is no longer than this, which bounds time and memory on a large photo."""
+MOST_PROPOSALS = 300
+WORTH_A_SECOND_LOOK = 0.2
+LEAST_PRESENCE = 0.7
+LEAST_CONFIDENCE = 0.6
+CLEAR_PIP = 0.5
+"""A pip this strong on the map cannot be left out of the count."""
+APART_SIDES = 0.7
+"""Two cubes cannot be closer than a side; seen from low down, their tops look a little closer."""
+SURE = 0.95
+ODD_SIZE_RATIO = 1.7
+"""Dice on one table are much of a size, so a doubtful one that is this far from every sure one is something else."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    smallest_px: float
+    level_step: float
+    views: int
+
+
+THOROUGH = Effort(smallest_px=18, level_step=2**0.5, views=6)
+QUICK = Effort(smallest_px=25, level_step=1.9, views=4)
+
+
+class DiceReader:
+    """Holds the two networks. Not to be shared between threads."""
+
+    def __init__(self, models: Path = MODELS) -> None:
+        # From bytes, because OpenCV cannot open a path with accents on Windows.
+        self._finder = cv2.dnn.readNetFromONNX(np.fromfile(models / "finder.onnx", np.uint8))
+        self._reader = cv2.dnn.readNetFromONNX(np.fromfile(models / "reader.onnx", np.uint8))
+
+    def read(self, bgr: Image, effort: Effort = THOROUGH, box: Box | None = None) -> tuple[Die, ...]:
+        """The dice in the picture, or in a box of it, from left to right."""
+        glances = read_places(self._reader, bgr, self._proposals(bgr, effort, box), VIEWS[:1])
+        hopeful = sorted((each for each in glances if each.presence > WORTH_A_SECOND_LOOK), key=_doubt)
+        places = _distinct([each.corrected for each in hopeful])
+        readings = read_places(self._reader, bgr, places, VIEWS[: effort.views])
+        dice = [_die(reading) for reading in sorted(readings, key=_doubt) if reading.presence >= LEAST_PRESENCE]
+        return tuple(sorted(_plausible(dice), key=lambda die: die.px))
+
+    def _proposals(self, bgr: Image, effort: Effort, box: Box | None) -> list[Proposal]:
+        left, top, right, bottom = box or (0, 0, bgr.shape[1], bgr.shape[0])
+        region = bgr[top:bottom, left:right]
+        smallest_px = max(effort.smallest_px, 11.5 * max(region.shape) / LONGEST_SEARCH_PX)
+        found = propose(self._finder, region, smallest_px, effort.level_step)[: 2 * MOST_PROPOSALS]
+        return _distinct([Proposal(each.centre + np.array([left, top]), each.side_px) for each in found])[
+            :MOST_PROPOSALS
+        ]
+
+
+def _doubt(reading: Reading) -> float:
+    return -float(reading.chances[1:UNREADABLE].max())
+
+
+def _distinct(places: list[Proposal]) -> list[Proposal]:
+    """Without those that repeat an earlier one."""
+    rows = np.array([(*place.centre, place.side_px) for place in places]).reshape(-1, 3)
+    near = np.linalg.norm(rows[:, None, :2] - rows[:, :2], axis=2) < 0.25 * rows[:, 2]
+    repeats = near & (np.abs(np.log(rows[:, None, 2] / rows[:, 2])) < 0.25)
+    kept: list[int] = []
+    for index in range(len(places)):
+        if not repeats[index, kept].any():
+            kept.append(index)
+    return [places[index] for index in kept]
+
+
+def _die(reading: Reading) -> Die:
+    pips, strengths = reading.pips()
+    place, top = reading.place, reading.corrected
+    face = int(reading.chances[1:UNREADABLE].argmax()) + 1
+    confidence = float(reading.chances[face])
+    pips_px = place.centre + pips * place.side_px
+    counted = len(pips) >= face and not (strengths[face:] > CLEAR_PIP).any()
+    read = confidence >= LEAST_CONFIDENCE and counted and forms_a_face((pips_px[:face] - top.centre) / top.side_px)
+    shown = face if read else int((strengths > CLEAR_PIP).sum())
+    return Die(
+        px=_point(top.centre),
+        face=face if read else None,
+        colour=name_colour(reading.patch, pips[:shown]),
+        side_px=round(top.side_px, 1),
+        confidence=round(confidence, 3),
+        pips=tuple(map(_point, pips_px[:shown])),
+        lean=_point(reading.lean, digits=2),
+    )
+
+
+def _point(xy: Floats, digits: int = 1) -> Point:
+    return round(float(xy[0]), digits), round(float(xy[1]), digits)
+
+
+def _is_within(small: Die, large: Die) -> bool:
+    return small.side_px < large.side_px / 2 and large.sides_from(small.px) < APART_SIDES
+
+
+def _plausible(dice: list[Die]) -> list[Die]:
+    """Of dice that overlap, the best; and none that is both doubtful and of an odd size."""
+    sure = [die for die in dice if die.face and die.confidence >= SURE]
+    # Dice from afar can look like the pips of a huge die, and a shiny pip like a small die showing one.
+    dice = [die for die in dice if not any(other.face != 1 and _is_within(other, die) for other in sure)]
+    dice = [die for die in dice if not any(other.confidence >= SURE and _is_within(die, other) for other in dice)]
+    sure = [die for die in sure if die in dice]
+    kept: list[Die] = []
+    for die in sorted(dice, key=lambda die: (die not in sure, die.face is None, -die.confidence)):
+        overlaps = any(min(die.sides_from(other.px), other.sides_from(die.px)) < APART_SIDES for other in kept)
+        odd = bool(sure) and all(abs(np.log(die.side_px / other.side_px)) > np.log(ODD_SIZE_RATIO) for other in sure)
+        if not overlaps and not odd:
+            kept.append(die)
+    return kept
