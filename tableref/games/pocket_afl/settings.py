@@ -1,5 +1,19 @@
 """What the players can tell the camera."""
 
-from tableref.games.options import Option
+from tableref.games.options import Kind, Option
 
-SETTINGS: tuple[Option, ...] = ()
+SETTINGS: tuple[Option, ...] = (
+    Option(
+        "check_colour",
+        "Ask when the die thrown is not the colour due: red defence, yellow midfield, blue wing, green forward.",
+        Kind.FLAG,
+        False,
+        label="Check the die's colour",
+    ),
+    Option(
+        "dice_colours",
+        "Your own colours for the check, such as pass=white,contest=black. Naming any turns the check on.",
+        Kind.OBJECT,
+        label="Colours of your dice",
+    ),
+)

@@ -1,0 +1,82 @@
+"""Turns a throw into a roll of the die that is due, or into a question."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rules.engine import Json, MalformedError
+from rules.pocket_afl import PocketAfl
+from rules.pocket_afl.dice import FACES
+from rules.pocket_afl.dice import Die as DieName
+from tableref.games.referee import Choice, Question, Referee, Verdict
+from vision.observation import Observation
+from vision.pocket_afl.observations import Colour, Die, Throw, ThrownDie
+
+USUAL_COLOURS = {"defence": Colour.RED, "midfield": Colour.YELLOW, "wing": Colour.BLUE, "forward": Colour.GREEN}
+"""The other three dice have no set colour, so any die serves for them."""
+THROW_AGAIN = Choice("No roll: throw again")
+
+
+class DiceReferee(Referee[PocketAfl]):
+    observations = (Throw,)
+
+    def __init__(self, settings: Mapping[str, Any], live: bool) -> None:
+        super().__init__(settings, live)
+        own = _own_colours(settings.get("dice_colours") or {})
+        self._colours = USUAL_COLOURS | own if own or settings.get("check_colour") else {}
+
+    def judge(self, state: PocketAfl, observation: Observation) -> Verdict:
+        if state.over or not isinstance(observation, Throw):
+            return Verdict()
+        due = self._colours.get(state.due)
+        thrown = [each for each in observation.dice if each.die.colour == due] or observation.dice
+        if len(thrown) > 1:
+            return _ask(f"{len(thrown)} dice were thrown. Which is the {state.due} die?", _either(thrown))
+        die = thrown[0].die
+        if thrown[0].cocked:
+            return _ask("The die looks cocked. Does it count?", _as_seen(die))
+        if due and die.colour != due:
+            return _ask(
+                f"The {due} {state.due} die is due, but this one looks {die.colour}. Does it count?", _as_seen(die)
+            )
+        if die.face is None:
+            return _ask("The camera cannot read the die. What does it show?", _as_seen(die))
+        return Verdict((_roll(die, die.face) | {"confidence": die.confidence},))
+
+
+def _own_colours(given: object) -> dict[str, Colour]:
+    if not isinstance(given, Mapping):
+        raise MalformedError("dice colours are given like pass=white,contest=black")
+    named = {str(die).strip().lower(): str(colour).strip().lower() for die, colour in given.items()}
+    for die, colour in named.items():
+        if die not in tuple(DieName):
+            raise MalformedError(f"there is no {die!r} die; the dice are {', '.join(DieName)}")
+        if colour not in tuple(Colour):
+            raise MalformedError(f"the camera does not know the colour {colour!r}; it knows {', '.join(Colour)}")
+    return {die: Colour(colour) for die, colour in named.items()}
+
+
+def _roll(die: Die, face: int) -> Json:
+    return {"type": "roll", "face": face, "colour": die.colour.value, "px": list(die.px)}
+
+
+def _as_seen(die: Die) -> list[Choice]:
+    if die.face is None:
+        return [Choice(str(face), (_roll(die, face),)) for face in range(1, FACES + 1)]
+    return [Choice(f"Count the {die.face}", (_roll(die, die.face),))]
+
+
+def _either(thrown: Sequence[ThrownDie]) -> list[Choice]:
+    """One choice for each different die; or every face, if one could not be read."""
+    dice = [each.die for each in thrown]
+    if unread := next((die for die in dice if die.face is None), None):
+        return _as_seen(unread)
+    labelled = {f"The {die.colour} {die.face}": _roll(die, die.face) for die in dice if die.face}
+    return [Choice(label, (roll,)) for label, roll in labelled.items()]
+
+
+def _ask(text: str, choices: Sequence[Choice]) -> Verdict:
+    """Nothing counts until the players answer."""
+    return Verdict(question=Question(text, (*choices, THROW_AGAIN)))
+
+
+REFEREE = DiceReferee
