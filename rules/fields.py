@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 from rules.engine import MalformedError
 from rules.teams import PerTeam
@@ -52,7 +52,7 @@ class Fields:
 
     def whole(self, key: str, default: int = REQUIRED, low: int | None = None, high: int | None = None) -> int:
         value = self._value(key, default)
-        if not _is_number(value) or value != int(value) or not _within(value, low, high):
+        if not is_number(value) or value != int(value) or not _within(value, low, high):
             raise self.refusal(key, f"a whole number{_limits(low, high)}", value)
         return int(value)
 
@@ -61,7 +61,7 @@ class Fields:
     ) -> Fraction:
         """The decimal exactly as it was written, so that no sum of times or yards is ever rounded."""
         value = self._value(key, default)
-        if not _is_number(value) or not _within(exact := Fraction(str(value)), low, high):
+        if not is_number(value) or not _within(exact := Fraction(str(value)), low, high):
             raise self.refusal(key, f"a number{_limits(low, high)}", value)
         return exact
 
@@ -106,7 +106,7 @@ def plain(number: Fraction) -> int | float:
     return int(number) if number.denominator == 1 else float(number)
 
 
-def _is_number(value: object) -> bool:
+def is_number(value: object) -> TypeGuard[float]:
     """JSON's true is no number, and neither are NaN and the infinities, which fail the comparison."""
     if isinstance(value, bool) or not isinstance(value, int | float | Fraction):
         return False

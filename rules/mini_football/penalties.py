@@ -10,14 +10,20 @@ from rules.mini_football.state import MiniFootball, Phase, Ruling, require_phase
 
 PENALTY_YARDS = 5
 FREE_PLAY_FOULS = ("offside", "neutral-zone", "too-many-men")
-FOULS = (*FREE_PLAY_FOULS, "illegal-formation", "delay-of-game")
+FOULS = {
+    "offside": "has a figure over the line",
+    "neutral-zone": "is in the neutral zone",
+    "too-many-men": "has more than eleven on the field",
+    "illegal-formation": "is not lined up as the rules ask",
+    "delay-of-game": "took too long to set up",
+}
 
 
 def penalty(game: MiniFootball, event: Fields) -> Ruling:
     team, foul, play_on = event.choice("team", TEAMS), event.choice("foul", FOULS), event.flag("play_on")
     require_phase(game, "a penalty", Phase.KICKOFF, Phase.SCRIMMAGE, Phase.TRY)
     require(game.flag is None, "a flag is already down: the free play comes first")
-    call = f"{foul.replace('-', ' ').capitalize()}, {team.title()}"
+    call = f"{team.title()} {FOULS[foul]}"
     if not play_on:
         return because(f"{call}.", game).then(lambda game: walk_off(game, team))
     require(game.phase is not Phase.KICKOFF, "there is no free play on a kickoff")

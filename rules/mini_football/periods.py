@@ -48,7 +48,9 @@ def timeout(game: MiniFootball, event: Fields) -> Ruling:
     require(game.timeouts[team] > 0, f"{team.title()} has no timeouts left")
     game = replace(game, timeouts=game.timeouts.plus(team, -1))
     if game.options.timed:
-        return because(f"Timeout, {team.title()}: the clock stops.", replace(game, clock=game.clock.stop()))
+        return because(
+            f"{team.title()} stops the clock until the next snap or kick.", replace(game, clock=game.clock.stop())
+        )
     return because(
-        f"Timeout, {team.title()}: one more play this period.", replace(game, plays_left=game.plays_left + 1)
+        f"{team.title()}'s timeout adds a play to the period.", replace(game, plays_left=game.plays_left + 1)
     )

@@ -68,7 +68,7 @@ def timeout(game: PuckFootball, event: Fields) -> Ruling:
     require(game.timeouts[team] > 0, f"{team.title()} has no timeouts left")
     timeouts = game.timeouts.plus(team, -1)
     stopped = replace(game, timeouts=timeouts, clock=game.clock.stop(), play_clock=None, declinable=None)
-    return because(f"Timeout, {team.title()}: {timeouts[team]} left.", stopped)
+    return because(f"{team.title()} stops the clock until the next slide, with {timeouts[team]} left.", stopped)
 
 
 def pause(game: PuckFootball, event: Fields) -> Ruling:

@@ -7,7 +7,7 @@ from rules.engine import IllegalError, Step, because, require
 from rules.fields import Fields
 from rules.puck_football import clocks
 from rules.puck_football.plays import Ruling, field_goal_yards, gain, score_reading
-from rules.puck_football.readings import FIELD_GOAL_YARDS, read_reading
+from rules.puck_football.readings import FIELD_GOAL_YARDS, Reading, read_reading
 from rules.puck_football.state import Phase, Play, PuckFootball
 
 DECLARABLE = {
@@ -37,16 +37,25 @@ def declare(game: PuckFootball, event: Fields) -> Ruling:
 
 
 def slide(game: PuckFootball, event: Fields) -> Ruling:
-    reading = read_reading(event)
-    alternative = read_reading(event.nested("alternative")) if event.has("alternative") else None
+    reading, close_call = counted_reading(game, event)
     clocks.require_unpaused(game)
     if game.phase in (Phase.TRY, Phase.FREE_KICK):
         require(game.declared is not None, f"declare {_declarable(game)} before this slide")
-    game = replace(game, declinable=None)
-    ruling = score_reading(game, reading)
-    if alternative is not None:
-        ruling = _close_call(game, ruling, score_reading(game, alternative))
+    ruling = Step(replace(game, declinable=None), close_call).then(lambda game: score_reading(game, reading))
     return ruling.then(lambda after: clocks.after_slide(game, replace(after, declared=None)))
+
+
+def counted_reading(game: PuckFootball, event: Fields) -> tuple[Reading, tuple[str, ...]]:
+    """The slide's reading or its alternative, with the reason if there was anything to choose between them."""
+    readings = [read_reading(event)]
+    if event.has("alternative"):
+        readings.append(read_reading(event.nested("alternative")))
+    merit = {reading: _merit(game, score_reading(game, reading).state) for reading in readings}
+    if len(set(merit.values())) == 1:
+        return readings[0], ()
+    if game.options.competitive:
+        return min(readings, key=merit.__getitem__), ("On the line: a competitive game rules against the slider.",)
+    return max(readings, key=merit.__getitem__), ("On the line: a casual game gives it to the slider.",)
 
 
 def decline(game: PuckFootball, event: Fields) -> Ruling:
@@ -61,19 +70,6 @@ def decline(game: PuckFootball, event: Fields) -> Ruling:
 
 def _declarable(game: PuckFootball) -> str:
     return " or ".join(PLAY_NAMES[play] for play in DECLARABLE[game.phase])
-
-
-def _close_call(game: PuckFootball, main: Ruling, alternative: Ruling) -> Ruling:
-    def merit(ruling: Ruling) -> tuple[int, ...]:
-        return _merit(game, ruling.state)
-
-    if merit(main) == merit(alternative):
-        return main
-    if game.options.competitive:
-        chosen, why = min(main, alternative, key=merit), "On the line: a competitive game rules against the slider."
-    else:
-        chosen, why = max(main, alternative, key=merit), "On the line: a casual game gives it to the slider."
-    return Step(chosen.state, (why, *chosen.reasons))
 
 
 def _merit(before: PuckFootball, after: PuckFootball) -> tuple[int, ...]:

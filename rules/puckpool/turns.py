@@ -26,7 +26,7 @@ def shot(game: PuckPool, event: Fields) -> Ruling:
         white=game.white - played.sunk.count("white"),
         last_fouls=fouls,
     )
-    step = because(f"{played.side.title()} {shot_in_words(played.first_contact, played.sunk)}.", after)
+    step = because(_story(played), after)
     if fouls:
         return step.then(lambda game: _penalise(game, played.side)).then(lambda game: _put_back(game, played))
     if COLOURED in played.sunk:
@@ -52,13 +52,17 @@ def forfeit(game: PuckPool, event: Fields) -> Ruling:
     return because(f"{side.title()} gives up.", game).then(lambda game: _win(game, game.opponents_of(side), "forfeit"))
 
 
-def shot_in_words(first_contact: str | None, sunk: Sequence[str]) -> str:
-    """`sinks 2 black and the striker`."""
+def pieces_in_words(sunk: Sequence[str]) -> str:
+    """`2 black and the striker`."""
     pieces = [f"{sunk.count(colour)} {colour}" for colour in COLOURS if colour in sunk]
     pieces += [name for kind, name in ((COLOURED, "the coloured puck"), (STRIKER, "the striker")) if kind in sunk]
-    if pieces:
-        return f"sinks {' and '.join(pieces)}"
-    return "touches no puck" if first_contact is None else f"hits {first_contact} first and sinks nothing"
+    return " and ".join(pieces) or "nothing"
+
+
+def _story(played: Shot) -> str:
+    rebound = "" if played.on_the_full else " off the frame"
+    contact = "touches no puck" if played.first_contact is None else f"hits {played.first_contact} first{rebound}"
+    return f"{played.side.title()} {contact}, and sinks {pieces_in_words(played.sunk)}."
 
 
 def _penalise(game: PuckPool, offender: str) -> Ruling:

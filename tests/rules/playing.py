@@ -21,4 +21,5 @@ def tick(t):
 
 
 def assert_shows(view, **expected):
-    assert {key: view[key] for key in expected} == expected
+    shown = {key: view[key] for key in expected}
+    assert shown == expected, shown

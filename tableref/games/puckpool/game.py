@@ -6,7 +6,7 @@ from typing import Any
 from rules.puckpool import ENGINE, PuckPool
 from rules.puckpool.setup import PUCK_COUNTS
 from rules.puckpool.state import COLOURS, Phase
-from rules.puckpool.turns import shot_in_words
+from rules.puckpool.turns import pieces_in_words
 from tableref.games.descriptor import Game, Scoreboard, Side, event_name, final_headline
 from tableref.games.keypad import number, one_of
 from tableref.games.options import Option
@@ -92,7 +92,7 @@ def describe(event: Mapping[str, Any]) -> str:
     match event:
         case {"type": "shot", "side": str(side)}:
             sunk = event["sunk"] if isinstance(event.get("sunk"), list | tuple) else ()
-            return f"{side.title()} {shot_in_words(event.get('first_contact'), sunk)}"
+            return f"Shot by {side.title()}, {pieces_in_words(sunk)} sunk"
         case {"type": "foul", "side": str(side), "kind": str(kind)}:
             return f"{kind.replace('-', ' ').capitalize()}, {side.title()}"
         case {"side": str(side)}:

@@ -1,0 +1,1 @@
+"""Statistics and charts for one game or many: a page, a spreadsheet or JSON."""

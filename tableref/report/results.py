@@ -1,0 +1,146 @@
+"""One log, read into all that a report says of it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from calibration.board_files import read_board, read_keys
+from calibration.boards import BOARD_TYPES, Board
+from calibration.errors import InputError
+from rules.teams import TIE
+from tableref.games.descriptor import Game, Side
+from tableref.games.records import Played, Record, load_statistics
+from tableref.match.header import Header
+from tableref.match.match import Match
+from tableref.match.story import Call, Position, Story
+from tableref.play_by_play import marks
+from tableref.tables import BOARDS
+from vision.observation import Observation
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of the play-by-play."""
+
+    t: float
+    situation: str
+    call: str
+    reasons: tuple[str, ...]
+    marks: tuple[str, ...]
+    scores: tuple[int, ...]
+    scored: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    file: str
+    date: date | None
+    game: Game[Any]
+    record: Record[Any]
+    opening_scores: tuple[int, ...]
+    rows: tuple[Row, ...]
+    counts: dict[str, Counter[str]]
+    """By side."""
+    winner: str | None
+    """A side's key or `TIE`; None if the game is unfinished."""
+    open_questions: int
+
+    def outcome(self, side: Side) -> str:
+        return {None: "unfinished", TIE: "tied", side.key: "won"}.get(self.winner, "lost")
+
+    def opponent(self, side: Side) -> Side:
+        return next(other for other in self.record.sides if other.key != side.key)
+
+    @property
+    def verdict(self) -> str:
+        if self.winner is None:
+            return "Unfinished"
+        return "A tie" if self.winner == TIE else f"{self.record.side(self.winner).label} won"
+
+
+def read_result(match: Match, file: Path) -> Result:
+    story = match.story
+    board = story.game.scoreboard(story.state)
+    plays = tuple(_played(match, call) for call in story.calls if not call.refused)
+    record = Record(_named(board.sides, match.header), plays, story.state, _board(match.header, file))
+    count = load_statistics(story.game.name).count
+    return Result(
+        file=file.name,
+        date=_date(match.header),
+        game=story.game,
+        record=record,
+        opening_scores=_scores(story, story.opening.state),
+        rows=tuple(_rows(story)),
+        counts={side.key: count(record, side.key) for side in record.sides},
+        winner=board.winner,
+        open_questions=len(story.questions),
+    )
+
+
+def _date(header: Header) -> date | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(str(header.written.get("date"))).date()
+    return None
+
+
+def _named(sides: tuple[Side, ...], header: Header) -> tuple[Side, ...]:
+    names = [" ".join(header.names.get(side.key, "").split()) or side.label for side in sides]
+    if len({name.casefold() for name in names}) < len(names):
+        names = [f"{name} ({side.label})" for name, side in zip(names, sides, strict=True)]
+    return tuple(replace(side, label=name) for side, name in zip(sides, names, strict=True))
+
+
+def _played(match: Match, call: Call) -> Played[Any]:
+    entry = call.entry
+    return Played(
+        call.t, entry.body, _when_made(match.story, call), call.after, entry.original | entry.body, _seen(match, call)
+    )
+
+
+def _when_made(story: Story, call: Call) -> Any:
+    return Position(story.game.engine, call.before).at(call.t).state
+
+
+def _seen(match: Match, call: Call) -> Observation | None:
+    """A damaged observation costs the report a diagram, not the game."""
+    ledger, source = match.story.ledger, call.entry.observation
+    with suppress(InputError):
+        return match.observation(ledger[source]) if source is not None and source in ledger else None
+    return None
+
+
+def _rows(story: Story) -> Iterator[Row]:
+    for call in story.calls:
+        if call.refused or not call.reasons:
+            continue
+        silent = call.entry.type in ("tick", "adjust")
+        scores = _scores(story, call.after)
+        yield Row(
+            t=call.t,
+            situation="" if silent else story.game.scoreboard(_when_made(story, call)).headline,
+            call="" if silent else story.game.describe(call.entry.body),
+            reasons=call.reasons,
+            marks=tuple(marks(call)),
+            scores=scores,
+            scored=scores != _scores(story, call.before),
+        )
+
+
+def _scores(story: Story, state: Any) -> tuple[int, ...]:
+    return tuple(side.score for side in story.game.scoreboard(state).sides)
+
+
+def _board(header: Header, file: Path) -> Board | None:
+    if isinstance(keys := header.table.get("board"), dict):
+        return read_board(keys, file)
+    return _built_in_board(header.game) if header.game in BOARD_TYPES else None
+
+
+@cache
+def _built_in_board(game: str) -> Board:
+    return read_board(read_keys(BOARDS / game), game)

@@ -1,0 +1,116 @@
+"""Results gathered by game and by player."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from tableref.games import GAMES
+from tableref.games.descriptor import Game, Side
+from tableref.games.figures import Cell, Figure, Table
+from tableref.games.records import Stat, Statistics, load_statistics
+from tableref.report.charts import score_over_time
+from tableref.report.results import Result
+
+STANDINGS = (
+    Stat("games", "Games"),
+    Stat("won", "Won"),
+    Stat("tied", "Tied"),
+    Stat("lost", "Lost"),
+    Stat("unfinished", "Unfinished"),
+    Stat("score", "For"),
+    Stat("conceded", "Against"),
+)
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    games: tuple[tuple[Result, Side], ...]
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        total: Counter[str] = Counter()
+        for result, side in self.games:
+            # Adding Counters would drop a negative total, and yards can be one.
+            total.update(result.counts[side.key])
+            total.update(
+                {"games": 1, result.outcome(side): 1, "score": side.score, "conceded": result.opponent(side).score}
+            )
+        return total
+
+
+@dataclass(frozen=True)
+class Season:
+    """All the results of one kind of game."""
+
+    game: Game[Any]
+    results: tuple[Result, ...]
+
+    @property
+    def statistics(self) -> Statistics[Any]:
+        return load_statistics(self.game.name)
+
+    @cached_property
+    def players(self) -> list[Player]:
+        """Best first. Names that differ only in case are one player."""
+        games: dict[str, list[tuple[Result, Side]]] = {}
+        for result in self.results:
+            for side in result.record.sides:
+                games.setdefault(side.label.casefold(), []).append((result, side))
+        players = (Player(played[0][1].label, tuple(played)) for played in games.values())
+        return sorted(players, key=_merit, reverse=True)
+
+    def standings(self) -> Table:
+        return _by_player("Standings", STANDINGS, self.players)
+
+    def totals(self) -> Table:
+        return _by_player("Totals", self.statistics.stats, self.players)
+
+    def box_score(self, result: Result) -> Table:
+        sides = result.record.sides
+        rows = (
+            (stat.label, *(_shown(stat, result.counts[side.key]) for side in sides)) for stat in self.statistics.stats
+        )
+        return Table("Box score", ("", *(side.label for side in sides)), tuple(rows))
+
+    def game_figures(self, result: Result) -> list[Figure]:
+        return [self.box_score(result), *score_over_time(result), *self.statistics.of_game(result.record)]
+
+    def player_games(self, player: Player) -> Table:
+        rows = (
+            (result.opponent(side).label, result.outcome(side).title(), f"{side.score}-{result.opponent(side).score}")
+            for result, side in player.games
+        )
+        return Table("Results", ("Against", "Result", "Score"), tuple(rows))
+
+    def player_figures(self, player: Player) -> list[Figure]:
+        first = player.games[0][1]
+        appearances = [(result.record, replace(first, key=side.key)) for result, side in player.games]
+        return list(self.statistics.of_player(appearances))
+
+    def shared_figures(self) -> list[Figure]:
+        return list(self.statistics.of_all([result.record for result in self.results]))
+
+
+def seasons(results: Iterable[Result]) -> list[Season]:
+    ordered = sorted(results, key=lambda result: result.date or date.max)
+    by_game = ([result for result in ordered if result.game.name == name] for name in GAMES)
+    return [Season(played[0].game, tuple(played)) for played in by_game if played]
+
+
+def _merit(player: Player) -> tuple[int, int]:
+    counts = player.counts
+    return 2 * counts["won"] + counts["tied"], counts["score"] - counts["conceded"]
+
+
+def _by_player(title: str, stats: Sequence[Stat], players: Sequence[Player]) -> Table:
+    rows = ((player.name, *(_shown(stat, player.counts) for stat in stats)) for player in players)
+    return Table(title, ("Player", *(stat.label for stat in stats)), tuple(rows))
+
+
+def _shown(stat: Stat, counts: Counter[str]) -> Cell:
+    value = stat.value(counts)
+    return f"{value:.0f}%" if stat.percent and value is not None else value
