@@ -1,17 +1,22 @@
-"""Taking stock of the pucks at rest. Hidden is not gone: a puck under a hand or another puck keeps its place."""
+"""Taking stock of the pucks at rest. Hidden is not gone: a puck under a hand or another disc keeps its place."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.observations import PUCK_KINDS, Move, count
+from vision.puckpool.observations import Move
 from vision.puckpool.scene import Glance
 from vision.puckpool.sketch import share
 from vision.puckpool.spots import Spots
 
 SAME_PLACE_MM = 3.0
+NEARBY_MM = 20.0
+OVERLAP_MM = 3.0
+SURROUND_MM = 6.0
 IN_HAND_SHARE = 0.5
+
+Remeasure = Callable[[Sequence[Disc]], Sequence[Disc | None]]
 
 
 @dataclass(frozen=True)
@@ -28,31 +33,43 @@ def gap(one: Disc, other: Disc) -> float:
     return math.dist((one.x, one.y), (other.x, other.y))
 
 
-def take_stock(found: Sequence[Disc], spots: Spots, astray: Sequence[Disc], glance: Glance) -> Survey:
+def overlap(one: Disc, other: Disc) -> bool:
+    return gap(one, other) < one.radius + other.radius - OVERLAP_MM
+
+
+def take_stock(found: Sequence[Disc], spots: Spots, astray: Sequence[Disc], glance: Glance, again: Remeasure) -> Survey:
     """Set the discs found in a frame against those known before: the ones with spots, and any that are astray."""
     striker = next((disc for disc in found if disc.kind == "striker"), None)
-    stayed, others, fresh = _pair(spots.discs, [disc for disc in found if disc.kind != "striker"], SAME_PLACE_MM)
-    unmoved = [puck for puck in others if spots.in_place[spots.discs.index(puck)]]
-    hidden = [puck for puck in others if puck not in unmoved and _is_hidden(puck, spots)]
-    fresh = [disc for disc in fresh if all(gap(disc, puck) > SAME_PLACE_MM for puck in unmoved)]
-    gone = [puck for puck in others if puck not in unmoved and puck not in hidden]
-    overlooked = [disc for disc in fresh if share(glance.changed, (disc.x, disc.y), disc.radius) == 0 and not astray]
-    moves, missing, added = _pair([*gone, *astray], [disc for disc in fresh if disc not in overlooked], math.inf)
-    # Whatever is left over is a knuckle if it is in a hand, and otherwise may be a puck that slid out from under one.
-    added = [disc for disc in added if share(glance.cover, (disc.x, disc.y), disc.radius) < IN_HAND_SHARE]
-    emerged, hidden, added = _pair(hidden, added, math.inf)
-    moves = [*stayed, *moves, *emerged]
-    pucks = [*(move.after for move in moves), *unmoved, *hidden, *added, *overlooked]
-    return Survey(tuple(pucks), striker, tuple(moves), tuple(missing), tuple(added))
+    stayed, unfound, fresh = _pair(spots.discs, [disc for disc in found if disc.kind != "striker"], SAME_PLACE_MM)
+    kept = _still_there(unfound, found, spots, glance, again)
+    fresh = [disc for disc in fresh if all(gap(disc, puck) > SAME_PLACE_MM for puck in kept)]
+    nudged, gone, fresh = _pair([puck for puck in unfound if puck not in kept], fresh, NEARBY_MM)
+    overlooked = [disc for disc in fresh if not astray and _is_unchanged(disc, glance)]
+    moved, missing, spare = _pair([*gone, *astray], [disc for disc in fresh if disc not in overlooked], math.inf)
+    # A disc too many is a knuckle if it is in a hand, and otherwise may be one that was thought to be hidden.
+    spare = [disc for disc in spare if share(glance.cover, (disc.x, disc.y), disc.radius) < IN_HAND_SHARE]
+    emerged, kept, added = _pair(kept, spare, math.inf)
+    moves = (*stayed, *nudged, *moved, *emerged)
+    pucks = (*(move.after for move in moves), *kept, *added, *overlooked)
+    return Survey(pucks, striker, moves, tuple(missing), tuple(added))
 
 
-def tally(pucks: Sequence[Disc]) -> tuple[int, ...]:
-    return tuple(count(tuple(pucks), kind) for kind in PUCK_KINDS)
+def _still_there(
+    unfound: Sequence[Disc], found: Sequence[Disc], spots: Spots, glance: Glance, again: Remeasure
+) -> list[Disc]:
+    """Those that were not found, yet have not left. A printed dot can pass for a puck in a sketch, but not up close."""
+    rows = [spots.discs.index(puck) for puck in unfound]
+    hidden = [puck for puck, row in zip(unfound, rows, strict=True) if spots.covered[row] and not spots.left[row]]
+    alike = [puck for puck, row in zip(unfound, rows, strict=True) if spots.in_place[row]]
+    return hidden + [
+        puck
+        for puck, measured in zip(alike, again(alike) if alike else (), strict=True)
+        if measured or _is_unchanged(puck, glance) or any(disc.piggy_back and overlap(disc, puck) for disc in found)
+    ]
 
 
-def _is_hidden(puck: Disc, spots: Spots) -> bool:
-    index = spots.discs.index(puck)
-    return bool(spots.covered[index] and not spots.left[index])
+def _is_unchanged(disc: Disc, glance: Glance) -> bool:
+    return share(glance.changed, (disc.x, disc.y), disc.radius + SURROUND_MM) == 0
 
 
 def _pair(before: Sequence[Disc], after: Sequence[Disc], reach: float) -> tuple[list[Move], list[Disc], list[Disc]]:

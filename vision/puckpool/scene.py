@@ -15,9 +15,9 @@ from vision.puckpool.sketch import INSIDE, PIXEL_MM, patch, share
 
 NEUTRAL = np.array([0.0, 128.0, 128.0])
 """Black, in YUV. Light scales a colour's distance from it."""
-CHANNEL_WEIGHTS = np.array([[1.0, 1.5, 1.5]])
+CHANNEL_WEIGHTS = np.array([1.0, 2.0, 2.0])
 """Colour differences are smaller than those of brightness, and shadows make fewer of them."""
-CHANGE_LEVELS = 17
+CHANGE_LEVELS = 18
 """Just under the difference between a cream puck and pale wood."""
 NOISE_MULTIPLE = 3.5
 STIRRING_PIXELS = 3
@@ -29,13 +29,14 @@ EDGE_SHARE = 0.03
 SHIFTED_SHARE = 0.35
 """An arm hides fewer of the board's edges than this."""
 DRIFT_EVERY_S = 2.0
-SAMPLE = np.s_[::5, ::5]
+SAMPLE = np.s_[::8, ::8]
 SPECK = np.ones((3, 3), np.uint8)
 HALO = np.ones((2 * round(HAND_HALO_MM / PIXEL_MM) + 1,) * 2, np.uint8)
 
 
 def difference(one: Image, other: Image) -> Image:
-    return cv2.transform(cv2.absdiff(one, other), CHANNEL_WEIGHTS)
+    # OpenCV has a fast path from three channels to three, but none to one.
+    return cv2.extractChannel(cv2.transform(cv2.absdiff(one, other), np.tile(CHANNEL_WEIGHTS, (3, 1))), 0)
 
 
 def over(levels: Image, threshold: float) -> Image:
@@ -70,6 +71,10 @@ class Glance:
     def hand_on_surface(self) -> bool:
         return cv2.countNonZero(self.cover[INSIDE]) > 0
 
+    @cached_property
+    def differs(self) -> bool:
+        return cv2.countNonZero(self.changed[INSIDE]) > 0
+
     def covers(self, disc: Disc) -> bool:
         return share(self.halo, (disc.x, disc.y), disc.radius) > 0
 
@@ -78,6 +83,8 @@ class Glance:
 
     def stirs_since(self, earlier: "Glance") -> bool:
         """Whether something has moved on the surface, clear of any hand."""
+        if not self.differs:
+            return False
         free = self.moved_since(earlier) & self.new & ~(self.halo | earlier.halo)
         return cv2.countNonZero(free[INSIDE]) >= STIRRING_PIXELS
 
@@ -103,12 +110,12 @@ class Scene:
         sharpness = cv2.morphologyEx(self.rest[..., 0], cv2.MORPH_GRADIENT, SPECK) & ~self._discs
         self._edges = np.flatnonzero(sharpness[INSIDE] > np.quantile(sharpness[INSIDE], 1 - EDGE_SHARE))
 
-    def drift(self, glance: Glance) -> None:
-        """Keep up with daylight, wherever nothing else has changed."""
-        if glance.t - self._drifted_t >= DRIFT_EVERY_S and not glance.hand_on_surface:
+    def keep_up(self, glance: Glance) -> None:
+        """Follow the daylight on the bare board, as it drifts too slowly to count as a change."""
+        if glance.t - self._drifted_t >= DRIFT_EVERY_S:
             self._drifted_t = glance.t
-            steady = ~cv2.dilate(glance.changed, HALO)
-            cv2.copyTo(glance.sketch, steady & ~self._discs, self.plate)
+            steady = ~(cv2.dilate(glance.changed, HALO) | self._discs)
+            cv2.copyTo(glance.sketch, steady, self.plate)
             cv2.copyTo(glance.sketch, steady, self.rest)
 
     def glance(self, frame: Frame, sketch: Image) -> Glance:
@@ -118,7 +125,7 @@ class Scene:
         differs = over(levels, threshold)
         shifted = cv2.countNonZero(differs[INSIDE].ravel()[self._edges]) > SHIFTED_SHARE * self._edges.size
         changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, SPECK)
-        new = changed & over(difference(sketch, self.plate), threshold)
+        new = changed & over(difference(sketch, self.plate), threshold) if cv2.hasNonZero(changed) else changed
         return Glance(frame, sketch, threshold, changed, new, self._hands.find(new, self._discs), shifted)
 
     def _in_own_light(self, sketch: Image) -> Image:

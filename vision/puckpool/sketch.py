@@ -1,6 +1,7 @@
 """A coarse colour view of the board from above, cheap enough to make from every frame."""
 
 import math
+from functools import cache
 
 import cv2
 import numpy as np
@@ -30,13 +31,22 @@ def to_mm(px: ArrayLike) -> Floats:
 
 
 def patch(shape: tuple[int, ...], xy_mm: ArrayLike, radius_mm: float) -> tuple[Image, Image]:
-    """The rows and columns of a sketch that lie within a circle."""
-    x, y = to_px(xy_mm).tolist()
-    reach = radius_mm / PIXEL_MM
-    rows = np.arange(max(math.ceil(y - reach), 0), min(math.floor(y + reach) + 1, shape[0]))
-    columns = np.arange(max(math.ceil(x - reach), 0), min(math.floor(x + reach) + 1, shape[1]))
-    down, across = np.nonzero((rows[:, None] - y) ** 2 + (columns - x) ** 2 <= reach**2)
-    return rows[down], columns[across]
+    """The rows and columns of a sketch that lie within a circle, to the nearest pixel."""
+    x, y = (round(value) for value in to_px(xy_mm).tolist())
+    down, across, reach = _stencil(round(radius_mm))
+    rows, columns = down + y, across + x
+    if reach <= x < shape[1] - reach and reach <= y < shape[0] - reach:
+        return rows, columns
+    inside = (rows >= 0) & (rows < shape[0]) & (columns >= 0) & (columns < shape[1])
+    return rows[inside], columns[inside]
+
+
+@cache
+def _stencil(radius_mm: int) -> tuple[Image, Image, int]:
+    reach = int(radius_mm / PIXEL_MM)
+    steps = np.arange(-reach, reach + 1)
+    down, across = np.nonzero(np.hypot(steps[:, None], steps) * PIXEL_MM <= radius_mm)
+    return down - reach, across - reach, reach
 
 
 def share(mask: Image, xy_mm: ArrayLike, radius_mm: float) -> float:

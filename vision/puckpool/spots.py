@@ -7,7 +7,7 @@ import numpy as np
 from calibration.arrays import Image
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.scene import Glance
-from vision.puckpool.sketch import PIXEL_MM, to_px
+from vision.puckpool.sketch import patch
 
 UNLIKE_SHARE = 0.12
 """How far a spot may go toward bare board before its disc has moved: a shift of about three millimetres."""
@@ -18,7 +18,7 @@ class Spots:
     """Each array has an entry for each disc."""
 
     def __init__(self, discs: Sequence[Disc], sketch: Image, plate: Image, t: float) -> None:
-        self.discs = tuple(discs)
+        self.discs, self.since = tuple(discs), t
         self._pixels = _pixels(discs, sketch.shape)
         self._looks = self._sample(sketch)
         self._contrast = ((self._looks - self._sample(plate)) ** 2).sum(-1).mean(-1)
@@ -53,8 +53,6 @@ class Spots:
 
 def _pixels(discs: Sequence[Disc], shape: tuple[int, ...]) -> Image:
     """For each disc, the flat indices of the sketch's pixels on it."""
-    reach = min((disc.radius for disc in discs), default=PIXEL_MM) / PIXEL_MM
-    steps = np.arange(-int(reach), int(reach) + 1)
-    stencil = (steps[:, None] * shape[1] + steps)[np.hypot(steps[:, None], steps) <= reach]
-    centres = np.rint(to_px(np.reshape([(disc.x, disc.y) for disc in discs], (-1, 2)))).astype(int)
-    return np.asarray((centres[:, 1] * shape[1] + centres[:, 0])[:, None] + stencil)
+    radius = min((disc.radius for disc in discs), default=0.0)
+    patches = [np.ravel_multi_index(patch(shape, (disc.x, disc.y), radius), shape[:2]) for disc in discs]
+    return np.array(patches, int).reshape(len(discs), -1 if discs else 1)

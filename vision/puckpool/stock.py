@@ -1,188 +1,93 @@
-"""What lies on the board, and the observations that come of comparing one rest with the next."""
+"""What lay on the board at its last rest, and when to look again."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from calibration.arrays import Image
-from calibration.board_files import Design
-from calibration.boards import PuckPoolBoard
 from vision.frame import Frame
-from vision.observation import Observation
 from vision.puckpool.discs.disc import Disc, Kind
-from vision.puckpool.discs.finder import DiscFinder
-from vision.puckpool.disturbances import disturbance
-from vision.puckpool.drivelines import placement_of
 from vision.puckpool.hands import Hands
-from vision.puckpool.layout import Survey, take_stock, tally
-from vision.puckpool.observations import Position, Side
-from vision.puckpool.rack import is_on_star, rack_of
+from vision.puckpool.layout import Survey, take_stock
+from vision.puckpool.mount import Mount
 from vision.puckpool.scene import Glance, Scene
-from vision.puckpool.shots.play import Play
-from vision.puckpool.shots.shot import Aftermath, Flick
 from vision.puckpool.shots.smears import Look, looks_of
-from vision.puckpool.shots.start import start_of
 from vision.puckpool.sketch import INSIDE
 from vision.puckpool.spots import Spots
-from vision.puckpool.striker import StrikerWatch
 
-HAND_PATIENCE_S = 4.0
-"""A shot is reported after this time even if a hand may still be hiding one of its discs."""
 CLEAR_S = 0.12
 """How long the surface must be clear of hands before it is surveyed."""
+RELIT_S = 1.0
+"""What has not stirred for so long, and hides no puck, is no hand but a change of light."""
+STILL_PIXELS = 6
 
 
 class Stock:
-    def __init__(
-        self, design: Design[PuckPoolBoard], finder: DiscFinder, hands: Hands, frame: Frame, sketch: Image
-    ) -> None:
-        found = finder.find(frame.bgr)
+    def __init__(self, mount: Mount, hands: Hands, frame: Frame) -> None:
+        found, sketch = mount.finder.find(frame.bgr), mount.sketch(frame)
         self.scene = Scene(sketch, found, hands)
-        self.striker = StrikerWatch(design.board, finder)
-        self.flick: Flick | None = None
-        """A shot that is over, and waits for its survey."""
+        self.spots = Spots([disc for disc in found if disc.kind != "striker"], sketch, self.scene.plate, frame.t)
+        self.striker = next((disc for disc in found if disc.kind == "striker"), None)
+        self.looks: dict[Kind, Look] = looks_of(found, sketch)
         self.shaken = False
-        self.awaits_hand = False
-        self.striker_just_left = False
-        self._design, self._finder, self._hands = design, finder, hands
-        self._spots = Spots([disc for disc in found if disc.kind != "striker"], sketch, self.scene.plate, frame.t)
-        self._first_striker = next((disc for disc in found if disc.kind == "striker"), None)
-        self._lay: Disc | None = None
+        """Whether the board has moved in the picture since the last survey."""
+        self._mount = mount
         self._astray: tuple[Disc, ...] = ()
-        self._looks: dict[Kind, Look] = {}
-        self._passed_by: Side | None = None
-        self._told: tuple[object, ...] = ()
-        self._hand_t = self._taken_t = -math.inf
-        self._stirred = self._broken = False
+        self._hand_t = -math.inf
+        self._surveyed_t = self._stirred_t = frame.t
 
     @property
-    def discs(self) -> tuple[Disc, ...]:
-        return (*self._spots.discs, *([self.striker.lie.disc] if self.striker.lie and self.striker.in_place else []))
+    def in_play(self) -> tuple[Disc, ...]:
+        """With any puck that went missing while a hand was about, at its last known place."""
+        return (*self.spots.discs, *self._astray)
 
     @property
-    def ready(self) -> Side | None:
-        """The side on whose drivelines the striker has been placed."""
-        if (lie := self.striker.lie) is None or not lie.placed:
-            return None
-        placement = placement_of(self._design.board, self._hands.seats, (lie.disc.x, lie.disc.y), lie.disc.radius, 0)
-        return placement and placement.side
+    def is_disturbed(self) -> bool:
+        return self.shaken or bool(self._astray) or bool(self.spots.left.any())
 
-    @property
-    def is_stale(self) -> bool:
-        return self.flick is not None or self._stirred or self.shaken or self._hand_t >= self._taken_t
-
-    def opening(self, glance: Glance) -> list[Observation]:
-        self._settle(Survey(self._spots.discs, self._first_striker), glance, by_hand=True)
-        return self._position(glance, ())
-
-    def watch(self, glance: Glance) -> None:
-        was_in_place = self.striker.in_place
-        self.striker.update(glance)
-        self.striker_just_left = was_in_place and not self.striker.in_place
-        if self.flick is None:
-            self._spots.update(glance)
+    def watch(self, glance: Glance, before: Glance) -> None:
+        self.spots.update(glance)
         if glance.hand_on_surface:
             self._hand_t = glance.t
-        else:
-            self._stirred |= cv2.countNonZero(glance.changed[INSIDE]) > 0 or bool(self._spots.left.any())
+        if glance.differs and cv2.countNonZero(glance.moved_since(before)[INSIDE]) > STILL_PIXELS:
+            self._stirred_t = glance.t
+        if not glance.differs and not self.is_disturbed:
+            self.scene.keep_up(glance)
 
-    def begin(self, before: Glance) -> Play:
-        return Play(self._design.board, self._looks, self._spots, self.striker.lie, before)
+    def is_due(self, glance: Glance, aiming: bool) -> bool:
+        if glance.hand_on_surface:
+            return not aiming and glance.t - max(self._stirred_t, self._surveyed_t) > RELIT_S
+        stale = self.is_disturbed or glance.differs or self._hand_t >= self._surveyed_t
+        return stale and glance.t - max(self._hand_t, self._surveyed_t, self._stirred_t) >= CLEAR_S
 
-    def end(self, play: Play) -> None:
-        if play.striker is None or (launch := play.launch) is None:
-            return
-        if play.lie is not None:
-            play.lie = self.striker.measured(play.lie)
-        if (start := start_of(play, play.striker, launch, self._hands.seats)) is None:
-            self._passed_by = play.side
-        else:
-            self.flick = Flick(play, play.striker, launch, start, rack_of(self._spots.discs, self._design))
+    def survey(self, glance: Glance) -> Survey:
+        camera = self._mount.table.camera
+        self._mount.refit(glance.frame)
+        finder, bgr = self._mount.finder, glance.frame.bgr
+        found = self._quick_look(glance) if self._mount.table.camera is camera else None
+        found = finder.find(bgr) if found is None else found
+        return take_stock(found, self.spots, self._astray, glance, lambda discs: finder.remeasure(bgr, discs))
 
-    def is_due(self, glance: Glance) -> bool:
-        clear = glance.t - self._hand_t >= CLEAR_S
-        if self.flick is None:
-            return clear and self.is_stale and glance.t - self._taken_t >= CLEAR_S
-        return clear or not self.awaits_hand or glance.t - self.flick.play.rested.t > HAND_PATIENCE_S
-
-    def place(self, striker: Disc, glance: Glance) -> list[Observation]:
-        """The striker has been set down, so whatever came before must be settled now."""
-        seen = self.take(glance, now=True) if self.flick or self.shaken or self._spots.left.any() else []
-        self.striker.rest(striker, glance, self.scene.plate, by_hand=True)
-        self._looks |= looks_of([striker], glance.sketch)
-        return [*seen, *self._position(glance, ())]
-
-    def take(self, glance: Glance, now: bool = False, relit: bool = False) -> list[Observation]:
-        """Survey the board and report what has happened to it."""
-        survey = take_stock(self._finder.find(glance.frame.bgr), self._spots, self._astray, glance)
-        if self.flick is not None:
-            return self._after_shot(self.flick, survey, glance, now)
-        if relit and not survey.missing and len(survey.moves) == len(self._spots.discs):
-            glance = replace(glance, cover=np.zeros_like(glance.cover))
-        seen = disturbance(
-            survey,
-            self._spots,
-            glance.frame,
-            self._design,
-            striker=self._lay,
-            shaken=self.shaken,
-            passed_by=self._passed_by,
-        )
-        by_hand = self._passed_by is None
-        self._settle(survey if glance.hand_on_surface else replace(survey, missing=()), glance, by_hand)
-        return [*filter(None, [seen]), *self._position(glance, survey.added)]
-
-    def _after_shot(self, flick: Flick, survey: Survey, glance: Glance, now: bool) -> list[Observation]:
-        aftermath = Aftermath(flick, survey, glance)
-        self.awaits_hand = aftermath.hidden and not now and glance.t - flick.play.rested.t <= HAND_PATIENCE_S
-        if self.awaits_hand:
-            return []
-        shot, self.flick = aftermath.shot(), None
-        self.striker.rest(None, glance, self.scene.plate, by_hand=False)
-        self._settle(aftermath.survey(), glance, by_hand=False)
-        self._told = (tally(self._in_play), rack := rack_of(self._in_play, self._design))
-        self._broken |= rack is None
-        return [shot]
-
-    def _settle(self, survey: Survey, glance: Glance, by_hand: bool) -> None:
+    def settle(self, survey: Survey, glance: Glance) -> None:
+        """Take a survey as the board's new rest."""
         discs = [*survey.pucks, *filter(None, [survey.striker])]
-        self.scene.settle(glance.sketch, discs, glance.halo)
-        self._spots = Spots(survey.pucks, self.scene.rest, self.scene.plate, glance.t)
-        self._looks |= looks_of([disc for disc in discs if not glance.covers(disc)], glance.sketch)
-        if survey.striker is not None or not glance.hand_on_surface:
-            self.striker.rest(survey.striker, glance, self.scene.plate, by_hand)
-        self._astray, self._lay, self._taken_t = survey.missing, survey.striker, glance.t
-        self._passed_by, self._stirred, self.shaken = None, False, False
+        relit = glance.t - self._stirred_t > RELIT_S and len(survey.moves) == len(self.in_play)
+        self.scene.settle(glance.sketch, discs, np.zeros_like(glance.halo) if relit else glance.halo)
+        self.spots = Spots(survey.pucks, self.scene.rest, self.scene.plate, glance.t)
+        self.learn_looks([disc for disc in discs if relit or not glance.covers(disc)], glance)
+        self.striker, self._astray, self._surveyed_t, self.shaken = survey.striker, survey.missing, glance.t, False
 
-    @property
-    def _in_play(self) -> tuple[Disc, ...]:
-        return (*self._spots.discs, *self._astray)
+    def learn_looks(self, discs: Sequence[Disc], glance: Glance) -> None:
+        self.looks |= looks_of(discs, glance.sketch)
 
-    def _position(self, glance: Glance, added: Sequence[Disc]) -> list[Observation]:
-        """The position, if its count is news or a player has just got ready to shoot."""
-        pucks, frame = self._in_play, glance.frame
-        rack = rack_of(pucks, self._design)
-        news = (tally(pucks), rack)
-        if news == self._told[:2] and (self.ready is None or self._told[2:] == (self.ready,)):
-            return []
-        first, racked_again = not self._told, self._broken and rack is not None and not rack.faults
-        self._broken &= not racked_again
-        self._told = (*news, self.ready)
-        return [
-            Position(
-                t=frame.t,
-                began=frame.t,
-                frame=frame.index,
-                frame_t=frame.t,
-                pucks=pucks,
-                rack=rack,
-                ready=self.ready,
-                off_star=tuple(puck for puck in added if not is_on_star(puck, pucks, self._design.board)),
-                first=first,
-                racked_again=racked_again,
-                any_board=self._design.picture_bytes is None,
-            )
-        ]
+    def _quick_look(self, glance: Glance) -> tuple[Disc, ...] | None:
+        """The discs, if nothing has arrived and those that a hand has been over are still there."""
+        if self.is_disturbed or cv2.countNonZero(glance.new[INSIDE]):
+            return None
+        touched = [puck for puck, hand in zip(self.spots.discs, self.spots.hand, strict=True) if hand]
+        touched += filter(None, [self.striker])
+        again = dict(zip(touched, self._mount.finder.remeasure(glance.frame.bgr, touched), strict=True))
+        if any(now is None for disc, now in again.items() if disc.kind != "striker"):
+            return None
+        return tuple(filter(None, (again.get(disc, disc) for disc in (*self.spots.discs, self.striker) if disc)))

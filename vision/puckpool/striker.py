@@ -10,16 +10,20 @@ from calibration.boards import PuckPoolBoard
 from vision.frame import Frame
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.discs.finder import Box, DiscFinder
-from vision.puckpool.drivelines import STRAY_MM, Seat
-from vision.puckpool.observations import SIDES
-from vision.puckpool.scene import Glance
-from vision.puckpool.sketch import PIXEL_MM, to_mm, to_px
+from vision.puckpool.drivelines import STRAY_MM, Seat, placement_of
+from vision.puckpool.hands import Hands
+from vision.puckpool.layout import SAME_PLACE_MM, gap
+from vision.puckpool.observations import SIDES, Side
+from vision.puckpool.scene import SPECK, Glance
+from vision.puckpool.shots.cushions import point
+from vision.puckpool.shots.smears import Look, sight
+from vision.puckpool.sketch import PIXEL_MM, share, to_mm, to_px
 from vision.puckpool.spots import Spots
 
 SEARCH_EVERY_S = 0.12
 CORE_SHARE = 0.55
 """So much of the striker's width must be new to the board and still: fingers may hide the rest."""
-SAME_PLACE_MM = 3.0
+GLIMPSE_MM = 12.0
 
 
 @dataclass(frozen=True)
@@ -33,9 +37,11 @@ class Lie:
 
 
 class StrikerWatch:
-    def __init__(self, board: PuckPoolBoard, finder: DiscFinder) -> None:
+    def __init__(self, board: PuckPoolBoard, finder: DiscFinder, hands: Hands) -> None:
         self.lie: Lie | None = None
-        self._board, self._finder = board, finder
+        self._board, self._finder, self._hands = board, finder, hands
+        self.ready: Side | None = None
+        """The side on whose drivelines the striker has been placed."""
         self._spot: Spots | None = None
         self._steady_frame: Frame | None = None
         self._searched_t = -np.inf
@@ -47,26 +53,31 @@ class StrikerWatch:
     def in_place(self) -> bool:
         return self._spot is not None and bool(self._spot.in_place[0])
 
-    def rest(self, disc: Disc | None, glance: Glance, plate: Image, by_hand: bool) -> None:
+    def rest(self, disc: Disc | None, glance: Glance, plate: Image, placed: bool) -> None:
         """Take the striker as lying there, or as off the surface."""
-        if disc and self.lie and np.hypot(disc.x - self.lie.disc.x, disc.y - self.lie.disc.y) < SAME_PLACE_MM:
-            by_hand = self.lie.placed
-        self.lie = disc and Lie(disc, glance.frame, by_hand)
+        if disc and self.lie and gap(disc, self.lie.disc) < SAME_PLACE_MM:
+            placed = self.lie.placed
+        self.lie = disc and Lie(disc, glance.frame, placed)
+        placement = disc and placement_of(self._board, self._hands.seats, (disc.x, disc.y), disc.radius, disc.sigma)
+        self.ready = placement.side if placement and placed else None
         self._spot = disc and Spots([disc], glance.sketch, plate, glance.t)
         self._steady_frame = glance.frame
 
-    def update(self, glance: Glance) -> None:
+    def update(self, glance: Glance) -> bool:
+        """Whether the striker has just left its place, or been covered."""
+        was_in_place = self.in_place
         if self._spot is not None and self.lie is not None:
             self._spot.update(glance)
             if self.in_place:
                 self._steady_frame, self.lie = self.lie.frame, replace(self.lie, frame=glance.frame)
+        return was_in_place and not self.in_place
 
     def measured(self, lie: Lie) -> Lie:
         """The lie as it was just before the flick. In the very last frame the striker may have begun to blur."""
         frame = self._steady_frame or lie.frame
         return replace(lie, disc=self._finder.remeasure(frame.bgr, [lie.disc])[0] or lie.disc)
 
-    def search(self, glance: Glance, before: Glance) -> Disc | None:
+    def search(self, glance: Glance, before: Glance, plate: Image, look: Look | None) -> Disc | None:
         """The striker, if it has come to lie still near any drivelines, however close the hand is."""
         if self.in_place or glance.t - self._searched_t < SEARCH_EVERY_S:
             return None
@@ -74,12 +85,18 @@ class StrikerWatch:
             self._bands = _bands(self._board, glance.new.shape)
         if not cv2.countNonZero(glance.new & self._bands):
             return None
-        cores = cv2.erode(glance.new & ~glance.moved_since(before), self._core) & self._bands
+        still = glance.new & ~cv2.dilate(glance.moved_since(before), SPECK)
+        cores = cv2.erode(still, self._core) & self._bands
         outlines = cv2.findContours(cores, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         if not outlines:
             return None
         self._searched_t = glance.t
-        found = self._finder.find(glance.frame.bgr, [_box(outline) for outline in outlines])
+        boxes = [_box(outline) for outline in outlines]
+        if look is not None and (glimpses := sight(glance, plate, {"striker": look}, None)):
+            x, y = point(glimpses[0].at)
+            if share(cores, (x, y), look.radius):
+                boxes = [(x - GLIMPSE_MM, y - GLIMPSE_MM, x + GLIMPSE_MM, y + GLIMPSE_MM)]
+        found = self._finder.find(glance.frame.bgr, boxes)
         return next((disc for disc in found if disc.kind == "striker"), None)
 
 

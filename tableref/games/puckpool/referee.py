@@ -17,7 +17,7 @@ MOST_JILTED = 4
 """A hand that moves more pucks than this is more likely clearing the board than fouling."""
 CARROM_RULES = "This carrom board is refereed by PuckPool's rules, not by carrom's."
 NOT_RACKED = "The pucks are not racked. Rack them, or play on: the game then starts from the position seen."
-PUT_BACK = "A puck that left the board goes back in the middle of the star."
+PUT_BACK = "A puck that left the board goes back in the middle of the star. "
 
 
 class PuckPoolReferee(Referee[PuckPool]):
@@ -73,7 +73,7 @@ def _check_count(game: PuckPool, position: Position) -> Verdict:
         return Verdict((), None, warnings)
     board, ours = (f"{counts['black']} black and {counts['white']} white" for counts in (seen, game.remaining))
     short = any(seen[colour] < game.remaining[colour] for colour in COLOURS)
-    text = f"The camera counts {board} on the board, but the game has {ours}. {PUT_BACK + ' ' if short else ''}Which is right?"
+    text = f"The camera counts {board} on the board, but the game has {ours}. {PUT_BACK * short}Which is right?"
     choices = (Choice(f"The game: {ours}"), Choice(f"The board: {board}", (_adjust(_counts(game, position.pucks)),)))
     return Verdict((), Question(text, choices), warnings)
 

@@ -62,7 +62,6 @@ class Opening:
     accounts: tuple[Account, ...]
     heading: float
     heading_sigma: float
-    contact_t: float | None
 
 
 @dataclass
@@ -100,8 +99,7 @@ def opening(start: Sighting, striker: Sequence[Sighting], cushions: Cushions, ev
     mean = np.average(lines.launch, weights=lines.weight)
     spread = math.sqrt(-2 * math.log(min(max(abs(mean), 1e-9), 1)))
     heading, sigma = (flight.launch_heading, flight.launch_sigma) if flight.seen else (mean, spread)
-    contact_t = first_t if math.isfinite(first_t) else None
-    return Opening(flight, _accounts(lines, evidence.pucks), float(np.angle(heading)), sigma, contact_t)
+    return Opening(flight, _accounts(lines, evidence.pucks), float(np.angle(heading)), sigma)
 
 
 def _first_departure(start: Sighting, striker: Sequence[Sighting], evidence: Evidence) -> float:

@@ -10,7 +10,7 @@ from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.observations import Exit
 from vision.puckpool.scene import Glance
 from vision.puckpool.shots.cushions import beside, place, point, unit
-from vision.puckpool.shots.tracks import Track
+from vision.puckpool.shots.tracks import CRAWL_MM_S, Track
 from vision.puckpool.sketch import share
 
 FILLED_SHARE = 0.06
@@ -19,13 +19,12 @@ NEAR_POCKET_MM = 20.0
 """How far wide of a pocket a disc's last heading can be, as measured, when it does go in."""
 FRAMES_AHEAD = 2.0
 """A disc is lost to view this many frames before it drops, at the most."""
-CRAWL_MM_S = 150.0
 FOUND_MM = 12.0
 
 
 @dataclass(frozen=True)
 class Fate:
-    """With no exit, the disc lies under another at `at`."""
+    """With no exit, the disc is still on the surface at `at`."""
 
     at: complex
     exit: Exit | None
@@ -35,11 +34,13 @@ class Fate:
 
 
 class Exits:
-    def __init__(self, board: PuckPoolBoard, glance: Glance, resting: Sequence[Disc], frame_s: float) -> None:
+    def __init__(
+        self, board: PuckPoolBoard, glance: Glance, resting: Sequence[Disc], frame_s: float, last_t: float
+    ) -> None:
         self._size, self._radius = board.size, board.pockets.diameter / 2
         self._pockets = [complex(*centre) for centre in board.pockets.centres]
         self._filled = [at for at in self._pockets if _is_filled(glance, at, self._radius)]
-        self._resting, self._frame_s = resting, frame_s
+        self._resting, self._frame_s, self._last_t = resting, frame_s, last_t
 
     def of(self, kind: Kind, missing: int, tracks: Sequence[Track]) -> list[Fate]:
         """The fates of that many discs of one kind."""
@@ -61,14 +62,20 @@ class Exits:
         if wide < NEAR_POCKET_MM:
             sure = wide < 0 or pocket in self._filled
             return Fate(pocket, self._sunk(kind, pocket, sure), wide - NEAR_POCKET_MM * sure, track)
-        upper = next((disc for disc in self._resting if abs(place(disc) - last) < 1.5 * disc.radius), None)
-        if upper and abs(track.velocities[-1]) < CRAWL_MM_S:
+        if abs(track.velocities[-1]) < CRAWL_MM_S and (self._lies_under_another(track) or self._lies_in_view(track)):
             return Fate(last, None, NEAR_POCKET_MM, track)
         if self._filled:
             pocket = min(self._filled, key=lambda at: self._wide_of(at, route))
         elif slide.rebounds:
             return Fate(slide.rebounds[0], Exit(kind, point(slide.rebounds[0]), None, sure=False), wide, track)
         return Fate(pocket, self._sunk(kind, pocket, sure=False), self._wide_of(pocket, route), track)
+
+    def _lies_under_another(self, track: Track) -> bool:
+        return any(abs(place(disc) - track.last.at) < 1.5 * disc.radius for disc in self._resting)
+
+    def _lies_in_view(self, track: Track) -> bool:
+        """Whether it slid to a stop and shows there still, though its rim was too faint to be found."""
+        return track.last.t == self._last_t and abs(track.last.at - track.sightings[0].at) > FOUND_MM
 
     def _wide_of(self, pocket: complex, route: Sequence[complex]) -> float:
         gaps = (beside(pocket, start, unit(end - start), abs(end - start))[1] for start, end in pairwise(route))

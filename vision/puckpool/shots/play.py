@@ -12,20 +12,19 @@ from vision.puckpool.observations import Side
 from vision.puckpool.scene import Glance
 from vision.puckpool.shots.cushions import Cushions, place, point
 from vision.puckpool.shots.smears import Look, Sighting, sight
-from vision.puckpool.shots.touch import MOVING_MM_S, hand_at
-from vision.puckpool.shots.tracks import Track, extend
+from vision.puckpool.shots.touch import hand_at
+from vision.puckpool.shots.tracks import CRAWL_MM_S, Track, extend
 from vision.puckpool.sketch import patch, share
 from vision.puckpool.spots import Spots
 from vision.puckpool.striker import Lie
 
-REST_S = 0.2
+REST_S = 0.16
 LONGEST_S = 10.0
 """No shot runs for so long: something else keeps moving, and the record must not grow for ever."""
 FLIGHT_MM_S = 200.0
 """The gentlest flick; a player lines the striker up more slowly."""
 FREE_MM = 25.0
 """A striker that runs this far with no hand at it has been sent off."""
-STIRRED_MM = 3.0
 
 
 class Play:
@@ -42,7 +41,7 @@ class Play:
         self.rested = before
         """The frame since which nothing has moved."""
         self.frame_s = 0.0
-        self._looks, self._began, self._now = looks, before.t, before.t
+        self._looks, self._began, self.now = looks, before.t, before.t
         self._from_spots: dict[int, Track] = {}
         self._strays: list[Track] = []
         self._free_mm = 0.0
@@ -68,11 +67,11 @@ class Play:
 
     @property
     def over(self) -> bool:
-        return self._now - self.rested.t >= REST_S - 1e-3 or self._now - self._began > LONGEST_S
+        return self.now - self.rested.t >= REST_S - 1e-3 or self.now - self._began > LONGEST_S
 
     def add(self, glance: Glance, plate: Image) -> None:
-        self.frame_s, self._now = glance.t - self._now, glance.t
-        sightings = sight(glance, plate, self._looks)
+        self.frame_s, self.now = glance.t - self.now, glance.t
+        sightings = sight(glance, plate, self._looks, self.striker and self.striker.expected(glance.t).at)
         self.smears += sightings
         self._follow_pucks([sighting for sighting in sightings if sighting.kind != "striker"])
         self._follow_striker([sighting for sighting in sightings if sighting.kind == "striker"])
@@ -92,7 +91,7 @@ class Play:
     def _follow_striker(self, sightings: list[Sighting]) -> None:
         if self.striker is not None:
             extend([self.striker], sightings)
-        elif sightings:
+        elif sightings and Cushions(self.board.size, 0).gap(sightings[0].at) > 0:
             self.striker = self._track(sightings[0])
 
     def _feel_for_hand(self, glance: Glance, plate: Image) -> None:
@@ -101,9 +100,8 @@ class Play:
         at, radius = striker.expected(glance.t).at, striker.cushions.radius
         if glance.hand_on_surface and hand_at(glance, plate, at, radius):
             self.handled.add(glance.t)
-        elif striker.last.t == glance.t and len(striker.sightings) > 1:
-            step = abs(striker.last.at - striker.sightings[-2].at)
-            self._free_mm += step if step > STIRRED_MM else 0
+        elif striker.last.t == glance.t and striker.coasts:
+            self._free_mm += abs(striker.last.at - striker.sightings[-2].at)
         self.side = self.side or side_of(int(glance.cover[patch(plate.shape, point(at), 4 * radius)].max(initial=0)))
 
     def _striker_runs(self, glance: Glance) -> bool:
@@ -113,7 +111,7 @@ class Play:
         slide = self.striker.expected(glance.t)
         under_cover = share(glance.halo, point(slide.at), self.striker.cushions.radius) > 0
         carried = self.striker.last.t == glance.t and glance.t in self.handled
-        return under_cover and not carried and abs(slide.velocity) > MOVING_MM_S / 2
+        return under_cover and not carried and abs(slide.velocity) > CRAWL_MM_S / 2
 
     def _track_from(self, disc: Disc, t: float) -> Track:
         return Track(disc.kind, Cushions(self.board.size, disc.radius), [Sighting(float(t), disc.kind, place(disc))])

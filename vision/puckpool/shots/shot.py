@@ -15,10 +15,11 @@ from vision.puckpool.shots.cushions import place, point
 from vision.puckpool.shots.exits import Exits, Fate
 from vision.puckpool.shots.play import Play
 from vision.puckpool.shots.start import Start
-from vision.puckpool.shots.touch import MOVING_MM_S, interference, was_pushed
-from vision.puckpool.shots.tracks import Track
+from vision.puckpool.shots.touch import interference, was_pushed
+from vision.puckpool.shots.tracks import CRAWL_MM_S, Track
 
 NUDGE_SIGMAS = 4.0
+REPLACED_MM = 40.0
 SHORTEST_PATH_MM = 5.0
 
 
@@ -40,7 +41,7 @@ class Aftermath:
         self._flick, self._play, self._survey = flick, flick.play, survey
         self._hand_about = glance.hand_on_surface
         resting = [*survey.pucks, *filter(None, [survey.striker])]
-        self._exits = Exits(flick.play.board, glance, resting, flick.play.frame_s)
+        self._exits = Exits(flick.play.board, glance, resting, flick.play.frame_s, flick.play.now)
         self._fates = {
             kind: self._exits.of(kind, count(survey.missing, kind), flick.play.moved_pucks) for kind in PUCK_KINDS
         }
@@ -52,6 +53,14 @@ class Aftermath:
         lost = self._survey.striker is None and self._striker_fate is None and not self._striker_rested
         doubts = (fate for fates in self._fates.values() for fate in fates if fate.exit and not fate.exit.sure)
         return self._hand_about and (lost or any(doubts))
+
+    @property
+    def striker_replaced(self) -> bool:
+        """Whether a hand has fetched the striker and set it down again while the shot was held back."""
+        found, striker = self._survey.striker, self._flick.striker
+        return (
+            found is not None and self._hand_about and abs(place(found) - striker.expected(math.inf).at) > REPLACED_MM
+        )
 
     def survey(self) -> Survey:
         """The survey once each missing puck has gone, been found under another, or been left as hidden."""
@@ -77,7 +86,7 @@ class Aftermath:
             frame_t=rested.t,
             placement=flick.start.placement,
             placed_frame_t=flick.start.sighting.t,
-            contact_frame_t=first.contact_t,
+            contact_frame_t=first.flight.last.t,
             forward=Margin(round(seat.forward_degrees(first.heading), 1), round(math.degrees(first.heading_sigma), 1)),
             speed=round(flick.start.speed),
             contacts=tuple(_contact(account, seat) for account in first.accounts),
@@ -93,7 +102,7 @@ class Aftermath:
 
     @property
     def _striker_rested(self) -> bool:
-        return abs(self._flick.striker.velocities[-1]) < MOVING_MM_S
+        return abs(self._flick.striker.velocities[-1]) < CRAWL_MM_S
 
     def _counts(self, fate: Fate) -> bool:
         """No disc leaves play just by vanishing while a hand is over the board."""
@@ -101,7 +110,7 @@ class Aftermath:
 
     def _where_striker_went(self) -> Fate | None:
         striker = self._flick.striker
-        if self._survey.striker is not None:
+        if self._survey.striker is not None and not self.striker_replaced:
             return None
         fate = self._exits.of("striker", 1, [striker])[0]
         at_hand = any(t >= striker.last.t for t in self._play.handled)
@@ -111,6 +120,8 @@ class Aftermath:
 
     def _interference(self) -> Interference | None:
         flick, found = self._flick, self._survey.striker
+        if self.striker_replaced:
+            found = None
         end = place(found) if found else self._striker_fate.at if self._striker_fate else None
         return interference(flick.striker, flick.launch, self._play.handled, end, self._play.pucks)
 

@@ -9,6 +9,7 @@ from vision.puckpool.shots.cushions import beside, place, point, unit
 from vision.puckpool.shots.play import Play
 from vision.puckpool.shots.smears import Sighting
 from vision.puckpool.shots.tracks import Track
+from vision.puckpool.striker import Lie
 
 SAME_PLACE_MM = 4.0
 GLIMPSED_SIGMA_MM = 2.0
@@ -29,10 +30,10 @@ class Start:
     speed: float
 
 
-def start_of(play: Play, striker: Track, launch: int, seats: Sequence[Side]) -> Start | None:
+def start_of(play: Play, lie: Lie | None, striker: Track, launch: int, seats: Sequence[Side]) -> Start | None:
     speed = max(abs(velocity) for velocity in striker.velocities[launch + 1 : launch + 4])
     earlier, (first, *smears) = striker.sightings[:launch], striker.sightings[launch:]
-    if (lie := play.lie) and (not earlier or _left_from(place(lie.disc), earlier[-1], first, smears[0])):
+    if lie and (not earlier or _left_from(place(lie.disc), earlier[-1], first, smears[0])):
         at, sigma = place(lie.disc), lie.disc.sigma
         if abs(first.at - at) > SAME_PLACE_MM:
             first, smears = earlier[-1], [first, *smears]

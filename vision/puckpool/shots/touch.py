@@ -8,7 +8,7 @@ from calibration.arrays import Image
 from vision.puckpool.observations import Interference
 from vision.puckpool.scene import NEUTRAL, Glance
 from vision.puckpool.shots.cushions import SLOWING_MM_S2, beside, point, unit
-from vision.puckpool.shots.tracks import SLACK_MM, Track
+from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track
 from vision.puckpool.sketch import patch, to_mm
 
 RING_MM = (5.0, 15.0)
@@ -18,8 +18,6 @@ DEEPEST_SHADOW = 0.4
 SHADOW_TINT_LEVELS = 7.0
 PUSH_MM = 60.0
 """A flicking finger follows the striker for less than this."""
-MOVING_MM_S = 120.0
-"""A slower striker stops within a centimetre, and cannot be told from one that has."""
 OFF_COURSE_SHARE = 0.4
 """Friction is known only roughly, so a free striker may miss its expected place by this share of its run."""
 HIDDEN_S = 0.2
@@ -62,7 +60,7 @@ def interference(
         stop_t = last.t + abs(velocity) / SLOWING_MM_S2
         ahead = smears[index + 1 : index + 3][-1:]
         t, at = (ahead[0].t, ahead[0].at) if ahead else (stop_t, end)
-        if abs(velocity) < MOVING_MM_S or not any(last.t <= when <= min(t, stop_t) for when in handled):
+        if abs(velocity) < CRAWL_MM_S or not any(last.t <= when <= min(t, stop_t) for when in handled):
             continue
         slide = striker.cushions.slide(last.at, velocity, t - last.t)
         if at is None:

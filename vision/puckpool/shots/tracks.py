@@ -11,6 +11,8 @@ from vision.puckpool.shots.cushions import Cushions, Slide, beside, point, unit
 from vision.puckpool.shots.smears import Sighting
 
 FASTEST_MM_S = 5000.0
+CRAWL_MM_S = 120.0
+"""A slower disc stops within a centimetre, and cannot be told from one that has."""
 SLACK_MM = 15.0
 """A smear's centre can be this far from where its disc was at the frame's time."""
 STRAIGHT_MM = 2.0
@@ -36,6 +38,12 @@ class Track:
     def at(self, t: float) -> complex:
         times, places = zip(*((sighting.t, sighting.at) for sighting in self.sightings), strict=True)
         return complex(np.interp(t, times, places))
+
+    @property
+    def coasts(self) -> bool:
+        """Whether its last two steps are those of a disc that slides freely."""
+        before, now = [0j, *self.velocities][-2:]
+        return abs(now) > CRAWL_MM_S and abs(now - before) < abs(before) / 2
 
     def expected(self, t: float) -> Slide:
         return self.cushions.slide(self.last.at, self.velocities[-1], t - self.last.t)

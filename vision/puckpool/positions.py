@@ -1,0 +1,48 @@
+"""Deciding when the position is worth reporting."""
+
+from collections.abc import Sequence
+
+from calibration.board_files import Design
+from calibration.boards import PuckPoolBoard
+from vision.frame import Frame
+from vision.puckpool.discs.disc import Disc
+from vision.puckpool.observations import PUCK_KINDS, Position, Rack, Side, count
+from vision.puckpool.rack import is_on_star, rack_of
+
+
+class Positions:
+    def __init__(self, design: Design[PuckPoolBoard]) -> None:
+        self._design = design
+        self._known: tuple[list[int], Rack | None] | None = None
+        self._ready: Side | None = None
+        self._broken = False
+
+    def played(self, pucks: tuple[Disc, ...]) -> None:
+        """A shot has told of this position already."""
+        self._known, self._ready = self._summary(pucks), None
+        self._broken |= self._known[1] is None
+
+    def news(self, pucks: tuple[Disc, ...], added: Sequence[Disc], ready: Side | None, frame: Frame) -> Position | None:
+        """The position, if its count or its rack has changed, or a player has just got ready to shoot."""
+        known, self._known = self._known, self._summary(pucks)
+        if known == self._known and ready in (None, self._ready):
+            return None
+        rack, self._ready = self._known[1], ready or self._ready
+        racked_again = self._broken and rack is not None and not rack.faults
+        self._broken &= not racked_again
+        return Position(
+            t=frame.t,
+            began=frame.t,
+            frame=frame.index,
+            frame_t=frame.t,
+            pucks=pucks,
+            rack=rack,
+            ready=ready,
+            off_star=tuple(puck for puck in added if not is_on_star(puck, pucks, self._design.board)),
+            first=known is None,
+            racked_again=racked_again,
+            any_board=self._design.picture_bytes is None,
+        )
+
+    def _summary(self, pucks: tuple[Disc, ...]) -> tuple[list[int], Rack | None]:
+        return [count(pucks, kind) for kind in PUCK_KINDS], rack_of(pucks, self._design)
