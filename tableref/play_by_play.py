@@ -1,9 +1,10 @@
 """A game in words: each call with its reasons, and the score."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from rules.engine import Json
-from tableref.games.descriptor import Scoreboard
+from tableref.games.descriptor import Game, Scoreboard
 from tableref.match.ledger import Entry
 from tableref.match.story import Call, Story
 
@@ -17,6 +18,12 @@ def clock_time(seconds: float) -> str:
 
 def score_line(board: Scoreboard, names: dict[str, str]) -> str:
     return ", ".join(f"{names.get(side.key, side.label)} {side.score}" for side in board.sides)
+
+
+def title(game: Game[Any], event: Json, by_machine: bool = False) -> str:
+    if event.get("type") == "adjust":
+        return "Position as seen" if by_machine else "Set by hand"
+    return "Time" if event.get("type") == "tick" else game.describe(event)
 
 
 def marks(call: Call) -> list[str]:
@@ -56,10 +63,10 @@ def _call_rows(story: Story, call: Call) -> Iterator[str]:
     elif call.entry.type == "tick":
         yield from (_row(call.t, reason) for reason in call.reasons)
     else:
-        title = "Set by hand" if call.entry.type == "adjust" else story.game.describe(call.entry.body)
-        if call.entry.type == "adjust" and call.entry.by_machine:
-            title = "Position as seen"
-        yield _row(call.t, title + "".join(f" [{mark}]" for mark in marks(call)))
+        yield _row(
+            call.t,
+            title(story.game, call.entry.body, call.entry.by_machine) + "".join(f" [{mark}]" for mark in marks(call)),
+        )
         yield from (INDENT + reason for reason in call.reasons)
 
 

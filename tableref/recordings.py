@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from calibration.errors import InputError
@@ -16,16 +17,21 @@ class RecordingError(InputError):
 
 def describe_recording(path: Path) -> Json:
     """What a header keeps. `sample` is quick to check; `sha256` is the whole file's."""
+    return {"file": str(path.resolve()), "bytes": path.stat().st_size, "sample": _sample(path), "sha256": sha256(path)}
+
+
+def sha256(path: Path) -> str:
     with path.open("rb") as file:
-        whole = hashlib.file_digest(file, "sha256").hexdigest()
-    return {"file": str(path.resolve()), "bytes": path.stat().st_size, "sample": _sample(path), "sha256": whole}
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def find_recording(recording: Json, log: Path, pointed: Path | None = None) -> Path:
     """The video that the user pointed to, or else the one where the log says, or one of that name beside the log."""
     named = str(recording.get("file", ""))
+    if not named and not pointed:
+        raise RecordingError(f"{log.name}: this game has no recording")
     name = named.replace("\\", "/").rpartition("/")[2]
-    places = [pointed] if pointed else [log.parent / named, log.parent / name]
+    places = [pointed] if pointed else [*_remembered(log), log.parent / named, log.parent / name]
     found = [path for path in places if path.is_file()]
     if not found:
         raise RecordingError(f"{pointed}: no such file" if pointed else f"{log}: its recording {name} is not found")
@@ -33,6 +39,28 @@ def find_recording(recording: Json, log: Path, pointed: Path | None = None) -> P
         if recording.get("sample") in (None, _sample(path)):
             return path
     raise RecordingError(f"{found[0]}: not the recording that {log.name} was refereed from")
+
+
+def typed_path(text: str) -> Path:
+    """A path as it is pasted from a file manager, which may put quotes round it."""
+    return Path(os.path.expanduser(text.strip().strip("\"'").replace("\0", "")))  # noqa: PTH111 (never raises)
+
+
+def remember_recording(log: Path, video: Path) -> None:
+    """Note beside the log where its recording now is. The log itself is never rewritten."""
+    with suppress(OSError):
+        _note(log).write_text(str(video.resolve()), "utf-8")
+
+
+def _remembered(log: Path) -> list[Path]:
+    try:
+        return [Path(_note(log).read_text("utf-8").strip())]
+    except (OSError, ValueError):
+        return []
+
+
+def _note(log: Path) -> Path:
+    return log.with_name(f"{log.name}.recording")
 
 
 def _sample(path: Path) -> str:

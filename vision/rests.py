@@ -1,7 +1,7 @@
 """Finding the moments of a video at which nothing moves, and the frames that show one."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from itertools import takewhile
 
@@ -36,8 +36,10 @@ def frames_at_rest(video: Video, t: float) -> list[Frame]:
         index = video.index_at(t)
         around = takewhile(lambda frame: frame.index <= index + POOL_FRAMES // 2, frames)
         near = [frame for frame in around if abs(frame.index - index) <= POOL_FRAMES // 2]
-    return list(_alike(sorted(near, key=lambda frame: abs(frame.index - index)) or [video.frame_at(t)]))
+    return same_rest(near or [video.frame_at(t)], index)
 
 
-def _alike(frames: list[Frame]) -> Iterator[Frame]:
-    return (frame for frame in frames if cv2.countNonZero(changed(frame.small, frames[0].small)) < MOVING_PIXELS)
+def same_rest(frames: Iterable[Frame], index: int) -> list[Frame]:
+    """The frame nearest that index, then those of the others in which nothing has moved from it."""
+    first, *others = sorted(frames, key=lambda frame: abs(frame.index - index))
+    return [first, *(frame for frame in others if cv2.countNonZero(changed(frame.small, first.small)) < MOVING_PIXELS)]

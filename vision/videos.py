@@ -12,7 +12,7 @@ import av
 from av.container import InputContainer
 
 from vision.decoded import DecodedFrame, Look
-from vision.frame import MAX_PIXELS, Frame, SourceError, check_size
+from vision.frame import MAX_PIXELS, SourceError, check_size
 
 SAFE_INPUT = {
     "protocol_whitelist": "file",
@@ -28,7 +28,7 @@ MISSING_END_S = 1.0
 """A file that ends this much before its stated length was cut short."""
 USUAL_RATE_HZ = 30
 
-Frames = Generator[Frame, None, None]
+Frames = Generator[DecodedFrame, None, None]
 
 
 class Video:
@@ -70,7 +70,7 @@ class Video:
         """The frame on show at that time."""
         return max(0, bisect_right(self.times, t + TIME_SLACK_S) - 1)
 
-    def frame_at(self, t: float) -> Frame:
+    def frame_at(self, t: float) -> DecodedFrame:
         with closing(self.frames(t)) as frames:
             for frame in frames:
                 return frame

@@ -34,7 +34,9 @@ def save_logs(analysis: Analysis, first: Path, overwrite: bool = False) -> list[
     """Write one log a game, and say what was done. The first is written last: once it is there, all are."""
     recording, notes = describe_recording(analysis.video.path), []
     for match, path in reversed(list(zip(analysis.matches, log_paths(first), strict=False))):
-        check_writable(path, overwrite or (path != first and not first.exists() and _is_of(path, recording["sha256"])))
+        check_writable(
+            path, overwrite or (path != first and not first.exists() and is_log_of(path, recording["sha256"]))
+        )
         match.story.header = replace(match.header, recording=match.header.recording | recording)
         notes.append(_save(match, path))
     return notes[::-1]
@@ -59,7 +61,7 @@ def _save(match: Match, path: Path) -> str:
 
 def _keep_corrections(match: Match, path: Path) -> str:
     Journal(path, create=False).close()  # Refuses a log that a review has open.
-    if not _is_of(path, match.header.recording["sha256"]):
+    if not is_log_of(path, match.header.recording["sha256"]):
         return ""
     earlier = Match.read(path)
     match.story.header = replace(match.header, names=earlier.header.names | match.header.names)
@@ -67,7 +69,7 @@ def _keep_corrections(match: Match, path: Path) -> str:
     return f", with {kept} of its corrections carried over" if kept else ""
 
 
-def _is_of(log: Path, sha256: str) -> bool:
+def is_log_of(log: Path, sha256: str) -> bool:
     """Whether a file is a log of that recording."""
     try:
         return bool(Match.read(log).header.recording.get("sha256") == sha256)

@@ -1,12 +1,15 @@
 """`tableref call`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from tableref.cli import flags
 from tableref.cli.output import Failures, note, say, say_json, warn
+
+if TYPE_CHECKING:
+    from tableref.moments import Moment
 
 
 @flags.with_game_flags(rules=False)
@@ -25,7 +28,6 @@ def call(
     **given: Any,
 ) -> None:
     """Rule on pictures, or on a moment of a video."""
-    from tableref.evidence import save_picture
     from tableref.moments import rule_on_source
 
     setup = flags.setup_from(board, table, camera_height, corners, pockets)
@@ -43,8 +45,15 @@ def call(
                 say(f"{source}: {exhibit.title}{' (close call)' if exhibit.close else ''}. {exhibit.detail}")
             if evidence:
                 stem = _unused(Path(source).stem + (f"-frame-{moment.frames[0].index}" if moment.video else ""), stems)
-                note(f"Saved {save_picture(moment.evidence(), evidence / f'{stem}-evidence.jpg')}")
+                _save(moment, evidence, stem)
     failures.exit()
+
+
+def _save(moment: "Moment", folder: Path, stem: str) -> None:
+    from tableref.review.export import moment_ruling
+
+    for path in moment_ruling(moment).save(folder, stem):
+        note(f"Saved {path}")
 
 
 def _unused(stem: str, taken: set[str]) -> str:

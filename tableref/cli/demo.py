@@ -1,7 +1,6 @@
 """`tableref demo`."""
 
 import json
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -38,7 +37,7 @@ def demo(
     log = folder / f"{game}.jsonl"
     note("Refereeing a rendered recording.")
     analyze_one(video, None if log.exists() else log, plan, overwrite=False, as_json=False, evidence=folder)
-    if port is not None or (_has_display() and not no_browser):
+    if port is not None or (_someone_is_watching() and not no_browser):
         from tableref.live.launch import show_recording
 
         show_recording(video, plan, port, no_browser)
@@ -54,7 +53,8 @@ def _writable(folder: Path) -> Path:
     return folder
 
 
-def _has_display() -> bool:
+def _someone_is_watching() -> bool:
     """Whether a person is there to see a browser open, and to stop the server afterwards."""
-    desktop = sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
-    return desktop and sys.stdout.isatty()
+    from tableref.web.server import has_display
+
+    return has_display() and sys.stdout.isatty()

@@ -35,6 +35,17 @@ class Pointer:
     label: str
 
 
+@dataclass(frozen=True)
+class Rerun:
+    """How a logged observation can be measured again, once a reviewer has tapped what the camera was not told."""
+
+    pointers: tuple[Pointer, ...]
+    from_t: float
+    """The source time of the frame to tap on, and to start from."""
+    settings: Json
+    """For the new `Eyes`, which hear the state, see that frame, take the tap and then see the rest."""
+
+
 class Eyes(ABC, Generic[State]):
     """A game's class is built as `EYES(table, settings)`, with no table where it needs no calibration."""
 
@@ -60,6 +71,10 @@ class Eyes(ABC, Generic[State]):
     def pointers(self) -> Sequence[Pointer]:
         """The taps that would be understood now."""
         return ()
+
+    def rerun(self, observation: Observation) -> Rerun | None:
+        """None where no tap could change the observation."""
+        return None
 
     def point(self, key: str, px: tuple[float, float]) -> None:
         """Take a tap, or raise `InputError` to say why not."""

@@ -9,6 +9,7 @@ from tableref.match.draft import Draft, substance
 from tableref.match.ledger import CORRECTIONS, REFEREE, Entry, line_id
 from tableref.match.lines import Line, as_read
 from tableref.match.story import Story
+from tableref.match.verdicts import Ruling
 
 MEASUREMENT_KEYS = ("frame", "frame_t")
 """An amended event keeps these, so that its frames can still be found."""
@@ -109,6 +110,28 @@ class Settle(Command):
 
 
 @dataclass(frozen=True)
+class Remeasure(Command):
+    """Put a new measurement, and the ruling on it, in the place of an observation."""
+
+    observation: str
+    body: Json
+    ruling: Ruling
+
+    def write(self, story: Story, draft: Draft) -> None:
+        old = _entry(story, self.observation)
+        if old.type != "observation" or old.void:
+            raise IllegalError("that is no longer an observation of this game")
+        for entry in story.ledger.group(old.id):
+            if not entry.void:
+                draft.write({"type": "void", "target": entry.id})
+        seen = draft.write(self.body | {"replaces": old.id})
+        measured = draft.story()
+        draft.replace_ruling(measured, measured.ledger[seen], self.ruling.events)
+        if self.ruling.question:
+            draft.write(self.ruling.question | {"observation": seen})
+
+
+@dataclass(frozen=True)
 class Answer(Command):
     """Take one of a question's choices, counted from 0."""
 
@@ -159,7 +182,7 @@ def _request(line: Line) -> str:
 
 def _undoable(story: Story, line: Line) -> bool:
     kind, name = line.body.get("type"), line_id(line)
-    if kind in ("observation", "tick") or "undoes" in line.body:
+    if kind == "tick" or "undoes" in line.body or (kind == "observation" and "replaces" not in line.body):
         return False
     if kind in ("amend", "void"):
         return line.body.get("by") != REFEREE and name not in story.ledger.undone

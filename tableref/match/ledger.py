@@ -99,7 +99,8 @@ class Ledger:
             self._by_id.setdefault(str(entry.body.get("id", entry.id)), entry)
         else:
             entry = Entry(line_id(line), line.body, line)
-            self._place(entry, self._end_of_group(entry) if kind == "question" else None)
+            beside = line.body.get("replaces" if kind == "observation" else "observation")
+            self._place(entry, None if entry.is_event else self._end_of_group(beside))
 
     def _correct(self, entry: Entry, line: Line) -> None:
         self._by_id[line_id(line)] = entry
@@ -114,14 +115,14 @@ class Ledger:
             entry.body = kept | _event(line)
 
     def _insertion_point(self, entry: Entry, line: Line) -> int:
-        if (end := self._end_of_group(entry)) is not None:
+        if (end := self._end_of_group(entry.observation)) is not None:
             return end
         if line.body.get("after", "") is None:
             return 0
         return self._after(self._named(line, "after"))
 
-    def _end_of_group(self, entry: Entry) -> int | None:
-        group = self.group(entry.observation or "")
+    def _end_of_group(self, observation_id: object) -> int | None:
+        group = self.group(str(observation_id))
         return self._after(group[-1]) if group else None
 
     def _after(self, entry: Entry) -> int:

@@ -1,0 +1,34 @@
+"""The review page and its HTTP API."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from fastapi import APIRouter
+
+from tableref.match.match import Match
+from tableref.review.case import Case
+from tableref.web.app import Section
+from tableref.web.review.call_routes import call_routes
+from tableref.web.review.frame_routes import frame_routes
+
+PAGES = Path(__file__).parent / "pages"
+
+
+def review_section(find_match: Callable[[str], Match]) -> Section:
+    """Review of any game that `find_match` knows by its id. The match stays its owner's, and is not closed."""
+    latest: list[Case] = []
+
+    def find_case(game: str) -> Case:
+        match = find_match(game)
+        case = next((case for case in latest if case.match is match), None) or Case(match)
+        latest[:] = [case]
+        return case
+
+    return case_section(find_case)
+
+
+def case_section(find_case: Callable[[str], Case], *more: APIRouter) -> Section:
+    api = APIRouter(prefix="/api")
+    for router in (call_routes(find_case), frame_routes(find_case), *more):
+        api.include_router(router)
+    return Section("/review", api, PAGES)

@@ -1,0 +1,128 @@
+"""The recording: frames as filmed or from above, what is drawn on them, new measurements and exports."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Annotated, Literal
+
+import cv2
+from fastapi import APIRouter, Query, Response
+
+from calibration.arrays import Image
+from calibration.camera import Camera
+from calibration.errors import InputError
+from calibration.topdown import TopDown
+from rules.engine import Json
+from tableref.evidence import encode_jpeg
+from tableref.review.case import Case
+from tableref.review.export import Ruling, call_ruling, moment_ruling
+from tableref.shapes import Shape
+from tableref.web.overlay import overlay
+from tableref.web.review.call_routes import observed
+
+Index = Annotated[int, Query(ge=0, le=10**9)]
+Export = Literal["html", "mp4"]
+MARGIN_MM = 70
+"""Round the surface, in the view from above: room for a trough."""
+ABOVE_PX = 2000
+
+
+def frame_routes(find_case: Callable[[str], Case]) -> APIRouter:
+    router = APIRouter()
+    rule_on = lru_cache(maxsize=1)(Case.rule_on)
+
+    @router.get("/frame")
+    def describe_frame(
+        index: Index | None = None,
+        t: Annotated[float, Query(allow_inf_nan=False)] = 0.0,
+        entry: str = "",
+        measured: bool = False,
+        above: bool = False,
+        game: str = "",
+    ) -> Json:
+        """The frame of that number or time, with the board's lines and those of an entry or of a new measurement."""
+        case = find_case(game)
+        times = case.stepper.times
+        index = case.stepper.index_at(t) if index is None else min(index, len(times) - 1)
+        camera = case.camera_at(times[index])
+        shapes = list(rule_on(case, index).sighting.exhibit.shapes) if measured else _shapes(case, entry)
+        drawn = overlay([*case.exhibits.eyes.board_shapes(), *shapes], camera) if case.has_match else []
+        if not above:
+            return {"index": index, "t": times[index], "size": case.stepper.source.size, "shapes": drawn}
+        view = _from_above(case, camera)
+        return {"index": index, "t": times[index], "size": view.size_px, "shapes": [_laid(it, view) for it in drawn]}
+
+    @router.get("/frame.jpg")
+    def frame_picture(
+        index: Index, above: bool = False, width: Annotated[int, Query(ge=16)] = 4096, game: str = ""
+    ) -> Response:
+        case = find_case(game)
+        frame = case.frame(index)
+        image = frame.bgr
+        if above:
+            image = _from_above(case, case.camera_at(frame.t)).render(image, cv2.INTER_LINEAR, cv2.BORDER_CONSTANT)
+        if (scale := width / image.shape[1]) < 1:
+            image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        return jpeg(image)
+
+    @router.get("/evidence.jpg")
+    def evidence(entry: str, game: str = "") -> Response:
+        case = find_case(game)
+        return jpeg(case.exhibits.picture(observed(case, entry), case.image_at, case.video.path.name))
+
+    @router.get("/moment")
+    def moment(index: Index, game: str = "") -> Json:
+        found = rule_on(find_case(game), index)
+        exhibit = found.sighting.exhibit
+        verdict = {"title": exhibit.title, "detail": exhibit.detail, "close": exhibit.close}
+        return found.to_json() | verdict | {"pooled": len(found.frames)}
+
+    @router.get("/moment.jpg")
+    def moment_evidence(index: Index, game: str = "") -> Response:
+        return jpeg(rule_on(find_case(game), index).evidence())
+
+    @router.get("/ruling.{kind}")
+    def export(kind: Export, entry: str = "", index: Index = 0, game: str = "") -> Response:
+        """Of a logged entry, or else of the moment at a frame."""
+        case = find_case(game)
+        if entry:
+            return download(call_ruling(case, case.entry(entry), observed(case, entry)), kind)
+        return download(moment_ruling(rule_on(case, index)), kind)
+
+    return router
+
+
+def jpeg(image: Image) -> Response:
+    return Response(encode_jpeg(image), media_type="image/jpeg")
+
+
+def download(ruling: Ruling, kind: Export) -> Response:
+    clip = ruling.clip()
+    if kind == "mp4" and clip is None:
+        raise InputError("a picture makes no clip")
+    headers = {"Content-Disposition": f'attachment; filename="ruling-frame-{ruling.frames[0].index}.{kind}"'}
+    if kind == "mp4":
+        return Response(clip, media_type="video/mp4", headers=headers)
+    return Response(ruling.page(clip).encode(errors="replace"), media_type="text/html", headers=headers)
+
+
+def _shapes(case: Case, entry: str) -> list[Shape]:
+    seen = case.observation_of(case.entry(entry)) if entry else None
+    return list(case.exhibits.exhibit(seen).shapes) if seen else []
+
+
+def _from_above(case: Case, camera: Camera | None) -> TopDown:
+    if camera is None or case.exhibits.table is None:
+        raise InputError("the view from above needs a calibrated board")
+    return _top_down(camera, case.exhibits.table.board.size)
+
+
+@lru_cache(maxsize=1)
+def _top_down(camera: Camera, board_mm: tuple[float, float]) -> TopDown:
+    width, depth = (side + 2 * MARGIN_MM for side in board_mm)
+    return TopDown(camera, (-MARGIN_MM, -MARGIN_MM), (width, depth), ABOVE_PX / max(width, depth))
+
+
+def _laid(drawn: Json, view: TopDown) -> Json:
+    """A shape moved as the picture under it was, so that it stays on its piece whatever the piece's height."""
+    key = "points" if "points" in drawn else "at"
+    return drawn | {key: view.to_px(view.camera.unproject(drawn[key])).round(2).tolist()}
