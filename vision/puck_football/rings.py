@@ -4,6 +4,7 @@ Everything here works on a patch: the piece seen squarely, `RADIUS_PX` in radius
 """
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache
 
 import cv2
@@ -19,8 +20,8 @@ DIRECTIONS = np.stack([turn(np.arange(SPOKES) * 2 * np.pi / SPOKES) for turn in 
 RADII = np.arange(0.0, 1.3 * RADIUS_PX)
 SHIFT_PX = 5
 """How far the search's guess may be from the centre."""
-FAINT_EDGE_LEVELS = 0.8
-"""Grey levels a patch pixel: an edge this steep counts half."""
+FAINT_EDGE_SHARE = 0.012
+"""An edge across which the patch's brightness changes by this share in one of the camera's pixels counts half."""
 TOP_SHARE = 0.93
 """Further out, an edge is the bevel's or the wall's, which lie lower than the top and so off centre."""
 WINDOW_SLACK = 0.07
@@ -31,12 +32,19 @@ STRAY_PX = 1.0
 NEAR = np.arange(-2, 3)
 
 
+class Basis(Enum):
+    """Which edges gave the centre. The earlier, the nearer they lie to the top's own height."""
+
+    WINDOW = auto()
+    CIRCLES = auto()
+    OUTLINE = auto()
+
+
 @dataclass(frozen=True)
 class Rings:
     centre_px: Floats
     sigma_px: float
-    by_window: bool
-    """Whether the window's edge gave the centre. It lies nearest the top, so it is used alone when it is clear."""
+    basis: Basis
     clarity: Image
     """By spoke and radius, how clearly a round edge lies there, from 0 to 1."""
     colours: Image
@@ -61,21 +69,27 @@ class Rings:
         return float(np.quantile(np.abs(band - np.median(band, 0)).mean((1, 2)), 0.7))
 
 
-def fit_rings(patch: Image, window: float, wall_px: Floats) -> Rings:
+def fit_rings(patch: Image, window: float, wall_px: Floats, pixel_px: float) -> Rings:
     """Fit the window's edge; failing that, any circles on the top; failing those, the outline.
 
     `window` is a share of the radius. What shows inside it is not the piece, and is ignored.
+    `pixel_px` is the size of one of the camera's pixels in the patch.
     """
     inner = max(window - WINDOW_SLACK, SMALLEST_RING)
-    centre, sigma = MIDDLE + _best_shift(_edges(spokes(patch, MIDDLE))[1], inner), np.inf
+    faint = FAINT_EDGE_SHARE * (float(patch.mean()) + 20) / max(pixel_px, 1)
+    centre, sigma = MIDDLE + _best_shift(_edges(spokes(patch, MIDDLE), faint)[1], inner), np.inf
     for _ in range(2):
-        steepness, clarity = _edges(spokes(patch, centre))
-        of_window = _clear_rings(clarity, inner, window + WINDOW_SLACK) if window > inner else []
-        expected = of_window or _clear_rings(clarity, inner, TOP_SHARE) or [_outline_radii(clarity, wall_px)]
+        steepness, clarity = _edges(spokes(patch, centre), faint)
+        basis, expected = _best_edges(clarity, inner, window, wall_px)
         move, sigma = _fit_centre([_crests(steepness, clarity, radii) for radii in expected])
         centre = centre + move
     colours = spokes(patch, centre)
-    return Rings(centre, sigma, bool(of_window), _edges(colours)[1], colours)
+    return Rings(centre, sigma, basis, _edges(colours, faint)[1], colours)
+
+
+def smoothed(patch: Image, pixel_px: float) -> Image:
+    """As floats, with sensor noise and the blocks of compression calmed."""
+    return cv2.GaussianBlur(patch.astype(np.float32), (0, 0), max(0.7, 0.35 * pixel_px))
 
 
 def spokes(patch: Image, centre_px: Floats) -> Image:
@@ -83,14 +97,14 @@ def spokes(patch: Image, centre_px: Floats) -> Image:
     return cv2.remap(patch, points[..., 0], points[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _edges(colours: Image) -> tuple[Image, Image]:
+def _edges(colours: Image, faint: float) -> tuple[Image, Image]:
     """How steeply the colour changes along each spoke, and how clearly each sample is the crest of a round edge."""
     mean = np.full((1, 3), 1 / 3, np.float32)
     along = cv2.transform(np.gradient(colours, axis=1) ** 2, mean)
     arcs = (4 * np.pi / SPOKES * np.maximum(RADII, 1)).astype(np.float32)
     around = cv2.transform((np.roll(colours, 1, 0) - np.roll(colours, -1, 0)) ** 2, mean) / arcs**2
     crest = along / (cv2.dilate(along, np.ones((1, 5), np.uint8)) + 1e-6)
-    return np.sqrt(along), crest**2 * along / (along + 4 * around + FAINT_EDGE_LEVELS**2)
+    return np.sqrt(along), crest**2 * along / (along + 4 * around + faint**2)
 
 
 @cache
@@ -106,6 +120,14 @@ def _shifts(inner: float) -> tuple[Floats, Image]:
 def _best_shift(clarity: Image, inner: float) -> Floats:
     shifts, samples = _shifts(inner)
     return np.asarray(shifts[np.argmax((clarity.ravel()[samples].mean(-1) ** 4).sum(-1))])
+
+
+def _best_edges(clarity: Image, inner: float, window: float, wall_px: Floats) -> tuple[Basis, list[Floats]]:
+    if window > inner and (radii := _clear_rings(clarity, inner, window + WINDOW_SLACK)):
+        return Basis.WINDOW, radii
+    if radii := _clear_rings(clarity, inner, TOP_SHARE):
+        return Basis.CIRCLES, radii
+    return Basis.OUTLINE, [_outline_radii(clarity, wall_px)]
 
 
 def _clear_rings(clarity: Image, low: float, high: float) -> list[Floats]:

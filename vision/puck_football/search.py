@@ -11,9 +11,12 @@ from vision.puck_football.planes import Artwork, Box, Plane
 PX_PER_MM = 0.5
 LEAST_RADIUS_PX = 8
 """The scale of the search: enough to tell a window from a rim, and raised for a small piece."""
-FAINT_EDGE_LEVELS = 3.0
-"""Grey levels a pixel: an edge this steep has half a vote."""
+FAINT_EDGE_SHARE = 0.02
+"""An edge across which the view's brightness changes by this share in a pixel has half a vote."""
 RING_WIDTH_PX = 0.8
+RIM_RING = 0.97
+"""A bevel makes a piece look a little smaller than it is."""
+EVERY_RING = (0.3, 0.42, 0.54, 0.66, 0.78, 0.9)
 LEAST_VOTE = 0.16
 PRINTED_WEIGHT = 0.8
 """How much of the artwork's own vote is taken off. Less than all, since a piece may lie on a printed circle."""
@@ -41,9 +44,19 @@ class Search:
         return [(float(votes[rows[i], columns[i]]), self._view.to_mm((2 * columns[i], 2 * rows[i]))) for i in best]
 
     def _votes(self, view: Image) -> Image:
-        fields = _edge_directions(cv2.pyrDown(view))
-        straight, diagonal = (cv2.filter2D(f, -1, k) for f, k in zip(fields, self._kernels, strict=True))
-        return np.asarray(straight + diagonal)
+        return _votes(cv2.pyrDown(view), self._kernels)
+
+
+def roundest_px(patch: Image, radius_px: int) -> Floats:
+    """The point near the middle of a patch around which circles of any size are drawn."""
+    votes = _votes(cv2.pyrDown(patch), _kernels(radius_px // 2, EVERY_RING))
+    skip = (len(votes) - radius_px // 2) // 2
+    return 2.0 * (np.array(cv2.minMaxLoc(votes[skip:-skip, skip:-skip])[3]) + skip)
+
+
+def _votes(bgr: Image, kernels: tuple[Image, Image]) -> Image:
+    straight, diagonal = (cv2.filter2D(f, -1, k) for f, k in zip(_edge_directions(bgr), kernels, strict=True))
+    return np.asarray(straight + diagonal)
 
 
 def _edge_directions(bgr: Image) -> tuple[Image, Image]:
@@ -51,7 +64,7 @@ def _edge_directions(bgr: Image) -> tuple[Image, Image]:
     dx, dy = (cv2.Sobel(bgr, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
     mean = np.full((1, 3), 1 / 3, np.float32)
     xx, yy, xy = (cv2.transform(a * b, mean) for a, b in ((dx, dx), (dy, dy), (dx, dy)))
-    strength = xx + yy + FAINT_EDGE_LEVELS**2
+    strength = xx + yy + (FAINT_EDGE_SHARE * (cv2.mean(bgr)[1] + 20)) ** 2
     return (xx - yy) / strength, 2 * xy / strength
 
 

@@ -145,11 +145,11 @@ class OpenSlide:
         return Ending.LOST, call_place(self._board, last.xy, self.end, SLACK_MM)
 
     def _find(self, frame: Frame, finder: Finder) -> Puck | None:
-        if self._rest and (puck := finder.puck_at(frame.bgr, self._rest.puck)):
+        if self._rest and (puck := finder.pucks.remeasure(frame.bgr, self._rest.puck)):
             return puck
         # If no hand has come, a puck anywhere on the table is this one, deflected out of the coarse view's sight.
         anywhere = self._looks == EAGER_LOOKS and self._hand_t is None
-        return finder.puck(frame.bgr, None if anywhere else self._corridor())
+        return finder.pucks.find(frame.bgr, None if anywhere else self._corridor())
 
     def _corridor(self) -> Box:
         """Where the puck can have stopped."""

@@ -123,7 +123,7 @@ class SlideTracker:
             return ()
         earlier = self.finish()
         # The defenders are measured now, before the puck can scatter them.
-        defenders = self.finder.defenders(frame.bgr, trail.last.xy)
+        defenders = self.finder.defenders.find(frame.bgr, trail.last.xy)
         self._slide = OpenSlide(self._board, end, home, trail, frame, self._hands.launch(trail, home), defenders)
         self._unmeasured, self._pieces = None, defenders
         return earlier

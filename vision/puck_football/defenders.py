@@ -1,0 +1,71 @@
+"""Finding the defenders in one picture: round pieces of a known size, of any colour, plain or ringed."""
+
+import math
+from functools import cached_property
+
+from calibration.arrays import Floats, Image
+from calibration.boards import PuckFootballBoard
+from calibration.table import Table
+from vision.puck_football.observations import Defender, Point
+from vision.puck_football.planes import Artwork, Plane
+from vision.puck_football.rings import SMALLEST_RING, TOP_SHARE, Basis
+from vision.puck_football.search import RIM_RING, Search
+from vision.puck_football.targets import beyond_surface
+from vision.puck_football.tops import SURE_FIT, Top, look_around, sigma_mm
+
+CANDIDATES = 24
+"""Each of four defenders may offer its top, its foot and its shadow."""
+LEAST_VOTE = 0.28
+LEAST_FIT = 0.68
+"""Higher than the puck's, as a plain round thing is more easily mimicked."""
+OUTLINE_SIGMA_MM = 0.4
+"""With no ring on its top a defender is placed by its outline, which its bevel and its shadow blur."""
+
+
+class DefenderFinder:
+    def __init__(self, table: Table[PuckFootballBoard], artwork: Artwork) -> None:
+        self._table = table
+        self._board = table.board
+        self._artwork = artwork
+        self._plane = Plane(table.camera, table.board.defender.height)
+
+    def find(self, bgr: Image, puck_xy: Point | None) -> tuple[Defender, ...]:
+        """Those on the surface: spare ones lie in the trough."""
+        diameter, found = self._board.defender.diameter, list[Defender]()
+        for vote, xy in self._search.candidates(bgr, CANDIDATES):
+            on_the_puck = puck_xy and math.dist(xy, puck_xy) < self._board.puck.diameter / 2 + diameter / 4
+            if vote < LEAST_VOTE or on_the_puck or any(math.dist(xy, (d.x, d.y)) < diameter / 2 for d in found):
+                continue
+            top = self._best_top(bgr, xy)
+            if top and all(math.dist(top.centre_mm, (d.x, d.y)) > 0.8 * diameter for d in found):
+                found.append(self._measure(top))
+        return tuple(defender for defender in found if beyond_surface(self._board, (defender.x, defender.y)) < 0)
+
+    @cached_property
+    def _search(self) -> Search:
+        diameter, (width, height) = self._board.defender.diameter, self._board.size
+        box = (-diameter, -diameter, width + diameter, height + diameter)
+        return Search(self._plane, box, self._artwork, diameter / 2, (RIM_RING,))
+
+    def _best_top(self, bgr: Image, guess: Floats) -> Top | None:
+        fit, best = LEAST_FIT, None
+        for top in look_around(bgr, self._plane, guess, self._board.defender, 0):
+            if top.is_printed(self._artwork):
+                break
+            if (its_fit := _fit(top)) > fit:
+                fit, best = its_fit, top
+            if fit >= SURE_FIT and top.rings.basis is not Basis.OUTLINE:
+                break
+        return best
+
+    def _measure(self, top: Top) -> Defender:
+        x, y = top.centre_mm.round(2).tolist()
+        u, v = self._table.camera.project((x, y), self._plane.height_mm).round(2).tolist()
+        fit_mm = math.hypot(top.sigma_mm, OUTLINE_SIGMA_MM * (top.rings.basis is Basis.OUTLINE))
+        return Defender(px=(u, v), x=x, y=y, sigma=sigma_mm(self._table, (x, y), self._plane.height_mm, fit_mm))
+
+
+def _fit(top: Top) -> float:
+    """Its outline is round and its top is the same all the way round. A ring on it makes up for a faint outline."""
+    ring = top.rings.ring(SMALLEST_RING, TOP_SHARE)
+    return math.sqrt(top.plainness(0.1) * top.outline * max(top.outline, ring) ** 2)
