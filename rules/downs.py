@@ -6,6 +6,7 @@ from rules.fields import Fields
 
 GOAL_LINE = 100
 MIDFIELD = 50
+END_ZONE_YARDS = 10
 TOUCHBACK_SPOT = 20
 SAFETY_KICK_SPOT = 20
 YARDS_TO_GAIN = 10
@@ -43,7 +44,7 @@ class Series:
         return Series(spot, self.down + 1 if uses_down else self.down, self.line_to_gain)
 
     def set_from(self, fields: Fields) -> "Series":
-        """As `start` or an adjustment leaves it. What is not named stays as it is."""
+        """As `start` or an adjustment leaves it. What is not named stays, but goal to go does not travel."""
         spot = fields.whole("spot", self.spot, 1, GOAL_LINE - 1)
         to_goal = GOAL_LINE - spot
         usual = YARDS_TO_GAIN if self.line_to_gain == GOAL_LINE and spot != self.spot else self.to_go

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from rules.downs import CONVERSION_POINTS, GOAL_LINE, PAT_POINTS, TOUCHBACK_SPOT
+from rules.downs import CONVERSION_POINTS, END_ZONE_YARDS, GOAL_LINE, PAT_POINTS, TOUCHBACK_SPOT
 from rules.engine import Step, require
 from rules.fields import Fields, plain
 from rules.mini_football.marking import (
@@ -30,7 +30,6 @@ PLAY_ENDS = {"run": CARRY_ENDS, "pass": (*CARRY_ENDS, *SACKS, "incomplete", "int
 KICK_RESULTS = ("good", "missed", "blocked")
 USUAL_ONSIDE_YARDS = 10
 LONGEST_ONSIDE_YARDS = 20
-END_ZONE_YARDS = 10
 HOLDER_DEPTH_YARDS = 7
 BLOCKED_KICK_LOSS_YARDS = 15
 

@@ -36,8 +36,10 @@ def opening(fields: Fields) -> MiniFootball:
 
 
 def set_by_hand(game: MiniFootball, changes: Fields) -> Ruling:
-    """Naming the spot, down or distance resumes at a scrimmage down, from any phase. So does naming who has the
-    ball or how long is left, where there was no ball or no time."""
+    """Naming the spot, down or distance resumes at a scrimmage down, from any phase.
+
+    So does naming who has the ball where nobody had it, or the time left once regulation is over.
+    """
     team = changes.choice("possession", TEAMS, game.team)
     adds_time = changes.has("period", "clock", "plays_left") and (game.over or game.in_overtime)
     takes_ball = changes.has("possession") and (game.possession is None or (game.decision and team != game.team))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rules import downs
-from rules.downs import GOAL_LINE, first_down, gain_in_words, yards_in_words
+from rules.downs import END_ZONE_YARDS, GOAL_LINE, first_down, gain_in_words, yards_in_words
 from rules.engine import Step, because
 from rules.puck_football.readings import Lane, Reading, Result
 from rules.puck_football.state import Phase, Play, PuckFootball
@@ -13,7 +13,6 @@ Ruling = Step[PuckFootball]
 RESTART_SPOT = 25
 PERSONAL_FOUL_RESTART_SPOT = 40
 SHORTEST_PUNT_YARDS = 30
-END_ZONE_YARDS = 10
 SHORT_YARDS = {"run": -2, "pass": -6}
 CONVERSIONS = (Reading(Lane.RUN, Result.GAIN, 6), Reading(Lane.PASS, Result.GAIN, 8))
 

@@ -7,12 +7,11 @@ from enum import StrEnum
 from itertools import groupby
 from typing import Any
 
-from rules.downs import GOAL_LINE, MIDFIELD, YARDS_TO_GAIN, Series
+from rules.downs import END_ZONE_YARDS, GOAL_LINE, MIDFIELD, YARDS_TO_GAIN, Series
 from tableref.games.figures import GRASS, INK, PAPER, Area, Dot, Drawing, Part, Stroke, Words, box
 from tableref.games.records import Record, Stat
 
 ROW_YARDS = 3.6
-END_ZONE_YARDS = 10
 CAPTION_YARDS = 38
 TEXT_YARDS = 1.8
 
