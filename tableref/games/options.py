@@ -32,6 +32,8 @@ class Option:
     choices: tuple[Any, ...] = ()
     label: str | None = None
     """What a form calls it, where the key would not do."""
+    live: bool = True
+    """False for what describes one recording, which the live page does not ask for."""
 
 
 def rule_options(game: str) -> tuple[Option, ...]:
