@@ -7,13 +7,12 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
-
-import typer
+from pathlib import Path
 
 from calibration.errors import InputError
 from rules.engine import RuleError
 from tableref.cli.output import BAD_INPUT, note, prepare_streams
+from tableref.cli.printing import print_replay
 from tableref.version import VERSION
 
 COMMANDS = (
@@ -41,33 +40,41 @@ def main() -> None:
 
 def run(words: Sequence[str]) -> int:
     """Run one command line, and give its exit status."""
-    if list(words) == ["--version"]:
-        print(f"tableref {VERSION}")
-        return 0
     try:
-        status = _app(words)(list(words) or ["--help"], prog_name="tableref", standalone_mode=False)
-    except (InputError, RuleError) as error:
-        note(error)
-    except typer.TyperException as error:
-        note(f"{error.format_message()} (see --help)")
-    except (typer.Abort, KeyboardInterrupt):
+        match list(words):
+            case ["--version"]:
+                print(f"tableref {VERSION}")
+            case ["replay", log, *rest] if rest in ([], ["--json"]) and not log.startswith("-"):
+                print_replay(Path(log), as_json=bool(rest))  # Loading Typer would take longer than the replay.
+            case given:
+                return _run_with_typer(given or ["--help"])
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
         return INTERRUPTED
-    except OSError as error:
-        note(f"{error.filename}: {error.strerror}" if error.filename else error)
-    else:
-        return status if isinstance(status, int) else 0
-    return BAD_INPUT
+    except BrokenPipeError:  # Whoever was reading, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, RuleError, OSError) as error:
+        note(f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error)
+        return BAD_INPUT
+    return 0
 
 
-def _app(words: Sequence[str]) -> typer.Typer:
+def _run_with_typer(words: list[str]) -> int:
+    import typer
+
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
     app.callback(help="A camera referee for puck football, PuckPool, miniature football and Pocket AFL.")(lambda: None)
-    for name in words[:1] if words and words[0] in COMMANDS else COMMANDS:
-        if find_spec(f"{__name__}.{name}") is None:
-            continue
+    for name in words[:1] if words[0] in COMMANDS else COMMANDS:
         command = getattr(import_module(f"{__name__}.{name}"), name)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
             app.command(name)(command)
-    return app
+    try:
+        status = app(words, prog_name="tableref", standalone_mode=False)
+    except typer.TyperException as error:
+        raise InputError(f"{error.format_message()} (see --help)") from None
+    except typer.Abort:
+        return INTERRUPTED
+    return status if isinstance(status, int) else 0

@@ -7,10 +7,11 @@ import typer
 
 from calibration.errors import InputError
 from tableref.cli import flags
-from tableref.cli.output import Failures, note, progress_bar, say, say_json, warn
+from tableref.cli.output import Failures, note, progress_bar, say, warn
+from tableref.cli.printing import print_game
 from tableref.games import load_game
 from tableref.match.match import Match
-from tableref.play_by_play import effective_lines, play_by_play, score_line
+from tableref.play_by_play import score_line
 
 if TYPE_CHECKING:
     from tableref.analysis.recording import Analysis, Plan
@@ -89,7 +90,7 @@ def analyze_one(
         warn(warning)
     notes = save_logs(analysis, log, overwrite) if log else []
     for match in analysis.matches:
-        _print(match, as_json)
+        print_game(match.story, as_json)
     if evidence:
         from tableref.exhibits import save_evidence
 
@@ -168,20 +169,6 @@ def _archive(
 def _summarise(log: Path, as_json: bool) -> None:
     match = Match.read(log)
     if as_json:
-        _print(match, as_json)
+        print_game(match.story, as_json)
     else:
         say(f"{log}: {score_line(match.story.game.scoreboard(match.story.state), match.header.names)}")
-
-
-def _print(match: Match, as_json: bool) -> None:
-    if not as_json:
-        for row in play_by_play(match.story):
-            say(row)
-        return
-    for line in effective_lines(match.story):
-        say_json(line)
-    for question in match.story.questions:
-        warn(f"question at {question.body['t']:.1f} s: {question.body['text']}")
-    for entry in match.story.observations:
-        for warning in entry.body.get("warnings", ()):
-            warn(f"at {entry.body['t']:.1f} s: {warning}")

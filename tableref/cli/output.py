@@ -7,8 +7,6 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-import typer
-
 from calibration.errors import InputError
 from rules.engine import Json
 
@@ -59,7 +57,7 @@ class Failures:
 
     def exit(self) -> None:
         if self.any:
-            raise typer.Exit(BAD_INPUT)
+            raise SystemExit(BAD_INPUT)
 
 
 @contextmanager
