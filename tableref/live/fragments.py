@@ -9,8 +9,7 @@ from typing import BinaryIO
 
 BOX = struct.Struct(">I4s")
 """Every part of an MP4 opens with its length and its type."""
-ENDINGS = (b"moov", b"mdat")
-"""The last box of the header, and of a fragment."""
+HEADER_END, FRAGMENT_END = b"moov", b"mdat"
 
 
 class OtherFormatError(Exception):
@@ -44,18 +43,26 @@ class Splitter:
         while at + BOX.size <= len(self._written):
             length, kind = BOX.unpack_from(self._written, at)
             at += length
-            if kind in ENDINGS and at <= len(self._written):
+            if kind in (HEADER_END, FRAGMENT_END) and at <= len(self._written):
                 whole = bytes(self._written[:at])
                 del self._written[:at]
                 at = 0
                 yield whole
 
 
+def holds_frames(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return _end_of_fragments(file) > 0
+    except OSError:
+        return False
+
+
 def begin(path: Path, header: bytes) -> None:
     """Start the file, or cut a torn fragment off the one that is there."""
     path.touch()
     with path.open("r+b") as file:
-        length = _whole_length(file)
+        length = _end_of_fragments(file)
         file.seek(0)
         if length and file.read(len(header)) != header:
             raise OtherFormatError
@@ -75,7 +82,7 @@ def append(path: Path, data: bytes) -> None:
         raise
 
 
-def _whole_length(file: BinaryIO) -> int:
+def _end_of_fragments(file: BinaryIO) -> int:
     size = file.seek(0, os.SEEK_END)
     at = whole = 0
     while at + BOX.size <= size:
@@ -84,6 +91,6 @@ def _whole_length(file: BinaryIO) -> int:
         at += length
         if length < BOX.size or at > size:
             break
-        if kind in ENDINGS:
+        if kind == FRAGMENT_END:
             whole = at
     return whole

@@ -113,7 +113,7 @@ class Lookout:
             evidence = partial(self._evidence, exhibit, eyes.tracker.camera, seen.observation.frame_t, frame)
             if self.recorder:
                 self.recorder.cut()
-            if self._report(seen, evidence):
+            if self._report(Seen(seen.observation, seen.extra | {"text": exhibit.detail}), evidence):
                 self._draw("call", exhibit.shapes)
 
     def _evidence(self, exhibit: Exhibit, camera: Camera | None, frame_t: float, latest: DecodedFrame) -> Image:

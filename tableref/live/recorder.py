@@ -8,7 +8,7 @@ from itertools import chain
 import av
 
 from tableref.live.encoder import Encoder, decode
-from tableref.live.fragments import Fragment, OtherFormatError
+from tableref.live.fragments import Fragment, OtherFormatError, holds_frames
 from tableref.live.reel import Reel
 from vision.decoded import DecodedFrame
 from vision.frame import Frame
@@ -69,7 +69,7 @@ class Recorder:
     def _record(self) -> None:
         if (first := self._frames.get()) is None:
             return
-        with Encoder(first[0], opening=not (self.reel and self.reel.path.exists())) as encoder:
+        with Encoder(first[0], opening=not (self.reel and holds_frames(self.reel.path))) as encoder:
             self._header = encoder.header
             for frame, cut in chain([first], iter(self._frames.get, None)):
                 self._keep(encoder.encode(frame, cut))

@@ -13,7 +13,7 @@ from tableref.live.presses import Press
 from tableref.live.timekeeper import Hold
 from tableref.match.commands import Amend, Answer, Command, Enter, Insert, Undo, Uphold, Void
 from tableref.web.live.status import status_view
-from tableref.web.live.views import call_view, calls_view, keypad_view, scoreboard_view, state_view, title
+from tableref.web.live.views import call_text, call_view, calls_view, keypad_view, scoreboard_view, state_view
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 HoldName = Annotated[str, Path(max_length=200)]
@@ -82,7 +82,7 @@ def routes(evening: Evening) -> APIRouter:
             return {
                 "repeated": outcome.repeated,
                 "lines": [line.body for line in outcome.lines],
-                "dropped": [{"id": call.id, "t": call.t, "text": title(game, call)} for call in outcome.dropped],
+                "dropped": [{"id": call.id, "t": call.t, "text": call_text(game, call)} for call in outcome.dropped],
                 "scoreboard": scoreboard_view(game.scoreboard(outcome.after), names),
             }
 

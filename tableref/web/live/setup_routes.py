@@ -16,6 +16,7 @@ from tableref.games.eyes import load_eyes
 from tableref.games.options import Kind, Option, camera_settings, rule_options
 from tableref.games.referee import load_referee
 from tableref.live import rig
+from tableref.live.choices import Choices
 from tableref.live.evening import Evening
 from tableref.live.preview import Previews
 from tableref.live.reel import Keep
@@ -101,12 +102,16 @@ def _checked(evening: Evening, changes: Json) -> Json:
             raise InputError(f"there is no board {board[:60]!r}")
         changes["game"] = games[board]
     if "settings" in changes:
-        offered = {
-            option.key for option in _offered(camera_settings(changes.get("game") or evening.choices.chosen_game))
-        }
-        if unknown := changes["settings"].keys() - offered:
-            raise InputError(f"the camera has no setting {min(unknown)[:60]!r}")
+        changes["settings"] = _settings(evening.choices.but(game=changes.get("game", evening.choices.game)), changes)
     return changes
+
+
+def _settings(choices: Choices, changes: Json) -> Json:
+    """Those sent, with any that the command line gave and the page does not offer."""
+    offered = {option.key for option in _offered(camera_settings(choices.chosen_game))}
+    if unknown := changes["settings"].keys() - offered:
+        raise InputError(f"the camera has no setting {min(unknown)[:60]!r}")
+    return {key: value for key, value in choices.settings.items() if key not in offered} | dict(changes["settings"])
 
 
 def _offered(options: tuple[Option, ...]) -> list[Option]:

@@ -19,12 +19,18 @@ def status_view(evening: Evening) -> Json:
     return {
         "camera": _camera_view(feed),
         "activity": lookout.activity if lookout else Activity.WAITING,
-        "clocks": [asdict(clock) for clock in sitting.timekeeper.clocks()] if sitting else [],
+        "clocks": _clocks_view(sitting) if sitting else [],
         "held": bool(sitting and sitting.counts and sitting.timekeeper.held and not sitting.over),
         "pointers": [asdict(pointer) for pointer in lookout.pointers] if lookout else [],
         "overlay": {name: layer.version for name, layer in lookout.layers.items()} if lookout else {},
         "notices": [{"tone": tone, "text": text} for tone, text in _notices(sitting)] if sitting else [],
     }
+
+
+def _clocks_view(sitting: Sitting) -> list[Json]:
+    """A video's time ends with the video."""
+    ended = sitting.feed.signal is Signal.ENDED
+    return [asdict(clock) | {"running": clock.running and not ended} for clock in sitting.timekeeper.clocks()]
 
 
 def _camera_view(feed: Feed) -> Json:

@@ -16,7 +16,7 @@ from tableref.live.sitting import Sitting
 from tableref.match.lines import Line
 from tableref.match.story import Story
 from tableref.web.live.status import status_view
-from tableref.web.live.views import state_view, title
+from tableref.web.live.views import call_text, state_view
 
 POLL_SECONDS = 0.02
 STATUS_SECONDS = 0.1
@@ -103,7 +103,7 @@ def _in_words(story: Story, line: Line) -> Json:
     if call is None or call.refused or call.entry.corrections:
         return {}
     scores = {side.key: side.score for side in story.game.scoreboard(call.after).sides}
-    return {"text": title(story.game, call), "reasons": call.reasons, "score": scores}
+    return {"text": call_text(story.game, call), "reasons": call.reasons, "score": scores}
 
 
 def _gist(status: Json) -> Json:

@@ -8,7 +8,7 @@ from tableref.games.descriptor import Game, Scoreboard
 from tableref.live.sitting import Sitting
 from tableref.match.ledger import Entry
 from tableref.match.story import Call
-from tableref.play_by_play import marks
+from tableref.play_by_play import marks, title
 
 RECENT_CALLS = 12
 
@@ -58,14 +58,16 @@ def calls_view(sitting: Sitting, limit: int = 0) -> list[Json]:
 def call_view(sitting: Sitting, call: Call) -> Json:
     story, observation = sitting.match.story, call.entry.observation
     group = story.ledger.group(observation or "")
+    seen = group[0].body if group else {}
     asked = any(entry.type == "question" and not entry.void for entry in group)
     return {
         "id": call.id,
         "t": call.t,
-        "text": title(story.game, call),
+        "text": call_text(story.game, call),
         "reasons": [f"Not counted: {call.refused}"] if call.refused else list(call.reasons),
         "marks": marks(call) + ["refused"] * bool(call.refused),
-        "warnings": group[0].body.get("warnings", []) if group else [],
+        "measured": seen.get("text"),
+        "warnings": seen.get("warnings", []),
         "evidence": _evidence_url(sitting, observation),
         "alternatives": [] if asked or call.refused else _alternatives(story.game, call),
         "event": call.event,
@@ -101,7 +103,5 @@ def _evidence_url(sitting: Sitting, observation: str | None) -> str | None:
     return f"/api/evidence/{sitting.id}/{observation}.jpg" if observation and sitting.gallery.has(observation) else None
 
 
-def title(game: Game[Any], call: Call) -> str:
-    if call.entry.type == "adjust":
-        return "Position as seen" if call.entry.by_machine else "Set by hand"
-    return "Time" if call.entry.type == "tick" else game.describe(call.entry.body)
+def call_text(game: Game[Any], call: Call) -> str:
+    return title(game, call.entry.body, call.entry.by_machine)

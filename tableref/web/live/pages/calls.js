@@ -20,6 +20,7 @@ function evidence(url) {
 function reasons(call) {
   return [
     call.reasons.length > 0 && el("p", { class: "reasons" }, call.reasons.join(" ")),
+    call.measured && el("small", {}, call.measured),
     call.warnings.map((warning) => el("p", { class: "notice warn" }, warning)),
   ];
 }
@@ -79,13 +80,13 @@ export function latestCall(state) {
   const call = state.calls.at(-1);
   if (!call) return el("div", { class: "card call muted" }, "No calls yet. Each one will appear here with its reason.");
   const change = () => openCall(state, call.id);
-  const heading = el("header", { class: "row" }, el("h3", {}, `Last call · ${minutes(call.t)}`), badges(call));
-  const keys = el("div", { class: "row" }, button("Undo", () => command({ do: "undo" })), button("Change", change));
+  const keys = [button("Undo", () => command({ do: "undo" })), button("Change", change)];
   const sameSight = state.calls.filter((other) => other === call || (call.evidence && other.evidence === call.evidence));
   return el(
     "article",
     { class: "card call stack" },
-    el("div", { class: "row" }, el("div", { class: "grow" }, heading, el("h2", {}, call.text)), keys),
+    el("header", { class: "row" }, el("h3", { class: "grow" }, `Last call · ${minutes(call.t)}`), keys),
+    el("div", { class: "row" }, el("h2", {}, call.text), badges(call)),
     reasons(call),
     sameSight.map(alternatives),
     call.evidence && el("button", { class: "look", "aria-label": "Enlarge", onclick: change }, evidence(call.evidence)),

@@ -9,27 +9,25 @@ import { askNextPlayers, askPoint, openMenu, openRules, point } from "./menus.js
 import { Scoreboard } from "./scoreboard.js";
 import { announce } from "./speech.js";
 
-const ACTIVITIES = { waiting: "Watching", hand: "Hand over the table", moving: "In motion" };
-const SIGNALS = { none: "Keypad only", connecting: "Connecting", lost: "Camera lost", ended: "The video has ended" };
+const ACTIVITIES = { waiting: "Watching", hand: "Hand in view", moving: "In motion" };
+const SIGNALS = { none: "Keypad only", connecting: "Connecting", lost: "Camera lost", ended: "Video ended" };
 const TELEVISION_PX = 1800;
 
 const part = (id) => document.getElementById(id);
 const scoreboard = new Scoreboard(part("scoreboard"));
 const live = new LivePicture();
-const pointerKeys = el("div", { class: "row pointers" });
-const stage = el("div");
-const troubles = el("div", { class: "stack" });
+const pointerKeys = el("section", { class: "pointers" });
 let state;
 let pointers = [];
 
 const banner = (tone, text, ...keys) => el("div", { class: `notice row ${tone}` }, el("span", { class: "grow" }, text), keys);
 const primary = (label, onclick) => button(label, onclick, { class: "primary" });
 
-function stageBanner({ stage: name, waiting }) {
+function stageBanner({ stage: name, waiting, winner }) {
   if (name === "warm-up") return banner("good", [el("b", {}, "Warm-up. "), "Calls are shown, but do not count."], primary("Start", () => evening("start")));
   if (name === "over") {
     const keys = [primary("Rematch", () => evening("start")), button("Next players", () => askNextPlayers(state)), button("Review", () => openReview(state.id))];
-    return banner("good", el("b", {}, "Game over."), keys);
+    return banner("good", el("b", {}, winner ? `Game over. ${winner} wins.` : "Game over."), keys);
   }
   return waiting && banner("warn", "The game is back where it was left. The clocks wait for you.", primary("Continue", () => evening("continue")));
 }
@@ -37,6 +35,17 @@ function stageBanner({ stage: name, waiting }) {
 function activityBadge({ signal, activity, held }) {
   const tone = { live: activity === "waiting" ? "good" : "warn", lost: "bad" }[signal] ?? "";
   return [el("span", { class: `badge lamp ${tone}` }, SIGNALS[signal] ?? ACTIVITIES[activity]), held && el("span", { class: "badge warn" }, "Clocks stopped")];
+}
+
+function pointerGroup(each) {
+  const key = (pointer, index) => button(pointer.label, () => askPoint(pointer), { class: index === 0 && "primary" });
+  return each.length > 0 && [el("h3", {}, "Tap on the picture"), el("div", { class: "keys" }, each.map(key))];
+}
+
+/** Groups in which the camera can enter nothing come before those that it looks after. */
+function mostNeededFirst({ keypad: actions, kinds }) {
+  const seen = new Set(actions.filter(({ event }) => kinds.some(({ type }) => type === event.type)).map(({ group }) => group));
+  return [false, true].flatMap((isSeen) => actions.filter(({ group }) => seen.has(group) === isSeen));
 }
 
 function showKeypad(shown) {
@@ -51,14 +60,14 @@ function toggleKeypad() {
 }
 
 const show = {
-  stage: view(stage, stageBanner),
-  troubles: view(troubles, (notices) => notices.map(({ tone, text }) => banner(tone, text))),
+  stage: view(part("stage"), stageBanner),
+  troubles: view(part("notices"), (notices) => notices.map(({ tone, text }) => banner(tone, text))),
   activity: view(part("activity"), activityBadge),
   questions: view(part("questions"), (questions) => questions.toReversed().map(question)),
   latest: view(part("latest"), latestCall),
   earlier: view(part("earlier"), earlierCalls),
   keypad: view(part("keypad"), (actions) => [pointerKeys, keypad(actions, (event) => command({ do: "enter", event }))]),
-  pointers: view(pointerKeys, (each) => each.map((pointer) => primary(pointer.label, () => askPoint(pointer)))),
+  pointers: view(pointerKeys, pointerGroup),
 };
 
 function showState(next) {
@@ -67,11 +76,12 @@ function showState(next) {
   const { id, counts, calls } = state;
   document.title = `${state.title} · tableref`;
   scoreboard.show(state.scoreboard);
-  show.stage({ stage: state.stage, waiting: state.waiting });
+  const winner = state.scoreboard.sides.find(({ key }) => key === state.scoreboard.winner);
+  show.stage({ stage: state.stage, waiting: state.waiting, winner: winner?.name });
   show.questions(state.questions);
   show.latest({ id, counts, calls });
   show.earlier({ id, counts, calls });
-  show.keypad(state.keypad);
+  show.keypad(mostNeededFirst(state));
   announce(state);
   if (location.search === "?review" && counts) {
     history.replaceState(null, "", "/");
@@ -97,7 +107,6 @@ function showLost() {
   show.troubles([{ tone: "bad", text: "This screen has lost touch with tableref. Trying again…" }]);
 }
 
-fill(part("notices"), stage, troubles);
 fill(part("camera"), live.element);
 fill(
   part("tools"),
