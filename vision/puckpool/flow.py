@@ -51,7 +51,7 @@ class Flow:
         return (*self.stock.spots.discs, *([lie.disc] if lie and self._striker.in_place else []))
 
     def opening(self) -> list[Observation]:
-        self._striker.rest(self.stock.striker, self._last, self.stock.scene.plate, placed=True)
+        self._striker.rest(self.stock.striker, self._last, placed=True)
         return self._position(self._last)
 
     def step(self, glance: Glance) -> list[Observation]:
@@ -63,7 +63,7 @@ class Flow:
         if self._play is None and (striker_left or glance.stirs_since(before)):
             self._play = Play(self._design.board, self.stock.looks, self.stock.spots, self._striker.lie, before)
         if self._play is not None:
-            self._play.add(glance, self.stock.scene.plate)
+            self._play.add(glance)
             if self._play.over:
                 return self._end(self._play, glance, last_chance=False)
             if self._play.launch is not None:
@@ -82,10 +82,10 @@ class Flow:
         return seen or (self._take_stock(self._last) if self.stock.is_disturbed else [])
 
     def _find_striker(self, glance: Glance, before: Glance) -> Disc | None:
-        return self._striker.search(glance, before, self.stock.scene.plate, self.stock.looks.get("striker"))
+        return self._striker.search(glance, before, self.stock.looks.get("striker"))
 
     def _place(self, striker: Disc, glance: Glance) -> list[Observation]:
-        self._striker.rest(striker, glance, self.stock.scene.plate, placed=self._was_placed(striker))
+        self._striker.rest(striker, glance, placed=self._was_placed(striker))
         self.stock.learn_looks([striker], glance)
         return self._position(glance)
 
@@ -101,7 +101,7 @@ class Flow:
             self._pass = Pass(play.side, play.striker.last.at)
             return []
         flick = Flick(play, play.striker, launch, start, rack_of(self.stock.spots.discs, self._design))
-        self._striker.rest(None, glance, self.stock.scene.plate, placed=False)
+        self._striker.rest(None, glance, placed=False)
         return self._conclude(flick, glance, last_chance)
 
     def _await_hand(self, flick: Flick, glance: Glance, before: Glance) -> list[Observation]:
@@ -131,7 +131,7 @@ class Flow:
     def _settle(self, survey: Survey, glance: Glance, placed: bool) -> None:
         self.stock.settle(survey, glance)
         if survey.striker is not None or not glance.hand_on_surface:
-            self._striker.rest(survey.striker, glance, self.stock.scene.plate, placed)
+            self._striker.rest(survey.striker, glance, placed)
         self._pass = None
 
     def _position(self, glance: Glance, added: tuple[Disc, ...] = ()) -> list[Observation]:

@@ -42,16 +42,21 @@ def take_stock(found: Sequence[Disc], spots: Spots, astray: Sequence[Disc], glan
     striker = next((disc for disc in found if disc.kind == "striker"), None)
     stayed, unfound, fresh = _pair(spots.discs, [disc for disc in found if disc.kind != "striker"], SAME_PLACE_MM)
     kept = _still_there(unfound, found, spots, glance, again)
+    corrected, _, fresh = _pair([puck for puck in kept if _is_unchanged(puck, glance)], fresh, NEARBY_MM)
     fresh = [disc for disc in fresh if all(gap(disc, puck) > SAME_PLACE_MM for puck in kept)]
     nudged, gone, fresh = _pair([puck for puck in unfound if puck not in kept], fresh, NEARBY_MM)
     overlooked = [disc for disc in fresh if not astray and _is_unchanged(disc, glance)]
     moved, missing, spare = _pair([*gone, *astray], [disc for disc in fresh if disc not in overlooked], math.inf)
     # A disc too many is a knuckle if it is in a hand, and otherwise may be one that was thought to be hidden.
     spare = [disc for disc in spare if share(glance.cover, (disc.x, disc.y), disc.radius) < IN_HAND_SHARE]
-    emerged, kept, added = _pair(kept, spare, math.inf)
+    better = {move.before: move.after for move in corrected}
+    emerged, kept, added = _pair([better.get(puck, puck) for puck in kept], spare, math.inf)
     moves = (*stayed, *nudged, *moved, *emerged)
-    pucks = (*(move.after for move in moves), *kept, *added, *overlooked)
-    return Survey(pucks, striker, moves, tuple(missing), tuple(added))
+    pucks = [*(move.after for move in moves), *kept]
+    for disc in (*added, *overlooked):
+        if disc.kind != "coloured" or not any(puck.kind == "coloured" for puck in (*pucks, *missing)):
+            pucks.append(disc)
+    return Survey(tuple(pucks), striker, moves, tuple(missing), tuple(disc for disc in added if disc in pucks))
 
 
 def _still_there(

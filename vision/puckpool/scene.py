@@ -49,6 +49,9 @@ class Glance:
 
     frame: Frame
     sketch: Image
+    plate: Image
+    unseen: Image
+    """Where the plate is only a guess, since a disc has always lain there."""
     threshold: float
     changed: Image
     """Whatever differs from the last rest, including the places that discs have left."""
@@ -98,6 +101,7 @@ class Scene:
         self.rest = sketch.copy()
         self.plate = np.empty_like(sketch)
         self.plate[:] = np.median(sketch[INSIDE][SAMPLE], (0, 1))
+        self._unseen: Image = np.full(sketch.shape[:2], 255, np.uint8)
         self.settle(sketch, discs, np.zeros(sketch.shape[:2], np.uint8))
 
     def settle(self, sketch: Image, discs: Sequence[Disc], hidden: Image) -> None:
@@ -107,6 +111,7 @@ class Scene:
             self._discs[patch(hidden.shape, (disc.x, disc.y), disc.radius + DISC_SHADOW_MM)] = 255
         cv2.copyTo(sketch, ~hidden, self.rest)
         cv2.copyTo(sketch, ~(hidden | self._discs), self.plate)
+        self._unseen = self._unseen & (hidden | self._discs)
         sharpness = cv2.morphologyEx(self.rest[..., 0], cv2.MORPH_GRADIENT, SPECK) & ~self._discs
         self._edges = np.flatnonzero(sharpness[INSIDE] > np.quantile(sharpness[INSIDE], 1 - EDGE_SHARE))
 
@@ -126,7 +131,8 @@ class Scene:
         shifted = cv2.countNonZero(differs[INSIDE].ravel()[self._edges]) > SHIFTED_SHARE * self._edges.size
         changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, SPECK)
         new = changed & over(difference(sketch, self.plate), threshold) if cv2.hasNonZero(changed) else changed
-        return Glance(frame, sketch, threshold, changed, new, self._hands.find(new, self._discs), shifted)
+        cover = self._hands.find(new, self._discs)
+        return Glance(frame, sketch, self.plate, self._unseen, threshold, changed, new, cover, shifted)
 
     def _in_own_light(self, sketch: Image) -> Image:
         """Undo a change of exposure or white balance."""

@@ -33,7 +33,7 @@ def to_mm(px: ArrayLike) -> Floats:
 def patch(shape: tuple[int, ...], xy_mm: ArrayLike, radius_mm: float) -> tuple[Image, Image]:
     """The rows and columns of a sketch that lie within a circle, to the nearest pixel."""
     x, y = (round(value) for value in to_px(xy_mm).tolist())
-    down, across, reach = _stencil(round(radius_mm))
+    down, across, reach = stencil(round(radius_mm))
     rows, columns = down + y, across + x
     if reach <= x < shape[1] - reach and reach <= y < shape[0] - reach:
         return rows, columns
@@ -42,7 +42,8 @@ def patch(shape: tuple[int, ...], xy_mm: ArrayLike, radius_mm: float) -> tuple[I
 
 
 @cache
-def _stencil(radius_mm: int) -> tuple[Image, Image, int]:
+def stencil(radius_mm: int) -> tuple[Image, Image, int]:
+    """The steps down and across from a pixel to all within a circle about it, and the longest of them."""
     reach = int(radius_mm / PIXEL_MM)
     steps = np.arange(-reach, reach + 1)
     down, across = np.nonzero(np.hypot(steps[:, None], steps) * PIXEL_MM <= radius_mm)

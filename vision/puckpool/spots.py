@@ -7,11 +7,14 @@ import numpy as np
 from calibration.arrays import Image
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.scene import Glance
-from vision.puckpool.sketch import patch
+from vision.puckpool.sketch import PIXEL_MM, stencil, to_px
 
 UNLIKE_SHARE = 0.12
 """How far a spot may go toward bare board before its disc has moved: a shift of about three millimetres."""
 COVERED_SHARE = 0.15
+FAINT_LEVELS = 25.0
+SHADOW_MM = 6.0
+"""A disc whose face is as like the wood as that is watched with this much around it, for the sake of its shadow."""
 
 
 class Spots:
@@ -19,9 +22,12 @@ class Spots:
 
     def __init__(self, discs: Sequence[Disc], sketch: Image, plate: Image, t: float) -> None:
         self.discs, self.since = tuple(discs), t
-        self._pixels = _pixels(discs, sketch.shape)
+        self._pixels, face = _pixels(discs, sketch.shape)
         self._looks = self._sample(sketch)
-        self._contrast = ((self._looks - self._sample(plate)) ** 2).sum(-1).mean(-1)
+        contrast = ((self._looks - self._sample(plate)) ** 2).sum(-1)
+        faint = contrast[:, face].mean(-1, keepdims=True) < FAINT_LEVELS**2
+        self._weights = (face | faint) / (face | faint).sum(-1, keepdims=True)
+        self._contrast = (contrast * self._weights).sum(-1)
         self.in_place = np.ones(len(discs), bool)
         self.covered = np.zeros(len(discs), bool)
         self.last_seen = np.full(len(discs), t)
@@ -31,7 +37,7 @@ class Spots:
         """The side number of the last hand over the disc before it left."""
 
     def update(self, glance: Glance) -> None:
-        unlike = ((self._sample(glance.sketch) - self._looks) ** 2).sum(-1).mean(-1)
+        unlike = (((self._sample(glance.sketch) - self._looks) ** 2).sum(-1) * self._weights).sum(-1)
         self.in_place = unlike <= np.maximum(UNLIKE_SHARE * self._contrast, (glance.threshold / 2.5) ** 2)
         cover = glance.cover.ravel()[self._pixels]
         self.covered = ~self.in_place & ((cover > 0).mean(-1) > COVERED_SHARE)
@@ -51,8 +57,9 @@ class Spots:
         return np.asarray(sketch.reshape(-1, 3)[self._pixels], np.float32)
 
 
-def _pixels(discs: Sequence[Disc], shape: tuple[int, ...]) -> Image:
-    """For each disc, the flat indices of the sketch's pixels on it."""
+def _pixels(discs: Sequence[Disc], shape: tuple[int, ...]) -> tuple[Image, Image]:
+    """For each disc, the flat indices of the sketch's pixels on and around it; and which of them are on it."""
     radius = min((disc.radius for disc in discs), default=0.0)
-    patches = [np.ravel_multi_index(patch(shape, (disc.x, disc.y), radius), shape[:2]) for disc in discs]
-    return np.array(patches, int).reshape(len(discs), -1 if discs else 1)
+    down, across, _ = stencil(round(radius + SHADOW_MM))
+    centres = np.rint(to_px(np.reshape([(disc.x, disc.y) for disc in discs], (-1, 2)))).astype(int)
+    return (centres[:, 1:] + down) * shape[1] + centres[:, :1] + across, np.hypot(down, across) * PIXEL_MM <= radius

@@ -53,14 +53,14 @@ class StrikerWatch:
     def in_place(self) -> bool:
         return self._spot is not None and bool(self._spot.in_place[0])
 
-    def rest(self, disc: Disc | None, glance: Glance, plate: Image, placed: bool) -> None:
+    def rest(self, disc: Disc | None, glance: Glance, placed: bool) -> None:
         """Take the striker as lying there, or as off the surface."""
         if disc and self.lie and gap(disc, self.lie.disc) < SAME_PLACE_MM:
             placed = self.lie.placed
         self.lie = disc and Lie(disc, glance.frame, placed)
         placement = disc and placement_of(self._board, self._hands.seats, (disc.x, disc.y), disc.radius, disc.sigma)
         self.ready = placement.side if placement and placed else None
-        self._spot = disc and Spots([disc], glance.sketch, plate, glance.t)
+        self._spot = disc and Spots([disc], glance.sketch, glance.plate, glance.t)
         self._steady_frame = glance.frame
 
     def update(self, glance: Glance) -> bool:
@@ -77,7 +77,7 @@ class StrikerWatch:
         frame = self._steady_frame or lie.frame
         return replace(lie, disc=self._finder.remeasure(frame.bgr, [lie.disc])[0] or lie.disc)
 
-    def search(self, glance: Glance, before: Glance, plate: Image, look: Look | None) -> Disc | None:
+    def search(self, glance: Glance, before: Glance, look: Look | None) -> Disc | None:
         """The striker, if it has come to lie still near any drivelines, however close the hand is."""
         if self.in_place or glance.t - self._searched_t < SEARCH_EVERY_S:
             return None
@@ -92,7 +92,7 @@ class StrikerWatch:
             return None
         self._searched_t = glance.t
         boxes = [_box(outline) for outline in outlines]
-        if look is not None and (glimpses := sight(glance, plate, {"striker": look}, None)):
+        if look is not None and (glimpses := sight(glance, {"striker": look}, None)):
             x, y = point(glimpses[0].at)
             if share(cores, (x, y), look.radius):
                 boxes = [(x - GLIMPSE_MM, y - GLIMPSE_MM, x + GLIMPSE_MM, y + GLIMPSE_MM)]

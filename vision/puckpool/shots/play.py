@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from calibration.arrays import Image
 from calibration.boards import PuckPoolBoard
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.hands import side_of
@@ -69,13 +68,13 @@ class Play:
     def over(self) -> bool:
         return self.now - self.rested.t >= REST_S - 1e-3 or self.now - self._began > LONGEST_S
 
-    def add(self, glance: Glance, plate: Image) -> None:
+    def add(self, glance: Glance) -> None:
         self.frame_s, self.now = glance.t - self.now, glance.t
-        sightings = sight(glance, plate, self._looks, self.striker and self.striker.expected(glance.t).at)
+        sightings = sight(glance, self._looks, self.striker and self.striker.expected(glance.t).at)
         self.smears += sightings
         self._follow_pucks([sighting for sighting in sightings if sighting.kind != "striker"])
         self._follow_striker([sighting for sighting in sightings if sighting.kind == "striker"])
-        self._feel_for_hand(glance, plate)
+        self._feel_for_hand(glance)
         stirs = glance.stirs_since(self.rested)
         self._stirred |= stirs
         if stirs or self._striker_runs(glance):
@@ -86,23 +85,27 @@ class Play:
             index: self._from_spots.get(index) or self._track_from(self.spots.discs[index], self.spots.last_seen[index])
             for index in np.flatnonzero(self.spots.left).tolist()
         }
-        self._strays += [self._track(sighting) for sighting in extend(self.moved_pucks, sightings)]
+        self._strays += [
+            self._track(sighting) for sighting in extend(self.moved_pucks, sightings) if self._on_surface(sighting)
+        ]
 
     def _follow_striker(self, sightings: list[Sighting]) -> None:
         if self.striker is not None:
             extend([self.striker], sightings)
-        elif sightings and Cushions(self.board.size, 0).gap(sightings[0].at) > 0:
+        elif sightings and self._on_surface(sightings[0]):
             self.striker = self._track(sightings[0])
 
-    def _feel_for_hand(self, glance: Glance, plate: Image) -> None:
+    def _feel_for_hand(self, glance: Glance) -> None:
         if (striker := self.striker) is None:
             return
         at, radius = striker.expected(glance.t).at, striker.cushions.radius
-        if glance.hand_on_surface and hand_at(glance, plate, at, radius):
+        if glance.hand_on_surface and hand_at(glance, at, radius):
             self.handled.add(glance.t)
         elif striker.last.t == glance.t and striker.coasts:
             self._free_mm += abs(striker.last.at - striker.sightings[-2].at)
-        self.side = self.side or side_of(int(glance.cover[patch(plate.shape, point(at), 4 * radius)].max(initial=0)))
+        self.side = self.side or side_of(
+            int(glance.cover[patch(glance.cover.shape, point(at), 4 * radius)].max(initial=0))
+        )
 
     def _striker_runs(self, glance: Glance) -> bool:
         """Whether it is sliding through a shadow or under an arm, where nothing else would notice."""
@@ -112,6 +115,9 @@ class Play:
         under_cover = share(glance.halo, point(slide.at), self.striker.cushions.radius) > 0
         carried = self.striker.last.t == glance.t and glance.t in self.handled
         return under_cover and not carried and abs(slide.velocity) > CRAWL_MM_S / 2
+
+    def _on_surface(self, sighting: Sighting) -> bool:
+        return Cushions(self.board.size, 0).gap(sighting.at) > 0
 
     def _track_from(self, disc: Disc, t: float) -> Track:
         return Track(disc.kind, Cushions(self.board.size, disc.radius), [Sighting(float(t), disc.kind, place(disc))])

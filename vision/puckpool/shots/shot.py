@@ -18,6 +18,8 @@ from vision.puckpool.shots.start import Start
 from vision.puckpool.shots.touch import interference, was_pushed
 from vision.puckpool.shots.tracks import CRAWL_MM_S, Track
 
+GLIMPSED_SIGMA_MM = 5.0
+"""For a puck that is placed by its track alone."""
 NUDGE_SIGMAS = 4.0
 REPLACED_MM = 40.0
 SHORTEST_PATH_MM = 5.0
@@ -68,7 +70,7 @@ class Aftermath:
         for kind, fates in self._fates.items():
             for puck, fate in zip((puck for puck in self._survey.missing if puck.kind == kind), fates, strict=True):
                 if fate.exit is None:
-                    pucks.append(replace(puck, x=fate.at.real, y=fate.at.imag))
+                    pucks.append(replace(puck, x=fate.at.real, y=fate.at.imag, sigma=GLIMPSED_SIGMA_MM))
                 elif not self._counts(fate):
                     astray.append(puck)
         return replace(self._survey, pucks=tuple(pucks), missing=tuple(astray))

@@ -9,9 +9,9 @@ import numpy as np
 
 from calibration.arrays import Floats, Image
 from vision.puckpool.discs.disc import Disc, Kind
-from vision.puckpool.scene import CHANNEL_WEIGHTS, Glance
+from vision.puckpool.scene import CHANNEL_WEIGHTS, SAMPLE, Glance
 from vision.puckpool.shots.cushions import point
-from vision.puckpool.sketch import PIXEL_MM, patch, share, to_mm
+from vision.puckpool.sketch import INSIDE, PIXEL_MM, patch, share, to_mm
 
 TINT_LEVELS = 4.0
 TINT_SHARE = 0.3
@@ -25,6 +25,9 @@ LEAST_MASS = 0.4
 MASS_BY_HAND = 0.6
 FAR_MM = 400.0
 """A patch this far from where the striker is expected loses a whole disc's worth of credit."""
+CAMOUFLAGE = 2.5
+"""A puck within so many thresholds of the average wood matches the lightest of it."""
+SHOWING_SHARE = 0.8
 MOST_PUCKS = 9
 MOST_STRIKERS = 4
 WINDOW_MM = 8.0
@@ -55,30 +58,65 @@ def looks_of(discs: Sequence[Disc], sketch: Image) -> dict[Kind, Look]:
     return looks
 
 
-def sight(glance: Glance, plate: Image, looks: Mapping[Kind, Look], striker_near: complex | None) -> list[Sighting]:
+@dataclass(frozen=True)
+class _Pixels:
+    """Some of a sketch's pixels, with their places and with their colours now and on the bare board."""
+
+    index: Image
+    places: Image
+    seen: Image
+    board: Image
+
+    def __getitem__(self, mask: Image) -> "_Pixels":
+        return _Pixels(self.index[mask], self.places[mask], self.seen[mask], self.board[mask])
+
+    def away_from(self, sightings: Sequence[Sighting], reach: float) -> "_Pixels":
+        return self[(np.abs(self.places[:, None] - [sighting.at for sighting in sightings]) > reach).all(1)]
+
+
+def sight(glance: Glance, looks: Mapping[Kind, Look], striker_near: complex | None) -> list[Sighting]:
     """The discs that are not where they last rested. Pucks are not sought near hands, which can have any colour."""
-    pixels = np.flatnonzero(glance.new)
-    if not pixels.size or not looks:
+    index = np.flatnonzero(glance.new)
+    if not index.size:
         return []
-    seen, board = (cv2.blur(image, BLUR).reshape(-1, 3)[pixels].astype(np.float32) for image in (glance.sketch, plate))
-    places = to_mm(np.stack(np.divmod(pixels, plate.shape[1])[::-1], -1)) @ (1, 1j)
-    free = glance.cover.ravel()[pixels] == 0
+    colours = (
+        cv2.blur(image, BLUR).reshape(-1, 3)[index].astype(np.float32) for image in (glance.sketch, glance.plate)
+    )
+    pixels = _Pixels(index, to_mm(np.stack(np.divmod(index, glance.new.shape[1])[::-1], -1)) @ (1, 1j), *colours)
     sightings = []
     if look := looks.get("striker"):
-        blobs = _blobs(pixels, places, _mixture(seen, board, look.colour)[0], plate.shape, look.radius, MOST_STRIKERS)
+        blobs = _blobs(pixels, _mixture(pixels, look)[0], glance, look.radius, MOST_STRIKERS)
         if at := _likeliest_striker(blobs, glance, striker_near):
             sightings.append(Sighting(glance.t, "striker", at))
-            free &= np.abs(places - at) > look.radius + PIXEL_MM
-    kinds = [kind for kind in looks if kind != "striker"]
-    if kinds and free.any():
-        pixels, places = pixels[free], places[free]
-        amounts, misfits = zip(*(_mixture(seen[free], board[free], looks[kind].colour) for kind in kinds), strict=True)
-        likeliest = np.argmin(misfits, 0)
-        for number, kind in enumerate(kinds):
-            own = likeliest == number
-            blobs = _blobs(pixels[own], places[own], amounts[number][own], plate.shape, looks[kind].radius, MOST_PUCKS)
-            sightings += [Sighting(glance.t, kind, at) for at, _ in blobs]
+            pixels = pixels.away_from(sightings, look.radius + PIXEL_MM)
+    pixels = pixels[glance.cover.ravel()[pixels.index] == 0]
+    pucks = {kind: look for kind, look in looks.items() if kind != "striker"}
+    if pucks and pixels.index.size:
+        sightings += _pucks(pixels, glance, pucks)
+        sightings += _camouflaged(pixels, glance, pucks, sightings)
     return sightings
+
+
+def _pucks(pixels: _Pixels, glance: Glance, looks: Mapping[Kind, Look]) -> list[Sighting]:
+    amounts, misfits = zip(*(_mixture(pixels, look) for look in looks.values()), strict=True)
+    likeliest = np.argmin(misfits, 0)
+    return [
+        Sighting(glance.t, kind, at)
+        for number, (kind, look) in enumerate(looks.items())
+        for at, _ in _blobs(pixels, amounts[number] * (likeliest == number), glance, look.radius, MOST_PUCKS)
+    ]
+
+
+def _camouflaged(pixels: _Pixels, glance: Glance, looks: Mapping[Kind, Look], found: list[Sighting]) -> list[Sighting]:
+    """A puck that matches the wood shows only by its side and its shadow, as a patch that nothing else explains."""
+    wood = glance.plate[INSIDE][SAMPLE].mean((0, 1))
+    contrast, kind = min((np.abs(look.colour - wood) @ CHANNEL_WEIGHTS, kind) for kind, look in looks.items())
+    if contrast > CAMOUFLAGE * glance.threshold:
+        return []
+    radius = looks[kind].radius
+    pixels = pixels[glance.unseen.ravel()[pixels.index] == 0].away_from(found, radius + 2 * WINDOW_MM)
+    blobs = _blobs(pixels, np.ones(pixels.index.size), glance, SHOWING_SHARE * radius, MOST_PUCKS)
+    return [Sighting(glance.t, kind, at) for at, _ in blobs]
 
 
 def _likeliest_striker(blobs: list[tuple[complex, float]], glance: Glance, near: complex | None) -> complex | None:
@@ -88,10 +126,10 @@ def _likeliest_striker(blobs: list[tuple[complex, float]], glance: Glance, near:
     return blobs[int(np.argmax(scores))][0] if blobs else None
 
 
-def _mixture(seen: Image, board: Image, colour: Floats) -> tuple[Image, Image]:
+def _mixture(pixels: _Pixels, look: Look) -> tuple[Image, Image]:
     """How much of the colour each pixel holds, and how badly any such mixture fits it."""
     weights = CHANNEL_WEIGHTS.astype(np.float32)
-    change, full = (seen - board) * weights, (colour.astype(np.float32) - board) * weights
+    change, full = (pixels.seen - pixels.board) * weights, (look.colour.astype(np.float32) - pixels.board) * weights
     amount = np.clip(_dot(change, full) / (_dot(full, full) + TINT_LEVELS**2), 0, 1.3)
     miss = change - amount[:, None] * full
     misfit = _dot(miss, miss) / (TINT_LEVELS + TINT_SHARE * np.sqrt(_dot(change, change))) ** 2
@@ -102,18 +140,16 @@ def _dot(one: Image, other: Image) -> Image:
     return np.asarray(np.einsum("ij,ij->i", one, other))
 
 
-def _blobs(
-    pixels: Image, places: Image, amounts: Image, shape: tuple[int, ...], radius: float, most: int
-) -> list[tuple[complex, float]]:
+def _blobs(pixels: _Pixels, amounts: Image, glance: Glance, radius: float, most: int) -> list[tuple[complex, float]]:
     """The patches that are about a disc's size, strongest first: each one's centre, and how much of a disc it holds."""
     masses = amounts * (PIXEL_MM**2 / (math.pi * radius**2))
     if masses.sum() < LEAST_MASS:
         return []
-    picture = np.zeros(shape[:2], np.uint8)
-    picture.ravel()[pixels] = amounts * 255
+    picture, places = np.zeros_like(glance.new), pixels.places
+    picture.ravel()[pixels.index] = amounts * 255
     width = 2 * round(0.8 * radius / PIXEL_MM) + 1
     inner, outer = (cv2.blur(picture, (side, side)) for side in (width, 2 * width + 1))
-    standing_out = cv2.subtract(inner, outer).ravel()[pixels]
+    standing_out = cv2.subtract(inner, outer).ravel()[pixels.index]
     blobs: list[tuple[complex, float]] = []
     while len(blobs) < most and standing_out[peak := standing_out.argmax()] >= FAINTEST * 255:
         centre, mass = _centre(places, masses, places[peak], radius + WINDOW_MM)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from calibration.arrays import Image
 from vision.puckpool.observations import Interference
 from vision.puckpool.scene import NEUTRAL, Glance
 from vision.puckpool.shots.cushions import SLOWING_MM_S2, beside, point, unit
@@ -25,15 +24,15 @@ HIDDEN_S = 0.2
 SURE, LIKELY, POSSIBLE = 1.0, 0.7, 0.3
 
 
-def hand_at(glance: Glance, plate: Image, at: complex, radius: float) -> bool:
+def hand_at(glance: Glance, at: complex, radius: float) -> bool:
     """Whether a hand, and not just its shadow, is beside or over a disc."""
-    rows, columns = patch(plate.shape, point(at), radius + RING_MM[1])
+    rows, columns = patch(glance.plate.shape, point(at), radius + RING_MM[1])
     ring = np.hypot(*(to_mm(np.stack([columns, rows], -1)) - point(at)).T) > radius + RING_MM[0]
     rows, columns = rows[ring], columns[ring]
     covered = (glance.cover[rows, columns] > 0) & (glance.new[rows, columns] > 0)
     if not covered.any():
         return False
-    seen, board = glance.sketch[rows, columns] - NEUTRAL, plate[rows, columns] - NEUTRAL
+    seen, board = glance.sketch[rows, columns] - NEUTRAL, glance.plate[rows, columns] - NEUTRAL
     dimming = (seen[:, :1] + 1) / (board[:, :1] + 1)
     same_hue = np.abs(seen - dimming * board)[:, 1:].sum(1) < SHADOW_TINT_LEVELS
     shadow = same_hue & (dimming[:, 0] > DEEPEST_SHADOW) & (dimming[:, 0] < 1)

@@ -17,7 +17,9 @@ SLACK_MM = 15.0
 """A smear's centre can be this far from where its disc was at the frame's time."""
 STRAIGHT_MM = 2.0
 """A drawn path keeps only the corners that stand out by this much."""
-LONGEST_UNSEEN_S = 0.12
+LONGEST_UNSEEN_S = 0.15
+LOST_MM = 60.0
+"""A puck that has been out of sight for longer is looked for only this near to where it should be."""
 
 
 @dataclass
@@ -49,7 +51,14 @@ class Track:
         return self.cushions.slide(self.last.at, self.velocities[-1], t - self.last.t)
 
     def can_reach(self, sighting: Sighting) -> bool:
-        return abs(sighting.at - self.last.at) <= FASTEST_MM_S * (sighting.t - self.last.t) + SLACK_MM
+        seconds, step = sighting.t - self.last.t, sighting.at - self.last.at
+        if self.cushions.gap(sighting.at) < -self.cushions.radius:
+            # Hands leave scraps over the frame, so a disc is followed there only if it flies straight on.
+            flown = self.velocities[-1] * seconds
+            return abs(flown) > SLACK_MM and abs(step - flown) < SLACK_MM + abs(flown) / 3
+        if seconds > LONGEST_UNSEEN_S and self.kind != "striker":
+            return abs(sighting.at - self.expected(sighting.t).at) < LOST_MM or abs(step) < LOST_MM
+        return abs(step) <= FASTEST_MM_S * seconds + SLACK_MM
 
     def add(self, sighting: Sighting) -> None:
         slide, last = self.expected(sighting.t), self.last
