@@ -1,0 +1,84 @@
+"""The event that a play comes to, for each way that it may have ended."""
+
+from dataclasses import dataclass, replace
+
+from rules.engine import Json
+from vision.mini_football.observations import GOAL_LINE, Catch, End, Ending, Play, PlayKind, Result, opponents
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One account of a play."""
+
+    play: Play
+    is_try: bool = False
+    knock_down_is_fumble: bool = False
+
+    def changed(self, **changes: object) -> "Reading":
+        return replace(self, play=replace(self.play, **changes))  # type: ignore[arg-type]
+
+    @property
+    def fumbled(self) -> bool:
+        ending = self.play.ending
+        if ending is None or ending.end in (End.TOUCHDOWN, End.LOST):
+            return False
+        return self.play.result == Result.FUMBLE or (self.knock_down_is_fumble and ending.end == End.FALLEN)
+
+    def event(self, recovered_by: str | None = None) -> Json | None:
+        """None where too little is known."""
+        play, ending = self.play, self.play.ending
+        if ending and ending.end == End.LOST and play.result in (None, Result.FUMBLE):
+            return None
+        carry = self._carry(ending, recovered_by) if ending else None
+        if play.play == PlayKind.PLACE_KICK:
+            result = play.result or (Result.BLOCKED if ending else None)
+            body = result and {"type": "pat" if self.is_try else "field-goal", "result": str(result)}
+        elif play.play == PlayKind.ONSIDE:
+            body = ending and {"type": "onside", "recovered_by": ending.carrier.team, "spot": ending.spot}
+        else:
+            body = self._kick(carry) if play.play.returned else self._scrimmage(carry)
+        return {"t": play.began} | body | self._measurements() if body else None
+
+    def _carry(self, ending: Ending, recovered_by: str | None) -> Json:
+        if self.fumbled:
+            return {
+                "end": "fumble",
+                "spot": ending.spot,
+                "recovered_by": recovered_by or opponents(ending.carrier.team),
+            }
+        return {"end": str(End.DOWN if ending.end == End.STOPPED else ending.end), "spot": ending.spot}
+
+    def _scrimmage(self, carry: Json | None) -> Json | None:
+        play, catch = self.play, self.play.catch
+        head: Json = {"type": "play", "kind": str(play.play)}
+        if play.result == Result.INCOMPLETE and not (play.ending and not catch):
+            return head | {"end": "incomplete"}
+        if catch and catch.by.team != play.offence:
+            lost = {"end": "interception"} if play.play == PlayKind.PASS else {"end": "fumble", "pitch_out": True}
+            return head | lost | self._taken(catch, carry)
+        if carry and not catch and carry["end"] not in (End.SACK, End.COVERAGE_SACK):
+            head["kind"] = str(PlayKind.RUN)
+        return head | carry if carry else None
+
+    def _kick(self, carry: Json | None) -> Json | None:
+        play = self.play
+        head = {"type": str(play.play)}
+        if play.result in (Result.TOUCHBACK, Result.BLOCKED):
+            return head | {"end": str(play.result)}
+        return head | {"end": "landed"} | self._taken(play.catch, carry) if play.catch else None
+
+    def _taken(self, catch: Catch, carry: Json | None) -> Json:
+        """A ball taken in the end zone and not run out is a touchback, which is said by leaving out the return."""
+        if self.play.result == Result.TOUCHBACK:
+            return {"spot": max(catch.spot, GOAL_LINE)}
+        ran = carry is not None and len(self.play.path) > 1
+        return {"spot": catch.spot} | ({"return": carry} if ran else {})
+
+    def _measurements(self) -> Json:
+        play, ending = self.play, self.play.ending
+        measured: Json = {"ended": round(play.began + ending.after_s, 3) if ending else play.t}
+        if ending:
+            measured["sigma"] = ending.sigma
+        if ending and ending.gap_mm is not None:
+            measured["gap_mm"] = ending.gap_mm
+        return measured

@@ -1,0 +1,127 @@
+"""The shapes that show a play: bases, lines, the carrier's path and the moment that ended it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from calibration.arrays import Floats
+from calibration.boards import MiniFootballBoard
+from tableref.shapes import CloseUp, Exhibit, Ink, Label, Outline, Shape
+from vision.mini_football.gridiron import Gridiron
+from vision.mini_football.observations import GOAL_LINE, SURE_SIGMAS, End, Ending, Figure, Flag, Mark, Play, Stance
+from vision.mini_football.outlines import BaseShape, nearest_points, turned
+
+INKS = {Mark.CARRIER: Ink.FOCUS, Mark.FLAGGED: Ink.FOUL, Mark.ENGAGED: Ink.DOUBT, Mark.ELIGIBLE: Ink.PATH}
+CLOSE_UP_LENGTHS = 1.5
+MOST_FLAGS_SHOWN = 2
+TITLES = {End.STOPPED: "Down", End.LOST: "Carrier lost from view"}
+
+
+@dataclass(frozen=True)
+class Artist:
+    board: MiniFootballBoard
+
+    @property
+    def shape(self) -> BaseShape:
+        return BaseShape.of(self.board.base.outline)
+
+    def field(self) -> list[Shape]:
+        field = self.board.field
+        sidelines = [Outline(tuple((x, y) for x in field.end_lines), Ink.BOARD) for y in field.sidelines]
+        return [*sidelines, *(self._across(x, Ink.BOARD) for x in field.goal_lines)]
+
+    def figures(self, figures: Sequence[Figure]) -> list[Shape]:
+        stances = []
+        for figure in figures:
+            x, y = ((figure.x, figure.y) - turned(self.shape.origin, math.radians(figure.angle))).tolist()
+            stances.append(Stance(x, y, figure.angle, figure.team, figure.fallen, figure.mark))
+        return [*self._bases(stances), *(self._tag(stance) for stance in stances)]
+
+    def exhibit(self, play: Play) -> Exhibit:
+        grid, ending = Gridiron(self.board.field, self.shape, play.toward), play.ending
+        shapes = [*self.lines(grid, play.line, play.to_gain)]
+        close_ups = [self._flag(play, flag) for flag in play.flags[:MOST_FLAGS_SHOWN]]
+        if play.stoppage:
+            close_ups.insert(0, self._group(play.stoppage, "At the throw: eligible and engaged", play.stoppage_t))
+        flags = [f"Flag on {flag.team}: {flag.text}." for flag in play.flags]
+        if ending is None:
+            title = f"{play.play.replace('-', ' ').capitalize()}: {play.result or 'not settled'}"
+            shapes += self._bases(play.stoppage or _flagged(play, play.flags))
+            return Exhibit(title, " ".join(flags), tuple(shapes), tuple(close_ups))
+        if play.path:
+            shapes.append(Outline(play.path, Ink.PATH, height=self.board.base.height))
+        own = grid if ending.carrier.team == play.offence or ending.end == End.RECOVERED else grid.reversed
+        close_ups.insert(0, self._moment(ending, own))
+        shapes += [*self._bases([ending.carrier, *filter(None, [ending.tackler])]), *close_ups[0].shapes[:1]]
+        title = f"{TITLES.get(ending.end) or ending.end.replace('-', ' ').capitalize()} at {ending.spot:.2f}"
+        detail, close = _account(play, ending)
+        return Exhibit(title, " ".join([detail, *flags]), tuple(shapes), tuple(close_ups), close)
+
+    def lines(self, grid: Gridiron, line: float, to_gain: float | None) -> Iterator[Shape]:
+        top, bottom = self.board.field.sidelines
+        for yards, name, y in ((line, "scrimmage", top), (to_gain, "to gain", bottom)):
+            if yards is not None:
+                yield self._across(grid.x_mm(yards), Ink.LINE)
+                yield Label((grid.x_mm(yards), y), f"{name} {yards:g}", Ink.LINE)
+
+    def _across(self, x: float, ink: Ink, span: tuple[float, float] | None = None) -> Outline:
+        return Outline(tuple((x, y) for y in span or self.board.field.sidelines), ink)
+
+    def _outline(self, stance: Stance) -> Floats:
+        return self.shape.at((stance.x, stance.y, math.radians(stance.angle)))
+
+    def _bases(self, stances: Sequence[Stance]) -> Iterator[Shape]:
+        for stance in stances:
+            ink = INKS[stance.mark] if stance.mark else Ink.DOUBT if stance.fallen else Ink.PIECE
+            yield Outline(tuple((x, y) for x, y in self._outline(stance).tolist()), ink, True, self.board.base.height)
+
+    def _tag(self, stance: Stance) -> Label:
+        state = "fallen" if stance.fallen else stance.mark or ""
+        return Label(
+            (stance.x, stance.y), f"{stance.team[0].upper()} {state}".strip(), Ink.PIECE, self.board.base.height
+        )
+
+    def _moment(self, ending: Ending, grid: Gridiron) -> CloseUp:
+        carrier, reach = ending.carrier, CLOSE_UP_LENGTHS * self.shape.length
+        x, y = grid.x_mm(ending.spot), grid.forward_point((carrier.x, carrier.y, math.radians(carrier.angle)))[1]
+        span, doubt_mm = (y - reach / 2, y + reach / 2), SURE_SIGMAS * ending.sigma * grid.yard_mm
+        shapes: list[Shape] = [self._across(x, Ink.FOCUS, span), Label((x, span[0]), f"{ending.spot:.2f}", Ink.FOCUS)]
+        shapes += [self._across(x + side * doubt_mm, Ink.DOUBT, (y - reach / 4, y + reach / 4)) for side in (-1, 1)]
+        centre, caption = (carrier.x, carrier.y), "The spot, by the base's forward point"
+        if ending.tackler:
+            near, far = nearest_points(self._outline(carrier), self._outline(ending.tackler))
+            shapes.append(Outline(((near[0], near[1]), (far[0], far[1])), Ink.FOUL))
+            centre, caption = (near[0], near[1]), f"First contact: gap {max(ending.gap_mm or 0, 0):.1f} mm"
+        elif ending.gap_mm is not None:
+            caption = f"{abs(ending.gap_mm):.1f} mm {'over' if ending.gap_mm <= 0 else 'short of'} the line"
+        return CloseUp(centre, reach, self.board.base.height, caption, (*shapes, *self.field()))
+
+    def _flag(self, play: Play, flag: Flag) -> CloseUp:
+        marked = [stance for stance in _flagged(play, [flag]) if stance.mark == Mark.FLAGGED]
+        return self._group(marked or play.formation, f"At the snap: {flag.foul.replace('-', ' ')}", play.snap_t)
+
+    def _group(self, stances: Sequence[Stance], caption: str, frame_t: float | None) -> CloseUp:
+        xs, ys = [stance.x for stance in stances], [stance.y for stance in stances]
+        centre = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+        reach = max(max(xs) - min(xs), max(ys) - min(ys)) / 2 + CLOSE_UP_LENGTHS * self.shape.length
+        return CloseUp(centre, reach, self.board.base.height, caption, tuple(self._bases(stances)), frame_t)
+
+
+def _flagged(play: Play, flags: Sequence[Flag]) -> list[Stance]:
+    places = {place for flag in flags for place in flag.figures}
+    return [replace(stance, mark=Mark.FLAGGED) if i in places else stance for i, stance in enumerate(play.formation)]
+
+
+def _account(play: Play, ending: Ending) -> tuple[str, bool]:
+    """The spot in words, and whether anything about it is too close to call."""
+    text = f"{ending.after_s:.2f} s after the snap; the spot is good to ± {ending.sigma:.2f} yard."
+    if (
+        play.to_gain is None
+        or play.to_gain >= GOAL_LINE
+        or ending.carrier.team != play.offence
+        or ending.end == End.LOST
+    ):
+        return text, play.alternative is not None
+    beyond = ending.spot - play.to_gain
+    text += f" {abs(beyond):.2f} yards {'past' if beyond >= 0 else 'short of'} the line to gain."
+    return text, play.alternative is not None or abs(beyond) <= SURE_SIGMAS * ending.sigma

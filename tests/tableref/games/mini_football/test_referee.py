@@ -1,0 +1,124 @@
+from dataclasses import replace
+
+import pytest
+
+from tableref.games.referee import load_referee
+from tableref.match.commands import Answer
+from tableref.match.header import Header
+from tableref.match.match import Match
+from vision.mini_football.observations import Catch, End, Ending, Flag, Foul, Play, PlayKind, Result, Stance
+
+HOME, AWAY = Stance(300, 200, 0, "home"), Stance(322, 200, 180, "away")
+
+
+def ending(spot, end=End.TACKLE, carrier=HOME, **more):
+    return Ending(end=end, after_s=1.5, spot=spot, sigma=0.05, carrier=carrier, frame=75, frame_t=2.5, **more)
+
+
+def seen(kind=PlayKind.RUN, **more):
+    play = Play(
+        t=4, began=1, frame=75, frame_t=2.5, play=kind, offence="home", toward=1, line=30, path=((0, 0), (1, 1))
+    )
+    return replace(play, **more)
+
+
+def refereed(play, spot=30, **settings):
+    match = Match.create(Header("mini-football", {"start": {"spot": spot}} if spot else {}, settings))
+    match.observe(play)
+    return match
+
+
+def position(match):
+    state = match.story.state
+    return state.possession, state.spot, state.down
+
+
+def answer(match, words):
+    (question,) = match.story.questions
+    match.do(Answer(question.id, next(i for i, c in enumerate(question.body["choices"]) if words in c["label"])))
+    return match
+
+
+def test_the_offence_and_the_line_open_the_game_at_that_down():
+    referee = load_referee("mini-football", {"offence": "away", "line": 67}, live=False)
+    assert referee.opening_options({"start": {"down": 3}}) == {"start": {"possession": "away", "spot": 67, "down": 3}}
+
+
+def test_a_run_is_timed_from_the_snap_to_the_tackle():
+    match = refereed(seen(ending=ending(34.6)))
+    event = match.story.calls[0].event
+    assert (event["t"], event["ended"], event["made_line_to_gain"]) == (1, 2.5, False)
+    assert (position(match), match.story.questions) == (("home", 34, 2), [])
+
+
+@pytest.mark.parametrize(
+    ("spot", "down", "close"), [(39.8, 2, False), (39.9, 2, True), (40.1, 1, True), (40.2, 1, False)]
+)
+def test_a_spot_too_near_the_line_to_gain_is_a_question(spot, down, close):
+    match = refereed(seen(ending=ending(spot)))
+    assert (position(match)[2], bool(match.story.questions)) == (down, close)
+    if close:
+        match.do(Answer(match.story.questions[0].id, 1))
+        assert position(match)[2] == 3 - down
+
+
+@pytest.mark.parametrize(("spot", "points"), [(-0.3, 2), (0.3, 0)])
+def test_a_tackle_in_his_own_end_zone_is_a_safety(spot, points):
+    assert refereed(seen(line=3, ending=ending(spot)), 3).story.state.score["away"] == points
+
+
+def test_a_touch_too_close_to_call_offers_both_endings():
+    match = refereed(seen(ending=ending(33, tackler=AWAY, gap_mm=0.5), alternative=replace(ending(48), after_s=3)))
+    assert match.story.calls[0].event["close"]
+    assert position(answer(match, "48")) == ("home", 48, 1)
+
+
+@pytest.mark.parametrize("play", [seen(), seen(ending=ending(33, End.LOST)), seen(PlayKind.PASS), seen(PlayKind.PUNT)])
+def test_a_play_that_was_not_followed_makes_no_call_and_asks(play):
+    story = refereed(play).story
+    assert (len(story.calls), len(story.questions)) == (0, 1)
+
+
+def test_a_flag_is_only_proposed_and_may_be_enforced_or_played_on():
+    play = seen(ending=ending(33), flags=(Flag(Foul.OFFSIDE, "away", "across the line", (0,)),))
+    assert position(refereed(play)) == ("home", 33, 2)
+    assert position(answer(refereed(play), "Penalise away")) == ("home", 35, 1)
+    assert answer(refereed(play), "Free play").story.state.phase == "decision"
+
+
+@pytest.mark.parametrize(
+    ("play", "expected"),
+    [
+        (seen(PlayKind.PASS, result=Result.INCOMPLETE), ("home", 30, 2)),
+        (seen(PlayKind.PASS, ending=ending(9.9, End.COVERAGE_SACK)), ("home", 9, 2)),
+        (seen(PlayKind.PASS, catch=Catch(AWAY, 55), ending=ending(62.5, carrier=AWAY)), ("away", 62, 1)),
+        (seen(PlayKind.PUNT, catch=Catch(AWAY, 70), ending=ending(38.5, carrier=AWAY)), ("away", 38, 1)),
+        (seen(PlayKind.PUNT, result=Result.BLOCKED, ending=ending(17, End.BLOCKED)), ("away", 85, 1)),
+        (seen(ending=ending(35.5), result=Result.FUMBLE), ("away", 64, 1)),
+    ],
+)
+def test_each_kind_of_play_reaches_the_rules(play, expected):
+    assert position(refereed(play)) == expected
+
+
+def test_a_league_may_call_a_knock_down_a_fumble():
+    play = seen(ending=ending(35.5, End.FALLEN))
+    assert position(refereed(play)) == ("home", 35, 2)
+    assert position(refereed(play, knock_down="fumble")) == ("away", 64, 1)
+
+
+def test_a_place_kick_waits_for_the_coachs_word():
+    match = refereed(seen(PlayKind.PLACE_KICK, line=80), 80)
+    assert match.story.state.score["home"] == 0
+    assert answer(match, "good").story.state.score["home"] == 3
+
+
+def test_a_recording_may_start_at_a_kickoff_or_at_any_down():
+    assert position(refereed(seen(PlayKind.KICKOFF, result=Result.TOUCHBACK), None)) == ("away", 20, 1)
+    assert position(refereed(seen(ending=ending(33)), None)) == ("home", 33, 2)
+
+
+def test_the_wrong_team_snapping_is_a_question():
+    match = refereed(seen(offence="away", ending=ending(33, carrier=AWAY)))
+    assert "score sheet" in match.story.questions[0].body["text"]
+    assert position(answer(match, "No play")) == ("home", 30, 1)

@@ -1,0 +1,121 @@
+import math
+
+import numpy as np
+import pytest
+
+from tests.support.mini_football import GRID, LENGTH_YARDS, MIDDLE, SHAPE, YARD, Actor, burst, left, right
+from vision.mini_football.bursts import Trail
+from vision.mini_football.carry import follow_carry
+from vision.mini_football.gridiron import Man
+from vision.mini_football.observations import End
+
+RUNNER = Actor(True, {0: right(30), 2: right(40)})
+
+
+def carry(*actors, **more):
+    return follow_carry([burst(*actors)], 0, GRID, **more)
+
+
+def standing_beside(gap_mm, dark=False, **more):
+    return Actor(dark, {0: left(34, SHAPE.width + gap_mm)}, **more)
+
+
+def test_a_tackle_is_spotted_at_the_first_touch_however_long_the_board_runs_on():
+    stop = carry(Actor(True, {0: right(30), 1: right(35), 2: right(38)}), Actor(False, {1: left(35), 2: left(38)})).stop
+    assert (stop.end, stop.sure) == (End.TACKLE, True)
+    assert stop.moment.t == pytest.approx(1, abs=0.04)
+    assert GRID.front(stop.carrier) == pytest.approx(35, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("gap_mm", "end", "alternative"),
+    [(0, End.TACKLE, None), (0.5, End.TACKLE, End.STOPPED), (0.8, End.STOPPED, End.TACKLE), (1.5, End.STOPPED, None)],
+)
+def test_a_brush_is_a_tackle_a_close_call_or_a_miss(gap_mm, end, alternative):
+    ran = carry(RUNNER, standing_beside(gap_mm))
+    assert (ran.stop.end, ran.alternative and ran.alternative.end) == (end, alternative)
+
+
+def test_the_touch_is_timed_between_frames():
+    runner, tackler = (
+        Actor(True, {0: right(20), 1.01: right(35), 2: right(40)}),
+        Actor(False, {1.01: left(35), 2: left(40)}),
+    )
+    t, man = carry(runner, tackler).stop.exact
+    assert (t, GRID.front(man)) == (pytest.approx(1.01, abs=0.005), pytest.approx(35, abs=0.1))
+
+
+def test_a_team_mate_cannot_tackle():
+    assert carry(RUNNER, standing_beside(0, dark=True)).stop.end == End.STOPPED
+
+
+@pytest.mark.parametrize(("falls_at", "end"), [(0, End.STOPPED), (1.3, End.STOPPED), (1.9, End.TACKLE)])
+def test_a_tackler_who_is_down_or_falls_in_the_act_makes_no_tackle(falls_at, end):
+    assert carry(RUNNER, standing_beside(0, falls_at=falls_at)).stop.end == end
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+@pytest.mark.parametrize(("over_mm", "end"), [(0.5, End.OUT_OF_BOUNDS), (-0.5, End.STOPPED)])
+def test_any_of_the_base_on_a_sideline_is_out(side, over_mm, end):
+    across = side * (GRID.field.sidelines[1] - MIDDLE - SHAPE.width / 2 + over_mm)
+    ran = carry(Actor(True, {0: right(30, across - side * 20), 2: right(40, across)}))
+    assert (ran.stop.end, ran.alternative) == (end, None)
+
+
+@pytest.mark.parametrize(
+    ("yards", "end", "close"), [(100.1, End.TOUCHDOWN, False), (99.99, End.STOPPED, True), (99.9, End.STOPPED, False)]
+)
+def test_any_of_the_base_on_the_goal_line_scores(yards, end, close):
+    ran = carry(Actor(True, {0: right(95), 2: right(yards)}))
+    assert (ran.stop.end, ran.alternative is not None) == (end, close)
+
+
+def test_the_other_team_scores_at_the_other_end():
+    ran = follow_carry([burst(Actor(True, {0: right(95), 2: right(101)}).mirrored())], 0, GRID.reversed)
+    assert ran.stop.end == End.TOUCHDOWN
+
+
+@pytest.mark.parametrize(("back_mm", "end"), [(4, End.TURNED_AROUND), (2, End.STOPPED)])
+def test_a_runner_who_heads_back_is_spotted_where_he_turned(back_mm, end):
+    x, y, _ = right(35)
+    ran = carry(Actor(True, {0: right(30), 1: (x, y, 1.58), 2: (x - back_mm, y + 20, 1.6)}))
+    assert ran.stop.end == end
+    assert end == End.STOPPED or GRID.front(ran.stop.carrier) == pytest.approx(GRID.yards(x + SHAPE.width / 2), abs=0.1)
+
+
+def test_being_pushed_back_is_not_turning_around():
+    assert carry(Actor(True, {0: right(30), 1: right(35), 2: right(32)})).stop.end == End.STOPPED
+
+
+@pytest.mark.parametrize(("front", "end"), [(29.8, End.COVERAGE_SACK), (30.2, End.STOPPED)])
+def test_a_passer_may_drop_back_until_his_whole_base_is_20_yards_deep(front, end):
+    assert carry(Actor(True, {0: left(40), 2: left(front - LENGTH_YARDS)}), passing_from=50).stop.end == end
+
+
+def test_a_carrier_who_falls_is_down_where_he_last_stood():
+    stop = carry(Actor(True, RUNNER.moves, falls_at=1)).stop
+    assert stop.end == End.FALLEN
+    assert GRID.front(stop.carrier) == pytest.approx(35, abs=0.2)
+
+
+@pytest.mark.parametrize(("back_at", "end"), [(1.2, End.STOPPED), (1.6, End.LOST)])
+def test_a_carrier_may_be_hidden_only_for_a_moment(back_at, end):
+    assert carry(Actor(True, {0: right(30), 0.9: right(34), 1: None, back_at: right(36), 2: right(40)})).stop.end == end
+
+
+def test_a_carry_runs_on_through_a_stoppage_in_which_he_is_pivoted():
+    x, y, _ = right(40)
+    runner = Actor(True, RUNNER.moves | {3: (x, y, -0.5), 5: (x + 10 * YARD, y - 30, -0.5)})
+    ran = follow_carry([burst(runner), burst(runner, start=3, end=5)], 0, GRID)
+    assert GRID.front(ran.stop.carrier) == pytest.approx(50, abs=0.2)
+
+
+def test_smoothing_keeps_a_steady_run_and_one_odd_reading_is_no_fall():
+    times = np.arange(30) / 30
+    noise = np.random.default_rng(1).normal(0, 0.5, 30)
+    men = [
+        Man(0, True, (50 * t + off, 0, 0), fallen=i == 12) for i, (t, off) in enumerate(zip(times, noise, strict=True))
+    ]
+    trail = Trail.smoothed(times.tolist(), men)
+    assert np.std([man.pose[0] for man in trail.men] - 50 * times) < 0.7 * noise.std()
+    assert trail.fell_at == math.inf

@@ -1,0 +1,1 @@
+"""Training the two networks that find and measure the bases of miniature-football figures."""

@@ -1,0 +1,183 @@
+"""Finding bases in a picture, and measuring them from a guess."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Floats, Image
+from calibration.boards import MiniFootballBoard
+from calibration.table import Table
+from calibration.topdown import TopDown
+from vision.mini_football import network_inputs as inputs
+from vision.mini_football.network_inputs import CROP_PX, FINDER_STRIDE_PX, Finder, Gauge
+from vision.mini_football.outlines import BaseShape, separation, wrapped
+from vision.mini_football.printing import Printing
+
+PROPOSE_ABOVE = 0.1
+"""Low, because the gauge judges each proposal far better than the finder does."""
+MOST_PROPOSALS = 60
+PRESENT_ABOVE = 0.5
+OVERLAP_WIDTHS = 0.25
+"""Bases cannot overlap: two readings that do, by more than this share of a width, are of one base."""
+SHARPEST_PX_PER_CROP_PX = 2.2
+"""A sharper picture is shrunk first, or the crops would skip pixels."""
+MEAN_ERROR_TO_SIGMA = 1.25
+
+
+@dataclass(frozen=True, eq=False)
+class Base:
+    """One reading of one figure."""
+
+    pose: Floats
+    sigma_mm: float
+    presence: float
+    """The chance that there is a figure here at all."""
+    fallen: float
+    backward: float
+    """The chance that he faces the other way."""
+    colours: Floats
+    """Jersey, helmet and base, as rows of BGR."""
+
+    def turned_about(self) -> "Base":
+        pose = np.append(self.pose[:2], wrapped(self.pose[2] + math.pi))
+        return Base(pose, self.sigma_mm, self.presence, self.fallen, 1 - self.backward, self.colours)
+
+
+@cache
+def _model(name: str) -> Image:
+    return np.frombuffer(Path(__file__).with_name(f"{name}.onnx").read_bytes(), np.uint8)
+
+
+def _chance(logit: Image) -> Image:
+    return np.asarray(0.5 + 0.5 * np.tanh(logit / 2))
+
+
+class BaseReader:
+    """Reads the bases of one board through one camera."""
+
+    def __init__(self, table: Table[MiniFootballBoard]) -> None:
+        self.board, self.camera = board, camera = table.board, table.camera
+        self._printing = Printing(table)
+        self.shape = BaseShape.of(board.base.outline)
+        self._sizes_mm = self.shape.length, self.shape.width
+        self._finder, self._gauge = (cv2.dnn.readNetFromONNX(_model(name)) for name in ("finder", "gauge"))
+        crop_px_mm = self.shape.length / inputs.CROP_BASE_PX[0]
+        self._shrink = math.ceil(crop_px_mm / camera.mm_per_px(np.divide(board.size, 2)) / SHARPEST_PX_PER_CROP_PX)
+
+    def find(self, bgr: Image) -> list[Base]:
+        """Every figure on the field."""
+        proposals = self._proposals(bgr)
+        printed = np.array(self._printing.shows(bgr, proposals[:, :2]), bool)
+        bases = self.measure(bgr, list(proposals[~printed][:MOST_PROPOSALS]))
+        bases = self.measure(bgr, [_facing_forward(base).pose for base in bases if base.presence > PROPOSE_ABOVE])
+        shown = self._printing.shows(bgr, np.array([base.pose[:2] for base in bases]))
+        bases = self._apart([_facing_forward(base) for base, bare in zip(bases, shown, strict=True) if not bare])
+        return self._apart(self._settle(bgr, bases))
+
+    def measure(self, bgr: Image, guesses: Sequence[Floats]) -> list[Base]:
+        """The base at each guess, which may be a few millimetres and 20 degrees off. None is turned about."""
+        poses = np.array(guesses).reshape(-1, 3)
+        return [_base(*answer) for answer in zip(*self._gauged(bgr, poses, np.ones(len(poses))), strict=True)]
+
+    def _settle(self, bgr: Image, bases: Sequence[Base]) -> list[Base]:
+        """Pool four looks at each base: as it is and mirrored, from its front and from its back."""
+        looks = np.array([np.add(base.pose, (0, 0, turn)) for turn in (0, 0, math.pi, math.pi) for base in bases])
+        mirrors = np.repeat([1.0, -1.0, 1.0, -1.0], len(bases))
+        gauged = self._gauged(bgr, looks.reshape(-1, 3), mirrors)
+        poses, sigmas, answers = (part.reshape(4, len(bases), *part.shape[1:]) for part in gauged)
+        poses[2:, :, 2] -= math.pi
+        answers[2:, :, Gauge.BACKWARD] *= -1
+        pooled = np.average(poses, 0, np.array([1, 1, 0.4, 0.4])), sigmas[:2].mean(0), answers.mean(0)
+        return [_facing_forward(_base(*answer)) for answer in zip(*pooled, strict=True)]
+
+    def _gauged(self, bgr: Image, poses: Floats, mirrors: Floats) -> tuple[Floats, Floats, Floats]:
+        """The corrected poses, their sigmas, and the gauge's answers with their colours as in the picture."""
+        if not len(poses):
+            return poses, np.empty(0), np.empty((0, Gauge.COUNT))
+        axes = inputs.crop_axes(poses[:, 2], *self._sizes_mm)
+        axes[:, :, 1] *= mirrors[:, None]
+        leans = np.linalg.solve(axes, self._lean_mm(poses[:, :2])[..., None])[..., 0]
+        planes, mean, contrast = inputs.gauge_input(self._crops(bgr, poses[:, :2], axes), leans)
+        self._gauge.setInput(planes)
+        answers = np.array(self._gauge.forward(), np.float64)
+        answers[:, Gauge.COLOURS] = answers[:, Gauge.COLOURS] * contrast[:, None] + np.tile(mean, 3)
+        moves = answers[:, Gauge.MOVE]
+        shifts = (axes @ moves[:, :2, None])[..., 0] * inputs.SHIFT_UNIT_PX
+        errors = np.exp(answers[:, Gauge.LOG_ERROR][:, :2]) * np.linalg.norm(axes, axis=1) * inputs.SHIFT_UNIT_PX
+        corrected = poses + np.column_stack([shifts, moves[:, 2] * mirrors * inputs.TURN_UNIT])
+        return corrected, errors.max(1) * MEAN_ERROR_TO_SIGMA, answers
+
+    def _crops(self, bgr: Image, middles_mm: Floats, axes_mm: Floats) -> Image:
+        """Over one base the lens and the perspective are as good as linear."""
+        steps = np.concatenate([np.zeros_like(axes_mm[:, :1]), axes_mm.transpose(0, 2, 1)], 1)
+        px = self.camera.project(middles_mm[:, None] + steps, self.board.base.height)
+        axes_px = (px[:, 1:] - px[:, :1]).transpose(0, 2, 1)
+        return np.array([self._crop(bgr, middle, axes) for middle, axes in zip(px[:, 0], axes_px, strict=True)])
+
+    def _crop(self, bgr: Image, middle_px: Floats, axes_px: Floats) -> Image:
+        side, axes = CROP_PX * self._shrink, axes_px / self._shrink
+        warp = np.column_stack([axes, middle_px - axes.sum(1) * (side - 1) / 2])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return self._shrunk(cv2.warpAffine(bgr, warp, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE))
+
+    def _shrunk(self, view: Image) -> Image:
+        if self._shrink == 1:
+            return view
+        return cv2.resize(view, None, fx=1 / self._shrink, fy=1 / self._shrink, interpolation=cv2.INTER_AREA)
+
+    def _lean_mm(self, xy_mm: Floats) -> Floats:
+        *under, height = self.camera.position_mm
+        return (
+            (xy_mm - under) * (self.board.figure.height - self.board.base.height) / (height - self.board.figure.height)
+        )
+
+    @cached_property
+    def _view(self) -> TopDown:
+        scale = inputs.finder_px_per_mm(*self._sizes_mm)
+        width, height = (math.ceil(mm * scale / FINDER_STRIDE_PX) * FINDER_STRIDE_PX / scale for mm in self.board.size)
+        return TopDown(self.camera, (0, 0), (width, height), scale * self._shrink, self.board.base.height)
+
+    def _proposals(self, bgr: Image) -> Floats:
+        view, scale = self._shrunk(self._view.render(bgr)), inputs.finder_px_per_mm(*self._sizes_mm)
+        grid = np.indices(view.shape[:2], np.float32)[::-1].transpose(1, 2, 0)
+        self._finder.setInput(
+            np.ascontiguousarray(inputs.finder_input(view, self._lean_mm(grid / scale) * scale)[None])
+        )
+        answer = self._finder.forward()[0]
+        chance = _chance(answer[Finder.BASE])
+        rows, columns = np.nonzero((chance > PROPOSE_ABOVE) & (chance >= cv2.dilate(chance, np.ones((3, 3), np.uint8))))
+        best = np.argsort(-chance[rows, columns])[: 4 * MOST_PROPOSALS]
+        cells = answer[:, rows[best], columns[best]]
+        xy = (np.array([columns[best], rows[best]]) + 0.5 + cells[Finder.OFFSET]) * FINDER_STRIDE_PX / scale
+        axis = np.arctan2(*cells[Finder.AXIS][::-1]) / 2
+        backward = (np.array([np.cos(axis), np.sin(axis)]) * cells[Finder.FACING]).sum(0) < 0
+        return np.column_stack([*xy, axis + math.pi * backward])
+
+    def _apart(self, bases: Sequence[Base]) -> list[Base]:
+        kept: list[Base] = []
+        for base in sorted(bases, key=lambda base: base.sigma_mm / max(base.presence, 0.01) ** 2):
+            if base.presence > PRESENT_ABOVE and not any(self.same(base, other) for other in kept):
+                kept.append(base)
+        return kept
+
+    def same(self, one: Base, other: Base) -> bool:
+        """Whether two readings take up the same room. A fallen figure's base stands on edge, and takes up little."""
+        distance = math.dist(one.pose[:2], other.pose[:2])
+        width = self._sizes_mm[1]
+        if distance > self._sizes_mm[0] or max(one.fallen, other.fallen) > 0.5:
+            return distance < width * (1.5 if min(one.fallen, other.fallen) > 0.5 else 0.55)
+        return separation(self.shape.at(one.pose), self.shape.at(other.pose))[0] < -OVERLAP_WIDTHS * width
+
+
+def _base(pose: Floats, sigma_mm: float, answer: Floats) -> Base:
+    presence, fallen, backward = _chance(answer[[Gauge.PRESENT, Gauge.FALLEN, Gauge.BACKWARD]]).tolist()
+    return Base(pose, float(sigma_mm), presence, fallen, backward, answer[Gauge.COLOURS].reshape(3, 3))
+
+
+def _facing_forward(base: Base) -> Base:
+    return base.turned_about() if base.backward > 0.5 else base

@@ -1,0 +1,106 @@
+"""The record of one run of the board, from switching on to switching off."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from vision.mini_football.gridiron import Man
+
+SMOOTHING_S = 0.05
+"""Evens out the board's jitter and the readings' own, and is short enough to keep the moment of a collision."""
+LONGEST_GAP_S = 0.4
+"""A figure who is unseen for longer might have touched anyone meanwhile."""
+FALL_READINGS = 3
+"""A figure has fallen when this many readings in a row say so, since a scrum can fool one or two."""
+
+
+@dataclass(frozen=True)
+class Moment:
+    t: float
+    frame: int
+
+
+@dataclass(frozen=True)
+class Trail:
+    """Where one figure went."""
+
+    times: Sequence[float]
+    men: Sequence[Man]
+
+    @classmethod
+    def smoothed(cls, times: Sequence[float], men: Sequence[Man]) -> "Trail":
+        """Each upright pose is moved onto a line through its neighbours in time. Once down, a figure stays down."""
+        down = (i for i in range(len(men)) if all(man.fallen for man in men[i : i + FALL_READINGS]))
+        fell = next(down, len(men))
+        if fell == len(men) - 1 > 0:
+            fell = len(men)
+        poses = _smooth(times[:fell], men[:fell]) if fell else []
+        upright = [replace(man, pose=pose, fallen=False) for man, pose in zip(men, poses, strict=False)]
+        return cls(times, upright + [replace(man, fallen=True) for man in men[fell:]])
+
+    @property
+    def fell_at(self) -> float:
+        """When he was last seen upright before he was seen down."""
+        fell = next((i for i, man in enumerate(self.men) if man.fallen), None)
+        return math.inf if fell is None else -math.inf if fell == 0 else self.times[fell - 1]
+
+    def at(self, t: float) -> Man | None:
+        """None while he is lost."""
+        after = int(np.searchsorted(self.times, t))
+        if after == len(self.times):
+            return self.men[-1] if t - self.times[-1] <= LONGEST_GAP_S / 2 else None
+        if self.times[after] == t:
+            return self.men[after]
+        if after == 0 or self.times[after] - self.times[after - 1] > LONGEST_GAP_S:
+            return None
+        before, then = self.men[after - 1], self.men[after]
+        if then.fallen:
+            return then
+        share = (t - self.times[after - 1]) / (self.times[after] - self.times[after - 1])
+        x, y, angle = (a + share * (b - a) for a, b in zip(before.pose, then.pose, strict=True))
+        return replace(before, pose=(x, y, angle))
+
+
+def _smooth(times: Sequence[float], men: Sequence[Man]) -> list[tuple[float, float, float]]:
+    poses = np.array([man.pose for man in men])
+    poses[:, 2] = np.unwrap(poses[:, 2])
+    near = np.arange(len(men))[:, None] + np.arange(-5, 6)
+    inside = (near >= 0) & (near < len(men))
+    near = near.clip(0, len(men) - 1)
+    lag = np.array(times)[near] - np.array(times)[:, None]
+    weights = inside * np.exp(-0.5 * (lag / SMOOTHING_S) ** 2) / np.array([man.sigma_mm for man in men])[near] ** 2
+    first, second = ((weights * lag**power).sum(1, keepdims=True) for power in (1, 2))
+    weights *= second + 1e-9 - lag * first
+    smooth = (weights[..., None] * poses[near]).sum(1) / weights.sum(1, keepdims=True)
+    return [(x, y, angle) for x, y, angle in smooth.tolist()]
+
+
+@dataclass(frozen=True)
+class Burst:
+    moments: Sequence[Moment]
+    """The first is the last one at rest."""
+    trails: dict[int, Trail] = field(default_factory=dict)
+    knocked: bool = False
+    """Whether the camera or the table moved while it ran."""
+
+    def men_at(self, t: float) -> list[Man]:
+        return [man for trail in self.trails.values() if (man := trail.at(t))]
+
+    @property
+    def start(self) -> list[Man]:
+        return self.men_at(self.moments[0].t)
+
+    @property
+    def stop(self) -> list[Man]:
+        return self.men_at(self.moments[-1].t)
+
+    def following(self, number: int) -> Iterator[tuple[Moment, Man]]:
+        """One figure at each moment, until he is lost."""
+        trail = self.trails.get(number)
+        for moment in self.moments:
+            man = trail.at(moment.t) if trail else None
+            if man is None:
+                return
+            yield moment, man

@@ -1,0 +1,171 @@
+"""How a carry ends: the first of a tackle, a line, a turn and a fall."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from vision.mini_football.bursts import Burst, Moment, Trail
+from vision.mini_football.gridiron import TOUCH_MM, Gridiron, Man
+from vision.mini_football.observations import GOAL_LINE, End
+
+BROKEN_TACKLE_S = 0.5
+"""A tackler who falls this soon after the touch fell in making it."""
+DOUBT_SIGMAS = 1.5
+"""A gap is the least of many readings, so it needs less room for doubt than one reading would."""
+TURN_MM = 3.0
+"""A carrier has turned once he has run this far back, which jitter and a nudge do not take him."""
+CLOSING_S = 0.04
+"""Bases that seem to touch do so within this time."""
+COVERAGE_SACK_YARDS = 20
+
+Run = Sequence[tuple[Moment, Man]]
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Something that ends the carry, or that may have."""
+
+    end: End
+    moment: Moment
+    carrier: Man
+    called: bool = True
+    """Whether it more likely happened than not."""
+    sure: bool = True
+    tackler: Man | None = None
+    gap_mm: float | None = None
+    between: tuple[float, Man] | None = None
+    """The time and the carrier at the very touch, which falls between frames."""
+
+    @property
+    def exact(self) -> tuple[float, Man]:
+        return self.between or (self.moment.t, self.carrier)
+
+
+@dataclass(frozen=True)
+class Carry:
+    stop: Stop
+    alternative: Stop | None
+    run: Run
+
+    @property
+    def dead(self) -> bool:
+        return self.stop.end != End.STOPPED
+
+
+def follow_carry(
+    bursts: Sequence[Burst], number: int, grid: Gridiron, passing_from: float | None = None
+) -> Carry | None:
+    """The carry of one figure through those bursts; None if he is not in the first.
+
+    `passing_from` is the line of scrimmage if he means to pass: he may then drop back, but not too far.
+    """
+    runs = [(burst, list(burst.following(number))) for burst in bursts]
+    if not runs or not runs[0][1]:
+        return None
+    stops: list[Stop] = []
+    whole: list[tuple[Moment, Man]] = []
+    for burst, run in runs:
+        upright = [(moment, man) for moment, man in run if not man.fallen]
+        whole += upright or run[:1]
+        stops += _stops(burst, upright, grid, passing_from)
+        if len(upright) < len(burst.moments):
+            fell = number in burst.trails and _falls_next(burst.trails[number], whole[-1][0])
+            stops.append(Stop(End.FALLEN if fell else End.LOST, *whole[-1]))
+            break
+    return _first([*sorted(stops, key=lambda stop: stop.exact[0]), Stop(End.STOPPED, *whole[-1])], whole)
+
+
+def _falls_next(trail: Trail, last: Moment) -> bool:
+    return trail.fell_at <= last.t + BROKEN_TACKLE_S
+
+
+def _first(stops: Sequence[Stop], run: Run) -> Carry:
+    """The first stop that is called, and what would end the carry if the first doubt went the other way."""
+    place = next(i for i, stop in enumerate(stops) if stop.called)
+    stop = stops[place]
+    alternative = stops[0] if place else None
+    if alternative is None and not stop.sure:
+        alternative = next(later for later in stops[1:] if later.called)
+    return Carry(stop, alternative, [(moment, man) for moment, man in run if moment.t <= stop.moment.t])
+
+
+def _stops(burst: Burst, run: Run, grid: Gridiron, passing_from: float | None) -> Iterator[Stop]:
+    if not run:
+        return
+    yield from _crossings(End.TOUCHDOWN, run, [(GOAL_LINE - grid.front(man)) * grid.yard_mm for _, man in run])
+    yield from _crossings(End.OUT_OF_BOUNDS, run, [grid.in_bounds_mm(man) for _, man in run])
+    for trail in burst.trails.values():
+        if trail.men[0].dark != run[0][1].dark:
+            yield from touches(run, trail, grid)
+    if passing_from is None:
+        yield from _turn(run, grid)
+    else:
+        deepest = passing_from - COVERAGE_SACK_YARDS
+        yield from _crossings(End.COVERAGE_SACK, run, [(grid.front(man) - deepest) * grid.yard_mm for _, man in run])
+
+
+def _spells(gaps_mm: Sequence[float], within_mm: Sequence[float]) -> Iterator[list[int]]:
+    """Each unbroken stretch of moments in which the gap is that small."""
+    for near, places in groupby(range(len(gaps_mm)), lambda i: gaps_mm[i] <= within_mm[i]):
+        if near:
+            yield list(places)
+
+
+def _closing(run: Run, gaps_mm: Sequence[float], first: int) -> tuple[float, Man] | None:
+    """When the gap would have closed at the rate it had just before: smoothing rounds off the touch itself."""
+    if first < 3 or not math.inf > gaps_mm[first - 3] > gaps_mm[first - 1]:
+        return None
+    times = [moment.t for moment, _ in run]
+    rate = (gaps_mm[first - 3] - gaps_mm[first - 1]) / (times[first - 1] - times[first - 3])
+    t = min(times[first - 1] + gaps_mm[first - 1] / rate, times[first] + CLOSING_S, times[-1])
+    man = Trail(times, [man for _, man in run]).at(t)
+    return (t, man) if man else None
+
+
+def _crossings(end: End, run: Run, gaps_mm: Sequence[float]) -> Iterator[Stop]:
+    doubts = [DOUBT_SIGMAS * man.sigma_mm for _, man in run]
+    for spell in _spells(gaps_mm, doubts):
+        closest = min(spell, key=gaps_mm.__getitem__)
+        first = next((i for i in spell if gaps_mm[i] <= 0), closest)
+        called = gaps_mm[closest] <= 0
+        yield Stop(
+            end,
+            *run[first],
+            called,
+            gaps_mm[closest] <= -doubts[closest],
+            gap_mm=gaps_mm[first],
+            between=_closing(run, gaps_mm, first),
+        )
+
+
+def touches(run: Run, trail: Trail, grid: Gridiron) -> Iterator[Stop]:
+    """Each time that a figure's base met the runner's, or all but did, and he stayed on his feet."""
+    others = [trail.at(moment.t) for moment, _ in run]
+    pairs = [(man, other) if other and not other.fallen else None for (_, man), other in zip(run, others, strict=True)]
+    gaps_mm = [grid.gap_mm(*pair) if pair else math.inf for pair in pairs]
+    doubts = [DOUBT_SIGMAS * math.hypot(*(man.sigma_mm for man in pair)) if pair else 0 for pair in pairs]
+    for spell in _spells(gaps_mm, [max(TOUCH_MM, doubt) + TOUCH_MM / 2 for doubt in doubts]):
+        closest = min(spell, key=gaps_mm.__getitem__)
+        first = next((i for i in spell if gaps_mm[i] <= TOUCH_MM), closest)
+        if trail.fell_at > run[first][0].t + BROKEN_TACKLE_S:
+            stop = Stop(
+                End.TACKLE,
+                *run[first],
+                tackler=others[first],
+                gap_mm=gaps_mm[first],
+                between=_closing(run, gaps_mm, first),
+            )
+            yield replace(stop, called=gaps_mm[closest] <= TOUCH_MM, sure=gaps_mm[closest] <= TOUCH_MM / 2)
+
+
+def _turn(run: Run, grid: Gridiron) -> Iterator[Stop]:
+    """He turned at his furthest point before he ran back. Being pushed back while he faces forward is no turn."""
+    furthest = run[0]
+    for moment, man in run:
+        facing_back = math.cos(man.pose[2]) * grid.toward < 0
+        if not facing_back or grid.front(man) > grid.front(furthest[1]):
+            furthest = moment, man
+        elif (furthest[1].pose[0] - man.pose[0]) * grid.toward >= TURN_MM:
+            yield Stop(End.TURNED_AROUND, *furthest)
+            return

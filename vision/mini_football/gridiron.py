@@ -1,0 +1,86 @@
+"""The field as one team sees it, and the figures on it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.arrays import Floats
+from calibration.boards import Field
+from vision.mini_football.observations import GOAL_LINE, Point
+from vision.mini_football.outlines import BaseShape, gap_mm
+
+TOUCH_MM = 0.6
+"""Bases that are measured this close are touching: vibrating bases chatter apart, and no reading is exact."""
+
+
+@dataclass(frozen=True)
+class Man:
+    """A figure whose identity is known, at one moment."""
+
+    number: int
+    dark: bool
+    pose: tuple[float, float, float]
+    sigma_mm: float = 0.3
+    fallen: bool = False
+
+    @property
+    def xy(self) -> Point:
+        return self.pose[0], self.pose[1]
+
+
+@dataclass(frozen=True)
+class Gridiron:
+    field: Field
+    shape: BaseShape
+    toward: int = 1
+    """1 if the team attacks toward higher x, else -1."""
+
+    @property
+    def yard_mm(self) -> float:
+        return abs(self.field.goal_lines[1] - self.field.goal_lines[0]) / GOAL_LINE
+
+    @property
+    def reversed(self) -> "Gridiron":
+        return replace(self, toward=-self.toward)
+
+    def x_mm(self, yards: float) -> float:
+        return sum(self.field.goal_lines) / 2 + self.toward * (yards - GOAL_LINE / 2) * self.yard_mm
+
+    def yards(self, x_mm: float) -> float:
+        return GOAL_LINE / 2 + self.toward * (float(x_mm) - sum(self.field.goal_lines) / 2) / self.yard_mm
+
+    def charted(self, xy_mm: Point) -> Point:
+        """Yards along the field, and across it from its middle to the team's right."""
+        across = self.toward * (xy_mm[1] - sum(self.field.sidelines) / 2) / self.yard_mm
+        return round(self.yards(xy_mm[0]), 2), round(across, 2)
+
+    def forward_point(self, pose: Sequence[float] | Floats) -> Point:
+        outline = self.shape.at(pose)
+        x, y = outline[np.argmax(outline[:, 0] * self.toward)].tolist()
+        return x, y
+
+    def front(self, man: Man) -> float:
+        """The yard line of his base's forward point."""
+        return self.yards(self.forward_point(man.pose)[0])
+
+    def back(self, man: Man) -> float:
+        return GOAL_LINE - self.reversed.front(man)
+
+    def in_bounds_mm(self, man: Man) -> float:
+        """How far his base is from the nearer sideline or his own end line."""
+        y = self.shape.at(man.pose)[:, 1]
+        end_line = min(map(self.yards, self.field.end_lines))
+        low, high = sorted(self.field.sidelines)
+        return float(min(y.min() - low, high - y.max(), (self.back(man) - end_line) * self.yard_mm))
+
+    def gap_mm(self, one: Man, other: Man) -> float:
+        """Between two bases. For two that are well apart it is only a lower bound."""
+        clear = math.dist(one.xy, other.xy) - 2 * self.shape.reach
+        return clear if clear > self.shape.width / 2 else gap_mm(self.shape.at(one.pose), self.shape.at(other.pose))
+
+    def engaged(self, man: Man, men: Sequence[Man]) -> bool:
+        """Upright, and base to base with an upright opponent."""
+        opposed = (other for other in men if other.dark != man.dark and not other.fallen)
+        return not man.fallen and any(self.gap_mm(man, other) <= TOUCH_MM for other in opposed)

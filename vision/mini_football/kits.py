@@ -1,0 +1,80 @@
+"""Telling the two teams apart by what they wear, learned from the figures on the field."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from calibration.arrays import Floats
+from vision.mini_football.bases import Base
+
+PART_WEIGHTS = np.array([1.0, 0.7, 0.6])[:, None]
+"""Jersey, helmet and base: teams often share a base colour, and sometimes a helmet."""
+BRIGHTNESS_WEIGHT = 0.6
+"""Shadow and glare change brightness more than they change hue."""
+LUMA = np.array([0.114, 0.587, 0.299])
+DISTINCT_LEVELS = 38.0
+"""Two groups whose colours lie closer than this are one team, in light and shade."""
+FEWEST_TO_REMEMBER = 4
+LEARNING_RATE = 0.3
+DARK_BELOW = 150.0
+"""The brightness that parts dark jerseys from light ones while only one team has been seen."""
+
+
+def _features(colours: Floats) -> Floats:
+    grey = colours.mean(-1, keepdims=True)
+    return np.asarray((colours - (1 - BRIGHTNESS_WEIGHT) * grey) * PART_WEIGHTS).reshape(len(colours), 9)
+
+
+class Kits:
+    """The dark kit and the light one. Once both are known they keep their names, whatever the light does."""
+
+    def __init__(self) -> None:
+        self._known: Floats | None = None
+
+    def learn(self, bases: Sequence[Base]) -> list[bool]:
+        """Whether each figure wears the dark kit."""
+        colours = np.array([base.colours for base in bases]).reshape(-1, 3, 3)
+        group = _split(_features(colours))
+        if group is None:
+            return self.dark(bases)
+        kits = np.array([np.median(colours[group], 0), np.median(colours[~group], 0)])
+        if self._reversed(kits):
+            kits, group = kits[::-1], ~group
+        if min(group.sum(), (~group).sum()) >= FEWEST_TO_REMEMBER:
+            self._known = kits if self._known is None else self._known + LEARNING_RATE * (kits - self._known)
+        elif self._known is not None:
+            return self.dark(bases)
+        return [bool(dark) for dark in group]
+
+    def dark(self, bases: Sequence[Base]) -> list[bool]:
+        """The same, by the kits already learned."""
+        if self._known is None:
+            return [bool(np.median([base.colours[0] @ LUMA for base in bases]) < DARK_BELOW) for _ in bases]
+        return [self.darkness(base) > 0 for base in bases]
+
+    def darkness(self, base: Base) -> float:
+        """From 1 for the dark kit to -1 for the light one; 0 until both are known."""
+        if self._known is None:
+            return 0.0
+        dark, light = _features(self._known)
+        return float(
+            (2 * _features(base.colours[None])[0] - dark - light) @ (dark - light) / ((dark - light) ** 2).sum()
+        )
+
+    def _reversed(self, kits: Floats) -> bool:
+        if self._known is None:
+            return bool((kits[0, 0] - kits[1, 0]) @ LUMA > 0)
+        return bool((np.diff(_features(kits), axis=0) * np.diff(_features(self._known), axis=0)).sum() < 0)
+
+
+def _split(features: Floats) -> np.ndarray[tuple[int], np.dtype[np.bool_]] | None:
+    """The best division into two groups along the colours' main axis, if they are two kits."""
+    if len(features) < 2:
+        return None
+    centred = features - features.mean(0)
+    along = centred @ np.linalg.svd(centred, full_matrices=False)[2][0]
+    groups = [along <= cut for cut in np.unique(along)[:-1]]
+    if not groups:
+        return None
+    group = min(groups, key=lambda group: sum(side.var() * len(side) for side in (along[group], along[~group])))
+    return group if along[~group].mean() - along[group].mean() > DISTINCT_LEVELS else None

@@ -1,0 +1,80 @@
+"""What the two networks are shown and what they answer. Training and the product both take it from here.
+
+Both see the plane of the bases' tops from straight above, scaled to the base, with two more channels that say
+how far and which way a head appears to lean from its feet.
+"""
+
+import math
+
+import numpy as np
+
+from calibration.arrays import Floats, Image
+
+FINDER_BASE_PX = 13.0
+"""The side, in the finder's view, of a square with the area of a base's length times its width."""
+FINDER_STRIDE_PX = 4
+CROP_PX = 48
+CROP_BASE_PX = (25.0, 16.0)
+"""The length and width of any base in the gauge's crop, which is turned so that the base faces right."""
+LEAN_UNIT_PX = 10.0
+SHIFT_UNIT_PX = 2.0
+TURN_UNIT = 0.2
+FLAT_LEVELS = 6.0
+"""Added to a crop's contrast, so that bare turf is not stretched into noise."""
+
+
+class Finder:
+    """The finder's channels, for each cell of its view."""
+
+    BASE = 0
+    OFFSET = slice(1, 3)
+    FACING = slice(3, 5)
+    AXIS = slice(5, 7)
+    """The cosine and sine of twice the facing, which are still sure where front and back look alike."""
+    COUNT = 7
+
+
+class Gauge:
+    """The gauge's answers, for each crop."""
+
+    MOVE = slice(0, 3)
+    LOG_ERROR = slice(3, 6)
+    """The logarithm of the mean error that it expects in each part of the move."""
+    PRESENT = 6
+    BACKWARD = 7
+    FALLEN = 8
+    COLOURS = slice(9, 18)
+    """Jersey, helmet and base, each as BGR."""
+    COUNT = 18
+
+
+def finder_px_per_mm(length_mm: float, width_mm: float) -> float:
+    return FINDER_BASE_PX / math.sqrt(length_mm * width_mm)
+
+
+def crop_axes(angles: Floats, length_mm: float, width_mm: float) -> Floats:
+    """For each facing, the matrix that turns a step in the crop's pixels into millimetres on the field."""
+    cos, sin = np.cos(angles), np.sin(angles)
+    turns = np.stack([np.stack([cos, -sin], -1), np.stack([sin, cos], -1)], -2)
+    return np.asarray(turns * (length_mm / CROP_BASE_PX[0], width_mm / CROP_BASE_PX[1]))
+
+
+def finder_input(view: Image, lean_px: Image) -> Image:
+    """One view as planes. `lean_px` has a vector for each pixel, or one for all."""
+    planes = np.empty((*view.shape[:2], 5), np.float32)
+    planes[..., :3] = view * np.float32(1.5 / (view[::4, ::4].mean() + FLAT_LEVELS)) - np.float32(1.5)
+    planes[..., 3:] = lean_px / LEAN_UNIT_PX
+    return planes.transpose(2, 0, 1)
+
+
+def gauge_input(crops: Image, leans_px: Floats) -> tuple[Image, Image, Image]:
+    """Crops as planes, with the mean colour and the contrast that were taken out of each."""
+    planes = np.empty((len(crops), 5, CROP_PX, CROP_PX), np.float32)
+    colour = planes[:, :3]
+    colour[:] = crops.transpose(0, 3, 1, 2)
+    mean = colour.mean((2, 3))
+    colour -= mean[:, :, None, None]
+    contrast = np.sqrt(np.einsum("ncij,ncij->n", colour, colour) / colour[0].size) + np.float32(FLAT_LEVELS)
+    colour /= contrast[:, None, None, None]
+    planes[:, 3:] = leans_px[:, :, None, None] / LEAN_UNIT_PX
+    return planes, mean, contrast
