@@ -19,6 +19,7 @@ FAINT_LEVELS = (5.0, 2.5, 2.5)
 SHARPNESS = 30.0
 """The log-odds between a perfect crosshair and none."""
 CLEAR_CROSSHAIR = 0.8
+"""The fainter a crosshair is than this, the likelier that lettering under the window passed for it."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,9 @@ class Crosshair:
     def reach(self, direction_deg: float = 0.0) -> tuple[float, float]:
         """How far the tips extend in a direction, as a share of an arm's length, and the sigma of that."""
         turns = ANGLES - np.radians(direction_deg)
-        reaches, chances = np.maximum(np.abs(np.cos(turns)), np.abs(np.sin(turns))), self.chances.sum(0)
+        reaches = np.maximum(np.abs(np.cos(turns)), np.abs(np.sin(turns)))
+        doubt = min(1.0, max(0.0, 1 - self.strength / CLEAR_CROSSHAIR))
+        chances = (1 - doubt) * self.chances.sum(0) + doubt / len(ANGLES)
         mean = float(chances @ reaches)
         return mean, float(np.sqrt(chances @ (reaches - mean) ** 2))
 

@@ -29,7 +29,7 @@ PUCK_CANDIDATES = 7
 ROUND_OUTLINE = 0.68
 DEPTHS_MM = np.arange(-1.0, 3.6, 0.3)
 """How far below the puck's top its fitted edge may lie: a cap has thickness, and a rim is bevelled."""
-WINDOW_DEPTH_MM, RIM_DEPTH_MM = (0.5, 0.7), (1.6, 1.0)
+WINDOW_DEPTH_MM, RIM_DEPTH_MM = (0.7, 0.65), (1.6, 1.0)
 """The mean and the sigma of that depth."""
 DEPTH_SIGMA_MM = 0.3
 """What is left of it at best, since a line that shows through the window can pull the crosshair aside."""

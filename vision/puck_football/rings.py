@@ -26,9 +26,11 @@ TOP_SHARE = 0.93
 """Further out, an edge is the bevel's or the wall's, which lie lower than the top and so off centre."""
 WINDOW_SLACK = 0.07
 SMALLEST_RING = 0.2
-CLEAR_RING = 0.38
+CLEAR_RING, SURE_RING = 0.38, 0.6
+"""How much of a circle must show for it to be used alone, and for it to join the window's edge."""
 STRAY_PX = 1.0
 """An edge this far from its circle belongs to something else."""
+LEAST_SIGMA_PX = 0.05
 NEAR = np.arange(-2, 3)
 
 
@@ -70,7 +72,7 @@ class Rings:
 
 
 def fit_rings(patch: Image, window: float, wall_px: Floats, pixel_px: float) -> Rings:
-    """Fit the window's edge; failing that, any circles on the top; failing those, the outline.
+    """Fit the window's edge and any other circles on the top; failing those, the outline.
 
     `window` is a share of the radius. What shows inside it is not the piece, and is ignored.
     `pixel_px` is the size of one of the camera's pixels in the patch.
@@ -81,7 +83,7 @@ def fit_rings(patch: Image, window: float, wall_px: Floats, pixel_px: float) -> 
     for _ in range(2):
         steepness, clarity = _edges(spokes(patch, centre), faint)
         basis, expected = _best_edges(clarity, inner, window, wall_px)
-        move, sigma = _fit_centre([_crests(steepness, clarity, radii) for radii in expected])
+        move, sigma = _agree([_fit_circle(*_crests(steepness, clarity, radii)) for radii in expected])
         centre = centre + move
     colours = spokes(patch, centre)
     return Rings(centre, sigma, basis, _edges(colours, faint)[1], colours)
@@ -124,16 +126,18 @@ def _best_shift(clarity: Image, inner: float) -> Floats:
 
 def _best_edges(clarity: Image, inner: float, window: float, wall_px: Floats) -> tuple[Basis, list[Floats]]:
     if window > inner and (radii := _clear_rings(clarity, inner, window + WINDOW_SLACK)):
-        return Basis.WINDOW, radii
+        return Basis.WINDOW, radii + _clear_rings(
+            clarity, min(window + 2 * WINDOW_SLACK, TOP_SHARE), TOP_SHARE, SURE_RING
+        )
     if radii := _clear_rings(clarity, inner, TOP_SHARE):
         return Basis.CIRCLES, radii
     return Basis.OUTLINE, [_outline_radii(clarity, wall_px)]
 
 
-def _clear_rings(clarity: Image, low: float, high: float) -> list[Floats]:
+def _clear_rings(clarity: Image, low: float, high: float, least: float = CLEAR_RING) -> list[Floats]:
     seen = clarity.mean(0)
     radii = range(round(low * RADIUS_PX), round(high * RADIUS_PX) + 1)
-    floor = max(CLEAR_RING, 0.7 * seen[radii].max())
+    floor = max(least, 0.7 * seen[radii].max())
     return [np.full(SPOKES, float(r)) for r in radii if seen[r] >= max(floor, seen[r - 2 : r + 3].max())]
 
 
@@ -154,15 +158,22 @@ def _crests(steepness: Image, clarity: Image, expected: Floats) -> tuple[Floats,
     return best + between - expected, clarity[rows, best].astype(np.float64)
 
 
-def _fit_centre(circles: list[tuple[Floats, Floats]]) -> tuple[Floats, float]:
-    """The move of the centre that best explains the crests, each circle having its own radius, and its sigma."""
-    offsets, trust = (np.concatenate(column) for column in zip(*circles, strict=True))
-    basis = np.hstack([np.tile(DIRECTIONS, (len(circles), 1)), np.repeat(np.eye(len(circles)), SPOKES, 0)])
+def _fit_circle(offsets: Floats, trust: Floats) -> tuple[Floats, float]:
+    """The move of the centre that best explains one circle's crests, and its sigma."""
+    basis = np.column_stack([DIRECTIONS, np.ones(SPOKES)])
     weights = trust**2
     for _ in range(4):
-        inverse = np.linalg.inv((basis.T * weights) @ basis + 1e-3 * np.eye(basis.shape[1]))
+        inverse = np.linalg.inv((basis.T * weights) @ basis + 1e-3 * np.eye(3))
         solution = inverse @ (basis.T * weights) @ offsets
         misses = offsets - basis @ solution
         weights = trust**2 / (1 + (misses / STRAY_PX) ** 2) ** 2
     scatter = (weights * misses**2).sum() / (weights.sum() + 1e-9)
     return solution[:2].clip(-SHIFT_PX, SHIFT_PX), float(np.sqrt(scatter * (inverse[0, 0] + inverse[1, 1])))
+
+
+def _agree(circles: list[tuple[Floats, float]]) -> tuple[Floats, float]:
+    """The circles' common centre. A shadow along an edge shifts it smoothly, which only their disagreement shows."""
+    moves, sigmas = (np.array(column) for column in zip(*circles, strict=True))
+    weights = 1 / (sigmas**2 + LEAST_SIGMA_PX**2)
+    move = weights @ moves / weights.sum()
+    return move, float(np.sqrt((weights @ ((moves - move) ** 2).sum(1) + 1) / weights.sum()))
