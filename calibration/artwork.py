@@ -27,6 +27,8 @@ class Scale:
     grey: Image
     most_patches: int
     holes: tuple[Circle, ...] = ()
+    with_pieces: bool = False
+    """Whether the picture is a frame of the game, in which pieces look like artwork but move."""
 
     @cached_property
     def detail(self) -> Image:
@@ -48,14 +50,14 @@ class Scale:
 class Artwork:
     """A picture of the surface from straight above, edge to edge, at three scales an octave apart."""
 
-    def __init__(self, picture: Image, board: Board) -> None:
+    def __init__(self, picture: Image, board: Board, with_pieces: bool = False) -> None:
         self.picture, self.board = picture, board
         self.size_mm = size_mm = board.size
         coarsest = math.sqrt(COARSE_PIXELS / (size_mm[0] * size_mm[1]))
         fine = _resampled(grey_of(picture), size_mm, 4 * coarsest)
         middle = _halved(fine)
         self.coarse = Scale(size_mm, coarsest, _halved(middle), COARSE_PATCHES)
-        self.middle = Scale(size_mm, 2 * coarsest, middle, MIDDLE_PATCHES)
+        self.middle = Scale(size_mm, 2 * coarsest, middle, MIDDLE_PATCHES, with_pieces=with_pieces)
         self.fine = Scale(size_mm, 4 * coarsest, fine, FINE_PATCHES, board.holes)
 
     @property

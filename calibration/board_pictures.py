@@ -43,15 +43,21 @@ def in_any_case(path: Path) -> Path:
 
 def read_picture(folder: Path, name: str) -> bytes:
     found = in_any_case(picture_path(folder, name))
-    return read_bytes(picture_path(folder, str(found.relative_to(folder))), MAX_PICTURE_BYTES)
+    return checked_picture(read_bytes(picture_path(folder, str(found.relative_to(folder))), MAX_PICTURE_BYTES), found)
 
 
-def decode_picture(data: bytes, where: object) -> Image:
+def checked_picture(data: bytes, where: object) -> bytes:
+    """The same bytes, if they are a whole picture of a size that may be decoded."""
     width, height = _stated_size(data, where)
     if width * height > MAX_PICTURE_PIXELS:
         raise BoardError(f"{where}: the picture is over the limit of {MAX_PICTURE_PIXELS // 10**6} megapixels")
     if min(width, height) < SMALLEST_SIDE_PX:
         raise BoardError(f"{where}: the picture must be at least {SMALLEST_SIDE_PX} pixels each way")
+    return data
+
+
+def decode_picture(data: bytes, where: object) -> Image:
+    checked_picture(data, where)
     try:
         picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
     except cv2.error:

@@ -21,6 +21,7 @@ from calibration.registration import Survey, closest_survey, locate, register, s
 from calibration.table import Table
 
 CLICK_SIGMA_PX = 2.0
+SMALLEST_PICTURE_PX = 100
 HEIGHTS_MM = (150, 10_000)
 """Outside these, a camera height was typed in the wrong unit."""
 TAPE_SLIP, TAPE_SLIP_SIGMAS = 0.15, 5
@@ -33,6 +34,8 @@ def calibrate(
     """The board under the camera that took this picture. Corners, clockwise from the top left, replace the search."""
     check_height(camera_height_mm)
     scene = Scene(image_bgr)
+    if min(scene.size_px) < SMALLEST_PICTURE_PX:
+        raise CalibrationError("a picture of {}x{} pixels is too small to show a board".format(*scene.size_px))
     corners = None if corners_px is None else _corner_marks(corners_px, design.board, scene.size_px)
     marks, fit, warnings = _measure(scene, design, corners)
     if camera_height_mm is not None:
@@ -64,8 +67,8 @@ def _measure(scene: Scene, design: Design[Board], corners: Marks | None) -> tupl
             unsure = f"{design.name}: its ends look alike, so check in the picture of the fit which is which"
             return seen.marks, fit_camera(seen.marks, seen.camera, size), (unsure,) if two_ways else ()
     if corners is not None and rough is not None:
-        unmatched = f"{design.name}: its picture does not match this table, so the fit rests on the four corners alone"
-        return corners, rough, () if design.picture is None else (unmatched,)
+        cause = "it has no picture" if design.picture is None else "its picture does not match this table"
+        return corners, rough, (f"{design.name}: {cause}, so the fit rests on four corners and is only rough",)
     if design.picture is None:
         raise CalibrationError(f"{design.name}: this board has no picture to look for, so give its --corners")
     advice = "check that it is the right board and mostly in view, or give its --corners"

@@ -22,6 +22,10 @@ from calibration.topdown import straightened
 
 STILL_PX = 0.2
 """Noise and compression alone move the landmarks by less."""
+LEAST_IN_PLACE = 0.8
+"""The share of landmarks that proves stillness. Over half of them survive a knock of exactly one yard line."""
+LEAST_IN_PLACE_AMONG_PIECES = 0.4
+"""With no design to go by, some landmarks are pieces."""
 KNOCK_MM = 0.15
 """A smaller change of the fit is its own scatter."""
 LONGEST_WAIT = 8
@@ -46,7 +50,8 @@ class Anchor(Generic[B_co]):
 
     def check(self, grey: Image) -> Table[B_co]:
         """The table as it stands in this frame: the same object as before unless something moved."""
-        shift_px = self._landmarks.shift_px(grey) if self._landmarks else None
+        least_share = LEAST_IN_PLACE if self.table.design.picture_bytes else LEAST_IN_PLACE_AMONG_PIECES
+        shift_px = self._landmarks.shift_px(grey, least_share) if self._landmarks else None
         self.lost = not ((shift_px is not None and shift_px < STILL_PX) or self._settle(grey))
         self._failures = self._failures + 1 if self.lost else 0
         if not self.lost and self.table.design.picture is None:
@@ -124,7 +129,7 @@ def _as_seen(table: Table[B_co], grey: Image) -> Artwork:
     """A frame's own view of the surface, standing in for the design's picture."""
     size_mm = np.array(table.board.size)
     columns, rows = np.round(size_mm / table.camera.mm_per_px(table.middle_mm)).astype(int).tolist()
-    return Artwork(straightened(grey, table.camera, table.board.size, (columns, rows)), table.board)
+    return Artwork(straightened(grey, table.camera, table.board.size, (columns, rows)), table.board, with_pieces=True)
 
 
 def _gap_mm(table: Table[B_co], camera: Camera) -> float:

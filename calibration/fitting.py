@@ -18,7 +18,7 @@ USUAL_FOCAL = 0.78
 FOCAL_LOG_SIGMA = 0.2
 CENTRE_SIGMA = 0.006
 """How far a lens sits from the middle of its sensor, as a share of the long side."""
-SENSOR_SHAPES = (1, 5 / 4, 4 / 3, 3 / 2, 16 / 10, 16 / 9)
+SENSOR_SHAPES = (1, 5 / 4, 4 / 3, 3 / 2, 16 / 10, 1920 / 1088, 16 / 9)
 CROPPED_CENTRE_SIGMA = 0.08
 """A picture of any other shape was cropped, and not always evenly."""
 LENS_SIGMAS = (0.12, 0.04, 0.0007, 0.0007)
@@ -155,6 +155,13 @@ def _equations(marks: Marks, camera: Camera, pivot: Floats, height: Height | Non
 
 
 def _priors(camera: Camera) -> tuple[Floats, Floats]:
+    offsets, sigmas = _departures(camera)
+    sigmas = np.maximum(sigmas, np.abs(offsets) / SURPRISE_SIGMAS)
+    return np.diag(1 / sigmas), -offsets / sigmas
+
+
+def _departures(camera: Camera) -> tuple[Floats, Floats]:
+    """How each part of the camera differs from the usual, and by how much cameras do."""
     long_side = max(camera.size_px)
     offsets, sigmas = np.zeros(COUNT), np.full(COUNT, np.inf)
     offsets[DOLLY], sigmas[DOLLY] = math.log(camera.focal_px / long_side / USUAL_FOCAL), FOCAL_LOG_SIGMA
@@ -164,12 +171,17 @@ def _priors(camera: Camera) -> tuple[Floats, Floats]:
     )
     offsets[LENS], sigmas[LENS] = camera.distortion, LENS_SIGMAS
     offsets[STRETCH], sigmas[STRETCH] = camera.stretch, STRETCH_SIGMA
-    sigmas = np.maximum(sigmas, np.abs(offsets) / SURPRISE_SIGMAS)
-    return np.diag(1 / sigmas), -offsets / sigmas
+    return offsets, sigmas
+
+
+def oddness(camera: Camera) -> float:
+    """In sigmas, how far the focal length or the lens's centre lies from what is usual."""
+    offsets, sigmas = _departures(camera)
+    return float(np.abs(offsets / sigmas)[DOLLY : CENTRE.stop].max())
 
 
 def _centre_sigma_px(size_px: tuple[int, int]) -> float:
-    whole = any(abs(max(size_px) / min(size_px) / shape - 1) < 0.01 for shape in SENSOR_SHAPES)
+    whole = any(abs(max(size_px) / min(size_px) / shape - 1) < 0.003 for shape in SENSOR_SHAPES)
     return max(size_px) * (CENTRE_SIGMA if whole else CROPPED_CENTRE_SIGMA)
 
 

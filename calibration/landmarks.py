@@ -30,13 +30,13 @@ class Landmarks:
             best = np.argsort(~patches.cornered, kind="stable")[:most]
             self._corners, self._patches = self._corners[best], patches[best]
 
-    def shift_px(self, grey: Image) -> float | None:
+    def shift_px(self, grey: Image, least_share: float = FEWEST_SHARE) -> float | None:
         """How far the view has moved, if that is under a pixel or so. None if it is more, or the view is hidden."""
         if self._patches is None:
             return None
         shifts = self._patches.compare(self._squares(self._strip(grey), RIM_PX))
         found = shifts.likeness > SAME
-        if found.mean() < FEWEST_SHARE:
+        if found.mean() < least_share:
             return None
         whitening = shifts.whitening[found]
         across = (whitening @ shifts.px[found, :, None])[..., 0] / np.abs(whitening).max((1, 2))[:, None].clip(1e-9)

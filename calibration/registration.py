@@ -11,7 +11,7 @@ from calibration.arrays import Flags, Floats
 from calibration.artwork import Artwork, Scale, Scene
 from calibration.camera import Camera
 from calibration.errors import CalibrationError
-from calibration.fitting import Fit, Marks, aimed, fit_camera, usual_camera
+from calibration.fitting import Fit, Marks, aimed, fit_camera, oddness, usual_camera
 from calibration.patches import SIDE_PX, Indices, detail
 from calibration.search import guesses
 
@@ -30,6 +30,8 @@ BEYOND_DOUBT, SECOND_OPINIONS = 0.8, 6
 """Short of this agreement, that many further guesses are tried, since one may be better still."""
 TORN_SIGMAS, TORN_RATIO = 3.0, 2.8
 """If a fifth of the patches lie this far out, and this much further than most, the layout is not the same."""
+ODD_SIGMAS, ODD_AGREEMENT = 6, 0.9
+"""A strange enough camera makes a board fit its look-alike, so a strange camera needs a closer match."""
 MOST_STRETCH = 0.008
 """Proportions further off than a tape can explain are those of another board with the same artwork."""
 REGIONS, LEAST_IN_REGION, MOST_REGIONS_FAILED = 12, 0.35, 0.2
@@ -61,6 +63,8 @@ class Survey:
         """Whether the artwork was found all over the part in view."""
         weights = self._weights
         sought, found = weights[self.sought].sum(), weights[self.found].sum()
+        if self.scale.with_pieces:
+            return bool(found >= max(FEWEST_MARKS, LEAST_IN_REGION * sought))
         if found < max(FEWEST_MARKS / 2, LEAST_FOUND * sought) or sought < LEAST_IN_VIEW * weights.sum():
             return False
         found_in, shown_in = (
@@ -142,7 +146,8 @@ def register(artwork: Artwork, scene: Scene, rough: Fit, keep_lens: bool = False
     if not plausible(camera, artwork) or abs(camera.stretch) > MOST_STRETCH:
         return None
     seen = survey(artwork.middle, scene, camera)
-    return seen if seen.convincing else None
+    forced = not keep_lens and oddness(camera) > ODD_SIGMAS and seen.agreement < ODD_AGREEMENT
+    return seen if seen.convincing and not forced else None
 
 
 def locate(artwork: Artwork, scene: Scene, lens: Camera | None = None) -> Survey | None:

@@ -11,6 +11,7 @@ from pydantic import Field, ValidationError
 
 from calibration.adjustment import COUNT
 from calibration.board_files import Design, playable, read_board, write_whole
+from calibration.board_pictures import checked_picture
 from calibration.boards import Board, Part
 from calibration.camera import Camera
 from calibration.errors import BoardError
@@ -119,6 +120,7 @@ def _encoded(data: bytes | None) -> str | None:
 
 def _decoded(text: str | None, where: object) -> bytes | None:
     try:
-        return None if text is None else base64.b64decode(text, validate=True)
+        data = None if text is None else base64.b64decode(text, validate=True)
     except ValueError:
         raise BoardError(f"{where}: the picture inside it is damaged; calibrate again") from None
+    return None if data is None else checked_picture(data, where)

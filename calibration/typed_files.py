@@ -17,7 +17,13 @@ from calibration.errors import BoardError
 MAX_NESTING = 8
 WORDS = frozenset({"game", "end", "name", "lane", "result"})
 """Keys whose values are words of the format, in any letter case. Others, such as a zone's id, stay as written."""
-SPELLINGS = {"color": "colour", "center": "centre", "centers": "centres", "side_lines": "sidelines"}
+SPELLINGS = {
+    "color": "colour",
+    "center": "centre",
+    "centers": "centres",
+    "center_px": "centre_px",
+    "side_lines": "sidelines",
+}
 WORD_PROCESSOR = str.maketrans(dict(zip("\u201c\u201d\u2018\u2019\u2212\u2013\u00a0", "\"\"''-- ", strict=True)))
 TRUTH_VALUE = re.compile(r"(?<==)[ \t]*(true|false)(?=[ \t]*(?:[#,}]|$))", re.IGNORECASE | re.MULTILINE)
 DEEP_DOTTED_KEY = re.compile(rf"""(?:\.[ \t]*[\w"'-]++[ \t]*){{{4 * MAX_NESTING}}}""")
@@ -71,7 +77,7 @@ def parse_json(text: str, where: object) -> Keys:
     except RecursionError:
         raise _too_deep(where) from None
     except json.JSONDecodeError as error:
-        raise BoardError(f"{where}, line {error.lineno}: not a table file ({error.msg.lower()})") from None
+        raise BoardError(f"{where}, line {error.lineno}: not JSON, so not a table file ({error.msg.lower()})") from None
     except ValueError:
         raise BoardError(f"{where}: a number is too long") from None
 
@@ -97,6 +103,8 @@ def tidy(value: Any, where: object, words: frozenset[str] = WORDS, depth: int = 
         key = _word(str(written), "_")
         if key in tidied:
             raise BoardError(f"{where}: {key[:40]!r} is given twice")
+        if key == "format" and item == "1":
+            item = 1
         is_word = key in words and isinstance(item, str)
         tidied[key] = _word(item, "-") if is_word else tidy(item, where, words, depth + 1)
     return tidied

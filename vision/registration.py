@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Floats, Image
+from calibration.boards import Board
 from calibration.landmarks import Landmarks
 from calibration.search import evenly_lit, homographies
 from calibration.table import Table
-from calibration.boards import Board
 from vision.frame import Frame
 
 CORNERS, LANDMARKS = 200, 110
@@ -23,6 +23,7 @@ FITTED_WITHIN_PX = 0.7
 SETTLED_PX = 0.25
 """Patches measure a shift this small at one go; a larger one is measured again from nearer."""
 MOST_ROUNDS = 4
+SOFTENING_PX = 0.7
 
 
 class Reference:
@@ -114,6 +115,11 @@ class LaidFrame(Frame):
         """From this frame's pixels to those of the frame as filmed."""
         self.t, self.index = filmed.t, filmed.index
         self.grey = _laid(filmed.grey, homography, behind.copy())
+
+    @cached_property
+    def small(self) -> Image:
+        """Softened, since thin lines flicker as the shake blurs them more and less, which would pass for motion."""
+        return cv2.GaussianBlur(super().small, (3, 3), SOFTENING_PX)
 
     @cached_property
     def bgr(self) -> Image:
