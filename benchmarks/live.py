@@ -162,9 +162,8 @@ def latency(path, about, folder, loops, browser):
     if not delays:
         return False
     median, high, worst = np.percentile(delays, (50, 95, 100))
-    print(
-        f"rest to {'page' if browser else 'event stream'}: median {median:.2f} s, 95th {high:.2f} s, worst {worst:.2f} s"
-    )
+    where = "page" if browser else "event stream"
+    print(f"rest to {where}: median {median:.2f} s, 95th percentile {high:.2f} s, worst {worst:.2f} s")
     return high <= LATENCY_GOAL_SECONDS
 
 
@@ -202,7 +201,10 @@ class Loop(Feed):
 
 def memory(path, about, folder, minutes, fast):
     """The table runs in this process, with a screen following it and a rematch whenever a game ends."""
-    feed = Loop(Video(write_video(folder / "loop.mp4", at_1080p30(path))), fast)
+    video = Video(path)
+    if video.size != SIZE_PX or round(len(video.times) / video.times[-1]) != RATE_HZ:
+        video = Video(write_video(folder / "loop.mp4", at_1080p30(path)))
+    feed = Loop(video, fast)
     setup = Setup(about["board"], None, about.get("camera_height"))
     choices = board_changes(setup) | {"options": about.get("options", {}), "settings": game_settings(path, about)}
     eventually(lambda: feed.latest)
@@ -216,9 +218,8 @@ def memory(path, about, folder, minutes, fast):
             if evening.sitting.over:
                 evening.start()
         games = len(evening.archive.ids())
-    print(
-        f"{minutes:g} minutes of video in {(time.monotonic() - began) / 60:.1f}; {games} games, {len(screen.heard)} sights"
-    )
+    took = (time.monotonic() - began) / 60
+    print(f"{minutes:g} minutes of video in {took:.1f}: {games} games, {len(screen.heard)} observations")
     at, megabytes = np.transpose(samples)
     sixths = [np.median(megabytes[(at * 6 // minutes).clip(0, 5) == sixth]) for sixth in range(6)]
     print(f"resident MB by sixths: {' '.join(f'{each:.0f}' for each in sixths)}; peak {megabytes.max():.0f}")

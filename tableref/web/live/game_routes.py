@@ -13,7 +13,8 @@ from tableref.live.presses import Press
 from tableref.live.timekeeper import Hold
 from tableref.match.commands import Amend, Answer, Command, Enter, Insert, Undo, Uphold, Void
 from tableref.web.live.status import status_view
-from tableref.web.live.views import call_text, call_view, calls_view, keypad_view, scoreboard_view, state_view
+from tableref.web.live.views import call_text, call_view, calls_view, state_view
+from tableref.web.views import keypad_view, scoreboard_view
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 HoldName = Annotated[str, Path(max_length=200)]

@@ -22,8 +22,8 @@ from tableref.live.preview import Previews
 from tableref.live.reel import Keep
 from tableref.shapes import Ink, Outline, Point
 from tableref.web.live.game_routes import Body, Name
-from tableref.web.live.views import scoreboard_view
 from tableref.web.overlay import overlay
+from tableref.web.views import scoreboard_view
 from vision.cameras import Connection, find_camera, is_stream, list_cameras
 
 Text = Annotated[str, Field(min_length=1, max_length=2000)]
@@ -115,8 +115,7 @@ def _settings(choices: Choices, changes: Json) -> Json:
 
 
 def _offered(options: tuple[Option, ...]) -> list[Option]:
-    """Files and pixels describe one recording. Live, the players tap the picture."""
-    return [option for option in options if option.kind not in (Kind.FILE, Kind.POINT)]
+    return [option for option in options if option.live and option.kind is not Kind.FILE]
 
 
 def _setup_view(evening: Evening) -> Json:

@@ -10,7 +10,8 @@ from calibration.errors import InputError
 from rules.engine import Json
 from tableref.live.evening import Evening
 from tableref.web.live.game_routes import Body, Name
-from tableref.web.live.views import scoreboard_view, state_view
+from tableref.web.live.views import state_view
+from tableref.web.views import scoreboard_view
 
 GAMES_A_PAGE = 20
 

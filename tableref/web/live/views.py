@@ -1,14 +1,14 @@
 """A live game as JSON, for the pages and for other programs."""
 
-from dataclasses import asdict
 from typing import Any
 
 from rules.engine import Json
-from tableref.games.descriptor import Game, Scoreboard
+from tableref.games.descriptor import Game
 from tableref.live.sitting import Sitting
 from tableref.match.ledger import Entry
 from tableref.match.story import Call
 from tableref.play_by_play import marks, title
+from tableref.web.views import alternatives, keypad_view, scoreboard_view
 
 RECENT_CALLS = 12
 
@@ -39,16 +39,6 @@ def state_view(sitting: Sitting | None) -> Json:
         }
 
 
-def scoreboard_view(board: Scoreboard, names: dict[str, str]) -> Json:
-    """Without its clocks, which belong to the status."""
-    sides = [asdict(side) | {"name": names.get(side.key, side.label)} for side in board.sides]
-    return {key: value for key, value in asdict(board).items() if key != "clocks"} | {"sides": sides}
-
-
-def keypad_view(game: Game[Any], state: Any) -> list[Json]:
-    return [asdict(action) for action in game.actions(state)]
-
-
 def calls_view(sitting: Sitting, limit: int = 0) -> list[Json]:
     """Oldest first. Time passing is a call only when it decides something."""
     shown = [call for call in sitting.match.story.calls if call.entry.type != "tick" or call.reasons]
@@ -69,25 +59,9 @@ def call_view(sitting: Sitting, call: Call) -> Json:
         "measured": seen.get("text"),
         "warnings": seen.get("warnings", []),
         "evidence": _evidence_url(sitting, observation),
-        "alternatives": [] if asked or call.refused else _alternatives(story.game, call),
+        "alternatives": [] if asked or call.refused else alternatives(story.game, call),
         "event": call.event,
     }
-
-
-def _alternatives(game: Game[Any], call: Call) -> list[Json]:
-    """What one tap can make of a close call, or of something that was only assumed."""
-    event = call.entry.body
-    if isinstance(other := event.get("alternative"), dict):
-        readings = [
-            {key: value for key, value in event.items() if key != "alternative"},
-            {"type": event["type"]} | other,
-        ]
-        return [{"label": game.describe(reading), "event": reading} for reading in readings]
-    if not event.get("assumed"):
-        return []
-    keys = (key for key in game.actions(call.before) if key.event["type"] == event["type"] and not key.inputs)
-    others = (key for key in keys if any(event.get(name) != value for name, value in key.event.items()))
-    return [{"label": key.label, "event": key.event} for key in others]
 
 
 def _question_view(sitting: Sitting, entry: Entry) -> Json:

@@ -1,0 +1,34 @@
+"""A game's scoreboard and keys as JSON, for the live pages and for review."""
+
+from dataclasses import asdict
+from typing import Any
+
+from rules.engine import Json
+from tableref.games.descriptor import Game, Scoreboard
+from tableref.match.story import Call
+
+
+def scoreboard_view(board: Scoreboard, names: dict[str, str]) -> Json:
+    """Without its clocks, which belong to the status."""
+    sides = [asdict(side) | {"name": names.get(side.key, side.label)} for side in board.sides]
+    return {key: value for key, value in asdict(board).items() if key != "clocks"} | {"sides": sides}
+
+
+def keypad_view(game: Game[Any], state: Any) -> list[Json]:
+    return [asdict(action) for action in game.actions(state)]
+
+
+def alternatives(game: Game[Any], call: Call) -> list[Json]:
+    """What one tap can make of a close call, or of something that was only assumed."""
+    event = call.entry.body
+    if isinstance(other := event.get("alternative"), dict):
+        readings = [
+            {key: value for key, value in event.items() if key != "alternative"},
+            {"type": event["type"]} | other,
+        ]
+        return [{"label": game.describe(reading), "event": reading} for reading in readings]
+    if not event.get("assumed"):
+        return []
+    keys = (key for key in game.actions(call.before) if key.event["type"] == event["type"] and not key.inputs)
+    others = (key for key in keys if any(event.get(name) != value for name, value in key.event.items()))
+    return [{"label": key.label, "event": key.event} for key in others]
