@@ -20,7 +20,6 @@ from calibration.carrom.survey import (
     Survey,
     along_the_lines,
     on_round_pockets,
-    pocket_centres,
     to_the_frame,
 )
 from calibration.drift import with_snapshot
@@ -103,8 +102,7 @@ def _drivelines(plan: Plan) -> Drivelines | None:
 
 
 def _board(survey: Survey, drivelines: Drivelines | None) -> PuckPoolBoard:
-    centres = pocket_centres(round(survey.inset_mm, 1)).round(1).tolist()
-    pockets = Pockets(diameter=round(survey.pocket_mm, 1), centres=centres)
+    pockets = Pockets(diameter=round(survey.pocket_mm, 1), centres=survey.pockets_mm.round(1).tolist())
     return PuckPoolBoard(
         game="puckpool",
         size=SIZE_MM,

@@ -22,6 +22,8 @@ LINE_GAPS_MM = np.arange(20, 50)
 """The two lines lie about a puck apart."""
 WANDER_MM = 3
 """How far a line may drift from one station to the next, through a wide lens or from a rough start."""
+ASKEW_MM = 17
+"""How far one side's lines may lie from the others'. Any more, and its front line could pass for the back one."""
 WIDEST_LINE_MM = 11
 FULL_INK = 0.06
 """In log levels. Darker print counts little more, or the thick line and the lettering would outvote the thin one."""
@@ -72,12 +74,9 @@ class Plan:
     def base_lines(self) -> BaseLines | None:
         """The pair of lines along each side, or None if fewer than three sides show them."""
         ink = np.array([self._ink(tones) for tones in self._sides])
-        clear = ink / (ink + FULL_INK)
-        backs = np.arange(*BACK_LINE_MM)
-        pairs = np.sqrt(clear[..., None, backs] * clear[..., backs + LINE_GAPS_MM[:, None]]).transpose(2, 0, 1, 3)
-        totals, paths = _best_paths(pairs)
-        best = int(np.argmax(totals.sum(1)))
-        rows, gap = backs[paths[best]], int(LINE_GAPS_MM[best])
+        rows, _ = _follow_pair(ink, np.arange(*BACK_LINE_MM))
+        usual = int(np.median(rows))
+        rows, gap = _follow_pair(ink, np.arange(max(usual - ASKEW_MM, 0), min(usual + ASKEW_MM, BACK_LINE_MM[1])))
         near = np.arange(-WIDEST_LINE_MM // 2, WIDEST_LINE_MM // 2 + 2)
         back, front = (np.take_along_axis(ink, at[..., None] + near, -1) for at in (rows, rows + gap))
         seen = np.minimum(back.max(-1), front.max(-1)) > FAINTEST_INK
@@ -127,6 +126,15 @@ class Plan:
                 around = rings[(np.abs(rings[:, 0] - x) < 2) & (rings[:, 2] > RINGED * radius), 2]
                 circles[x] = around[0] if len(around) else radius
         return [(float(between + x + 0.5), float(2 * circles[x])) for x in sorted(circles)]
+
+
+def _follow_pair(ink: Floats, backs: Image) -> tuple[Image, int]:
+    """Among those rows, the back line's by side and station; and the gap to the front line, the same on all sides."""
+    clear = ink / (ink + FULL_INK)
+    pairs = np.sqrt(clear[..., None, backs] * clear[..., backs + LINE_GAPS_MM[:, None]]).transpose(2, 0, 1, 3)
+    totals, paths = _best_paths(pairs)
+    best = int(np.argmax(totals.sum(1)))
+    return backs[paths[best]], int(LINE_GAPS_MM[best])
 
 
 def _best_paths(scores: Floats) -> tuple[Floats, Image]:

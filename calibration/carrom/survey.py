@@ -23,6 +23,7 @@ LINE_ROUNDS = 3
 LINE_SIGMA_MM = 0.7
 """Lines are printed, and pockets cut, only about this truly."""
 ROUND_POCKET_SIGMA_MM = 1.5
+DOUBTFUL_SIGMA_MM = 10.0
 POCKET_PX_PER_MM = 0.6
 POCKET_RADII_MM = 17.0 * 1.07 ** np.arange(13)
 RIM_DEGREES = 250
@@ -52,6 +53,13 @@ class Survey:
         sigmas_px = self.pocket_sigmas_mm / self.camera.mm_per_px(np.divide(SIZE_MM, 2))
         pockets = Marks.of_points(pocket_centres(self.inset_mm), self.pockets_px, sigmas_px)
         return pockets if self.line_marks is None else pockets + self.line_marks
+
+    @property
+    def pockets_mm(self) -> Floats:
+        """Each where it was seen, since they are not always cut square; one in doubt where the others imply."""
+        seen, regular = self.camera.unproject(self.pockets_px), pocket_centres(self.inset_mm)
+        trusted = (self.pocket_sigmas_mm < DOUBTFUL_SIGMA_MM) & (np.linalg.norm(seen - regular, axis=1) < self.pocket_mm / 2)
+        return np.asarray(np.clip(np.where(trusted[:, None], seen, regular), 0, SIDE_MM))
 
     def fit(self, height: Height | None = None) -> Fit:
         # From a square start the fit would hold the board square; from this one it finds the shape that it has.

@@ -1,22 +1,38 @@
 """Choosing which candidates are discs."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
 from calibration.arrays import Floats
-from vision.puckpool.discs.candidates import FACE, SURE_QUALITY, Candidate, second_look, tone_gap
+from vision.puckpool.discs.candidates import SURE_QUALITY, Candidate, measure, second_look, tone_gap
 from vision.puckpool.discs.kinds import DYED_TINT, SAME_COLOUR, Palette, dye
-from vision.puckpool.discs.light import Light
-from vision.puckpool.discs.prints import MIDDLE_MM, Prints, on_the_surface, stands_proud
+from vision.puckpool.discs.neighbours import (
+    OVERLAP,
+    TOUCHING,
+    apart,
+    best_first,
+    distinct,
+    is_halo, is_ring_on,
+    overlaps,
+    touching,
+)
+from vision.puckpool.discs.light import UNLIKE_WOOD, Light
+from vision.puckpool.discs.prints import Prints
 from vision.puckpool.discs.sizes import Sizes
-from vision.puckpool.discs.stacks import UNLIKE_WOOD, crescent_colour
+from vision.puckpool.discs.spot import RACKED_NEIGHBOURS, CentreSpot
+from vision.puckpool.discs.stacks import crescent_colour
 
-OVERLAP = 0.85
-"""Two discs whose centres are nearer than this share of their radii cannot both lie flat."""
 SAME_CIRCLE_MM = 4.0
 FAINT_CONTRAST = 0.12
+PACKED_QUALITY = 0.33
+ARROW_MM = 25.0
+"""A bare circle of this radius or more is the curl of a printed arrow, not a clear striker."""
+BARE_TONES = 0.05
+BARE_QUALITY = 0.58
 
 
 @dataclass(frozen=True)
@@ -33,75 +49,101 @@ class Chooser:
 
     light: Light
     prints: Prints
+    spot: CentreSpot
     sizes: Sizes
     palette: Palette
 
     def choose(self, candidates: Sequence[Candidate]) -> list[Chosen]:
         """The clearest first; then fainter ones of a colour that those show; then any that lie underneath."""
-        ranked = sorted(candidates, key=lambda candidate: -candidate.quality)
+        ranked = best_first(candidates)
         sure, printed = self.sure(ranked)
-        discs = self._one_striker([self._refit(disc) for disc in sure])
-        discs += self._faint([each for each in ranked if each.quality < SURE_QUALITY], discs)
-        discs += self._on_the_spot(printed, discs)
+        discs = [self._refit(disc) for disc in apart(self._one_striker(sure))]
+        discs += self._faint([each for each in ranked if each not in printed], discs)
+        discs += self._packed(discs)
+        discs += self._on_the_spot(ranked, discs)
         return self._with_lower(ranked, printed, discs)
 
     def sure(self, ranked: Sequence[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
-        """The clear circles that are discs, and those that the board's print explains."""
+        """The clear circles that may be discs, and those that the board's print explains."""
         clear = distinct([each for each in ranked if each.quality >= SURE_QUALITY])
         explained = self.prints.explain(clear, self.light) if clear else []
         printed = [each for each, is_print in zip(clear, explained, strict=True) if is_print]
-        unexplained = [each for each in clear if each not in printed]
-        discs: list[Candidate] = []
-        for candidate in unexplained:
-            if not overlaps(candidate, discs) and not any(_is_ring_on(candidate, other) for other in unexplained):
-                discs.append(candidate)
-        return discs, printed
+        return self._not_mere_gaps([each for each in clear if each not in printed]), printed
+
+    def _not_mere_gaps(self, clear: list[Candidate]) -> list[Candidate]:
+        """Lines can fence in a round patch of bare board. Unless the set has pucks of that colour, it must be clearer."""
+        clear = [each for each in clear if each.radius < ARROW_MM or not self._is_bare(each)]
+        if any(tone_gap(colour, self.light.wood) < UNLIKE_WOOD for colour in self.palette.values()):
+            return clear
+        doubtful = [each for each in clear if each.quality < BARE_QUALITY and self._is_bare(each)]
+        if doubtful and sum(self._is_bare(each) for each in clear if each not in doubtful) >= 2:
+            return clear
+        return [each for each in clear if each not in doubtful]
+
+    def _is_bare(self, candidate: Candidate) -> bool:
+        return bool(tone_gap(self.light.colour(candidate), self.light.wood) < BARE_TONES and candidate.grooves < 0.1)
 
     def _refit(self, candidate: Candidate) -> Candidate:
         return second_look(self.light.picture, candidate, self.sizes.radius_mm(candidate))
 
-    def _one_striker(self, discs: list[Candidate]) -> list[Candidate]:
-        spare = [disc for disc in discs if self.sizes.is_striker(disc)][1:]
-        return [disc for disc in discs if disc not in spare]
+    def _one_striker(self, ranked: list[Candidate]) -> list[Candidate]:
+        """Of the circles too large for a puck, only the clearest, and not the rings on its face."""
+        large = [each for each in ranked if self.sizes.is_striker(each)]
+        whole = [each for each in large if not any(is_ring_on(each, other) for other in large)]
+        pucks = [each for each in ranked if each not in large]
+        strikers = [each for each in whole if not any(is_halo(each, puck) for puck in pucks)]
+        return [each for each in ranked if each not in large or each in strikers[:1]]
 
     def _faint(self, ranked: Sequence[Candidate], discs: Sequence[Candidate]) -> list[Candidate]:
-        known = [*self.palette.values(), *(self.light.colour(disc, discs) for disc in discs)]
-        telling = np.array([colour for colour in known if tone_gap(colour, self.light.wood) > UNLIKE_WOOD])
+        """Those whose rims are half lost against neighbours, the frame or a hand, but whose faces are of the set."""
+        known = np.reshape([*self.palette.values(), *(self.light.colour(disc, discs) for disc in discs)], (-1, 3))
         found: list[Candidate] = []
-        for candidate in ranked if len(telling) else ():
+        for candidate in ranked:
             taken = [*discs, *found]
-            if candidate.contrast < FAINT_CONTRAST or overlaps(candidate, taken) or not self._is_solid(candidate):
+            if candidate.contrast < FAINT_CONTRAST or overlaps(candidate, taken) or not candidate.solid:
                 continue
             if self.sizes.is_striker(candidate) and any(map(self.sizes.is_striker, taken)):
                 continue
-            colour = self.light.colour(candidate, taken)
-            if tone_gap(telling, colour).min() > SAME_COLOUR or tone_gap(colour, self.light.wood) < UNLIKE_WOOD:
-                continue
-            if not self.prints.explain([candidate], self.light)[0]:
+            if self._is_of_the_set(candidate, taken, known) and not self.prints.explain([candidate], self.light)[0]:
                 refitted = self._refit(candidate)
                 found.append(candidate if overlaps(refitted, taken) else refitted)
         return found
 
-    def _is_solid(self, candidate: Candidate) -> bool:
-        """Whether the face fills the circle, as lettering, a star's arm or a shadow's edge does not."""
-        strays = tone_gap(candidate.tones[:, FACE][:, 4:], candidate.rings[FACE][4:]) > 0.5 * candidate.contrast
-        return bool(strays.mean() < 0.1)
+    def _is_of_the_set(self, candidate: Candidate, discs: Sequence[Candidate], known: Floats) -> bool:
+        colour = self.light.colour(candidate, discs)
+        familiar = bool((tone_gap(known, colour) < SAME_COLOUR).any())
+        neighbours = touching(candidate, discs) if candidate.quality > PACKED_QUALITY else 0
+        if tone_gap(colour, self.light.wood) < UNLIKE_WOOD:
+            return familiar and neighbours >= 2 and not self.sizes.is_striker(candidate)
+        return familiar or (neighbours >= 1 and bool(dye(colour) > 2 * DYED_TINT))
 
-    def _on_the_spot(self, printed: Sequence[Candidate], discs: Sequence[Candidate]) -> list[Candidate]:
+    def _packed(self, discs: Sequence[Candidate]) -> list[Candidate]:
+        """Pucks in the nooks between others, where they have too little rim to be found by it."""
+        pucks = [disc for disc in discs if not self.sizes.is_striker(disc)]
+        radius = self.sizes.puck_mm
+        nooks: list[Floats] = []
+        for one, other in permutations(pucks, 2):
+            if (gap := one.gap_mm(other)) < 3.6 * radius:
+                across = (other.xy - one.xy)[::-1] * (1, -1) / gap * math.sqrt(4 * radius**2 - gap**2 / 4)
+                nooks.append((one.xy + other.xy) / 2 + across)
+        if not nooks:
+            return []
+        places = np.array(nooks)
+        gaps = np.linalg.norm(places[:, None] - [disc.xy for disc in discs], axis=-1) / (2 * radius)
+        places = places[(gaps.min(1) > OVERLAP) & ((gaps < TOUCHING).sum(1) >= 3)]
+        guesses = np.column_stack([places, np.full(len(places), radius)])
+        return self._faint(best_first(measure(self.light.picture, guesses, pucks[0].level)), discs)
+
+    def _on_the_spot(self, ranked: Sequence[Candidate], discs: Sequence[Candidate]) -> list[Candidate]:
         """The puck that covers the centre spot exactly, if there is one."""
-        middle, camera = np.array(self.light.size_mm) / 2, self.light.picture.camera
-        for spot in printed:
-            central = np.linalg.norm(on_the_surface(spot, camera)[:2] - middle) < MIDDLE_MM
-            if not central or self.sizes.is_striker(spot) or overlaps(spot, discs):
-                continue
-            colour, others = self.light.colour(spot, discs), [self.light.colour(disc, discs) for disc in discs]
-            pucks = [each for each, disc in zip(others, discs, strict=True) if not self.sizes.is_striker(disc)]
-            if dye(colour) > DYED_TINT:
-                alike = sum(dye(each) > DYED_TINT for each in pucks)
-                if alike != 1 and stands_proud(spot, discs):
-                    return [spot]
-            elif stands_proud(spot, discs) or any(tone_gap(colour, each) < SAME_COLOUR for each in pucks):
-                return [spot]
+        pucks = [disc for disc in discs if not self.sizes.is_striker(disc)]
+        at_spot = np.append(np.divide(self.light.size_mm, 2), self.sizes.puck_mm)
+        near = [each for each in ranked if math.dist(each.place, at_spot[:2]) < self.sizes.puck_mm]
+        around = [puck for puck in pucks if math.dist(puck.place, at_spot[:2]) < 3 * self.sizes.puck_mm]
+        racked = measure(self.light.picture, at_spot[None], around[0].level) if len(around) >= RACKED_NEIGHBOURS else []
+        for each in [*near, *racked]:
+            if self.spot.holds(each, self.light) and not self.sizes.is_striker(each) and not overlaps(each, discs):
+                return [each] if self.spot.is_covered(each, pucks, self.light) else []
         return []
 
     def _with_lower(
@@ -119,21 +161,3 @@ class Chooser:
                 lower.append(Chosen(candidate, colour))
         under = [each.candidate for each in lower]
         return [Chosen(disc, self.light.colour(disc, discs), overlaps(disc, under)) for disc in discs] + lower
-
-
-def distinct(ranked: Sequence[Candidate]) -> list[Candidate]:
-    """Without the second fits of one circle."""
-    kept: list[Candidate] = []
-    for candidate in ranked:
-        if not any(candidate.gap_mm(other) + abs(candidate.radius - other.radius) < 2.0 for other in kept):
-            kept.append(candidate)
-    return kept
-
-
-def overlaps(candidate: Candidate, discs: Sequence[Candidate]) -> bool:
-    return any(candidate.gap_mm(disc) < OVERLAP * (candidate.radius + disc.radius) for disc in discs)
-
-
-def _is_ring_on(inner: Candidate, outer: Candidate) -> bool:
-    """Whether one circle is only a ring turned or painted on the face of another."""
-    return inner.gap_mm(outer) < 1.5 and outer.radius > 1.1 * inner.radius and outer.quality > 0.75 * inner.quality

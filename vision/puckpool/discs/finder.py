@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -14,13 +15,15 @@ from calibration.table import Table
 from calibration.topdown import TopDown
 from vision.puckpool.discs.candidates import FAINT_QUALITY, SURE_QUALITY, Candidate, guess_circles, measure, tone_gap
 from vision.puckpool.discs.choice import Chooser, Chosen
+from vision.puckpool.discs.neighbours import apart, best_first
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.discs.kinds import SAME_COLOUR, sort_pucks
 from vision.puckpool.discs.light import Light
 from vision.puckpool.discs.prints import MirroredPrints, PicturedPrints, Prints
 from vision.puckpool.discs.rims import Level
 from vision.puckpool.discs.sizes import ANY_RADIUS_MM, Sizes, measure_sizes
-from vision.puckpool.discs.spokes import MOST_CIRCLES, to_bgr
+from vision.puckpool.discs.spokes import DIRECTIONS, MOST_CIRCLES, to_bgr
+from vision.puckpool.discs.spot import CentreSpot
 
 Box = tuple[float, float, float, float]
 """The least x and y, then the greatest, in millimetres."""
@@ -28,12 +31,10 @@ Box = tuple[float, float, float, float]
 SEARCH_PX_PER_MM = 0.6
 """A puck is then 19 pixels across, and is found to within a millimetre or two."""
 FINEST_MM_PER_PX = 0.45
-LIGHT_PX_PER_MM = 1 / 30
+LIGHT_PX_PER_MM = 0.1
 FRAME_SLACK = 0.6
-"""The share of its radius by which a disc may seem to enter the frame, whose foot is only roughly known on a real board."""
+"""The share of its radius by which a disc may seem to enter the frame, which is only roughly measured."""
 STILL_THERE_MM = 3.0
-RIM_BIAS_MM = 0.3
-"""What the light on a bevel adds to the scatter of the spokes, as measured on rendered stills."""
 
 
 def find_discs(bgr: Image, table: Table[PuckPoolBoard]) -> tuple[Disc, ...]:
@@ -48,6 +49,7 @@ class DiscFinder:
         board, picture = table.board, table.design.picture
         self._prints: Prints = MirroredPrints(board) if picture is None else PicturedPrints(picture, board.size)
         self._sizes = Sizes(board.puck.diameter / 2, None, settled=False) if picture is None else Sizes.of(board)
+        self._spot = CentreSpot(board, pictured=picture is not None)
         self._palette: dict[Kind, Floats] = {}
         self._views: dict[tuple[Camera, Box, float], TopDown] = {}
         self._whole: Box = (0.0, 0.0, *board.size)
@@ -73,27 +75,26 @@ class DiscFinder:
         whole = regions is None or not self._knows_prints
         if whole and not self._sizes.settled:
             self._learn_sizes(light)
-        candidates = self._candidates(light.picture, [self._whole] if whole else boxes, self._sizes.radii_mm)
+        candidates = self._candidates(light, [self._whole] if whole else boxes, self._sizes.radii_mm)
         if whole and self._sizes.settled and not self._knows_prints:
             self._prints.learn(candidates, light)
         self._knows_prints = True
-        chosen = Chooser(light, self._prints, self._sizes, self._palette).choose(candidates)
+        chosen = Chooser(light, self._prints, self._spot, self._sizes, self._palette).choose(candidates)
         kinds = self._kinds(chosen, light)
         self._learn(chosen, kinds, whole)
-        found = (self._disc(light.picture, each, kind) for each, kind in zip(chosen, kinds, strict=True))
+        found = self._discs([self._at_its_level(light.picture, *each) for each in zip(chosen, kinds, strict=True)], kinds)
         return kept + tuple(disc for disc in found if _within(boxes, disc.x, disc.y) and not _among(kept, disc))
 
     def remeasure(self, bgr: Image, discs: Sequence[Disc]) -> tuple[Disc | None, ...]:
         """Each disc as it lies now, or None if it has moved by more than a few millimetres or is hidden."""
         light = self._light(bgr)
-        now: list[Disc | None] = [None] * len(discs)
+        still: dict[Disc, Candidate] = {}
         for level in {self._level(disc.kind, disc.piggy_back) for disc in discs}:
-            rows = [i for i, disc in enumerate(discs) if self._level(disc.kind, disc.piggy_back) == level]
-            guesses = np.array([(discs[i].x, discs[i].y, discs[i].radius) for i in rows])
-            for i, candidate in zip(rows, measure(light.picture, guesses, level), strict=True):
-                if self._is_still(discs[i], candidate, light):
-                    now[i] = self._place(candidate, discs[i].kind, discs[i].piggy_back)
-        return tuple(now)
+            group = [disc for disc in discs if self._level(disc.kind, disc.piggy_back) == level]
+            candidates = measure(light.picture, np.array([(disc.x, disc.y, disc.radius) for disc in group]), level)
+            still |= {disc: each for disc, each in zip(group, candidates, strict=True) if self._is_still(disc, each, light)}
+        now = dict(zip(still, self._discs(list(still.values()), [disc.kind for disc in still]), strict=True))
+        return tuple(now.get(disc) for disc in discs)
 
     def _is_still(self, disc: Disc, candidate: Candidate, light: Light) -> bool:
         if candidate.quality < FAINT_QUALITY or math.dist(candidate.xy, (disc.x, disc.y)) > STILL_THERE_MM:
@@ -109,7 +110,7 @@ class DiscFinder:
     def _light(self, bgr: Image) -> Light:
         middle = np.array(self._table.board.size) / 2
         picture = Picture(bgr, self._table.camera).no_finer_than(FINEST_MM_PER_PX, middle)
-        light = Light.on(picture, self._view(picture.camera, self._whole, LIGHT_PX_PER_MM, 0.0))
+        light = Light(picture, self._view(picture.camera, self._whole, LIGHT_PX_PER_MM, 0.0))
         self._wood_gain = light.to_even
         return light
 
@@ -121,30 +122,44 @@ class DiscFinder:
             self._views[camera, box, px_per_mm] = view
         return view
 
-    def _candidates(self, picture: Picture, boxes: Sequence[Box], radii_mm: Sequence[float]) -> list[Candidate]:
-        guesses = [np.empty((0, 3))]
+    def _candidates(self, light: Light, boxes: Sequence[Box], radii_mm: Sequence[float]) -> list[Candidate]:
+        picture, guesses = light.picture, [np.empty((0, 3))]
         for box in boxes:
             # A region's margin takes in the whole of any disc that could overlap one inside it.
             margin = 8.0 if box == self._whole else 2 * max(radii_mm[:2])
-            guesses.append(guess_circles(picture, self._view(picture.camera, box, SEARCH_PX_PER_MM, margin), radii_mm))
+            guesses.append(guess_circles(picture, self._view(picture.camera, box, SEARCH_PX_PER_MM, margin), radii_mm, light.wood_bgr))
         circles = np.concatenate(guesses)
         candidates = measure(picture, circles[self._in_play(circles, 2.0)][:MOST_CIRCLES], self._level())
-        return [each for each in candidates if each.quality >= FAINT_QUALITY and self._in_play(each.circle[None])[0]]
+        resting = self._in_play(np.reshape([each.circle for each in candidates], (-1, 3)))
+        return [
+            each for each in compress(candidates, resting) if each.quality >= FAINT_QUALITY and not self._is_down(each)
+        ]
+
+    def _is_down(self, candidate: Candidate) -> bool:
+        """Whether it is seen only through a pocket. A disc that overhangs one shows its rim on the surface too."""
+        pockets = self._table.board.pockets
+        nearest = min(pockets.centres, key=lambda centre: math.dist(centre, candidate.xy))
+        if math.dist(nearest, candidate.xy) > pockets.diameter / 2 + 0.6 * candidate.radius:
+            return False
+        rim = candidate.xy + candidate.radius * DIRECTIONS
+        beyond = np.linalg.norm(rim - nearest, axis=1) > pockets.diameter / 2 + 2
+        return bool(candidate.seen[beyond].sum() < SURE_QUALITY * beyond.sum())
 
     def _in_play(self, circles: Floats, slack_mm: float = 0.0) -> Image:
-        """Whether a disc could rest there: inside the frame, with its centre not over a pocket."""
+        """Whether a disc could rest there: inside the frame, and not so far over a pocket that it tips in."""
         board, xy = self._table.board, circles[:, :2]
         inside = np.minimum(xy, board.size - xy).min(1) > (1 - FRAME_SLACK) * circles[:, 2] - slack_mm
         to_pocket = np.linalg.norm(xy[:, None] - board.pockets.centres, axis=-1).min(1)
-        return np.asarray(inside & (to_pocket > board.pockets.diameter / 2 - 1 - slack_mm))
+        tipping = np.sqrt(np.maximum((board.pockets.diameter / 2) ** 2 - circles[:, 2] ** 2, circles[:, 2] ** 2))
+        return np.asarray(inside & (to_pocket > tipping - slack_mm))
 
     def _learn_sizes(self, light: Light) -> None:
-        candidates = self._candidates(light.picture, [self._whole], ANY_RADIUS_MM)
-        ranked = sorted(candidates, key=lambda candidate: -candidate.quality)
+        candidates = self._candidates(light, [self._whole], ANY_RADIUS_MM)
+        ranked = best_first(candidates)
         self._prints.learn(ranked, light)
         self._knows_prints = True
-        discs, _ = Chooser(light, self._prints, self._sizes, self._palette).sure(ranked)
-        measured = measure_sizes(discs, self._table.board.puck.diameter / 2)
+        discs, _ = Chooser(light, self._prints, self._spot, self._sizes, self._palette).sure(ranked)
+        measured = measure_sizes(apart(discs), self._table.board.puck.diameter / 2)
         self._sizes = replace(measured, striker_mm=self._sizes.striker_mm)
 
     def _kinds(self, chosen: Sequence[Chosen], light: Light) -> list[Kind]:
@@ -165,21 +180,33 @@ class DiscFinder:
         base = board.puck.height if piggy_back else 0.0
         return Level(base + (board.striker if kind == "striker" else board.puck).height, base)
 
-    def _disc(self, picture: Picture, chosen: Chosen, kind: Kind) -> Disc:
+    def _at_its_level(self, picture: Picture, chosen: Chosen, kind: Kind) -> Candidate:
+        """The search takes every disc for a puck on the surface. A striker may be lower, and a piggy-back is higher."""
         candidate, level = chosen.candidate, self._level(kind, chosen.piggy_back)
-        if level != candidate.level:
-            xy = picture.camera.unproject(picture.camera.project(candidate.xy, candidate.level.rim_mm), level.rim_mm)
-            again = measure(picture, np.append(xy, self._sizes.radius_mm(candidate))[None], level)[0]
-            candidate = again if again.quality >= candidate.quality else replace(candidate, xy=xy, level=level)
-        return self._place(candidate, kind, chosen.piggy_back)
+        if level == candidate.level:
+            return candidate
+        xy = picture.camera.unproject(picture.camera.project(candidate.xy, candidate.level.rim_mm), level.rim_mm)
+        again = measure(picture, np.append(xy, self._sizes.radius_mm(candidate))[None], level)[0]
+        return again if again.quality >= candidate.quality else replace(candidate, xy=xy, level=level)
 
-    def _place(self, candidate: Candidate, kind: Kind, piggy_back: bool) -> Disc:
-        camera, top_mm = self._table.camera, candidate.level.top_mm
-        (x, y), (px, py) = candidate.xy.tolist(), camera.project(candidate.xy, top_mm).tolist()
-        doubt_mm = math.hypot(candidate.scatter_mm, RIM_BIAS_MM) / min(1.0, candidate.seen.mean() / 0.7)
-        sigma = self._table.sigma_mm(candidate.xy, top_mm, doubt_mm / camera.mm_per_px(candidate.xy, top_mm))
-        radius = self._sizes.radius_mm(candidate)
-        return Disc(kind=kind, px=(px, py), x=x, y=y, sigma=sigma, radius=radius, piggy_back=piggy_back)
+    def _discs(self, candidates: Sequence[Candidate], kinds: Sequence[Kind]) -> list[Disc]:
+        if not candidates:
+            return []
+        xy = np.array([each.xy for each in candidates])
+        px = self._table.camera.project(xy, [each.level.top_mm for each in candidates]).tolist()
+        table_sigmas = self._table.sigmas_mm(xy, self._level().top_mm).tolist()
+        return [
+            Disc(
+                kind=kind,
+                px=(across, down),
+                x=each.place[0],
+                y=each.place[1],
+                sigma=math.hypot(table_sigma, each.sigma_mm),
+                radius=self._sizes.radius_mm(each),
+                piggy_back=each.level.base_mm > 0,
+            )
+            for each, kind, (across, down), table_sigma in zip(candidates, kinds, px, table_sigmas, strict=True)
+        ]
 
 
 def _within(boxes: Sequence[Box], x: float, y: float) -> bool:

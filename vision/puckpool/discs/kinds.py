@@ -19,11 +19,12 @@ WARMTH = (-0.3, 0.75)
 DYED_TINT = 0.17
 """A puck this far from that line is dyed."""
 SAME_TINT = 0.13
+PUCKS_TO_COMPARE = 5
 SAME_COLOUR = 0.12
 """The tones within which two faces are of one kind."""
 SIDES_APART = 0.3
 """In shade, the least by which white pucks are lighter than black ones."""
-BLACK_BELOW_WOOD = 0.5
+BLACK_BELOW_WOOD = 0.42
 """In shade, by how much a puck is darker than the board if it is black. Stained "white" pucks come to 0.35."""
 
 
@@ -43,14 +44,21 @@ def dye(colours: Floats) -> Floats:
 
 
 def _coloured(colours: Floats, palette: Palette) -> int | None:
-    """The puck that is dyed as no other is."""
+    """The puck that is dyed as no side is. One other may resemble it, as a stain or a mistake can."""
     if not len(colours):
         return None
     sides = [tones for kind, tones in palette.items() if kind in ("black", "white")]
     tints = tint(np.vstack([colours, *sides]))
     gaps = np.linalg.norm(tints[: len(colours), None] - tints, axis=-1)
     np.fill_diagonal(gaps, np.inf)
-    oddness = np.minimum(dye(colours) / DYED_TINT, gaps.min(1) / SAME_TINT)
+    alone = np.sort(gaps, 1)[:, :2].mean(1) / SAME_TINT
+    oddness = dye(colours) / DYED_TINT
+    if len(tints) >= PUCKS_TO_COMPARE:
+        # Against the other pucks a pale dye shows too, whatever cast the camera gives them all.
+        off_line = tints @ (WARM[1], -WARM[0])
+        off_line = np.abs(off_line - np.median(off_line))
+        oddness = np.maximum(oddness, off_line[: len(colours)] / max(SAME_TINT, 4 * float(np.median(off_line))))
+    oddness[alone < 1] = 0
     if "coloured" in palette:
         oddness += tone_gap(colours, palette["coloured"]) < SAME_COLOUR
     return int(np.argmax(oddness)) if oddness.max() > 1 else None
@@ -64,7 +72,7 @@ def _between_sides(shades: Floats, wood_shade: float, palette: Palette) -> float
     splits = [
         (dark, pale)
         for dark, pale in splits
-        if pale.mean() - dark.mean() > SIDES_APART and dark.mean() < wood_shade - 0.7 * BLACK_BELOW_WOOD
+        if pale.mean() - dark.mean() > SIDES_APART and dark.mean() < wood_shade - 0.8 * BLACK_BELOW_WOOD
     ]
     if not splits:
         return wood_shade - BLACK_BELOW_WOOD

@@ -1,7 +1,7 @@
 """The colour of a disc as it would be in even light, judged against the bare board around it."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,49 +9,43 @@ from calibration.arrays import Floats
 from calibration.carrom.picture import Picture
 from calibration.topdown import TopDown
 from vision.puckpool.discs.candidates import Candidate
-from vision.puckpool.discs.spokes import DIRECTIONS, to_bgr, to_tones
+from vision.puckpool.discs.spokes import to_bgr, to_tones
 
 WOOD_LEVEL = 160.0
 """Colours are scaled until the bare board is this bright."""
-AROUND_MM = np.array([8.0, 16.0, 26.0, 38.0])
-"""How far beyond a rim the board is sampled."""
-WOOD_TINT = 0.1
+AROUND_MM = 55.0
+"""How far from a disc's centre the board is sampled."""
+WOOD_TINT = 0.2
 """Print and frame differ from the bare board by more than this in tint, and shade on it by less."""
+UNLIKE_WOOD = 0.15
+"""Tones from the bare board beyond which a colour is evidence of something on it."""
 BRIGHT_SHARE = 0.65
 """The rank of the sample taken for the light, above the median because discs shade what is near them."""
 
 
-@dataclass(frozen=True)
 class Light:
-    picture: Picture
-    size_mm: tuple[float, float]
-    wood_bgr: Floats
+    """The light on the board in one picture."""
 
-    @classmethod
-    def on(cls, picture: Picture, sparse_view: TopDown) -> "Light":
-        """The view covers the surface with a few hundred samples."""
-        return cls(picture, sparse_view.size_mm, np.median(sparse_view.render(picture.bgr).reshape(-1, 3), 0) + 1)
-
-    @property
-    def to_even(self) -> float:
+    def __init__(self, picture: Picture, view: TopDown) -> None:
+        """The view covers the surface, with a sample every centimetre or so."""
+        self.picture, self.size_mm = picture, view.size_mm
+        samples = view.render(picture.bgr) + np.float32(1)
+        self.wood_bgr: Floats = np.median(samples[::3, ::3].reshape(-1, 3), 0)
+        self.to_even = WOOD_LEVEL / float(self.wood_bgr.mean())
         """The gain for the board as a whole."""
-        return WOOD_LEVEL / float(self.wood_bgr.mean())
-
-    @property
-    def wood(self) -> Floats:
-        return to_tones(self.wood_bgr * self.to_even)
+        self.wood = to_tones(self.wood_bgr * self.to_even)
+        blue, green, red = np.log(samples / self.wood_bgr).transpose(2, 0, 1)
+        woody = np.hypot(blue - green, red - green) < WOOD_TINT
+        rows, columns = np.nonzero(woody)
+        self._places = view.to_mm(np.stack([columns, rows], -1)) @ (1, 1j)
+        self._levels = samples[woody] @ np.full(3, 1 / 3)
 
     def gain_at(self, circle: Floats, discs: Sequence[Candidate] = ()) -> float:
-        points = (circle[:2] + (circle[2] + AROUND_MM[:, None, None]) * DIRECTIONS[::3]).reshape(-1, 2)
-        bare = ((points > 0) & (points < self.size_mm)).all(1)
-        if discs:
-            circles = np.array([disc.circle for disc in discs])
-            bare &= (np.linalg.norm(points[:, None] - circles[:, :2], axis=-1) > circles[:, 2] + 3).all(1)
-        height, width = self.picture.bgr.shape[:2]
-        x, y = np.clip(self.picture.camera.project(points[bare]), 0, (width - 1, height - 1)).astype(np.intp).T
-        colours = self.picture.bgr[y, x] + 1.0
-        woody = np.log(colours / self.wood_bgr).std(1) < WOOD_TINT
-        levels = np.sort(np.append(colours[woody].mean(1), [self.wood_bgr.mean()] * 3))
+        x, y, radius = circle.tolist()
+        near = np.abs(self._places - complex(x, y)) < AROUND_MM
+        covers = np.array([circle, *(disc.circle for disc in discs if math.dist(disc.place, (x, y)) < AROUND_MM + radius)])
+        bare = (np.abs(self._places[near, None] - covers[:, :2] @ (1, 1j)) > covers[:, 2] + 4).all(1)
+        levels = sorted([*self._levels[near][bare].tolist(), *[WOOD_LEVEL / self.to_even] * 3])
         return WOOD_LEVEL / float(levels[int(BRIGHT_SHARE * len(levels))])
 
     def colour(self, candidate: Candidate, discs: Sequence[Candidate] = ()) -> Floats:

@@ -14,7 +14,7 @@ from calibration.carrom.picture import Picture
 from vision.puckpool.discs.candidates import FACE, LOOK_REACHES, Candidate, measure, tone_gap
 from vision.puckpool.discs.light import Light, relit, tint
 from vision.puckpool.discs.rims import Level
-from vision.puckpool.discs.spokes import DIRECTIONS, SPOKES, read_spokes
+from vision.puckpool.discs.spokes import read_spokes
 
 FLAT = Level(0.0)
 FAR_MM = 1e5
@@ -33,9 +33,6 @@ TWIN_MM = 11.0
 """How far a mark may be from the mirror image of its twin, on a board printed or clicked carelessly."""
 TWIN_TONES = (0.05, 0.45)
 """Twins differ by no more than this, plus this share of their difference from the bare board."""
-SHADOW_TONES = 0.045
-RAISED_GROOVES = 0.06
-RACKED_NEIGHBOURS = 3
 
 
 class Prints(Protocol):
@@ -62,17 +59,17 @@ class PicturedPrints:
 
     def explain(self, candidates: Sequence[Candidate], light: Light) -> list[bool]:
         circles = np.array([on_the_surface(candidate, light.picture.camera) for candidate in candidates])
-        return [
-            mark.quality > min(PRINTED_QUALITY, 0.7 * candidate.quality)
-            and math.dist(mark.xy, circle[:2]) < ON_PRINT_MM
-            and self._same_ink(mark, candidate, light)
-            for candidate, circle, mark in zip(candidates, circles, measure(self._picture, circles, FLAT), strict=True)
-        ]
-
-    def _same_ink(self, mark: Candidate, candidate: Candidate, light: Light) -> bool:
-        ink = relit(mark.face, light.wood_bgr / self._wood_bgr * light.to_even)
-        seen = light.colour(candidate)
-        return bool(tone_gap(ink, seen) < OTHER_INK and np.linalg.norm(tint(ink) - tint(seen)) < 2 * OTHER_INK)
+        inks = np.median(read_spokes(self._picture, circles, 0.0, np.array([0.5]))[:, ::4, 0], 1)
+        inks = relit(inks, light.wood_bgr / self._wood_bgr * light.to_even)
+        seen = np.array([light.colour(candidate) for candidate in candidates])
+        alike = np.flatnonzero(
+            (tone_gap(inks, seen) < OTHER_INK) & (np.linalg.norm(tint(inks) - tint(seen), axis=1) < 2 * OTHER_INK)
+        )
+        explained = [False] * len(candidates)
+        for i, mark in zip(alike, measure(self._picture, circles[alike], FLAT), strict=True):
+            clear = mark.quality > min(PRINTED_QUALITY, 0.7 * candidates[i].quality)
+            explained[i] = clear and math.dist(mark.xy, circles[i, :2]) < ON_PRINT_MM
+        return explained
 
 
 @dataclass
@@ -106,10 +103,7 @@ class MirroredPrints:
 
     def _twins(self, circle: Floats) -> Floats:
         """The best mark of about the same size at each mirror image of a circle."""
-        x, y = circle[:2] - self._middle
-        images = self._middle + np.array(
-            [(a * i, b * j) for a, b in ((x, y), (y, x)) for i in (1, -1) for j in (1, -1)]
-        )
+        images = mirror_images(circle[:2], self._middle)
         alike = self.marks[np.abs(np.log(self.marks[:, 2] / circle[2])) < 0.3, :2]
         alike = alike[np.linalg.norm(alike - circle[:2], axis=1) > circle[2]]
         near = np.linalg.norm(images[:, None] - alike, axis=-1) < TWIN_MM
@@ -132,21 +126,7 @@ def on_the_surface(candidate: Candidate, camera: Camera) -> Floats:
     return np.append(lens[:2] + (candidate.xy - lens[:2]) * spread, candidate.radius * spread)
 
 
-def stands_proud(candidate: Candidate, discs: Sequence[Candidate]) -> bool:
-    """Whether a circle that looks like the centre spot is a puck on it: racked, turned or casting a shadow."""
-    touching = sum(disc.gap_mm(candidate) < 1.2 * (disc.radius + candidate.radius) for disc in discs)
-    return (
-        touching >= RACKED_NEIGHBOURS or candidate.grooves > RAISED_GROOVES or shadow(candidate, discs) > SHADOW_TONES
-    )
-
-
-def shadow(candidate: Candidate, discs: Sequence[Candidate]) -> float:
-    """How much darker it is just beyond one side of the rim than the other. A printed star is the same both ways."""
-    clear = candidate.spokes_clear_of(discs, 1.15, 10.0)
-    clear &= np.roll(clear, SPOKES // 2)
-    if clear.sum() < SPOKES / 4:
-        return 0.0
-    beyond = candidate.tones[:, (LOOK_REACHES > 1.02) & (LOOK_REACHES < 1.22)].mean((1, 2))
-    lopsided = beyond - np.roll(beyond, SPOKES // 2)
-    sides = (DIRECTIONS[::4] @ DIRECTIONS.T > 0.5) & clear
-    return max(float(np.median(lopsided[side])) for side in sides if side.sum() >= 3)
+def mirror_images(xy_mm: Floats, middle_mm: Floats) -> Floats:
+    """The eight places at which a square board repeats a point, itself included."""
+    x, y = xy_mm - middle_mm
+    return middle_mm + np.array([(a * i, b * j) for a, b in ((x, y), (y, x)) for i in (1, -1) for j in (1, -1)])

@@ -14,12 +14,14 @@ MOST_CIRCLES = 600
 DARK_LEVELS = 50.0
 """Added before taking logarithms, so that the noise on a black puck does not pass for contrast."""
 
+_MIDDLE_AND_RIM = np.vstack([(0, 0), DIRECTIONS])
+
 
 def read_spokes(picture: Picture, circles: Floats, height_mm: float, reaches: Floats) -> Image:
     """Tones by circle (x, y, radius), spoke and reach, which is a share of the radius."""
-    middle = picture.camera.project(circles[:, None, :2], height_mm).astype(np.float32)
-    rim_mm = circles[:, None, :2] + circles[:, 2, None, None] * DIRECTIONS
-    outward = picture.camera.project(rim_mm, height_mm).astype(np.float32) - middle
+    points = circles[:, None, :2] + circles[:, 2, None, None] * _MIDDLE_AND_RIM
+    px = picture.camera.project(points, height_mm).astype(np.float32)
+    middle, outward = px[:, :1], px[:, 1:] - px[:, :1]
     x, y = (middle[..., i, None] + outward[..., i, None] * reaches.astype(np.float32) for i in (0, 1))
     rows = (-1, len(reaches))
     colours = cv2.remap(picture.bgr, x.reshape(rows), y.reshape(rows), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)

@@ -7,7 +7,7 @@ import numpy as np
 from calibration.arrays import Floats
 from vision.puckpool.discs.candidates import EDGE, LOOK_REACHES, Candidate, tone_gap
 from vision.puckpool.discs.kinds import DYED_TINT, SAME_COLOUR, Palette, dye
-from vision.puckpool.discs.light import Light, relit
+from vision.puckpool.discs.light import UNLIKE_WOOD, Light, relit
 from vision.puckpool.discs.spokes import read_spokes
 
 LEAST_SHOWING = 0.3
@@ -15,7 +15,6 @@ LEAST_SHOWING = 0.3
 CLEAR_CRESCENT = 0.62
 """How clear its rim must be there."""
 EVEN_CRESCENT = 0.08
-UNLIKE_WOOD = 0.15
 
 
 def crescent_colour(lower: Candidate, discs: Sequence[Candidate], light: Light, palette: Palette) -> Floats | None:
