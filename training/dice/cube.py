@@ -41,7 +41,7 @@ class Make:
 
     def pips(self, face: int) -> Floats:
         spread = self.six_spread if face == 6 else (self.spread, self.spread)
-        return np.array(LAYOUTS[face], float) * spread
+        return np.asarray(np.multiply(LAYOUTS[face], spread), float)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ def _layer(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-class Finder(nn.Module):
+class Finder(nn.Module):  # type: ignore[misc]
     """For each cell of 4 by 4 pixels: the logit of a top face's centre, its offset in cells, and its log size."""
 
     def __init__(self) -> None:
@@ -27,7 +27,7 @@ class Finder(nn.Module):
         return self.layers(pictures)
 
 
-class Reader(nn.Module):
+class Reader(nn.Module):  # type: ignore[misc]
     """For each patch, one row: class logits, offset in sides, log size, lean, then a map of the top face's pips."""
 
     def __init__(self) -> None:

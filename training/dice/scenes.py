@@ -46,7 +46,7 @@ def any_make(rng: Generator, table: Floats) -> Make:
     spread = rng.uniform(0.4, 0.62)
     ace_radius = pip_radius = min(rng.uniform(0.14, 0.26), spread * 0.5)
     if body.min() > 0.6 and rng.random() < 0.25:
-        inks[1:] = rng.choice([ink, [0.55, 0.15, 0.05]])
+        inks[1:] = rng.choice(np.array([ink, (0.55, 0.15, 0.05)]))
         inks[[1, 4] if rng.random() < 0.7 else [1]] = (0.08, 0.08, 0.75)
         ace_radius = rng.uniform(0.2, 0.45)
     elif rng.random() < 0.15:
@@ -124,7 +124,7 @@ def _spoil(rng: Generator, sprite: Sprite, top: Floats, side_px: float) -> Sprit
     if rng.random() < 0.4:
         layers = cv2.GaussianBlur(layers, (0, 0), side_px * rng.uniform(0.15, 0.2))
     else:
-        patch = np.zeros(sprite.cover.shape, np.float32)
+        patch: Image = np.zeros(sprite.cover.shape, np.float32)
         middle = top + len(patch) // 2 + rng.normal(0, side_px * 0.08, 2)
         cv2.circle(patch, middle.astype(int).tolist(), int(side_px * rng.uniform(0.42, 0.55)), 1, -1)
         patch = cv2.GaussianBlur(patch, (0, 0), side_px * rng.uniform(0.02, 0.07))[..., None]
@@ -163,7 +163,7 @@ def photograph(rng: Generator, picture: Image, side_px: float) -> Image:
     exposure = rng.uniform(0.25, 0.7) if rng.random() < 0.25 else rng.uniform(0.7, 1.45)
     picture = cv2.transform(picture, np.diag(cast * exposure))
     picture = cv2.GaussianBlur(picture, (0, 0), 0.3 + rng.random() ** 2 * side_px * 0.045)
-    picture += rng.standard_normal(picture.shape[:2], np.float32)[..., None] * (rng.random() ** 2 * 0.035)
+    picture = picture + rng.standard_normal(picture.shape[:2], np.float32)[..., None] * (rng.random() ** 2 * 0.035)
     if rng.random() < 0.3:
         amount = rng.uniform(0.3, 1.3)
         picture = cv2.addWeighted(picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), 1.5), -amount, 0)
@@ -184,7 +184,8 @@ def render_scene(rng: Generator, size: int = SCENE_PX) -> Scene:
     table = picture[::8, ::8].mean(axis=(0, 1)).astype(float)
     places = _places(rng, 1 if close_up else int(rng.choice([0, 2, 4, 5, 6, 7, 8])), side_px, size)
     _cast_shadows(rng, picture, [place - lean * side_px / 2 for place in places], side_px, light)
-    make, spin, dice = any_make(rng, table), 0.0, []
+    make, spin = any_make(rng, table), 0.0
+    dice: list[TrueDie] = []
     for place in sorted(places, key=lambda place: -float(place @ lean)):
         make = make if rng.random() < 0.4 else any_make(rng, table)
         spin = spin + np.pi / 2 if dice and rng.random() < 0.3 else rng.uniform(0, 2 * np.pi)

@@ -57,7 +57,7 @@ def _stripes(rng: Generator, size: int) -> Image:
 
 def _weave(rng: Generator, size: int) -> Image:
     warp, weft = _waves(rng, size, rng.uniform(4, 16))
-    return (warp + weft) * 0.4 + 0.3 + noise(rng, size, rng.uniform(2, 6)) * rng.uniform(0, 0.6)
+    return np.asarray((warp + weft) * 0.4 + 0.3 + noise(rng, size, rng.uniform(2, 6)) * rng.uniform(0, 0.6))
 
 
 def _checks(rng: Generator, size: int) -> Image:
@@ -67,7 +67,7 @@ def _checks(rng: Generator, size: int) -> Image:
 
 def _polka(rng: Generator, size: int) -> Image:
     warp, weft = _waves(rng, size, rng.uniform(7, 40))
-    return (warp + weft - rng.uniform(0.7, 1.7)) * 5
+    return np.asarray((warp + weft - rng.uniform(0.7, 1.7)) * 5)
 
 
 def _blotches(rng: Generator, size: int) -> Image:

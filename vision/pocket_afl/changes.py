@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,7 +16,10 @@ LOGARITHM = np.round(LEVELS_AN_E_FOLD * np.log1p(np.arange(256) / DARK_LEVELS)).
 NEW_EDGE = round(4 * LEVELS_AN_E_FOLD * 0.13)
 """A step of 13 % in brightness, as the Sobel kernel (of weight 4) measures it."""
 LEAST_CHANGE_PX = 8
+GAINED_EDGES = 1.5
 JOIN = np.ones((5, 5), np.uint8)
+HALO_PX = 4
+"""How much wider joining makes a patch than the thing that changed."""
 FLICKER = 0.06
 """The share of a still patch that noise, compression or a shaking camera may disturb."""
 REST_S = 0.19
@@ -24,17 +28,29 @@ MEMORY_S = 2.0
 """A throw, and the wait for a hand beside it to move off."""
 
 
-def edges_of(small: Image) -> Image:
-    """Three planes: the slope of log brightness along x and y, and its size."""
+class Edges(NamedTuple):
+    """The slope of log brightness."""
+
+    across: Image
+    down: Image
+    waver: Image
+    """How far it may change when the camera shakes: half of its size."""
+
+
+def edges_of(small: Image) -> Edges:
     across, down = cv2.spatialGradient(cv2.LUT(small, LOGARITHM))
-    return np.stack([across, down, np.abs(across) + np.abs(down)])
+    waver = np.abs(across)
+    waver += np.abs(down)
+    waver >>= 1
+    return Edges(across, down, waver)
 
 
-def differ(one: Image, other: Image) -> Image:
-    """A mask of where two sets of edges differ. An edge that is in both may waver: cameras shake."""
-    change = cv2.absdiff(one[0], other[0]) + cv2.absdiff(one[1], other[1])
-    mask: Image = (change > NEW_EDGE + (np.minimum(one[2], other[2]) >> 1)).view(np.uint8)
-    return mask
+def differ(one: Edges, other: Edges, faintest: int = NEW_EDGE) -> Image:
+    """A mask of where two sets of edges differ. Only an edge that is in both may waver."""
+    change: Image = cv2.absdiff(one.across, other.across)
+    change += cv2.absdiff(one.down, other.down)
+    change -= np.minimum(one.waver, other.waver)
+    return (change > faintest).view(np.uint8)
 
 
 @dataclass(frozen=True)
@@ -53,8 +69,18 @@ class Patch:
     top: int
     width: int
     height: int
-    sharper: bool = False
-    """It has more edges than before: something has come rather than gone."""
+
+    @classmethod
+    def around(cls, outline: Image) -> "Patch":
+        return cls(*cv2.boundingRect(outline))
+
+    @property
+    def box(self) -> tuple[slice, slice]:
+        return slice(self.top, self.top + self.height), slice(self.left, self.left + self.width)
+
+    @property
+    def breadth(self) -> int:
+        return min(self.width, self.height)
 
     @property
     def extent(self) -> int:
@@ -92,22 +118,26 @@ class Changes:
 
     def _settle(self, still_since: float) -> list[Patch]:
         recent = [glimpse.moved for glimpse in self.history if glimpse.t > still_since]
-        joined = cv2.dilate(self.unsettled, JOIN)
-        outlines = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         rested = []
-        for outline in outlines:
-            left, top, width, height = cv2.boundingRect(outline)
-            box = np.s_[top : top + height, left : left + width]
-            inside = np.zeros((height, width), np.uint8)
-            cv2.drawContours(inside, [outline], 0, 1, cv2.FILLED, offset=(-left, -top))
+        for outline in cv2.findContours(cv2.dilate(self.unsettled, JOIN), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[
+            0
+        ]:
+            patch = Patch.around(outline)
+            box, inside = patch.box, np.zeros((patch.height, patch.width), np.uint8)
+            cv2.drawContours(inside, [outline], 0, 1, cv2.FILLED, offset=(-patch.left, -patch.top))
             area = cv2.countNonZero(self.unsettled[box] & inside)
             if area < LEAST_CHANGE_PX:
                 continue
             if any(cv2.countNonZero(moved[box] & inside) > max(2, area * FLICKER) for moved in recent):
-                self.moving.append(Patch(left, top, width, height))
+                self.moving.append(patch)
                 continue
-            rested.append(Patch(left, top, width, height, bool(self.edges[2][box].sum() > self.before[2][box].sum())))
+            rested.append(patch)
             if self._settled is self.before:
-                self._settled = self.before.copy()
-            np.copyto(self._settled[:, box[0], box[1]], self.edges[:, box[0], box[1]], where=inside.view(bool))
+                self._settled = Edges(*(plane.copy() for plane in self.before))
+            for settled, now in zip(self._settled, self.edges, strict=True):
+                np.copyto(settled[box], now[box], where=inside.view(bool))
         return rested
+
+    def has_gained(self, patch: Patch) -> bool:
+        """Whether something has come there rather than gone, going by how many more edges it has."""
+        return bool(self.edges.waver[patch.box].sum() > GAINED_EDGES * self.before.waver[patch.box].sum())

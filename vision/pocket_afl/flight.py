@@ -1,6 +1,7 @@
 """Tells a thrown die from one that was set down, pushed or uncovered, by following it back from where it lies.
 
 Only a thrown die is seen travelling on its own: a blob of its size, joined to nothing as large as a hand.
+Lengths are small pixels.
 """
 
 import math
@@ -10,7 +11,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Image
-from vision.pocket_afl.changes import Changes, Patch, differ, edges_of
+from vision.pocket_afl.changes import HALO_PX, NEW_EDGE, Changes, Patch, differ, edges_of
 from vision.pocket_afl.observations import Point
 
 FREE_TRAVEL_SIDES = 1.5
@@ -22,14 +23,17 @@ BORDER_BLOB_SIDES = 2.5
 """Anything larger that runs off the picture is taken for a finger."""
 SMALLEST_BLOB = 0.3
 """As a share of the edges that the die has at rest. Motion blur takes the others."""
-FIRST_STEP_SIDES, FASTEST_SIDES_S = 2.0, 90.0
-"""A die slows to a stop, so its last step is short. Before that, it may go about 1.5 m/s."""
+STEP_SIDES, STEP_GROWTH = 2.5, 2.0
+"""A die slows to a stop. Going back, a step may be this many sides longer than this multiple of the one after it."""
+STANDSTILL_SIDES = 0.08
 HELD_SIDES = 0.9
 """A hand this near the die's middle may be touching it."""
 LOST_S = 0.15
 """How long it may pass unseen, across a shadow's edge or another die."""
 STIRRED = 0.15
-"""The share of a die's top that differs when it is not yet lying as it ends up."""
+"""The share of a die's top that differs when it is not lying as it does now."""
+BOLD_EDGE = 2 * NEW_EDGE
+"""Leaves out the edge of a hand's shadow, but also a hand that is much the shade of the table."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,8 @@ class Flight:
     began: float
     ended: float
     path: tuple[Point, ...]
-    """In small pixels."""
+    clear: bool
+    """False if something faint went with it, which may have been a shadow or a hand."""
 
 
 def around(mask: Image, centre: Point, reach: float) -> Image:
@@ -52,45 +57,52 @@ def stirred(mask: Image, centre: Point, side: float) -> bool:
 
 def is_die_sized(patch: Patch, side: float, shape: tuple[int, ...]) -> bool:
     limit = BORDER_BLOB_SIDES if patch.touches_border(shape) else LARGEST_BLOB_SIDES
-    return patch.extent <= limit * side + 4
+    return patch.extent <= limit * side + HALO_PX
 
 
 def trace_flight(changes: Changes, centre: Point, side: float) -> Flight | None:
-    """How the die now at `centre` tumbled there; None if it did not. Lengths are small pixels."""
+    """How the die now at `centre` tumbled there; None if it did not."""
+    return _trace(changes, centre, side, NEW_EDGE) or _trace(changes, centre, side, BOLD_EDGE)
+
+
+def _trace(changes: Changes, centre: Point, side: float, faintest: int) -> Flight | None:
     least_area = SMALLEST_BLOB * np.count_nonzero(around(changes.unsettled, centre, side))
-    path, ended, seen = [centre], changes.history[-1].t, None
+    path, step = [centre], 0.0
+    ended = began = changes.history[-1].t
     for glimpse in reversed(changes.history):
-        edges = edges_of(glimpse.small)
-        gone_since = differ(edges, changes.edges)
-        if seen is None and not stirred(gone_since, centre, side):
-            ended = glimpse.t
-            continue
-        seen = ended if seen is None else seen
-        reach = FIRST_STEP_SIDES if len(path) == 1 else FASTEST_SIDES_S * min(seen - glimpse.t, 0.1)
-        blob = _lone_blob(gone_since & differ(edges, changes.before), path[-1], side, reach * side, least_area)
-        if blob is not None:
-            path.append(blob)
-            seen = glimpse.t
-        elif seen - glimpse.t > LOST_S:
+        if began - glimpse.t > LOST_S and began < changes.history[-1].t:
             break
-    travel = max(math.dist(centre, point) for point in path)
-    if seen is None or len(path) <= LEAST_SIGHTINGS or travel < FREE_TRAVEL_SIDES * side:
+        edges = edges_of(glimpse.small)
+        gone_since = differ(edges, changes.edges, faintest)
+        blobs: list[Point] | None = []
+        if len(path) > 1 or stirred(gone_since, centre, side):
+            blobs = _lone_blobs(gone_since & differ(edges, changes.before, faintest), path[-1], side, least_area)
+        near = [blob for blob in blobs or () if math.dist(blob, path[-1]) <= STEP_SIDES * side + STEP_GROWTH * step]
+        if not near:
+            if blobs is not None and len(path) == 1:  # It lay still, though a shaking camera may have stirred it.
+                ended = began = glimpse.t
+            continue
+        blob = min(near, key=lambda blob: math.dist(blob, path[-1]))
+        step = math.dist(blob, path[-1])
+        if step < STANDSTILL_SIDES * side and math.dist(blob, centre) > side:
+            break  # A die does not pause in flight, so this is something else.
+        path.append(blob)
+        began = glimpse.t
+    if len(path) <= LEAST_SIGHTINGS or max(math.dist(centre, point) for point in path) < FREE_TRAVEL_SIDES * side:
         return None
-    return Flight(seen, ended, tuple(reversed(path)))
+    return Flight(began, ended, tuple(reversed(path)), clear=faintest == NEW_EDGE)
 
 
-def _lone_blob(passing: Image, last: Point, side: float, reach: float, least_area: float) -> Point | None:
-    """The middle of the die-sized blob nearest to `last`, unless a hand is there."""
+def _lone_blobs(passing: Image, last: Point, side: float, least_area: float) -> list[Point] | None:
+    """The middles of the die-sized blobs; None if a hand is at `last`."""
     gap = 2 * int(side / 4) + 3
     joined = cv2.morphologyEx(passing, cv2.MORPH_CLOSE, np.ones((gap, gap), np.uint8))
     blobs = []
     for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        left, top, width, height = cv2.boundingRect(outline)
-        patch = Patch(left, top, width, height)
+        patch = Patch.around(outline)
         if not is_die_sized(patch, side, passing.shape):
             if cv2.pointPolygonTest(outline, last, measureDist=True) > -HELD_SIDES * side:
                 return None
-        elif np.count_nonzero(around(passing, patch.centre, patch.extent / 2)) >= least_area:
+        elif np.count_nonzero(passing[patch.box]) >= least_area:
             blobs.append(patch.centre)
-    within_reach = (blob for blob in blobs if math.dist(blob, last) <= reach)
-    return min(within_reach, key=lambda blob: math.dist(blob, last), default=None)
+    return blobs

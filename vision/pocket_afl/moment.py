@@ -9,11 +9,11 @@ from vision.pocket_afl.reader import SURE, THOROUGH, DiceReader
 
 
 def read_moment(reader: DiceReader, frames: Sequence[Frame]) -> tuple[Die, ...]:
-    """The middle frame is searched. The first and last give second opinions on any die that it leaves in doubt."""
-    middle = frames[len(frames) // 2]
-    others = [frame for frame in (frames[0], frames[-1]) if frame is not middle]
+    """The first frame is searched. The last two give second opinions on any die that it leaves in doubt."""
+    others = frames[1:][-2:]
     return tuple(
-        die if die.face and die.confidence >= SURE else _pooled(reader, die, others) for die in reader.read(middle.bgr)
+        die if die.face and die.confidence >= SURE else _pooled(reader, die, others)
+        for die in reader.read(frames[0].bgr)
     )
 
 

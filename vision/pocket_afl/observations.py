@@ -46,6 +46,8 @@ class ThrownDie:
     path: tuple[Point, ...]
     """Where it was seen tumbling clear of any hand, in pixels, ending where it lies."""
     cocked: bool = False
+    clear_of_hands: bool = True
+    """False if what went along with it could have been a hand as well as a shadow."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -40,14 +40,14 @@ class DiceEyes(Eyes[PocketAfl]):
         assert isinstance(observation, Throw)
         dice = [each.die for each in observation.dice]
         cocked = any(each.cocked for each in observation.dice)
-        paths = [Outline(each.path[:-1], Ink.PATH) for each in observation.dice]
+        paths = [_path(each) for each in observation.dice]
         marks = [shape for die in dice for shape in _marks(die, Ink.DOUBT if cocked else Ink.FOCUS)]
         return Exhibit(
             title="Cocked die" if cocked else _title(dice),
             detail=" ".join(map(_story, observation.dice)),
             shapes=(*paths, *self.piece_shapes(observation.spares), *marks),
             close_ups=tuple(map(_close_up, dice[:MOST_CLOSE_UPS])),
-            close=cocked or len(dice) > 1 or dice[0].face is None,
+            close=cocked or len(dice) > 1 or dice[0].face is None or not observation.dice[0].clear_of_hands,
         )
 
     def piece_shapes(self, pieces: Sequence[Piece]) -> Sequence[Shape]:
@@ -72,12 +72,18 @@ def _account(die: Die) -> str:
 
 def _story(thrown: ThrownDie) -> str:
     ending = "stopped at a slant that the other dice did not have" if thrown.cocked else "came to rest"
-    return f"The {thrown.die.colour} die tumbled clear of the hand and {ending}. {_account(thrown.die)}"
+    travel = "tumbled clear of the hand" if thrown.clear_of_hands else "moved beside a hand or its shadow"
+    return f"The {thrown.die.colour} die {travel} and {ending}. {_account(thrown.die)}"
 
 
 def _marks(die: Die, ink: Ink) -> tuple[Shape, ...]:
     ink, radius = ink if die.face else Ink.DOUBT, RING_SIDES * die.side_px
     return Circle(die.px, radius, ink), Label((die.px[0], die.px[1] - 1.7 * radius), str(die.face or "?"), ink)
+
+
+def _path(thrown: ThrownDie) -> Outline:
+    """It stops short of the die, so as not to cross its pips."""
+    return Outline(tuple(point for point in thrown.path if thrown.die.sides_from(point) > RING_SIDES), Ink.PATH)
 
 
 def _close_up(die: Die) -> CloseUp:

@@ -1,6 +1,7 @@
 """Turns a throw into a roll of the die that is due, or into a question."""
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 
 from rules.engine import Json, MalformedError
@@ -18,6 +19,7 @@ THROW_AGAIN = Choice("No roll: throw again")
 
 class DiceReferee(Referee[PocketAfl]):
     observations = (Throw,)
+    calls = MappingProxyType({"roll": "Rolls"})
 
     def __init__(self, settings: Mapping[str, Any], live: bool) -> None:
         super().__init__(settings, live)
@@ -32,6 +34,8 @@ class DiceReferee(Referee[PocketAfl]):
         if len(thrown) > 1:
             return _ask(f"{len(thrown)} dice were thrown. Which is the {state.due} die?", _either(thrown))
         die = thrown[0].die
+        if not thrown[0].clear_of_hands:
+            return _ask("The camera could not see the die leave the hand. Was it thrown?", _as_seen(die))
         if thrown[0].cocked:
             return _ask("The die looks cocked. Does it count?", _as_seen(die))
         if due and die.colour != due:

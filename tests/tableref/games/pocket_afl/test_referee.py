@@ -14,9 +14,9 @@ def at(position):
     return ENGINE.begin({"start": {"position": position}})
 
 
-def die(face, colour="white", cocked=False):
+def die(face, colour="white", **doubts):
     seen = Die(px=(10.0, 20.0), face=face, colour=Colour(colour), side_px=30.0)
-    return ThrownDie(die=seen, path=((0.0, 0.0), seen.px), cocked=cocked)
+    return ThrownDie(die=seen, path=((0.0, 0.0), seen.px), **doubts)
 
 
 def judge(state, *dice, **settings):
@@ -42,6 +42,10 @@ def test_any_die_serves_by_default(colour):
 
 def test_an_unreadable_die_is_a_question_not_a_number():
     assert offered(judge(CENTRE, die(None))) == [[1], [2], [3], [4], [5], [6], []]
+
+
+def test_a_die_that_may_have_been_carried_is_a_question():
+    assert offered(judge(CENTRE, die(3, clear_of_hands=False))) == [[3], []]
 
 
 def test_a_cocked_die_is_no_roll_unless_the_players_say_so():
