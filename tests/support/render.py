@@ -119,7 +119,9 @@ class Stage:
         scale = min(
             1.0, 1.5 / self.camera.mm_per_px(np.divide(self.size_mm, 2)) * self.size_mm[0] / self.picture.shape[1]
         )
-        picture = cv2.resize(self.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        picture = cv2.resize(
+            self.picture, [round(side * scale) for side in self.picture.shape[1::-1]], interpolation=cv2.INTER_AREA
+        )
         at = (ground * np.divide(picture.shape[1::-1], self.size_mm) - 0.5).astype(np.float32)
         surface = cv2.remap(picture, at, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         cloth = np.random.default_rng(1).normal((120, 125, 130), 14, (160, 160, 3)).clip(0, 255).astype(np.uint8)
@@ -191,7 +193,9 @@ class Stage:
             self._draw(image, part)
 
 
-def write_video(path, frames, codec="libx264", pixel_format="yuv420p", options=None, rotation=0, metadata=None):
+def write_video(
+    path, frames, codec="libx264", pixel_format="yuv420p", options=None, rotation=0, metadata=None, transfer=None
+):
     """Encode frames at their own times. With `rotation` they are stored turned, and tagged to be shown upright."""
     options = {"preset": "ultrafast", "crf": "18"} if options is None and codec == "libx264" else options or {}
     flags = {"movflags": "faststart+use_metadata_tags"} if str(path).endswith((".mp4", ".mov")) else {}
@@ -205,9 +209,12 @@ def write_video(path, frames, codec="libx264", pixel_format="yuv420p", options=N
                 stream.height, stream.width = image.shape[:2]
                 stream.pix_fmt = pixel_format
                 stream.codec_context.time_base = Fraction(1, 30 if str(path).endswith(".avi") else 6000)
+                if transfer:
+                    stream.codec_context.color_trc = transfer
                 if rotation:
                     stream.set_display_rotation(rotation)
             raw = av.VideoFrame.from_ndarray(image, format="bgr24")
+            raw.color_trc = transfer or raw.color_trc
             raw.time_base = stream.codec_context.time_base
             raw.pts = round(frame.t / raw.time_base)
             container.mux(stream.encode(raw))
