@@ -52,7 +52,7 @@ def px_by_step(camera: Camera, xy_mm: Floats, pivot_mm: ArrayLike, height_mm: fl
     focal, around = camera.focal_px, camera.seen(xy_mm, height_mm) - pivot
     by = cv2.projectPoints(around, np.zeros(3), pivot, np.diag([focal, focal, 1.0]), lens)[1].reshape(len(xy_mm), 2, -1)
     by_place, by_focal, by_lens = by[..., 3:6], by[..., 6] + by[..., 7], by[..., 10:14]
-    stretching = ((xy_mm - pivot_mm) * (1, -1)) @ camera.rotation_matrix[:, :2].T
+    stretching = (np.subtract(xy_mm, pivot_mm) * (1, -1)) @ camera.rotation_matrix[:, :2].T
     slopes = np.empty((len(xy_mm), 2, COUNT))
     slopes[..., POSE] = by[..., :6]
     slopes[..., DISTANCE] *= pivot[2]

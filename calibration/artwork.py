@@ -62,7 +62,7 @@ class Artwork:
 
     @property
     def middle_mm(self) -> Floats:
-        return np.array(self.size_mm) / 2
+        return np.array([side / 2 for side in self.size_mm])
 
     @property
     def has_detail(self) -> bool:

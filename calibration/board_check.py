@@ -16,8 +16,11 @@ SLACK_MM = 2.0
 """An outline may overhang this far: it runs along the outer edge of a line that it shares with its neighbour."""
 ASPECT_SLACK = 0.05
 
-LANES_OF = dict.fromkeys(("gain", "penalty", "fumble", "interception"), ("run", "pass")) | {"ring": ("kick",)}
-LANES_OF |= dict.fromkeys(("short", "miss", "hanger"), ("run", "pass", "kick"))
+LANES_OF: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("gain", "penalty", "fumble", "interception"), ("run", "pass")),
+    **dict.fromkeys(("short", "miss", "hanger"), ("run", "pass", "kick")),
+    "ring": ("kick",),
+}
 NEEDS = {"gain": ("yards",), "penalty": ("yards",), "ring": ("punt", "field_goal")}
 
 

@@ -101,7 +101,9 @@ def aimed(camera: Camera, marks: Marks) -> Camera:
     except cv2.error:
         found = False
     if found:
-        camera = adjustment.placed(camera, np.asarray(cv2.Rodrigues(turn)[0], np.float64), (0, 0), origin.ravel())
+        camera = adjustment.placed(
+            camera, np.asarray(cv2.Rodrigues(turn)[0], np.float64), (0, 0), np.array(origin.flat, np.float64)
+        )
     if not found or not camera.position_mm[2] > 0:
         raise CalibrationError("no camera above the board sees those points: give them clockwise from the top left")
     return camera

@@ -41,7 +41,7 @@ class Landmarks:
         whitening = shifts.whitening[found]
         across = (whitening @ shifts.px[found, :, None])[..., 0] / np.abs(whitening).max((1, 2))[:, None].clip(1e-9)
         # Above the median, since a table that turns about one end leaves that end where it was.
-        return float(np.quantile(np.linalg.norm(across, axis=1), 0.7)) * self._shrink
+        return float(np.quantile(np.linalg.norm(across, axis=1), 0.7) * self._shrink)
 
     def pairs(self, grey: Image, homography: Floats) -> tuple[Floats, Floats] | None:
         """The corners' own pixels, and their pixels in a frame to which the homography takes them nearly."""

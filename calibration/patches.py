@@ -101,7 +101,7 @@ class Patches:
 
     @cached_property
     def _basis(self) -> Image:
-        """For each patch its pixels, their slopes in x and y, and their curvature, which stands for a change of focus."""
+        """Each patch's pixels, their slopes in x and y, and their curvature, which stands for a change of focus."""
         pixels = self.pixels
         middle = pixels[:, 1:-1, 1:-1]
         left, right, up, down = pixels[:, 1:-1, :-2], pixels[:, 1:-1, 2:], pixels[:, :-2, 1:-1], pixels[:, 2:, 1:-1]
@@ -140,7 +140,7 @@ class Patches:
         """Look for each patch within that reach of its place; with no reach, within about a pixel."""
         if not reach_px:
             return self.compare(cut(other_detail, self.corners))
-        padded = cv2.copyMakeBorder(other_detail, *[reach_px] * 4, cv2.BORDER_CONSTANT, value=0)
+        padded = np.pad(other_detail, reach_px)
         steps = np.arange(-reach_px, reach_px + 1)
         far = (NEARNESS * np.hypot(*np.meshgrid(steps, steps))).astype(np.float32)
         windows = cut(padded, self.corners, SIDE_PX + 2 * reach_px)

@@ -41,7 +41,7 @@ class Table(Generic[B_co]):
 
     @property
     def middle_mm(self) -> Floats:
-        return np.array(self.board.size) / 2
+        return np.array([side / 2 for side in self.board.size])
 
     @cached_property
     def fit(self) -> Fit:
@@ -71,7 +71,7 @@ class Table(Generic[B_co]):
     def height_sigma_mm(self) -> float:
         """One standard deviation of the camera's height."""
         slopes = adjustment.log_height_by_step(self.camera, self.middle_mm)
-        return self.camera.position_mm[2] * math.sqrt(max(slopes @ self.fit.covariance @ slopes, 0))
+        return self.camera.position_mm[2] * math.sqrt(max(float(slopes @ self.fit.covariance @ slopes), 0))
 
     def with_height(self, height_mm: float, sigma_mm: float) -> "Table[B_co]":
         """The table once a measurement of the camera's height is weighed in, such as one from a piece's size."""

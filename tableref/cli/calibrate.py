@@ -40,9 +40,7 @@ def calibrate(
     picture = save_picture(fit_picture(frame.bgr, table, Path(source).name), output.with_name(f"{output.stem}-fit.jpg"))
     for warning in dict.fromkeys((*table.warnings, *picture_advice(frame.bgr, table))):
         warn(f"{source}: {warning}")
-    camera = table.camera
-    say(
-        f"Found {table.design.name}, from {camera.position_mm[2]:.0f} mm up and {camera.tilt_degrees:.0f} degrees of tilt."
-    )
+    height_mm, tilt = table.camera.position_mm[2], table.camera.tilt_degrees
+    say(f"Found {table.design.name}, from {height_mm:.0f} mm up and {tilt:.0f} degrees of tilt.")
     say(accuracy(table))
     say(f"Saved {output}. Check the fit in {picture}.")

@@ -9,10 +9,11 @@ from tableref.cli import run
 from tests.calibration.scenes import ROOT, errors_mm, folder_of, recorded
 
 NAME = "dim-720p-with-pucks"
+BOARD = folder_of("puckpool-b")
 PICTURE = ROOT / "fixtures" / "calibration" / f"{NAME}.jpg"
 
 
-def calibrate(output, *more, board=folder_of("puckpool-b")):
+def calibrate(output, *more, board=BOARD):
     return run([str(word) for word in ("calibrate", PICTURE, "--board", board, "-o", output, *more)])
 
 
