@@ -27,12 +27,19 @@ class Camera:
     """The x, y and height of the lens."""
     stretch: float = 0.0
     """How much longer in x, and shorter in y, the real board is than its file says: no tape is exact."""
+    skew: float = 0.0
+    """Likewise along its diagonals: no board is quite square, and a moving camera's shutter leans the picture."""
     mirrored: bool = False
     """Whether the picture is flipped left to right, as a front camera's often is."""
 
     @cached_property
     def rotation_matrix(self) -> Floats:
         return np.asarray(cv2.Rodrigues(np.array(self.rotation, np.float64))[0], np.float64)
+
+    @property
+    def shape(self) -> Floats:
+        """The matrix that turns the file's (x, y, height) into the real board's (x, y, depth)."""
+        return np.array([(1 + self.stretch, self.skew, 0), (self.skew, 1 - self.stretch, 0), (0, 0, -1)])
 
     @property
     def focal_xy(self) -> tuple[float, float]:
@@ -45,7 +52,7 @@ class Camera:
 
     @cached_property
     def _axes(self) -> Floats:
-        return self.rotation_matrix * (1 + self.stretch, 1 - self.stretch, -1.0)
+        return self.rotation_matrix @ self.shape
 
     @cached_property
     def _inverse_axes(self) -> Floats:

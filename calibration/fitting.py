@@ -8,13 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration import adjustment
-from calibration.adjustment import CENTRE, COUNT, DOLLY, LENS, POSE, STRETCH
+from calibration.adjustment import CENTRE, COUNT, DOLLY, LENS, POSE, SHAPE
 from calibration.arrays import Floats
 from calibration.camera import Camera
 from calibration.errors import CalibrationError
 
 USUAL_FOCAL = 0.78
 """As a share of the picture's long side: 65 degrees across, between a webcam and a phone."""
+WIDE_FOCAL, WIDE_BARREL = 0.55, (0.2, 0.6)
+"""A lens that bends lines is a wide one: partly from the first of these barrels, and wholly from the second."""
 FOCAL_LOG_SIGMA = 0.2
 CENTRE_SIGMA = 0.006
 """How far a lens sits from the middle of its sensor, as a share of the long side."""
@@ -22,7 +24,8 @@ SENSOR_SHAPES = (1, 5 / 4, 4 / 3, 3 / 2, 16 / 10, 1920 / 1088, 16 / 9)
 CROPPED_CENTRE_SIGMA = 0.08
 """A picture of any other shape was cropped, and not always evenly."""
 LENS_SIGMAS = (0.12, 0.04, 0.0007, 0.0007)
-STRETCH_SIGMA = 0.0002
+SHAPE_SIGMA = 0.0004
+"""The stretch or skew of a carefully measured board: under a millimetre in a metre."""
 TAPE_SIGMA = 0.007
 """The share by which a tape held from the table to the lens is out."""
 SURPRISE_SIGMAS = 2.5
@@ -158,7 +161,9 @@ def _equations(marks: Marks, camera: Camera, pivot: Floats, height: Height | Non
 
 def _priors(camera: Camera) -> tuple[Floats, Floats]:
     offsets, sigmas = _departures(camera)
-    sigmas = np.maximum(sigmas, np.abs(offsets) / SURPRISE_SIGMAS)
+    surprise = np.maximum(np.abs(offsets / sigmas) / SURPRISE_SIGMAS, 1)
+    # The lens always pulls back, while the shape lets go: a board measured badly is likelier than a strange lens.
+    sigmas *= np.where(np.arange(COUNT) >= SHAPE.start, surprise, np.sqrt(surprise))
     return np.diag(1 / sigmas), -offsets / sigmas
 
 
@@ -166,13 +171,13 @@ def _departures(camera: Camera) -> tuple[Floats, Floats]:
     """How each part of the camera differs from the usual, and by how much cameras do."""
     long_side = max(camera.size_px)
     offsets, sigmas = np.zeros(COUNT), np.full(COUNT, np.inf)
-    offsets[DOLLY], sigmas[DOLLY] = math.log(camera.focal_px / long_side / USUAL_FOCAL), FOCAL_LOG_SIGMA
+    offsets[DOLLY], sigmas[DOLLY] = math.log(camera.focal_px / long_side / _likely_focal(camera)), FOCAL_LOG_SIGMA
     offsets[CENTRE], sigmas[CENTRE] = (
         camera.centre_px - np.subtract(camera.size_px, 1) / 2,
         _centre_sigma_px(camera.size_px),
     )
     offsets[LENS], sigmas[LENS] = camera.distortion, LENS_SIGMAS
-    offsets[STRETCH], sigmas[STRETCH] = camera.stretch, STRETCH_SIGMA
+    offsets[SHAPE], sigmas[SHAPE] = (camera.stretch, camera.skew), SHAPE_SIGMA
     return offsets, sigmas
 
 
@@ -180,6 +185,11 @@ def oddness(camera: Camera) -> float:
     """In sigmas, how far the focal length or the lens's centre lies from what is usual."""
     offsets, sigmas = _departures(camera)
     return float(np.abs(offsets / sigmas)[DOLLY : CENTRE.stop].max())
+
+
+def _likely_focal(camera: Camera) -> float:
+    barrel = -camera.distortion[0] * (max(camera.size_px) / camera.focal_px) ** 2
+    return float(np.interp(barrel, WIDE_BARREL, (USUAL_FOCAL, WIDE_FOCAL)))
 
 
 def _centre_sigma_px(size_px: tuple[int, int]) -> float:

@@ -143,7 +143,7 @@ def register(artwork: Artwork, scene: Scene, rough: Fit, keep_lens: bool = False
     if fit is None:
         return None
     camera = survey(artwork.middle, scene, fit.camera, MIDDLE_REACH_PX).fitted(keep_lens)
-    if not plausible(camera, artwork) or abs(camera.stretch) > MOST_STRETCH:
+    if not plausible(camera, artwork) or max(abs(camera.stretch), abs(camera.skew)) > MOST_STRETCH:
         return None
     seen = survey(artwork.middle, scene, camera)
     forced = not keep_lens and oddness(camera) > ODD_SIGMAS and seen.agreement < ODD_AGREEMENT

@@ -85,7 +85,7 @@ class Table(Generic[B_co]):
         if not self.board.sides_alike or (quarter_turns % 2 and not self.board.square):
             raise CalibrationError(f"{self.design.name}: this board's sides differ, so it cannot be turned")
         signs = np.ones(adjustment.COUNT)
-        signs[adjustment.STRETCH] = (-1) ** (quarter_turns % 2)
+        signs[adjustment.SHAPE] = (-1) ** (quarter_turns % 2)
         return replace(
             self,
             design=replace(self.design, quarter_turns=(self.design.quarter_turns + quarter_turns) % 4),

@@ -35,6 +35,7 @@ class StoredCamera(Part):
     rotation: tuple[Slight, Slight, Slight]
     position_mm: tuple[Number, Number, Positive]
     stretch: Annotated[float, Field(gt=-0.5, lt=0.5)] = 0.0
+    skew: Annotated[float, Field(gt=-0.5, lt=0.5)] = 0.0
     mirrored: bool = False
 
 

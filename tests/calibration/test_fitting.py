@@ -31,7 +31,7 @@ def fitted(camera, height=None, noise_px=0.1, seed=0, outliers=0):
 
 @pytest.mark.parametrize("mirrored", [False, True])
 def test_unproject_undoes_project(mirrored):
-    camera = any_camera(1, mirrored=mirrored, stretch=0.003)
+    camera = any_camera(1, mirrored=mirrored, stretch=0.003, skew=-0.002)
     assert camera.unproject(camera.project(GRID, 12), 12) == pytest.approx(GRID, abs=1e-6)
 
 
@@ -47,7 +47,7 @@ def test_the_slopes_of_a_step_are_those_that_taking_it_gives(mirrored):
 
 
 def test_a_reflected_camera_shows_the_opposite_point_at_each_pixel():
-    camera = any_camera(3)
+    camera = any_camera(3, skew=0.002)
     assert adjustment.reflected(camera, MIDDLE).project(GRID * (-1, 1) + (740, 0), 9) == pytest.approx(
         camera.project(GRID, 9)
     )
@@ -63,6 +63,12 @@ def test_over_many_cameras_sigma_is_neither_too_small_nor_padded(taped):
         ratios += list(errors_mm(table, camera, 10) / table.sigmas_mm(places(table), 10))
     assert np.mean(np.array(ratios) < 3) > 0.97
     assert np.median(ratios) > 0.35
+
+
+@pytest.mark.parametrize("shape", [{"stretch": 0.003}, {"skew": 0.002}])
+def test_a_board_that_was_measured_badly_is_not_blamed_on_the_lens(shape):
+    camera = replace(overhead_camera(SIZE, k1=0.05), **shape)
+    assert errors_mm(fitted(camera, camera.position_mm[2]), camera, 10).max() < 0.15
 
 
 def test_a_fifth_of_the_points_may_be_wrong():
