@@ -35,6 +35,8 @@ STANDARD_LINES = Drivelines(
 CLICK_SIGMA_MM, FOUND_SIGMA_MM, UNSEEN_SIGMA_MM = 3.0, 6.0, 20.0
 LEAST_SIDE_PX = 120
 """Any smaller, and a puck is five pixels across."""
+BEYOND_THE_PICTURE = 0.5
+"""How far outside the picture, as a share of it, a pocket may be said to lie."""
 FINEST_MM_PER_PX = 0.5
 SIZE_SIGMA = 0.1
 """The share by which real boards differ from the standard size, and so a taped height from the one in its terms."""
@@ -73,7 +75,7 @@ def _found(bgr: Image) -> tuple[Floats, Floats]:
 def _clicked(pockets_px: ArrayLike, size_px: tuple[int, int]) -> tuple[Floats, Floats]:
     """In any order, since the board is the same every way round."""
     px = np.asarray(pockets_px, np.float64)
-    if px.shape != (4, 2) or not (np.abs(px) < 3 * max(size_px)).all():
+    if px.shape != (4, 2) or not (np.abs(px / size_px - 0.5) < 0.5 + BEYOND_THE_PICTURE).all():
         raise CalibrationError(f"{NAME}: those are not four pixels of the picture; {POCKETS_HINT}")
     ring = clockwise(px)
     sides = np.linalg.norm(ring - np.roll(ring, 1, 0), axis=1)

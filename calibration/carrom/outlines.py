@@ -39,9 +39,9 @@ def clockwise(corners_px: Floats) -> Floats:
     """From the top left, so that the last side but one, south, faces the bottom of the picture."""
     offsets = corners_px - corners_px.mean(0)
     ring = corners_px[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
-    rightward = np.roll(ring, -1, 0) - ring
-    along_x = rightward - np.roll(rightward, 2, 0)
-    return np.roll(ring, -int(np.argmax(along_x[:, 0] / np.linalg.norm(along_x, axis=1))), 0)
+    onward = np.roll(ring, -1, 0) - ring
+    headings = np.angle((onward - np.roll(onward, 2, 0)) @ (1, 1j))
+    return np.roll(ring, -int(np.argmin(np.abs(headings))), 0)
 
 
 def _masks(small: Image) -> Iterator[Image]:

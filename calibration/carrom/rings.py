@@ -9,6 +9,8 @@ import numpy as np
 from calibration.arrays import Floats, Image
 
 RING_WIDTH_PX = 0.8
+STRONG_SCORE = 0.4
+"""A ring this good is kept even close beside a better one, which may be its shadow."""
 FAINTEST_EDGE_LEVELS = 1.5
 """Grey levels a pixel. An edge this steep counts half; a steeper one counts little more, so faint rims are found."""
 
@@ -47,8 +49,9 @@ def find_rings(image: Image, radii_px: Sequence[float], least_score: float, arc_
     """Rows of x, y, radius and score, best first. Each radius has its own, so one circle may come twice."""
     found = []
     for radius, scores in zip(radii_px, ring_scores(image, radii_px, arc_degrees), strict=True):
-        highest = cv2.dilate(scores, np.ones((5, 5), np.uint8))
-        rows, columns = np.divmod(np.flatnonzero((scores >= highest) & (scores > least_score)), scores.shape[1])
+        near, wide = (scores >= cv2.dilate(scores, np.ones((side, side), np.uint8)) for side in (3, 5))
+        peaks = (wide & (scores > least_score)) | (near & (scores > max(least_score, STRONG_SCORE)))
+        rows, columns = np.divmod(np.flatnonzero(peaks), scores.shape[1])
         found.append(np.column_stack([columns, rows, np.full(len(rows), radius), scores[rows, columns]]))
     rings = np.concatenate(found)
     return np.asarray(rings[np.argsort(-rings[:, 3])], np.float64)

@@ -25,6 +25,8 @@ LEAST_POCKETS = 0.2
 """The mean score of four pockets, below which they are not worth weighing."""
 MOST_WEIGHED = 40
 PATTERN_PX = 320
+FULL_INK = 0.15
+"""In log levels. Darker print counts no more."""
 BLANK_SYMMETRY = 0.3
 """Added to the symmetry, since a worn board has hardly any pattern left."""
 SAME_SURFACE = 0.07
@@ -80,17 +82,30 @@ def _distinct(sightings: Sequence[Sighting], share: float = 0.008) -> list[Sight
 
 
 def _merit(bgr: Image, sighting: Sighting) -> float:
-    """Good pockets, about a symmetrical pattern, where the surface ends. Base circles fail the last."""
+    """Good pockets about a symmetrical pattern, where the surface ends. Base circles fail the last, and have lines between."""
     to_picture = _homography((CORNERS + 1) * (PATTERN_PX - 1) / 2, sighting.pockets_px)
-    pattern = symmetry(_warped(bgr, to_picture, PATTERN_PX))
-    return float(sighting.scores.mean() * (pattern + BLANK_SYMMETRY) * (1 - _surface_beyond(bgr, sighting) ** 2))
+    view = _warped(bgr, to_picture, PATTERN_PX)
+    if _lines_between_pockets(view):
+        return 0.0
+    return float(sighting.scores.mean() * (symmetry(view) + BLANK_SYMMETRY) * (1 - _surface_beyond(bgr, sighting) ** 2))
+
+
+def _ink(view: Image) -> Image:
+    tones = np.log(view[..., 1] + np.float32(20))
+    return np.asarray(np.minimum(cv2.morphologyEx(tones, cv2.MORPH_BLACKHAT, np.ones((7, 7), np.uint8)), FULL_INK))
+
+
+def _lines_between_pockets(view: Image) -> bool:
+    """Whether a line runs close along every side, as between base circles. Between pockets the surface is bare."""
+    ink, side = _ink(view), len(view)
+    strips = [np.rot90(ink, turn)[: side // 16, side // 4 : -side // 4] for turn in range(4)]
+    inks = sorted(np.median(cv2.dilate(strip.copy(), np.ones((5, 1), np.uint8)), 1)[3:].max() for strip in strips)
+    return bool(inks[1] > FULL_INK / 2 and inks[0] > FULL_INK / 3)
 
 
 def symmetry(view: Image) -> float:
     """How well the marks inside a square view agree with themselves a quarter turn on, from -1 to 1."""
-    tones = np.log(view[..., 1] + np.float32(20))
-    ink = np.minimum(cv2.morphologyEx(tones, cv2.MORPH_BLACKHAT, np.ones((7, 7), np.uint8)), 0.15)
-    margin = len(view) // 16
+    ink, margin = _ink(view), len(view) // 16
     ink = cv2.pyrDown(ink[margin:-margin, margin:-margin])
     marks = cv2.GaussianBlur(ink, (0, 0), 1.2) - cv2.blur(ink, (17, 17))
     marks -= marks.mean()

@@ -10,20 +10,17 @@ from numpy.typing import NDArray
 
 from calibration.arrays import Floats, Image
 from calibration.carrom.picture import Picture
-from calibration.carrom.rings import find_rings
-from calibration.topdown import TopDown
 from vision.puckpool.discs.rims import Level, fit_rims, settle
-from vision.puckpool.discs.spokes import DIRECTIONS, SPOKES, read_spokes, to_tones
+from vision.puckpool.discs.spokes import DIRECTIONS, SPOKES, read_spokes
 
-LEAST_RING_SCORE = 0.29
-FAINT_RING_SCORE, FAINT_FACE_TONES = 0.42, 0.08
-"""A ring fainter than this, around a face this near the board's colour, is grain, lettering or a bend in a line."""
 FAINT_QUALITY = 0.26
 """Below this a candidate is nothing, whatever its colour."""
 SURE_QUALITY = 0.47
 """Half a printed ring, or a fingertip, reaches about 0.4."""
 CLEAN_QUALITY = 0.65
 """Below this the fit may have locked on to the edge of the shadow."""
+INTRUSION_COST = 0.04
+"""The quality that a fit loses for each millimetre by which it cuts into another disc."""
 CENTRED_GROOVES = 0.4
 """Grooves show this well only about their true centre."""
 GROOVES_WORTH = 0.3
@@ -34,6 +31,8 @@ RIM_BIAS_MM = 0.3
 """What the light on a bevel adds to the scatter of the spokes, as measured on rendered stills."""
 WHOLE_RIM = 0.7
 """With less of the rim than this, the error grows."""
+BOLD_RINGS = 1.2
+"""In tones a radius, the slope of a pattern that counts as much as the rim. Turned grooves are fainter."""
 LOOK_REACHES = np.arange(3, 27) * 0.05
 FACE = slice(0, 14)
 """The reaches that lie on the disc's top, clear of its bevel."""
@@ -64,6 +63,11 @@ class Candidate:
     @cached_property
     def face(self) -> Floats:
         return np.asarray(self.rings[2 : FACE.stop].mean(0))
+
+    @cached_property
+    def shadow(self) -> Floats:
+        """Points to the side on which it is darker just beyond the rim, and is as long as that is marked."""
+        return np.asarray(-self.tones[:, BEYOND, 1].max(1) @ DIRECTIONS * 2 / SPOKES)
 
     @cached_property
     def solid(self) -> bool:
@@ -97,32 +101,25 @@ class Candidate:
         return np.asarray((gaps > margin_mm).all(1))
 
 
-def guess_circles(picture: Picture, view: TopDown, radii_mm: Sequence[float], wood_bgr: Floats) -> Floats:
-    """Rows of x, y and radius, best first."""
-    from_above = view.render(picture.bgr)
-    rings = find_rings(from_above, [radius * view.px_per_mm for radius in radii_mm], LEAST_RING_SCORE)
-    x, y = (rings[:, None, :2] + 0.5 * rings[:, 2, None, None] * DIRECTIONS[::6]).astype(np.intp).T
-    face = to_tones(from_above[np.clip(y, 0, len(from_above) - 1), np.clip(x, 0, from_above.shape[1] - 1)])
-    unlike_wood = np.sort(tone_gap(face, to_tones(wood_bgr)), 0)[1] > FAINT_FACE_TONES
-    rings = rings[unlike_wood | (rings[:, 3] > FAINT_RING_SCORE)]
-    return np.column_stack([view.to_mm(rings[:, :2]), rings[:, 2] / view.px_per_mm])
-
-
 def measure(picture: Picture, guesses: Floats, level: Level) -> list[Candidate]:
     """A candidate for each guess, in the same order."""
-    if not len(guesses):
-        return []
-    rims = fit_rims(picture, settle(picture, guesses, level), level)
+    return refine(picture, settle(picture, guesses, level), level) if len(guesses) else []
+
+
+def refine(picture: Picture, guesses: Floats, level: Level) -> list[Candidate]:
+    """As `measure`, for one or more guesses that are within a millimetre or so."""
+    rims = fit_rims(picture, guesses, level)
     tones = read_spokes(picture, rims.circles, level.rim_mm, LOOK_REACHES)
     rings = _middle(tones[:, ::3], 1)
     roughness = tone_gap(tones[:, :, FACE][:, :, 1::2], rings[:, None, FACE][:, :, 1::2]).mean(-1)
     contrast = _middle(tone_gap(tones[:, :, BEYOND], rings[:, None, EDGE, None]).max(-1), 1)
     evenness = 1 / (1 + (roughness / (contrast[:, None] + 1e-6)) ** 2)
     grooves = _grooves(tones)
+    places = rims.circles[:, :2] + _toward_painted_rings(picture, rims.circles, level, tones)
     quality = (rims.seen * evenness).mean(1) + GROOVES_WORTH * grooves
     return [
         Candidate(
-            rims.circles[i, :2],
+            places[i],
             float(rims.circles[i, 2]),
             level,
             rims.seen[i],
@@ -137,19 +134,36 @@ def measure(picture: Picture, guesses: Floats, level: Level) -> list[Candidate]:
     ]
 
 
-def second_look(picture: Picture, candidate: Candidate, radius_mm: float) -> Candidate:
-    """The best fit from starts all round one that is in doubt."""
+def second_look(picture: Picture, candidate: Candidate, radius_mm: float, discs: Sequence[Candidate]) -> Candidate:
+    """The best fit from starts all round one that is in doubt, keeping clear of the other discs."""
     if candidate.quality >= CLEAN_QUALITY or candidate.grooves > CENTRED_GROOVES:
         return candidate
     starts = candidate.xy + 0.25 * radius_mm * DIRECTIONS[:: SPOKES // 6]
-    others = measure(picture, np.column_stack([starts, np.full(len(starts), radius_mm)]), candidate.level)
-    return max([candidate, *others], key=lambda each: each.quality)
+    fits = measure(picture, np.column_stack([starts, np.full(len(starts), radius_mm)]), candidate.level)
+
+    def merit(fit: Candidate) -> float:
+        intrusion_mm = sum(max(fit.radius + o.radius - fit.gap_mm(o) - 1, 0) for o in discs if o is not candidate)
+        return fit.quality - INTRUSION_COST * intrusion_mm
+
+    return max([candidate, *fits], key=merit)
 
 
 def tone_gap(one: Floats, other: Floats) -> Floats:
     """The root mean square difference over the colour channels."""
     difference = one - other
     return np.asarray(np.sqrt(np.einsum("...c,...c->...", difference, difference) / 3))
+
+
+def _toward_painted_rings(picture: Picture, circles: Floats, level: Level, tones: Image) -> Floats:
+    """The move to the centre of a bold pattern of rings, which no shadow displaces. Next to none if there is none."""
+    rings = tones[:, :, FACE].mean(1)
+    slopes = np.gradient(rings, LOOK_REACHES[FACE], axis=1)
+    pull = np.einsum("nsrc,nrc->ns", tones[:, :, FACE] - rings[:, None], slopes) @ DIRECTIONS
+    boldness = np.square(slopes).mean((1, 2))[:, None]
+    move = -pull * circles[:, 2:] / (SPOKES / 2 * slopes[0].size * boldness + 1e-9)
+    lens = np.array(picture.camera.position_mm)
+    move += (lens[:2] - circles[:, :2]) * (level.top_mm - level.rim_mm) / lens[2]
+    return np.asarray(np.clip(move, -1.5, 1.5) * boldness**2 / (boldness**2 + BOLD_RINGS**4))
 
 
 def _grooves(tones: Image) -> Floats:

@@ -3,24 +3,24 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import permutations
 
 import numpy as np
 
 from calibration.arrays import Floats
-from vision.puckpool.discs.candidates import SURE_QUALITY, Candidate, measure, second_look, tone_gap
+from vision.puckpool.discs.candidates import FAINT_QUALITY, SURE_QUALITY, Candidate, measure, second_look, tone_gap
+from vision.puckpool.discs.guesses import in_nooks
 from vision.puckpool.discs.kinds import DYED_TINT, SAME_COLOUR, Palette, dye
+from vision.puckpool.discs.light import UNLIKE_WOOD, Light
 from vision.puckpool.discs.neighbours import (
-    OVERLAP,
-    TOUCHING,
     apart,
     best_first,
     distinct,
-    is_halo, is_ring_on,
+    is_halo,
+    is_ring_on,
     overlaps,
+    shadowed_alike,
     touching,
 )
-from vision.puckpool.discs.light import UNLIKE_WOOD, Light
 from vision.puckpool.discs.prints import Prints
 from vision.puckpool.discs.sizes import Sizes
 from vision.puckpool.discs.spot import RACKED_NEIGHBOURS, CentreSpot
@@ -28,7 +28,8 @@ from vision.puckpool.discs.stacks import crescent_colour
 
 SAME_CIRCLE_MM = 4.0
 FAINT_CONTRAST = 0.12
-PACKED_QUALITY = 0.33
+PACKED_QUALITY, SHADOWED_QUALITY = 0.33, 0.38
+"""What a puck of the board's own colour needs if it is wedged among others, or else casts a shadow as they do."""
 ARROW_MM = 25.0
 """A bare circle of this radius or more is the curl of a printed arrow, not a clear striker."""
 BARE_TONES = 0.05
@@ -57,7 +58,8 @@ class Chooser:
         """The clearest first; then fainter ones of a colour that those show; then any that lie underneath."""
         ranked = best_first(candidates)
         sure, printed = self.sure(ranked)
-        discs = [self._refit(disc) for disc in apart(self._one_striker(sure))]
+        discs = apart(self._one_striker(sure))
+        discs = [self._refit(disc, discs) for disc in discs]
         discs += self._faint([each for each in ranked if each not in printed], discs)
         discs += self._packed(discs)
         discs += self._on_the_spot(ranked, discs)
@@ -83,8 +85,8 @@ class Chooser:
     def _is_bare(self, candidate: Candidate) -> bool:
         return bool(tone_gap(self.light.colour(candidate), self.light.wood) < BARE_TONES and candidate.grooves < 0.1)
 
-    def _refit(self, candidate: Candidate) -> Candidate:
-        return second_look(self.light.picture, candidate, self.sizes.radius_mm(candidate))
+    def _refit(self, candidate: Candidate, discs: Sequence[Candidate]) -> Candidate:
+        return second_look(self.light.picture, candidate, self.sizes.radius_mm(candidate), discs)
 
     def _one_striker(self, ranked: list[Candidate]) -> list[Candidate]:
         """Of the circles too large for a puck, only the clearest, and not the rings on its face."""
@@ -100,12 +102,12 @@ class Chooser:
         found: list[Candidate] = []
         for candidate in ranked:
             taken = [*discs, *found]
-            if candidate.contrast < FAINT_CONTRAST or overlaps(candidate, taken) or not candidate.solid:
+            if candidate.quality < FAINT_QUALITY or overlaps(candidate, taken) or not candidate.solid:
                 continue
             if self.sizes.is_striker(candidate) and any(map(self.sizes.is_striker, taken)):
                 continue
             if self._is_of_the_set(candidate, taken, known) and not self.prints.explain([candidate], self.light)[0]:
-                refitted = self._refit(candidate)
+                refitted = self._refit(candidate, taken)
                 found.append(candidate if overlaps(refitted, taken) else refitted)
         return found
 
@@ -113,32 +115,22 @@ class Chooser:
         colour = self.light.colour(candidate, discs)
         familiar = bool((tone_gap(known, colour) < SAME_COLOUR).any())
         neighbours = touching(candidate, discs) if candidate.quality > PACKED_QUALITY else 0
-        if tone_gap(colour, self.light.wood) < UNLIKE_WOOD:
-            return familiar and neighbours >= 2 and not self.sizes.is_striker(candidate)
-        return familiar or (neighbours >= 1 and bool(dye(colour) > 2 * DYED_TINT))
+        edged = candidate.contrast > FAINT_CONTRAST
+        if tone_gap(colour, self.light.wood) > UNLIKE_WOOD:
+            return edged and (familiar or (neighbours >= 1 and bool(dye(colour) > 2 * DYED_TINT)))
+        raised = (edged and neighbours >= 2) or (candidate.quality > SHADOWED_QUALITY and shadowed_alike(candidate, discs))
+        return familiar and raised and not self.sizes.is_striker(candidate)
 
     def _packed(self, discs: Sequence[Candidate]) -> list[Candidate]:
-        """Pucks in the nooks between others, where they have too little rim to be found by it."""
         pucks = [disc for disc in discs if not self.sizes.is_striker(disc)]
-        radius = self.sizes.puck_mm
-        nooks: list[Floats] = []
-        for one, other in permutations(pucks, 2):
-            if (gap := one.gap_mm(other)) < 3.6 * radius:
-                across = (other.xy - one.xy)[::-1] * (1, -1) / gap * math.sqrt(4 * radius**2 - gap**2 / 4)
-                nooks.append((one.xy + other.xy) / 2 + across)
-        if not nooks:
-            return []
-        places = np.array(nooks)
-        gaps = np.linalg.norm(places[:, None] - [disc.xy for disc in discs], axis=-1) / (2 * radius)
-        places = places[(gaps.min(1) > OVERLAP) & ((gaps < TOUCHING).sum(1) >= 3)]
-        guesses = np.column_stack([places, np.full(len(places), radius)])
-        return self._faint(best_first(measure(self.light.picture, guesses, pucks[0].level)), discs)
+        guesses = in_nooks(pucks, discs, self.sizes.puck_mm)
+        return self._faint(best_first(measure(self.light.picture, guesses, pucks[0].level)), discs) if pucks else []
 
     def _on_the_spot(self, ranked: Sequence[Candidate], discs: Sequence[Candidate]) -> list[Candidate]:
         """The puck that covers the centre spot exactly, if there is one."""
         pucks = [disc for disc in discs if not self.sizes.is_striker(disc)]
         at_spot = np.append(np.divide(self.light.size_mm, 2), self.sizes.puck_mm)
-        near = [each for each in ranked if math.dist(each.place, at_spot[:2]) < self.sizes.puck_mm]
+        near = [each for each in ranked if each.quality > FAINT_QUALITY and math.dist(each.place, at_spot[:2]) < self.sizes.puck_mm]
         around = [puck for puck in pucks if math.dist(puck.place, at_spot[:2]) < 3 * self.sizes.puck_mm]
         racked = measure(self.light.picture, at_spot[None], around[0].level) if len(around) >= RACKED_NEIGHBOURS else []
         for each in [*near, *racked]:

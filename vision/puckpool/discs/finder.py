@@ -13,12 +13,13 @@ from calibration.camera import Camera
 from calibration.carrom.picture import Picture
 from calibration.table import Table
 from calibration.topdown import TopDown
-from vision.puckpool.discs.candidates import FAINT_QUALITY, SURE_QUALITY, Candidate, guess_circles, measure, tone_gap
+from vision.puckpool.discs.candidates import FAINT_QUALITY, SURE_QUALITY, Candidate, measure, refine, tone_gap
 from vision.puckpool.discs.choice import Chooser, Chosen
-from vision.puckpool.discs.neighbours import apart, best_first
 from vision.puckpool.discs.disc import Disc, Kind
+from vision.puckpool.discs.guesses import by_their_rims
 from vision.puckpool.discs.kinds import SAME_COLOUR, sort_pucks
 from vision.puckpool.discs.light import Light
+from vision.puckpool.discs.neighbours import apart, best_first
 from vision.puckpool.discs.prints import MirroredPrints, PicturedPrints, Prints
 from vision.puckpool.discs.rims import Level
 from vision.puckpool.discs.sizes import ANY_RADIUS_MM, Sizes, measure_sizes
@@ -31,7 +32,7 @@ Box = tuple[float, float, float, float]
 SEARCH_PX_PER_MM = 0.6
 """A puck is then 19 pixels across, and is found to within a millimetre or two."""
 FINEST_MM_PER_PX = 0.45
-LIGHT_PX_PER_MM = 0.1
+LIGHT_PX_PER_MM = 0.125
 FRAME_SLACK = 0.6
 """The share of its radius by which a disc may seem to enter the frame, which is only roughly measured."""
 STILL_THERE_MM = 3.0
@@ -82,7 +83,7 @@ class DiscFinder:
         chosen = Chooser(light, self._prints, self._spot, self._sizes, self._palette).choose(candidates)
         kinds = self._kinds(chosen, light)
         self._learn(chosen, kinds, whole)
-        found = self._discs([self._at_its_level(light.picture, *each) for each in zip(chosen, kinds, strict=True)], kinds)
+        found = self._discs(self._polished(light.picture, chosen, kinds), kinds)
         return kept + tuple(disc for disc in found if _within(boxes, disc.x, disc.y) and not _among(kept, disc))
 
     def remeasure(self, bgr: Image, discs: Sequence[Disc]) -> tuple[Disc | None, ...]:
@@ -92,7 +93,9 @@ class DiscFinder:
         for level in {self._level(disc.kind, disc.piggy_back) for disc in discs}:
             group = [disc for disc in discs if self._level(disc.kind, disc.piggy_back) == level]
             candidates = measure(light.picture, np.array([(disc.x, disc.y, disc.radius) for disc in group]), level)
-            still |= {disc: each for disc, each in zip(group, candidates, strict=True) if self._is_still(disc, each, light)}
+            still |= {
+                disc: each for disc, each in zip(group, candidates, strict=True) if self._is_still(disc, each, light)
+            }
         now = dict(zip(still, self._discs(list(still.values()), [disc.kind for disc in still]), strict=True))
         return tuple(now.get(disc) for disc in discs)
 
@@ -127,12 +130,12 @@ class DiscFinder:
         for box in boxes:
             # A region's margin takes in the whole of any disc that could overlap one inside it.
             margin = 8.0 if box == self._whole else 2 * max(radii_mm[:2])
-            guesses.append(guess_circles(picture, self._view(picture.camera, box, SEARCH_PX_PER_MM, margin), radii_mm, light.wood_bgr))
+            guesses.append(by_their_rims(light, self._view(picture.camera, box, SEARCH_PX_PER_MM, margin), radii_mm))
         circles = np.concatenate(guesses)
         candidates = measure(picture, circles[self._in_play(circles, 2.0)][:MOST_CIRCLES], self._level())
         resting = self._in_play(np.reshape([each.circle for each in candidates], (-1, 3)))
         return [
-            each for each in compress(candidates, resting) if each.quality >= FAINT_QUALITY and not self._is_down(each)
+            each for each in compress(candidates, resting) if each.seen.mean() >= FAINT_QUALITY and not self._is_down(each)
         ]
 
     def _is_down(self, candidate: Candidate) -> bool:
@@ -180,14 +183,18 @@ class DiscFinder:
         base = board.puck.height if piggy_back else 0.0
         return Level(base + (board.striker if kind == "striker" else board.puck).height, base)
 
-    def _at_its_level(self, picture: Picture, chosen: Chosen, kind: Kind) -> Candidate:
-        """The search takes every disc for a puck on the surface. A striker may be lower, and a piggy-back is higher."""
-        candidate, level = chosen.candidate, self._level(kind, chosen.piggy_back)
-        if level == candidate.level:
-            return candidate
-        xy = picture.camera.unproject(picture.camera.project(candidate.xy, candidate.level.rim_mm), level.rim_mm)
-        again = measure(picture, np.append(xy, self._sizes.radius_mm(candidate))[None], level)[0]
-        return again if again.quality >= candidate.quality else replace(candidate, xy=xy, level=level)
+    def _polished(self, picture: Picture, chosen: Sequence[Chosen], kinds: Sequence[Kind]) -> list[Candidate]:
+        """A last fit, each at its own height: the search took them all for pucks on the surface."""
+        levels = [self._level(kind, each.piggy_back) for each, kind in zip(chosen, kinds, strict=True)]
+        polished = [each.candidate for each in chosen]
+        for level in set(levels):
+            rows = [i for i, its in enumerate(levels) if its == level]
+            px = picture.camera.project([polished[i].xy for i in rows], self._level().rim_mm)
+            radii = [self._sizes.radius_mm(polished[i]) for i in rows]
+            fits = refine(picture, np.column_stack([picture.camera.unproject(px, level.rim_mm), radii]), level)
+            for i, fit in zip(rows, fits, strict=True):
+                polished[i] = fit
+        return polished
 
     def _discs(self, candidates: Sequence[Candidate], kinds: Sequence[Kind]) -> list[Disc]:
         if not candidates:

@@ -13,8 +13,9 @@ from vision.puckpool.discs.spokes import to_bgr, to_tones
 
 WOOD_LEVEL = 160.0
 """Colours are scaled until the bare board is this bright."""
-AROUND_MM = 55.0
-"""How far from a disc's centre the board is sampled."""
+AROUND_MM = (22.0, 50.0)
+"""How far beyond a rim the board is sampled: closely, for the edge of an arm's shadow, unless too little is bare."""
+FEWEST_SAMPLES = 16
 WOOD_TINT = 0.2
 """Print and frame differ from the bare board by more than this in tint, and shade on it by less."""
 UNLIKE_WOOD = 0.15
@@ -36,17 +37,27 @@ class Light:
         self.wood = to_tones(self.wood_bgr * self.to_even)
         blue, green, red = np.log(samples / self.wood_bgr).transpose(2, 0, 1)
         woody = np.hypot(blue - green, red - green) < WOOD_TINT
-        rows, columns = np.nonzero(woody)
-        self._places = view.to_mm(np.stack([columns, rows], -1)) @ (1, 1j)
-        self._levels = samples[woody] @ np.full(3, 1 / 3)
+        self._view, self._levels = view, np.where(woody, samples @ np.full(3, 1 / 3), 0)
+        xs, ys = (view.to_mm(np.arange(side)[:, None])[:, axis] for axis, side in enumerate(view.size_px))
+        self._places = xs + 1j * ys[:, None]
 
     def gain_at(self, circle: Floats, discs: Sequence[Candidate] = ()) -> float:
         x, y, radius = circle.tolist()
-        near = np.abs(self._places - complex(x, y)) < AROUND_MM
-        covers = np.array([circle, *(disc.circle for disc in discs if math.dist(disc.place, (x, y)) < AROUND_MM + radius)])
-        bare = (np.abs(self._places[near, None] - covers[:, :2] @ (1, 1j)) > covers[:, 2] + 4).all(1)
-        levels = sorted([*self._levels[near][bare].tolist(), *[WOOD_LEVEL / self.to_even] * 3])
-        return WOOD_LEVEL / float(levels[int(BRIGHT_SHARE * len(levels))])
+        for around in AROUND_MM:
+            levels = self._bare_levels(x, y, radius, around, discs)
+            if len(levels) >= FEWEST_SAMPLES:
+                return WOOD_LEVEL / sorted(levels)[int(BRIGHT_SHARE * len(levels))]
+        return self.to_even
+
+    def _bare_levels(self, x: float, y: float, radius: float, around: float, discs: Sequence[Candidate]) -> list[float]:
+        reach, scale = radius + around, self._view.px_per_mm
+        window = tuple(slice(max(round((at - reach) * scale), 0), max(round((at + reach) * scale), 0)) for at in (y, x))
+        places, levels = self._places[window], self._levels[window]
+        bare = (levels > 0) & (np.abs(places - complex(x, y)) > radius + 3)
+        for disc in discs:
+            if 1 < math.dist(disc.place, (x, y)) < 1.4 * reach + disc.radius:
+                bare &= np.abs(places - complex(*disc.place)) > disc.radius + 6
+        return list(levels[bare].tolist())
 
     def colour(self, candidate: Candidate, discs: Sequence[Candidate] = ()) -> Floats:
         """The tones of a face, with the light taken out."""

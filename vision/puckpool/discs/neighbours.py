@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from vision.puckpool.discs.candidates import Candidate
 
 OVERLAP = 0.85
 """Two discs whose centres are nearer than this share of their radii cannot both lie flat."""
 TOUCHING = 1.15
 HALO_RIM = 0.55
+CLEAR_SHADOW = 0.04
+"""In tones. Under a lamp straight overhead there is less, and shadows tell nothing."""
 
 
 def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
@@ -50,3 +54,10 @@ def is_halo(outer: Candidate, inner: Candidate) -> bool:
     return outer.gap_mm(inner) < 3 and outer.radius < 1.28 * inner.radius and outer.seen.mean() < HALO_RIM
 
 
+def shadowed_alike(candidate: Candidate, discs: Sequence[Candidate]) -> bool:
+    """Whether it has a shadow on the side where the nearest discs have theirs."""
+    if len(discs) < 2:
+        return False
+    usual = np.median([disc.shadow for disc in sorted(discs, key=candidate.gap_mm)[:7]], 0)
+    depth, own = float(np.linalg.norm(usual)), float(np.linalg.norm(candidate.shadow))
+    return depth > CLEAR_SHADOW and float(candidate.shadow @ usual) > depth * max(0.5 * depth, 0.75 * own)

@@ -22,11 +22,15 @@ BEVEL = 0.15
 """The share of a disc's height that is rounded off above its rim."""
 WALL_SHARE = 0.6
 """The share of its height that stands upright, between the bevels."""
-TOP_INSET_STEPS = 0.4
-"""The bevel is in shade, so the top seems to end a little short of the rim."""
-TOP_TRUST = 0.4
+TOP_INSET_STEPS = 0.7
+"""On the side away from the lamp the bevel is in shade, so the top seems to end this far short of the rim."""
+TOP_LEAN = 0.1
+"""The top is above the rim, so it recedes by this share of the wall that shows."""
+FULL_SHADOW = 0.1
+TOP_TRUST = 0.7
 """Where the top seems to end depends on the light, so it counts for less than the outline."""
-TOP_SIZE_TRUST = 3.0
+TOP_SIZE_TRUST = 2.0
+"""How firmly, in clear spokes, the top is held to the size of the outline."""
 FAINTEST_RIM = 0.01
 """Tones a sample: an edge this steep counts half. It is about two grey levels."""
 CHROMA_WEIGHT = 0.6
@@ -35,7 +39,7 @@ FACE_TOLERANCE = 0.06
 """Tones by which a clean face varies."""
 STRAY_STEPS = 1.6
 """An edge this far from the fitted rim belongs to something else."""
-SIZE_TRUST = 8.0
+SIZE_TRUST = 4.0
 """The guessed radius counts as much as this many clear spokes, which holds a half-seen rim in place."""
 FIT_ROUNDS = 4
 
@@ -90,9 +94,10 @@ def fit_rims(picture: Picture, circles: Floats, level: Level) -> Rims:
     A wall is darker than the top and than the board. So going outward, an edge that darkens is the top's own,
     and one that brightens is the outline of the whole disc, wall and all.
     """
-    steepness, clarity, brightens = _edges(read_spokes(picture, circles, level.rim_mm, REACHES))
+    tones = read_spokes(picture, circles, level.rim_mm, REACHES)
+    steepness, clarity, brightens = _edges(tones)
     wall = _wall_steps(picture, circles, level)
-    top, top_clarity = _crest(steepness, clarity * ~brightens, np.full_like(wall, -TOP_INSET_STEPS))
+    top, top_clarity = _crest(steepness, clarity * ~brightens, -TOP_INSET_STEPS * _shade(tones) - TOP_LEAN * wall)
     outline, outline_clarity = _crest(steepness, clarity * brightens, wall)
     trust = np.hstack([TOP_TRUST * top_clarity, outline_clarity])
     move, agreement, scatter = _fit_circle(np.hstack([top, outline]), trust)
@@ -114,6 +119,12 @@ def _edges(tones: Image) -> tuple[Image, Image, Image]:
         for part in (np.sqrt(along), clarity, slopes[0][..., 0] > 0)
     )
     return steepness, clarity, brightens
+
+
+def _shade(tones: Image) -> Floats:
+    """From 0 to 1, how much darker each spoke is just beyond the rim than further out."""
+    near, far = (tones[:, :, RIM + steps, 1] for steps in (3, 12))
+    return np.asarray(np.clip((far - near) / FULL_SHADOW, 0, 1))
 
 
 def _unlike_face(tones: Image) -> Image:

@@ -10,7 +10,7 @@ from vision.puckpool.discs.kinds import DYED_TINT, SAME_COLOUR, Palette, dye
 from vision.puckpool.discs.light import UNLIKE_WOOD, Light, relit
 from vision.puckpool.discs.spokes import read_spokes
 
-LEAST_SHOWING = 0.3
+LEAST_SHOWING = 0.22
 """The share of the lower disc's face, at its edge, that must be in view."""
 CLEAR_CRESCENT = 0.62
 """How clear its rim must be there."""
