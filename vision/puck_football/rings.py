@@ -78,7 +78,7 @@ def fit_rings(patch: Image, window: float, wall_px: Floats, pixel_px: float) -> 
     `pixel_px` is the size of one of the camera's pixels in the patch.
     """
     inner = max(window - WINDOW_SLACK, SMALLEST_RING)
-    faint = FAINT_EDGE_SHARE * (float(patch.mean()) + 20) / max(pixel_px, 1)
+    faint = _faint_levels(patch, pixel_px)
     centre, sigma = MIDDLE + _best_shift(_edges(spokes(patch, MIDDLE), faint)[1], inner), np.inf
     for _ in range(2):
         steepness, clarity = _edges(spokes(patch, centre), faint)
@@ -89,6 +89,12 @@ def fit_rings(patch: Image, window: float, wall_px: Floats, pixel_px: float) -> 
     return Rings(centre, sigma, basis, _edges(colours, faint)[1], colours)
 
 
+def rim_offsets(patch: Image, pixel_px: float) -> tuple[Floats, Floats]:
+    """By spoke from the patch's middle, how far outside `RADIUS_PX` the nearest edge lies, and how clear it is."""
+    steepness, clarity = _edges(spokes(patch, MIDDLE), _faint_levels(patch, pixel_px))
+    return _crests(steepness, clarity, np.full(SPOKES, float(RADIUS_PX)))
+
+
 def smoothed(patch: Image, pixel_px: float) -> Image:
     """As floats, with sensor noise and the blocks of compression calmed."""
     return cv2.GaussianBlur(patch.astype(np.float32), (0, 0), max(0.7, 0.35 * pixel_px))
@@ -97,6 +103,10 @@ def smoothed(patch: Image, pixel_px: float) -> Image:
 def spokes(patch: Image, centre_px: Floats) -> Image:
     points = (centre_px + DIRECTIONS[:, None] * RADII[:, None]).astype(np.float32)
     return cv2.remap(patch, points[..., 0], points[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _faint_levels(patch: Image, pixel_px: float) -> float:
+    return FAINT_EDGE_SHARE * (float(patch.mean()) + 20) / max(pixel_px, 1)
 
 
 def _edges(colours: Image, faint: float) -> tuple[Image, Image]:

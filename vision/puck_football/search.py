@@ -29,7 +29,7 @@ class Search:
         """`rings` are the radii at which the piece has edges, as shares of its own."""
         self.plane = plane
         radius_px = max(LEAST_RADIUS_PX, round(PX_PER_MM * radius_mm))
-        self._kernels = _kernels(radius_px, rings)
+        self._radius_px, self._rings = radius_px, rings
         self._neighbourhood = np.ones((radius_px | 1,) * 2, np.uint8)
         self._view = plane.view(box, 2 * radius_px / radius_mm)
         printed = self._votes(artwork.render(plane, self._view))
@@ -44,17 +44,19 @@ class Search:
         return [(float(votes[rows[i], columns[i]]), self._view.to_mm((2 * columns[i], 2 * rows[i]))) for i in best]
 
     def _votes(self, view: Image) -> Image:
-        return _votes(cv2.pyrDown(view), self._kernels)
+        return circle_votes(cv2.pyrDown(view), self._radius_px, self._rings)
 
 
 def roundest_px(patch: Image, radius_px: int) -> Floats:
     """The point near the middle of a patch around which circles of any size are drawn."""
-    votes = _votes(cv2.pyrDown(patch), _kernels(radius_px // 2, EVERY_RING))
+    votes = circle_votes(cv2.pyrDown(patch), radius_px // 2, EVERY_RING)
     skip = (len(votes) - radius_px // 2) // 2
     return 2.0 * (np.array(cv2.minMaxLoc(votes[skip:-skip, skip:-skip])[3]) + skip)
 
 
-def _votes(bgr: Image, kernels: tuple[Image, Image]) -> Image:
+def circle_votes(bgr: Image, radius_px: int, rings: tuple[float, ...]) -> Image:
+    """For each pixel, how much of the circles around it the edges follow, from -1 to 1."""
+    kernels = _kernels(radius_px, rings)
     straight, diagonal = (cv2.filter2D(f, -1, k) for f, k in zip(_edge_directions(bgr), kernels, strict=True))
     return np.asarray(straight + diagonal)
 
