@@ -26,15 +26,19 @@ def built_in_boards() -> list[str]:
 
 
 def board_folder(board: str | Path) -> Path | None:
-    """The folder that a BOARD argument names. None for a built-in board that has none."""
+    """The folder that a BOARD argument names: a path, a built-in board or a taught one. None if it has none."""
     path, name = Path(board), str(board).strip().lower()
     if path.is_file() and path.suffix.lower() == ".toml":
         return path.parent
     if path.is_dir() and (name not in built_in_boards() or (path / "board.toml").exists()):
         return path
-    if name not in built_in_boards():
-        raise BoardError(f"{board}: no such board folder; the built-in boards are {', '.join(built_in_boards())}")
-    return None if name in PICTURELESS else BOARDS / name
+    if name in built_in_boards():
+        return None if name in PICTURELESS else BOARDS / name
+    from tableref.live.home import default_folder
+
+    if (taught := default_folder() / "boards" / path).is_dir():
+        return taught
+    raise BoardError(f"{board}: no such board folder; the built-in boards are {', '.join(built_in_boards())}")
 
 
 def parse_points(text: str, flag: str) -> tuple[Point, ...]:

@@ -20,6 +20,8 @@ HDR_WHITE_NITS = 203
 BT2020_TO_BT709 = np.array([[1.1187, -0.1006, -0.0182], [-0.0083, 1.1329, -0.1246], [-0.0728, -0.5876, 1.6605]])
 """On linear BGR."""
 GAMMA = 2.2
+PQ_CHROMA_GAIN = 3.5
+"""HDR's curve and wide gamut leave a table's colours about this much nearer to grey than ordinary video does."""
 
 
 @dataclass(frozen=True)
@@ -80,17 +82,25 @@ class DecodedFrame(Frame):
 
     @cached_property
     def planes(self) -> tuple[Image, Image, Image]:
-        return self.grey, self.look.upright(self._plane(1)), self.look.upright(self._plane(2))
+        return self.grey, self._chroma(1), self._chroma(2)
+
+    def _chroma(self, index: int) -> Image:
+        gain = 1.0 if self.look.white_nits is None else PQ_CHROMA_GAIN
+        return self.look.upright(self._plane(index, gain))
 
     @cached_property
     def _planar(self) -> VideoFrame:
         known = self.raw.format.name in PLANAR_8_BIT | PLANAR_10_BIT
         return self.raw if known else self.raw.reformat(format="yuv420p")
 
-    def _plane(self, index: int) -> Image:
+    def _plane(self, index: int, gain: float = 1.0) -> Image:
+        """In eight bits, and spread about 128 by `gain`."""
         plane, deep = self._planar.planes[index], self._planar.format.name in PLANAR_10_BIT
         rows: Image = np.frombuffer(memoryview(plane), np.uint16 if deep else np.uint8).reshape(plane.height, -1)
-        return cv2.convertScaleAbs(rows[:, : plane.width], alpha=1 / 4) if deep else rows[:, : plane.width]
+        rows = rows[:, : plane.width]
+        if not deep and gain == 1:
+            return rows
+        return cv2.addWeighted(rows, gain / (4 if deep else 1), rows, 0, 128 * (1 - gain), dtype=cv2.CV_8U)
 
 
 def _nits(signal: Image) -> Image:

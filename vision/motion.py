@@ -39,7 +39,7 @@ class Stillness:
         """The seconds for which nothing has moved; 0 if something just did."""
         self.mask = None
         if self._anchor is not None:
-            mask = changed(frame.small, self._anchor)
+            mask = self.moved(frame.small, self._anchor)
             if self.region is not None:
                 mask = cv2.bitwise_and(mask, self.region)
             if cv2.countNonZero(mask) < MOVING_PIXELS:
@@ -47,3 +47,6 @@ class Stillness:
             self.mask = mask
         self._anchor, self.since = frame.small, frame.t
         return 0.0
+
+    def moved(self, now: Image, before: Image) -> Image:
+        return changed(now, before)

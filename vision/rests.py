@@ -6,7 +6,9 @@ from contextlib import closing
 from itertools import takewhile
 
 import cv2
+import numpy as np
 
+from calibration.arrays import Image
 from vision.frame import Frame
 from vision.motion import MOVING_PIXELS, Stillness, changed
 from vision.videos import Video
@@ -16,18 +18,27 @@ POOL_REACH_S = 0.2
 POOL_FRAMES = 7
 """Compressed video repeats its noise, so more frames than this gain nothing."""
 LAST_RESTS = 12
+TREMBLE_LEVELS = 30
 
 
 def last_rests(frames: Iterable[Frame]) -> list[float]:
-    """The middle of each of the last few rests, latest first."""
-    stillness = Stillness()
-    rests: deque[tuple[float, float]] = deque(maxlen=LAST_RESTS)
+    """The middle of each of the last few rests, latest first; then of those in which only the camera trembled."""
+    watches = (Stillness(), _TremblingStillness())
+    found = [deque[tuple[float, float]](maxlen=LAST_RESTS) for _ in watches]
     for frame in frames:
-        if stillness.update(frame) >= MIN_REST_S:
-            if rests and rests[-1][0] == stillness.since:
-                rests.pop()
-            rests.append((stillness.since, frame.t))
-    return [(began + ended) / 2 for began, ended in reversed(rests)]
+        for stillness, rests in zip(watches, found, strict=True):
+            if stillness.update(frame) >= MIN_REST_S:
+                if rests and rests[-1][0] == stillness.since:
+                    rests.pop()
+                rests.append((stillness.since, frame.t))
+    return [(began + ended) / 2 for rests in found for began, ended in reversed(rests)]
+
+
+class _TremblingStillness(Stillness):
+    """A phone held still shifts every edge a little. That changes thin lines; a hand changes a patch."""
+
+    def moved(self, now: Image, before: Image) -> Image:
+        return cv2.erode(changed(now, before, TREMBLE_LEVELS), np.ones((3, 3), np.uint8))
 
 
 def frames_at_rest(video: Video, t: float) -> list[Frame]:

@@ -5,33 +5,12 @@ import cv2
 import numpy as np
 import pytest
 
+from tests.support.recordings import UNEVEN_TIMES, number_on, numbered, numbered_film
 from tests.support.render import write_video
 from vision.frame import Frame, SourceError
 from vision.inspection import inspect_source
 from vision.sources import open_source, open_video
 
-BITS = 7
-
-
-def numbered(index):
-    """A picture that spells its index in binary, with a red corner at its top left."""
-    image = np.full((96, 160, 3), 90, np.uint8)
-    image[:16, :16] = (30, 30, 220)
-    for bit in range(BITS):
-        image[40:80, 10 + 20 * bit : 30 + 20 * bit] = 235 if index >> bit & 1 else 20
-    return image
-
-
-def number_on(frame):
-    return sum(int(frame.grey[60, 20 + 20 * bit] > 128) << bit for bit in range(BITS))
-
-
-def film(path, times=None, **how):
-    times = np.arange(90) / 30 if times is None else times
-    return write_video(path, (Frame(numbered(index), t) for index, t in enumerate(times)), **how)
-
-
-UNEVEN = np.concatenate([[0], np.cumsum(np.random.default_rng(3).choice([0.017, 0.033, 0.1], 99))])
 H264 = {"options": {"g": "12", "bf": "2"}}
 ENCODINGS = {
     "plain.mp4": H264,
@@ -48,10 +27,10 @@ ENCODINGS = {
 
 @pytest.mark.parametrize("name", ENCODINGS)
 def test_frames_come_upright_at_their_own_times_and_seeking_lands_on_them(tmp_path, name):
-    video = open_video(film(tmp_path / name, UNEVEN, **ENCODINGS[name]))
+    video = open_video(numbered_film(tmp_path / name, UNEVEN_TIMES, **ENCODINGS[name]))
     frames = list(video.frames())
     assert [number_on(frame) for frame in frames] == [frame.index for frame in frames] == list(range(100))
-    assert [frame.t for frame in frames] == video.times == pytest.approx(UNEVEN, abs=0.001)
+    assert [frame.t for frame in frames] == video.times == pytest.approx(UNEVEN_TIMES, abs=0.001)
     assert video.size == frames[0].size == (160, 96)
     assert frames[0].bgr[4, 4].tolist() == pytest.approx((30, 30, 220), abs=20)
     assert frames[0].small_bgr[4, 4].tolist() == pytest.approx((30, 30, 220), abs=30)
@@ -62,21 +41,21 @@ def test_frames_come_upright_at_their_own_times_and_seeking_lands_on_them(tmp_pa
 
 
 def test_mjpeg_is_read_and_sought(tmp_path):
-    video = open_video(film(tmp_path / "webcam.avi", codec="mjpeg", pixel_format="yuvj422p"))
+    video = open_video(numbered_film(tmp_path / "webcam.avi", codec="mjpeg", pixel_format="yuvj422p"))
     assert number_on(video.frame_at(2.0)) == 60
     assert len(list(video.frames())) == 90
 
 
 def test_repeated_timestamps_still_name_one_frame_each(tmp_path):
     times = np.repeat(np.arange(20) / 10, 2) + np.tile([0, 0.0002], 20)
-    video = open_video(film(tmp_path / "browser.mkv", times))
+    video = open_video(numbered_film(tmp_path / "browser.mkv", times))
     assert len(set(video.times)) == 40
     assert [number_on(video.frame_at(t)) for t in video.times] == list(range(40))
 
 
 def test_slow_motion_is_timed_in_real_seconds(tmp_path):
-    tagged = open_video(film(tmp_path / "slow.mp4", metadata={"com.android.capture.fps": "240.0"}))
-    ordinary = open_video(film(tmp_path / "plain.mp4", metadata={"com.android.capture.fps": "30.0"}))
+    tagged = open_video(numbered_film(tmp_path / "slow.mp4", metadata={"com.android.capture.fps": "240.0"}))
+    ordinary = open_video(numbered_film(tmp_path / "plain.mp4", metadata={"com.android.capture.fps": "30.0"}))
     assert (tagged.slowdown, tagged.times[-1]) == (8, pytest.approx(89 / 240, abs=1e-3))
     assert ordinary.slowdown == 1
     assert open_video(ordinary.path, slowdown=4).times[-1] == pytest.approx(89 / 120, abs=1e-3)
@@ -116,7 +95,7 @@ def test_a_bad_file_is_named_with_its_cause(tmp_path, contents, cause):
 
 @pytest.mark.parametrize("suffix", [".mp4", ".ffconcat"])
 def test_a_file_cannot_make_the_decoder_open_another(tmp_path, suffix):
-    film(tmp_path / "private.mp4")
+    numbered_film(tmp_path / "private.mp4")
     (script := tmp_path / f"game{suffix}").write_text("ffconcat version 1.0\nfile private.mp4\n")
     with pytest.raises(SourceError, match="not a picture or a video"):
         open_source(script)
@@ -163,7 +142,7 @@ def test_a_huge_picture_is_refused_from_its_header(tmp_path, side):
 
 
 def test_inspection_counts_decoded_frames_and_notices_a_variable_rate(tmp_path):
-    uneven = inspect_source(str(film(tmp_path / "uneven.mp4", UNEVEN, rotation=90)))
+    uneven = inspect_source(str(numbered_film(tmp_path / "uneven.mp4", UNEVEN_TIMES, rotation=90)))
     assert (uneven.width, uneven.height, uneven.frames, uneven.timing.variable_rate) == (160, 96, 100, True)
-    even = inspect_source(str(film(tmp_path / "even.mkv")))
+    even = inspect_source(str(numbered_film(tmp_path / "even.mkv")))
     assert (even.timing.fps, even.timing.variable_rate) == (pytest.approx(30, abs=0.1), False)

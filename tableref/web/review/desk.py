@@ -7,6 +7,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, FiniteFloat
+from vision.puck_football.close_up import Marks, PuckSize, rule_on_hanger
 
 from rules.engine import Json
 from tableref.analysis.recording import Plan
@@ -20,7 +21,6 @@ from tableref.web.app import Section
 from tableref.web.overlay import overlay
 from tableref.web.review import case_section
 from tableref.web.review.frame_routes import Export, download, jpeg
-from vision.puck_football.close_up import Marks, PuckSize, rule_on_hanger
 from vision.videos import Video
 
 
@@ -41,10 +41,10 @@ class BoardChoice(BaseModel):
 
 
 class Hanger(BaseModel):
-    """Two pixels on the back edge, one on the puck, and the puck's size in millimetres."""
+    """Two pixels on the back edge, one on the puck, one on the surface, and the puck's size in millimetres."""
 
     index: int = Field(ge=0)
-    points: list[FiniteFloat] = Field(min_length=6, max_length=6)
+    points: list[FiniteFloat] = Field(min_length=8, max_length=8)
     diameter: FiniteFloat
     height: FiniteFloat
     crosshair: FiniteFloat
@@ -88,9 +88,9 @@ def desk_section(desk: Desk) -> Section:
 
 def _rule(case: Case, hanger: Hanger) -> Ruling:
     frame, source = case.frame(hanger.index), case.stepper.source
-    first, second, puck = zip(hanger.points[::2], hanger.points[1::2], strict=True)
+    first, second, puck, surface = zip(hanger.points[::2], hanger.points[1::2], strict=True)
     size = PuckSize(hanger.diameter, hanger.height, hanger.crosshair)
-    exhibit = hanger_exhibit(rule_on_hanger(frame.bgr, Marks((first, second), puck), size))
+    exhibit = hanger_exhibit(rule_on_hanger(frame.bgr, Marks((first, second), puck, surface), size))
     clicks = " and ".join(f"({x:.1f}, {y:.1f})" for x, y in (first, second))
     given = (
         f"{source.path.name}, frame {frame.index}. Edge clicked at {clicks}, puck at ({puck[0]:.1f}, {puck[1]:.1f}). "

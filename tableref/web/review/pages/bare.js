@@ -8,7 +8,7 @@ import { verdictPanel } from "./panels.js";
 import { read, send } from "./server.js";
 
 const PROGRESS_MS = 500;
-const TAPS = ["Tap the table’s back edge on one side of the puck.", "Tap the back edge on the other side.", "Tap the middle of the puck."];
+const TAPS = ["Tap the table’s back edge on one side of the puck.", "Tap the back edge on the other side.", "Tap the middle of the puck.", "Tap anywhere on the playing surface."];
 const SIZES = [
   { key: "diameter", label: "Puck’s diameter, mm", kind: "number" },
   { key: "height", label: "Puck’s height, mm", kind: "number" },
@@ -47,7 +47,7 @@ async function refereeCard() {
 
 async function markHanger(viewer, panel) {
   const points = [];
-  const handles = new Handles(viewer.picture, points, { labels: ["Edge", "Edge", "Puck"], outline: false });
+  const handles = new Handles(viewer.picture, points, { labels: ["Edge", "Edge", "Puck", "Surface"], outline: false });
   for (const instruction of TAPS) {
     fill(panel, el("h2", {}, "Is it a hanger?"), el("p", { class: "notice" }, instruction));
     handles.set([...handles.points, await viewer.tap()]);
