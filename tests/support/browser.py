@@ -11,6 +11,8 @@ TELEVISION = (1920, 1080)
 PATIENCE_MS = 60_000
 """Only a failing test waits this long, so it can allow for a very busy machine."""
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+"""The browser can reach nothing but the server under test."""
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +23,7 @@ def browser():
     api = pytest.importorskip("playwright.sync_api")
     api.expect.set_options(timeout=PATIENCE_MS)
     with api.sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        chromium = playwright.chromium.launch(executable_path=path, args=FLAGS)
         yield chromium
         chromium.close()
 
