@@ -1,0 +1,1 @@
+"""Teaching a board from a photo, checking it and printing it."""

@@ -1,0 +1,74 @@
+"""Painted lines that run straight across the surface, or along it."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from tableref.editor.profiles import Step, changes, steps
+from tableref.editor.surface import Surface
+from tableref.shapes import Point
+
+PITCH_MM = 0.2
+BLUR_MM = 0.35
+WIDEST_LINE_MM = 16.0
+FAINTEST_STEP = 2.0
+"""In levels a millimetre."""
+HALO_SHARE, HALO_MM = 0.3, 3.5
+"""A sharpened or compressed edge has fainter copies this near it."""
+
+
+@dataclass(frozen=True)
+class Line:
+    """Its two edges, which are one where two colours meet with no line between them."""
+
+    low: float
+    high: float
+    strength: float
+
+    @property
+    def middle(self) -> float:
+        return (self.low + self.high) / 2
+
+    @property
+    def width(self) -> float:
+        return self.high - self.low
+
+
+def lines_across(surface: Surface, axis: int, span_mm: Point) -> list[Line]:
+    """In order along that axis, the lines that run for most of a span of the other."""
+    offsets = np.arange(0, surface.size_mm[axis], PITCH_MM)
+    xy = np.empty((60, len(offsets), 2))
+    xy[..., axis], xy[..., 1 - axis] = offsets, np.linspace(*span_mm, 60)[:, None]
+    return lines_among(clear_steps(steps(changes(np.median(surface.colours(xy), 0), offsets, BLUR_MM), offsets)))
+
+
+def clear_steps(found: list[Step]) -> list[Step]:
+    found = [step for step in found if step.strength > FAINTEST_STEP]
+    return [
+        step
+        for step in found
+        if all(step.strength > HALO_SHARE * other.strength for other in found if abs(other.at - step.at) < HALO_MM)
+    ]
+
+
+def lines_among(found: list[Step]) -> list[Line]:
+    """A step and the next one back make a line. The clearest, narrowest pairs are taken first."""
+    pairs = [
+        (index, Line(low.at, high.at, min(low.strength, high.strength)))
+        for index, (low, high) in enumerate(pairwise(found))
+        if high.at - low.at < WIDEST_LINE_MM and low.change.sum() * high.change.sum() < 0
+    ]
+    lines, free = [], set(range(len(found)))
+    for index, line in sorted(pairs, key=lambda pair: -pair[1].strength / (pair[1].width + 5)):
+        if {index, index + 1} <= free:
+            lines.append(line)
+            free -= {index, index + 1}
+    lines += [Line(found[index].at, found[index].at, found[index].strength) for index in free]
+    return sorted(lines, key=lambda line: line.middle)
+
+
+def line_near(lines: list[Line], at_mm: float, reach_mm: float) -> Line | None:
+    """The clearest of those within reach, with the nearer favoured."""
+    near = [line for line in lines if abs(line.middle - at_mm) < reach_mm]
+    return max(near, key=lambda line: line.strength * (1.2 - abs(line.middle - at_mm) / reach_mm), default=None)
