@@ -20,6 +20,8 @@ CHANNEL_WEIGHTS = np.array([1.0, 2.0, 2.0])
 CHANGE_LEVELS = 18
 """Just under the difference between a cream puck and pale wood."""
 NOISE_MULTIPLE = 3.5
+SMEAR_BLUR = (5, 5)
+FAINT_SHARE = 0.4
 STIRRING_PIXELS = 3
 HAND_HALO_MM = 16.0
 """Fingertips and the edges of shadows flicker this far from a hand."""
@@ -49,6 +51,7 @@ class Glance:
 
     frame: Frame
     sketch: Image
+    rest: Image
     plate: Image
     unseen: Image
     """Where the plate is only a guess, since a disc has always lain there."""
@@ -77,6 +80,11 @@ class Glance:
     @cached_property
     def differs(self) -> bool:
         return cv2.countNonZero(self.changed[INSIDE]) > 0
+
+    def faintly_new(self) -> Image:
+        """Whatever has arrived that shows only over a wider patch, as a long smear does."""
+        now, rest, plate = (cv2.blur(image, SMEAR_BLUR) for image in (self.sketch, self.rest, self.plate))
+        return over(cv2.min(difference(now, rest), difference(now, plate)), FAINT_SHARE * self.threshold)
 
     def covers(self, disc: Disc) -> bool:
         return share(self.halo, (disc.x, disc.y), disc.radius) > 0
@@ -132,7 +140,7 @@ class Scene:
         changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, SPECK)
         new = changed & over(difference(sketch, self.plate), threshold) if cv2.hasNonZero(changed) else changed
         cover = self._hands.find(new, self._discs)
-        return Glance(frame, sketch, self.plate, self._unseen, threshold, changed, new, cover, shifted)
+        return Glance(frame, sketch, self.rest, self.plate, self._unseen, threshold, changed, new, cover, shifted)
 
     def _in_own_light(self, sketch: Image) -> Image:
         """Undo a change of exposure or white balance."""

@@ -27,6 +27,7 @@ LATE = 0.1
 WEDGED = 0.4
 """A puck that touches another, or the frame, can pass a blow on and stay where it is."""
 TOUCHING_MM = 2.5
+BEHIND_SHARE = 0.4
 GIVE = (0.35, 0.75)
 """The share of its speed toward a puck that the striker loses; their weights decide it."""
 WEDGED_GIVE = (0.35, 1.4)
@@ -93,9 +94,7 @@ def opening(start: Sighting, striker: Sequence[Sighting], cushions: Cushions, ev
     hits = lines.hit >= 0
     lines.weight[~hits] *= UNLIKELY**2 if math.isfinite(first_t) else UNLIKELY if evidence.nudged.any() else 1
     if hits.any():
-        wedged = _wedged(evidence.pucks, cushions)
-        weights = _by_timing(evidence, first_t, wedged)[lines.hit] * _by_aftermath(lines, later, wedged, evidence, rng)
-        lines.weight[hits] *= weights[hits]
+        lines.weight[hits] *= _by_evidence(lines, later, first_t, cushions, evidence, rng)[hits]
     mean = np.average(lines.launch, weights=lines.weight)
     spread = math.sqrt(-2 * math.log(min(max(abs(mean), 1e-9), 1)))
     heading, sigma = (flight.launch_heading, flight.launch_sigma) if flight.seen else (mean, spread)
@@ -161,39 +160,48 @@ def _trace(lines: _Lines, cushions: Cushions, pucks: Sequence[Disc], rng: np.ran
         lines.rebounds[going] += 1
 
 
-def _wedged(pucks: Sequence[Disc], cushions: Cushions) -> Image:
+def _wedged(hit: Image, normal: Places, pucks: Sequence[Disc], cushions: Cushions) -> Image:
+    """For each line, whether another puck or the frame stands right behind the puck that it hits."""
     places, radii = np.array([place(puck) for puck in pucks]), np.array([puck.radius for puck in pucks])
-    neighbours = (np.abs(places[:, None] - places) < radii[:, None] + radii + TOUCHING_MM).sum(1) - 1
-    by_frame = [Cushions(cushions.size, puck.radius).gap(place(puck)) < TOUCHING_MM for puck in pucks]
-    return np.asarray((neighbours > 0) | by_frame)
+    steps = places - places[hit, None]
+    touching = np.abs(steps) < radii + radii[hit, None] + TOUCHING_MM
+    behind = (steps * normal.conj()[:, None]).real > BEHIND_SHARE * np.abs(steps)
+    to_frame = Cushions(cushions.board, float(radii.max())).meet(places[hit], normal)[0]
+    return np.asarray((touching & behind).any(1) | (to_frame < TOUCHING_MM))
 
 
-def _by_timing(evidence: Evidence, first_t: float, wedged: Image) -> Floats:
+def _by_evidence(
+    lines: _Lines,
+    later: Sequence[Sighting],
+    first_t: float,
+    cushions: Cushions,
+    evidence: Evidence,
+    rng: np.random.Generator,
+) -> Floats:
+    """The puck leaves along the line of centres, and the striker keeps whatever motion it had across that line."""
+    centres = np.array([place(puck) for puck in evidence.pucks])[lines.hit]
+    normal = np.exp(1j * np.angle(centres - lines.end))
+    wedged = _wedged(lines.hit, normal, evidence.pucks, cushions)
+    weights = np.maximum(_by_timing(evidence, first_t)[lines.hit], WEDGED * wedged)
+    if not later:
+        return weights
+    give = np.where(wedged, rng.uniform(*WEDGED_GIVE, LINES), rng.uniform(*GIVE, LINES))
+    onward = np.exp(1j * np.angle(lines.heading - give * (lines.heading * normal.conj()).real * normal))
+    arriving = beside(later[0].at, lines.origin, lines.heading, np.maximum(lines.run, 0))[1]
+    weights *= UNLIKELY + np.maximum(_on_ray(later[0].at, lines.end, onward), _bell(arriving, 2 * SMEAR_SIGMA_MM))
+    kinds = np.array([puck.kind for puck in evidence.pucks])[lines.hit]
+    flown = [smear for smear in evidence.smears if later[0].t <= smear.t <= later[:2][-1].t]
+    went = [np.where(kinds == smear.kind, _on_ray(smear.at, centres, normal), 0) for smear in flown]
+    return np.asarray(weights * (LATE + np.max([WEDGED * wedged, *went], 0)))
+
+
+def _by_timing(evidence: Evidence, first_t: float) -> Floats:
     """For each puck, how well its leaving fits its having been the first."""
     left = np.isfinite(evidence.gone_by)
     hidden = ~left & (evidence.last_seen < evidence.last_seen.max())
     on_time = (evidence.last_seen < first_t) & (left | (hidden & math.isfinite(first_t)))
     late = left & (evidence.last_seen == first_t)
-    return np.select([on_time, evidence.nudged, wedged, late], [1.0, 1.0, WEDGED, LATE], UNLIKELY / 10)
-
-
-def _by_aftermath(
-    lines: _Lines, later: Sequence[Sighting], wedged: Image, evidence: Evidence, rng: np.random.Generator
-) -> Floats:
-    """The puck leaves along the line of centres, and the striker keeps whatever motion it had across that line."""
-    weights = np.ones(LINES)
-    if not later:
-        return weights
-    centres = np.array([place(puck) for puck in evidence.pucks])[lines.hit]
-    normal = np.exp(1j * np.angle(centres - lines.end))
-    give = np.where(wedged[lines.hit], rng.uniform(*WEDGED_GIVE, LINES), rng.uniform(*GIVE, LINES))
-    onward = np.exp(1j * np.angle(lines.heading - give * (lines.heading * normal.conj()).real * normal))
-    arriving = beside(later[0].at, lines.origin, lines.heading, np.maximum(lines.run, 0))[1]
-    weights *= UNLIKELY + np.maximum(_on_ray(later[0].at, lines.end, onward), _bell(arriving, 2 * SMEAR_SIGMA_MM))
-    kinds = np.array([puck.kind for puck in evidence.pucks])[lines.hit]
-    flown = [s for s in evidence.smears if later[0].t <= s.t <= later[:2][-1].t and s.kind != "striker"]
-    went = [np.where(kinds == smear.kind, _on_ray(smear.at, centres, normal), 0) for smear in flown]
-    return np.asarray(weights * (LATE + np.max([np.where(wedged[lines.hit], WEDGED, 0), *went], 0)))
+    return np.select([on_time, evidence.nudged, late], [1.0, 1.0, LATE], UNLIKELY / 10)
 
 
 def _on_ray(at: complex, origin: Places, heading: Places) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.arrays import Floats
+from calibration.boards import PuckPoolBoard
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.observations import Point
 
@@ -14,6 +15,8 @@ Places = NDArray[np.complex128]
 
 RESTITUTION = 0.8
 """The share of its speed toward the frame that a disc keeps. Boards differ by about a tenth either way."""
+POCKET_LIP_MM = 4.0
+"""A disc that seems no further over a pocket than this may still be on its edge."""
 SLOWING_MM_S2 = 900.0
 """Friction on a powdered board."""
 
@@ -50,17 +53,21 @@ class Slide:
 class Cushions:
     """The rectangle within which the centre of a disc of this radius stays."""
 
-    size: Point
+    board: PuckPoolBoard
     radius: float
+
+    def over_pocket(self, at: complex) -> bool:
+        pockets = self.board.pockets
+        return any(abs(at - complex(*centre)) < pockets.diameter / 2 - POCKET_LIP_MM for centre in pockets.centres)
 
     def gap(self, at: complex) -> float:
         """From the disc's rim to the nearest side."""
-        return min(at.real, at.imag, self.size[0] - at.real, self.size[1] - at.imag) - self.radius
+        return min(at.real, at.imag, self.board.size[0] - at.real, self.board.size[1] - at.imag) - self.radius
 
     def meet(self, origin: Any, heading: Any, restitution: Floats | float = RESTITUTION) -> tuple[Any, Any]:
         """The run to the frame along a unit heading, and the velocity after it for each unit of speed before."""
-        across = self._run(origin.real, heading.real, self.size[0])
-        down = self._run(origin.imag, heading.imag, self.size[1])
+        across = self._run(origin.real, heading.real, self.board.size[0])
+        down = self._run(origin.imag, heading.imag, self.board.size[1])
         after = np.where(
             across < down,
             -restitution * heading.real + 1j * heading.imag,

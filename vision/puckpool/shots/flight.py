@@ -64,7 +64,7 @@ def free_flight(start: Sighting, smears: Sequence[Sighting], cushions: Cushions,
 
 
 def _aims_off_frame(start: complex, smear: complex, cushions: Cushions) -> Iterator[complex]:
-    width, height = cushions.size
+    width, height = cushions.board.size
     for x in (cushions.radius, width - cushions.radius):
         yield unit(complex(x + (x - smear.real) / RESTITUTION, smear.imag) - start)
     for y in (cushions.radius, height - cushions.radius):

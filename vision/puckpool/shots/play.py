@@ -108,19 +108,20 @@ class Play:
         )
 
     def _striker_runs(self, glance: Glance) -> bool:
-        """Whether it is sliding through a shadow or under an arm, where nothing else would notice."""
-        if self.striker is None or self._free_mm < FREE_MM:
+        """It may be too faint to stir the picture, or be sliding through a shadow or under an arm."""
+        if self.striker is None:
             return False
         slide = self.striker.expected(glance.t)
+        if self.striker.last.t == glance.t:
+            return glance.t not in self.handled and abs(slide.velocity) > CRAWL_MM_S
         under_cover = share(glance.halo, point(slide.at), self.striker.cushions.radius) > 0
-        carried = self.striker.last.t == glance.t and glance.t in self.handled
-        return under_cover and not carried and abs(slide.velocity) > CRAWL_MM_S / 2
+        return self._free_mm >= FREE_MM and under_cover and abs(slide.velocity) > CRAWL_MM_S / 2
 
     def _on_surface(self, sighting: Sighting) -> bool:
-        return Cushions(self.board.size, 0).gap(sighting.at) > 0
+        return Cushions(self.board, 0).gap(sighting.at) > 0
 
     def _track_from(self, disc: Disc, t: float) -> Track:
-        return Track(disc.kind, Cushions(self.board.size, disc.radius), [Sighting(float(t), disc.kind, place(disc))])
+        return Track(disc.kind, Cushions(self.board, disc.radius), [Sighting(float(t), disc.kind, place(disc))])
 
     def _track(self, first: Sighting) -> Track:
-        return Track(first.kind, Cushions(self.board.size, self._looks[first.kind].radius), [first])
+        return Track(first.kind, Cushions(self.board, self._looks[first.kind].radius), [first])

@@ -18,7 +18,7 @@ TINT_SHARE = 0.3
 """A pixel may miss its mixture by so many levels, and this share of its difference from the board."""
 BLUR = (3, 3)
 """Averages a striker's printed rings into one colour."""
-FAINTEST = 0.2
+FAINTEST = 0.15
 """The least by which a disc stands out from its surroundings: a smear three times its length still does."""
 LEAST_MASS = 0.4
 """The share of a whole disc that a smear must add up to."""
@@ -67,6 +67,13 @@ class _Pixels:
     seen: Image
     board: Image
 
+    @classmethod
+    def of(cls, glance: Glance, mask: Image) -> "_Pixels":
+        index = np.flatnonzero(mask)
+        rows, columns = np.divmod(index, mask.shape[1])
+        seen, board = (cv2.blur(image, BLUR).reshape(-1, 3)[index] for image in (glance.sketch, glance.plate))
+        return cls(index, to_mm(columns) + 1j * to_mm(rows), seen.astype(np.float32), board.astype(np.float32))
+
     def __getitem__(self, mask: Image) -> "_Pixels":
         return _Pixels(self.index[mask], self.places[mask], self.seen[mask], self.board[mask])
 
@@ -76,17 +83,13 @@ class _Pixels:
 
 def sight(glance: Glance, looks: Mapping[Kind, Look], striker_near: complex | None) -> list[Sighting]:
     """The discs that are not where they last rested. Pucks are not sought near hands, which can have any colour."""
-    index = np.flatnonzero(glance.new)
-    if not index.size:
-        return []
-    colours = (
-        cv2.blur(image, BLUR).reshape(-1, 3)[index].astype(np.float32) for image in (glance.sketch, glance.plate)
-    )
-    pixels = _Pixels(index, to_mm(np.stack(np.divmod(index, glance.new.shape[1])[::-1], -1)) @ (1, 1j), *colours)
+    pixels = _Pixels.of(glance, glance.new)
     sightings = []
     if look := looks.get("striker"):
-        blobs = _blobs(pixels, _mixture(pixels, look)[0], glance, look.radius, MOST_STRIKERS)
-        if at := _likeliest_striker(blobs, glance, striker_near):
+        at = _striker(pixels, glance, look, striker_near)
+        if at is None and striker_near is not None:
+            at = _striker(_Pixels.of(glance, glance.faintly_new() & ~glance.halo), glance, look, striker_near)
+        if at is not None:
             sightings.append(Sighting(glance.t, "striker", at))
             pixels = pixels.away_from(sightings, look.radius + PIXEL_MM)
     pixels = pixels[glance.cover.ravel()[pixels.index] == 0]
@@ -119,8 +122,9 @@ def _camouflaged(pixels: _Pixels, glance: Glance, looks: Mapping[Kind, Look], fo
     return [Sighting(glance.t, kind, at) for at, _ in blobs]
 
 
-def _likeliest_striker(blobs: list[tuple[complex, float]], glance: Glance, near: complex | None) -> complex | None:
+def _striker(pixels: _Pixels, glance: Glance, look: Look, near: complex | None) -> complex | None:
     """An ivory striker looks like a white puck but for its size, and a red one like a patch of skin."""
+    blobs = _blobs(pixels, _mixture(pixels, look)[0], glance, look.radius, MOST_STRIKERS)
     blobs = [(at, mass) for at, mass in blobs if mass >= MASS_BY_HAND or not share(glance.cover, point(at), PIXEL_MM)]
     scores = [min(mass, 1) - (0 if near is None else abs(at - near) / FAR_MM) for at, mass in blobs]
     return blobs[int(np.argmax(scores))][0] if blobs else None

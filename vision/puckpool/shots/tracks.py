@@ -52,6 +52,8 @@ class Track:
 
     def can_reach(self, sighting: Sighting) -> bool:
         seconds, step = sighting.t - self.last.t, sighting.at - self.last.at
+        if self.cushions.over_pocket(self.last.at):
+            return self.cushions.over_pocket(sighting.at) and abs(step) < LOST_MM
         if self.cushions.gap(sighting.at) < -self.cushions.radius:
             # Hands leave scraps over the frame, so a disc is followed there only if it flies straight on.
             flown = self.velocities[-1] * seconds
