@@ -111,9 +111,9 @@ class Connection:
         self.skipped = 0
         """Frames that were thrown away undecoded, to catch up."""
         self._container = _open(self.device)
-        if not self._container.streams.video:
+        if not self._container.streams.video or self._container.streams.video[0].codec_context is None:
             self._container.close()
-            raise SourceError(f"{self.name}: it sends no picture")
+            raise SourceError(f"{self.name}: it sends no picture that can be decoded")
         self._stream = self._container.streams.video[0]
         self._stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
 
@@ -187,7 +187,9 @@ class Stamper:
 def _open(device: Device) -> InputContainer:
     for address, driver, options in _attempts(device):
         try:
-            return av.open(address, "r", driver, options, timeout=(OPEN_SECONDS, STALL_SECONDS))
+            return av.open(
+                address, "r", driver, options, metadata_errors="replace", timeout=(OPEN_SECONDS, STALL_SECONDS)
+            )
         except av.FFmpegError as error:
             failure = error
     raise SourceError(f"{device.name}: {_cause(failure)}") from failure

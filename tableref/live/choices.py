@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from calibration.calibrate import check_height
 from calibration.errors import InputError
 from rules.engine import Json
 from tableref.games import load_game
@@ -38,11 +39,18 @@ class Choices(BaseModel):
         return self.video or self.camera
 
     def but(self, **changes: Any) -> "Choices":
-        """Changed, and checked against the rules. What belongs to one game is forgotten on choosing another."""
+        """Changed, and checked against the rules. What belongs to one game or one camera goes with it."""
         forgotten: Json = {}
         if changes.get("game", self.game) != self.game:
-            forgotten = {"board": None, "names": {}, "options": {}, "settings": {}, "proposed": ()}
-        choices = Choices.model_validate(self.model_dump() | forgotten | changes)
+            forgotten |= {"board": None, "names": {}, "options": {}, "settings": {}, "proposed": ()}
+        if changes.get("camera", self.camera) not in (self.camera, None) and self.camera:
+            forgotten |= {"camera_height": None}
+        try:
+            choices = Choices.model_validate(self.model_dump() | forgotten | changes)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"{first['loc'][0]}: {first['msg'].lower()}") from None
+        check_height(choices.camera_height)
         return choices._checked() if choices.game else choices
 
     def opening(self) -> Scoreboard:

@@ -80,7 +80,9 @@ class Encoder:
     def _converted(self, frame: DecodedFrame) -> av.VideoFrame:
         """With a converter of its own, since the frame's belongs to the thread that measures it."""
         raw = av.VideoFrame.from_ndarray(full_picture(frame), "bgr24") if frame.look.rotation else frame.raw
-        return self._reformatter.reformat(raw, format=self._stream.pix_fmt, dst_color_range=ColorRange.MPEG)
+        return self._reformatter.reformat(
+            raw, format=self._stream.pix_fmt, interpolation="POINT", dst_color_range=ColorRange.MPEG, threads=1
+        )
 
     def _completed(self) -> list[Fragment]:
         return [Fragment(self._cuts.popleft(), self._cuts[0], data) for data in self._splitter.completed()]

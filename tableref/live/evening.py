@@ -121,7 +121,7 @@ class Evening:
 
     def _suits(self, sitting: Sitting) -> bool:
         """Whether the table that is set up is the one that this game began on."""
-        same = (sitting.choices.game, sitting.choices.board) == (self.choices.game, self.choices.board)
+        same = all(getattr(sitting.choices, key) == getattr(self.choices, key) for key in ("game", "board", "video"))
         return same and bool(sitting.match.header.table) == bool(self.table)
 
     def _watch(self, sitting: Sitting) -> None:

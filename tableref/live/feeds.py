@@ -88,6 +88,12 @@ class Feed:
             self._behind_at = time.monotonic()
         return frame
 
+    def catch_up(self) -> None:
+        """The first look at a table is slow, and comes before play: the frames that it held up are not missed."""
+        with self._changed:
+            self._waiting.clear()
+            self.dropped, self._behind_at = 0, -math.inf
+
     def close(self) -> None:
         self._closed.set()
         with self._changed:
@@ -179,6 +185,9 @@ class VideoFeed(Feed):
             # Time that was lost is not made up, which would play the video too fast.
             self._origin = max(self._origin, time.monotonic() - frame.t - BEHIND_SECONDS)
         return frame
+
+    def catch_up(self) -> None:
+        self._origin, self._behind_at = time.monotonic() - self._t, -math.inf
 
     def _play(self, start_t: float, run_number: int) -> None:
         def is_over() -> bool:

@@ -59,7 +59,7 @@ class Home:
         except LogError as error:
             if not (isinstance(error.__context__, OSError) and self._ballast.exists()):
                 raise
-        self._ballast.unlink()
+        self._ballast.unlink(missing_ok=True)
         return write()
 
     def choices(self) -> Choices:

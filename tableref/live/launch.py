@@ -15,6 +15,8 @@ from tableref.live.evening import Evening
 from tableref.live.feeds import Signal
 from tableref.live.home import Home
 from tableref.live.rig import needs_table, snapshot
+from tableref.match.journal import LogInUseError
+from tableref.match.lines import LogError
 from tableref.tables import Setup, board_folder, built_in_boards
 from tableref.web.live import sections
 from tableref.web.server import serve
@@ -89,7 +91,12 @@ def take_up(evening: Evening, wishes: Wishes, warn: Warn) -> None:
 
 def _choices(home: Home, wishes: Wishes) -> Choices:
     """A video was filmed elsewhere, so nothing that is remembered of the real table applies to it."""
-    return (Choices() if "video" in wishes.changes else home.choices()).but(**wishes.changes)
+    choices = (Choices() if "video" in wishes.changes else home.choices()).but(**wishes.changes)
+    if names := wishes.changes.get("names"):
+        sides = [side.key for side in choices.opening().sides]
+        if unknown := names.keys() - set(sides):
+            raise InputError(f"--names: this game has no side {min(unknown)!r}; its sides are {', '.join(sides)}")
+    return choices
 
 
 def _resume(evening: Evening, wishes: Wishes, warn: Warn) -> bool:
@@ -97,7 +104,13 @@ def _resume(evening: Evening, wishes: Wishes, warn: Warn) -> bool:
     if game_id not in evening.archive.ids():
         return False
     then = Bookmark.read(evening.archive.folder(game_id)).choices
-    match = evening.archive.match(game_id)
+    try:
+        match = evening.archive.match(game_id)
+    except LogInUseError:
+        raise
+    except LogError as error:
+        warn(f"the last game cannot be resumed, and is left as it is: {error}")
+        return False
     was = then.model_dump(include={"board"} if then.game else set()) | {"game": match.header.game, "video": then.video}
     if any(value != getattr(evening.choices, key) for key, value in was.items() if key in ("video", *wishes.changes)):
         return False
@@ -109,8 +122,8 @@ def _resume(evening: Evening, wishes: Wishes, warn: Warn) -> bool:
 
 def _find_table(evening: Evening, setup: Setup | None, warn: Warn) -> None:
     choices, feed = evening.choices, evening.feed
-    if setup is None and choices.board and not evening.table:
-        setup = Setup(choices.board, camera_height=choices.camera_height)
+    if setup is None or setup == Setup(setup.board or ""):  # Nothing new is said of the table.
+        setup = Setup(choices.board, None, choices.camera_height) if choices.board and not evening.table else None
     if setup is None or not choices.source or not needs_table(setup.game):
         return
     deadline = time.monotonic() + FIRST_FRAME_SECONDS

@@ -13,7 +13,7 @@ from calibration.camera import Camera
 from calibration.errors import InputError
 from calibration.table import Table
 from tableref.evidence import draw_evidence
-from tableref.games.eyes import Pointer
+from tableref.games.eyes import Eyes, Pointer
 from tableref.live.feeds import Feed, Signal
 from tableref.live.preview import full_picture
 from tableref.live.recorder import Recorder
@@ -52,7 +52,7 @@ class Lookout:
         self.recorder = recorder
         self.analysed_t = 0.0
         self._match, self._feed, self._table, self._report = match, feed, table, report
-        self._pipeline = self._new_pipeline()
+        self._pipeline: Pipeline | None = None
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._drawn: tuple[Sequence[Piece], Camera | None] | None = None
@@ -62,10 +62,11 @@ class Lookout:
 
     def point(self, key: str, px: tuple[float, float]) -> None:
         with self._lock:
-            if key not in (pointer.key for pointer in self.pointers):
+            if self._pipeline is None or key not in (pointer.key for pointer in self.pointers):
                 raise InputError("the camera is not waiting for that tap")
             self._pipeline.eyes.point(key, px)
             self._drawn = None
+            self._draw("call", (), None)
 
     def close(self) -> None:
         self._closed.set()
@@ -73,18 +74,15 @@ class Lookout:
         if self.recorder:
             self.recorder.close()
 
-    def _new_pipeline(self) -> Pipeline:
-        return Pipeline(self._match.header.game, self._table, self._match.header.settings)
-
     def _run(self) -> None:
         last = None
         while not self._closed.is_set():
             try:
                 if frame := self._feed.take(IDLE_SECONDS):
                     self._analyse(last := frame)
-                elif last and self._feed.signal is Signal.ENDED:
+                elif last and self._pipeline and self._feed.signal is Signal.ENDED:
                     ending, last = last, None
-                    self._hand_on(self._pipeline.finish(), ending)
+                    self._hand_on(self._pipeline.finish(), self._pipeline.eyes, ending)
                     self.activity = Activity.WAITING
             except InputError as error:
                 self.problem = f"The camera makes no calls: {error}."
@@ -92,8 +90,8 @@ class Lookout:
                 # One bad frame must not end the evening: the keypad goes on, and the camera starts afresh.
                 logging.getLogger(__name__).exception("the camera's referee failed")
                 self.problem = "The camera lost track of the table, and is starting afresh. Check the last play."
+                self._pipeline = None
                 self._closed.wait(RECOVER_SECONDS)
-                self._pipeline = self._new_pipeline()
 
     def _analyse(self, frame: DecodedFrame) -> None:
         if self._table:
@@ -101,20 +99,22 @@ class Lookout:
         if self.recorder:
             self.recorder.add(frame)
         with self._lock:
-            sights = self._pipeline.feed(frame, self._match.story.state)
-            self._hand_on(sights, frame)
-            self._follow(frame.t)
+            header, starting = self._match.header, self._pipeline is None
+            pipeline = self._pipeline = self._pipeline or Pipeline(header.game, self._table, header.settings)
+            self._hand_on(pipeline.feed(frame, self._match.story.state), pipeline.eyes, frame)
+            self._follow(pipeline.eyes, frame.t)
+        if starting:
+            self._feed.catch_up()
         self.analysed_t, self.problem = frame.t, ""
 
-    def _hand_on(self, sights: Sequence[Seen], frame: DecodedFrame) -> None:
-        eyes = self._pipeline.eyes
+    def _hand_on(self, sights: Sequence[Seen], eyes: Eyes[Any], frame: DecodedFrame) -> None:
         for seen in sights:
-            exhibit = eyes.exhibit(seen.observation)
-            evidence = partial(self._evidence, exhibit, eyes.tracker.camera, seen.observation.frame_t, frame)
+            exhibit, camera = eyes.exhibit(seen.observation), eyes.tracker.camera
+            evidence = partial(self._evidence, exhibit, camera, seen.observation.frame_t, frame)
             if self.recorder:
                 self.recorder.cut()
             if self._report(Seen(seen.observation, seen.extra | {"text": exhibit.detail}), evidence):
-                self._draw("call", exhibit.shapes)
+                self._draw("call", exhibit.shapes, camera)
 
     def _evidence(self, exhibit: Exhibit, camera: Camera | None, frame_t: float, latest: DecodedFrame) -> Image:
         image_at = partial(self._recall, latest=latest)
@@ -127,19 +127,19 @@ class Lookout:
         earlier = self.recorder.frame_at(t) if self.recorder and t < latest.t else None
         return earlier.bgr if earlier else full_picture(latest)
 
-    def _follow(self, t: float) -> None:
-        eyes = self._pipeline.eyes
-        if eyes.tracker.activity is not self.activity and self.activity is Activity.WAITING:
-            self._draw("call", ())
-        self.activity = eyes.tracker.activity
+    def _follow(self, eyes: Eyes[Any], t: float) -> None:
+        activity, camera = eyes.tracker.activity, eyes.tracker.camera
+        if self.activity is Activity.WAITING and activity is not Activity.WAITING:
+            self._draw("call", (), camera)
+        self.activity = activity
         if self._drawn and t - self._drawn_t < REDRAW_SECONDS:
             return
-        pieces, camera = tuple(eyes.tracker.pieces), eyes.tracker.camera
-        if self._drawn is None or camera is not self._drawn[1]:
-            self._draw("board", eyes.board_shapes())
+        pieces = tuple(eyes.tracker.pieces)
+        if self._drawn is None or camera != self._drawn[1]:
+            self._draw("board", eyes.board_shapes(), camera)
         if (pieces, camera) != self._drawn:
-            self._draw("pieces", eyes.piece_shapes(pieces))
+            self._draw("pieces", eyes.piece_shapes(pieces), camera)
         self._drawn, self._drawn_t, self.pointers = (pieces, camera), t, tuple(eyes.pointers())
 
-    def _draw(self, name: str, shapes: Sequence[Shape]) -> None:
-        self.layers = self.layers | {name: Layer(next(VERSIONS), tuple(shapes), self._pipeline.eyes.tracker.camera)}
+    def _draw(self, name: str, shapes: Sequence[Shape], camera: Camera | None) -> None:
+        self.layers = self.layers | {name: Layer(next(VERSIONS), tuple(shapes), camera)}

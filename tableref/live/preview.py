@@ -30,6 +30,8 @@ class Previews:
             if frame is not self._frame:
                 scale = min(1.0, PREVIEW_PX / max(frame.size))
                 width, height = (max(1, round(side * scale)) for side in frame.look.stored_size)
-                small = self._reformatter.reformat(frame.raw, width, height, "bgr24", interpolation="FAST_BILINEAR")
+                small = self._reformatter.reformat(
+                    frame.raw, width, height, "bgr24", interpolation="FAST_BILINEAR", threads=1
+                )
                 self._frame, self._jpeg = frame, encode_jpeg(frame.look.upright(small.to_ndarray()))
             return self._jpeg

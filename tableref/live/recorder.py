@@ -1,5 +1,6 @@
 """Encodes the camera's frames on its own thread: the last half minute for evidence, and the game for review."""
 
+import math
 import queue
 import threading
 from collections import deque
@@ -28,6 +29,8 @@ class Recorder:
 
     def __init__(self, reel: Reel | None) -> None:
         self.reel = reel
+        self.skipped_t = -math.inf
+        """When a frame was last left out because the encoder was behind."""
         self._frames: queue.SimpleQueue[tuple[DecodedFrame, bool] | None] = queue.SimpleQueue()
         self._recent: deque[Fragment] = deque()
         self._header = b""
@@ -40,7 +43,9 @@ class Recorder:
 
     def add(self, frame: DecodedFrame) -> None:
         settled = self._stillness.update(frame) > SETTLED_SECONDS and frame.t - self._added_t < STILL_FRAME_SECONDS
-        if (self._cut or not settled) and self._frames.qsize() < WAITING_FRAMES:
+        if self._frames.qsize() >= WAITING_FRAMES:
+            self.skipped_t = frame.t
+        elif self._cut or not settled:
             self._frames.put((frame, self._cut))
             self._added_t, self._cut = frame.t, False
 

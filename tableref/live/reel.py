@@ -1,5 +1,6 @@
 """A game's recording on the disk: which seconds are kept, and within what room."""
 
+import contextlib
 import shutil
 import threading
 from collections.abc import Iterable
@@ -41,7 +42,7 @@ class Reel:
         """Whether the game is over, and the table no longer worth keeping."""
         self._keep = keep
         self._budget_bytes = budget_bytes
-        self._older = list(older)
+        self._older = [path for path in older if path.exists()]
         self._lock = threading.Lock()
         self._wanted: list[tuple[float, float]] = [(0.0, 0.0)]
         self._stored_until: float | None = None
@@ -79,7 +80,8 @@ class Reel:
         if room < 0:
             raise NoRoomError("this game has used up the disk budget")
         while sum(map(_size, self._older)) > room:
-            self._older.pop(0).unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # On Windows, one that is being reviewed cannot be deleted.
+                self._older.pop(0).unlink()
         check_room(self.path.parent, more_bytes)
 
 

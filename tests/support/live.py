@@ -35,7 +35,9 @@ def demo(game):
 
 class Client(httpx.Client):
     def __init__(self, url):
-        super().__init__(base_url=url, trust_env=False, timeout=PATIENCE_S)
+        address, _, key = url.partition("?key=")
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        super().__init__(base_url=address, headers=headers, trust_env=False, timeout=PATIENCE_S)
         self.url = url
 
     def state(self):

@@ -76,7 +76,7 @@ def test_cameras_are_found_by_number_name_or_part_of_it(monkeypatch):
 def test_a_camera_is_asked_for_its_best_mode_first_and_then_for_any(monkeypatch, driver, address):
     asked = []
 
-    def refuse(file, mode, format, options, timeout):
+    def refuse(file, mode, format, options, **more):
         asked.append((file, format, options.get("video_size")))
         raise av.PermissionError(13, "Permission denied")
 

@@ -1,5 +1,6 @@
 """First run: the camera, the board, the fit and the players."""
 
+import threading
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -7,7 +8,6 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from calibration.advice import accuracy, picture_advice
-from calibration.calibrate import check_height
 from calibration.errors import InputError
 from calibration.table import Table
 from rules.engine import Json
@@ -50,6 +50,7 @@ class Fitting(Body):
 
 def routes(evening: Evening) -> APIRouter:
     router = APIRouter()
+    one_at_a_time = threading.Lock()  # One USB port cannot carry several cameras at full size.
 
     @router.get("/cameras")
     def cameras() -> Json:
@@ -61,7 +62,7 @@ def routes(evening: Evening) -> APIRouter:
             return Response(Previews().jpeg(evening.feed.latest), media_type="image/jpeg")
         if is_stream(name):
             raise InputError("a stream is previewed by choosing it")
-        with Connection(name) as camera:
+        with one_at_a_time, Connection(name) as camera:
             return Response(Previews().jpeg(next(camera.frames())), media_type="image/jpeg")
 
     @router.get("/setup")
@@ -91,7 +92,6 @@ def routes(evening: Evening) -> APIRouter:
 
 def _checked(evening: Evening, changes: Json) -> Json:
     """A page chooses among what is offered, and never names a file on this computer."""
-    check_height(changes.get("camera_height"))
     if "camera" in changes:
         spec = (changes["camera"] or "").strip()
         name = find_camera(spec).name if spec else None

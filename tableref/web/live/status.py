@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from rules.engine import Json
 from tableref.live.evening import Evening
-from tableref.live.feeds import Feed, Signal
+from tableref.live.feeds import SAY_BEHIND_SECONDS, Feed, Signal
 from tableref.live.sitting import Sitting
 from vision.observation import Activity
 
@@ -68,6 +68,8 @@ def _camera_notices(sitting: Sitting) -> Iterator[tuple[str, str]]:
     elif feed.behind:
         effect = "the video plays slowly" if feed.video else "calls come late, and plays may be missed"
         yield "warn", f"This computer is falling behind the picture: {effect}."
+    elif lookout.recorder and lookout.analysed_t - lookout.recorder.skipped_t < SAY_BEHIND_SECONDS:
+        yield "warn", "This computer is busy: the recording is skipping frames. The calls use them all."
     elif 0 < feed.rate_hz < SLOW_HZ and not feed.video:
         yield "warn", "The camera sends too few frames a second, and plays may be missed. More light often helps."
 
@@ -77,4 +79,4 @@ def _loose_warnings(sitting: Sitting) -> list[str]:
     match = sitting.match
     last = match.story.lines[-1].body if match.story.lines else {}
     unplayed = len(match.story.lines) == sitting.lines_at_start
-    return [*(match.warnings if unplayed else ()), *(last.get("warnings", ()) if "seen" in last else ())]
+    return [*(match.warnings[-1:] if unplayed else ()), *(last.get("warnings", ()) if "seen" in last else ())]

@@ -2,7 +2,7 @@
 
 import { el, fill, svg } from "./dom.js";
 
-const LABELS_ACROSS = 60;
+const LABELS_ACROSS = 75;
 
 function drawn(shape) {
   const ink = `ink-${shape.ink}`;

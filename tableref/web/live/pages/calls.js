@@ -65,9 +65,9 @@ async function openCall(state, id) {
     el(
       "div",
       { class: "row" },
-      call.evidence && button("It stands", () => change({ do: "uphold" })),
+      call.event.observation && button("It stands", () => change({ do: "uphold" })),
       button("Withdraw it", () => change({ do: "void" }), { class: "danger" }),
-      state.counts && call.evidence && button("Review the recording", () => openReview(state.id, id)),
+      state.counts && call.event.observation && button("Review the recording", () => openReview(state.id, id)),
     ),
     el("h2", {}, "Change it to"),
     keypad(call.keypad, (event) => change({ do: "amend", event })),
@@ -81,7 +81,7 @@ export function latestCall(state) {
   if (!call) return el("div", { class: "card call muted" }, "No calls yet. Each one will appear here with its reason.");
   const change = () => openCall(state, call.id);
   const keys = [button("Undo", () => command({ do: "undo" })), button("Change", change)];
-  const sameSight = state.calls.filter((other) => other === call || (call.evidence && other.evidence === call.evidence));
+  const sameSight = state.calls.filter((other) => other === call || (call.event.observation && other.event.observation === call.event.observation));
   return el(
     "article",
     { class: "card call stack" },

@@ -19,16 +19,18 @@ const live = new LivePicture();
 const pointerKeys = el("section", { class: "pointers" });
 let state;
 let pointers = [];
+let ended = false;
 
 const banner = (tone, text, ...keys) => el("div", { class: `notice row ${tone}` }, el("span", { class: "grow" }, text), keys);
 const primary = (label, onclick) => button(label, onclick, { class: "primary" });
 
-function stageBanner({ stage: name, waiting, winner }) {
+function stageBanner({ stage: name, waiting, winner, ended }) {
   if (name === "warm-up") return banner("good", [el("b", {}, "Warm-up. "), "Calls are shown, but do not count."], primary("Start", () => evening("start")));
   if (name === "over") {
     const keys = [primary("Rematch", () => evening("start")), button("Next players", () => askNextPlayers(state)), button("Review", () => openReview(state.id))];
     return banner("good", el("b", {}, winner ? `Game over. ${winner} wins.` : "Game over."), keys);
   }
+  if (ended) return banner("", "The video has ended.", button("Play it again", () => evening("start")));
   return waiting && banner("warn", "The game is back where it was left. The clocks wait for you.", primary("Continue", () => evening("continue")));
 }
 
@@ -70,14 +72,18 @@ const show = {
   pointers: view(pointerKeys, pointerGroup),
 };
 
+function showStage() {
+  const { stage, waiting, scoreboard: board } = state;
+  show.stage({ stage, waiting, ended, winner: board.sides.find(({ key }) => key === board.winner)?.name });
+}
+
 function showState(next) {
   if (next.stage === "setup") return location.replace("/setup.html");
   state = next;
   const { id, counts, calls } = state;
   document.title = `${state.title} · tableref`;
   scoreboard.show(state.scoreboard);
-  const winner = state.scoreboard.sides.find(({ key }) => key === state.scoreboard.winner);
-  show.stage({ stage: state.stage, waiting: state.waiting, winner: winner?.name });
+  showStage();
   show.questions(state.questions);
   show.latest({ id, counts, calls });
   show.earlier({ id, counts, calls });
@@ -90,7 +96,10 @@ function showState(next) {
 }
 
 function showStatus(status) {
+  if (!state) return;
   pointers = status.pointers;
+  ended = status.camera.signal === "ended";
+  showStage();
   scoreboard.setClocks(status.clocks);
   show.troubles(status.notices);
   show.activity({ signal: status.camera.signal, activity: status.activity, held: status.held && status.clocks.length > 0 });
@@ -116,4 +125,8 @@ fill(
 );
 showKeypad(JSON.parse(localStorage.getItem("keypad")) ?? innerWidth < TELEVISION_PX);
 live.element.addEventListener("click", reporting((event) => pointers.length && point(pointers[0].key, live.picture, event)));
+// Nobody touches a scoreboard, so its screen would go to sleep in mid-game.
+const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
+document.addEventListener("visibilitychange", stayAwake);
+stayAwake();
 follow({ state: showState, status: showStatus, lost: showLost });

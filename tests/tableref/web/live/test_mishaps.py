@@ -14,6 +14,8 @@ import pytest
 
 from tableref.cli import run
 from tableref.live import lookout
+from tableref.live.home import Home
+from tableref.live.launch import Wishes, take_up
 from tableref.match.match import Match
 from tableref.pipeline import Pipeline
 from tests.support.live import demo, eventually, served, watching
@@ -80,6 +82,30 @@ def test_killed_during_a_video_it_neither_repeats_nor_misses_a_call(folder, caps
     live, whole = (Match.read(log).story.calls for log in (log_of(folder), folder / "whole.jsonl"))
     assert [call.event["face"] for call in live] == [call.event["face"] for call in whole]
     assert [call.t for call in live] == pytest.approx([call.t for call in whole], abs=0.1)
+
+
+def test_a_damaged_last_game_is_left_alone_and_does_not_spoil_the_evening(folder):
+    with served(folder, game="puckpool") as (evening, _):
+        evening.start()
+    log_of(folder).write_text("nonsense")
+    warnings = []
+    with served(folder, game="puckpool") as (evening, client):
+        take_up(evening, Wishes(), warnings.append)
+        assert client.state()["stage"] == "warm-up"
+    assert "cannot be resumed" in warnings[0] and log_of(folder).read_text() == "nonsense"
+
+
+def test_with_lan_only_the_printed_link_gets_in_and_it_outlasts_a_restart(folder):
+    with watching(folder, *KEYPAD, "--lan") as (_, client):
+        key = client.url.partition("?key=")[2]
+        stranger = {"Authorization": ""}
+        assert client.get("/api/snapshot.jpg", headers=stranger).status_code == 401
+        assert client.post("/api/commands", json={"do": "undo"}, headers=stranger).status_code == 401
+        screens = client.get("/api/screens").json()
+        assert all(link.endswith(key) for link in (screens["obs"], *screens["links"]))
+        assert client.get("/api/screens/qr.svg").is_success == bool(screens["links"])
+    with Home(folder) as home:
+        assert home.secret() == key and len(key) >= 20
 
 
 def test_a_second_watch_on_the_same_game_is_refused(folder, capsys):
@@ -166,6 +192,9 @@ def test_a_failure_in_the_camera_loop_is_said_and_outlived(folder, monkeypatch):
         (["missing.mp4"], "missing.mp4: no such file"),
         (["--keypad", "chess"], "--keypad is one of"),
         (["--keypad", "puckpool", "--board", "carrom"], "no source or board"),
+        (["--keypad", "puckpool", "--names", "red=Ana"], "its sides are south, north"),
+        (["--board", "puckpool", "--camera-height", "1.2"], "millimetres"),
+        (["--disk-budget", "nan"], "budget"),
         (["--mode", "casual"], "which game"),
         (["--keypad", "puck-football", "--game-seconds", "-1"], "game_seconds"),
     ],
