@@ -14,7 +14,7 @@ from tableref.evidence import draw_evidence
 from tableref.games.eyes import Sighting, load_eyes
 from tableref.tables import Setup
 from vision.frame import Frame
-from vision.rests import frames_at_rest, last_rests
+from vision.rests import frames_around, last_rests, same_rest
 from vision.sources import early_frames, names_camera, open_source, snapshot
 from vision.videos import Video
 
@@ -92,7 +92,10 @@ def rule_on_frames(
     source: str,
     video: Video | None = None,
 ) -> Moment:
-    """Measure frames that show one rest. If the camera was knocked since the table was made, that is corrected."""
+    """Measure the first frame, pooled with those of the others in which its pieces lie still.
+
+    If the camera was knocked since the table was made, that is corrected.
+    """
     if table:
         from calibration.drift import Anchor
 
@@ -102,7 +105,11 @@ def rule_on_frames(
             cause = blindness(frames[0].grey) or "it is hidden, or this is another table"
             raise CalibrationError(f"{source}: {table.design.name}: this board is not in the picture: {cause}")
     eyes = load_eyes(game, table, settings)
-    return Moment(source, frames, table, eyes.tracker.camera, eyes.look(frames), video)
+    sighting = eyes.look(frames[:1])
+    pooled = same_rest(frames, (piece.px for piece in sighting.pieces)) if sighting.pieces else frames[:1]
+    if len(pooled) > 1:
+        sighting = eyes.look(pooled)
+    return Moment(source, pooled, table, eyes.tracker.camera, sighting, video)
 
 
 def candidate_frames(source: str | Path, at: float | None = None) -> Iterator[tuple[list[Frame], Video | None]]:
@@ -115,7 +122,7 @@ def candidate_frames(source: str | Path, at: float | None = None) -> Iterator[tu
         yield [opened.first], None
         return
     for t in _times(opened, at):
-        yield frames_at_rest(opened, t), opened
+        yield frames_around(opened, t), opened
 
 
 def _times(video: Video, at: float | None) -> list[float]:

@@ -1,7 +1,7 @@
 """Finding the moments of a video at which nothing moves, and the frames that show one."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from itertools import takewhile
 
@@ -17,6 +17,8 @@ MIN_REST_S = 0.25
 POOL_REACH_S = 0.2
 POOL_FRAMES = 7
 """Compressed video repeats its noise, so more frames than this gain nothing."""
+NEAR_SHARE = 0.05
+"""Of the picture's long side: a few pieces' widths. A hand that moves farther off does not spoil a rest."""
 LAST_RESTS = 12
 TREMBLE_LEVELS = 30
 
@@ -41,16 +43,26 @@ class _TremblingStillness(Stillness):
         return cv2.erode(changed(now, before, TREMBLE_LEVELS), np.ones((3, 3), np.uint8))
 
 
-def frames_at_rest(video: Video, t: float) -> list[Frame]:
-    """The frame on show at `t`, then the nearest others in which nothing has moved from it."""
+def frames_around(video: Video, t: float) -> list[Frame]:
+    """The frame on show at `t`, then its neighbours, nearest first."""
     with closing(video.frames(max(0.0, t - POOL_REACH_S))) as frames:
         index = video.index_at(t)
         around = takewhile(lambda frame: frame.index <= index + POOL_FRAMES // 2, frames)
         near = [frame for frame in around if abs(frame.index - index) <= POOL_FRAMES // 2]
-    return same_rest(near or [video.frame_at(t)], index)
+    return nearest_first(near or [video.frame_at(t)], index)
 
 
-def same_rest(frames: Iterable[Frame], index: int) -> list[Frame]:
-    """The frame nearest that index, then those of the others in which nothing has moved from it."""
-    first, *others = sorted(frames, key=lambda frame: abs(frame.index - index))
-    return [first, *(frame for frame in others if cv2.countNonZero(changed(frame.small, first.small)) < MOVING_PIXELS)]
+def nearest_first(frames: Iterable[Frame], index: int) -> list[Frame]:
+    return sorted(frames, key=lambda frame: abs(frame.index - index))
+
+
+def same_rest(frames: Sequence[Frame], pieces_px: Iterable[tuple[float, float]]) -> list[Frame]:
+    """The first frame, then those of the others in which nothing near a piece has moved from it."""
+    first, *others = frames
+    near = np.zeros_like(first.small)
+    for x, y in pieces_px:
+        cv2.circle(
+            near, (round(x / first.shrink), round(y / first.shrink)), round(NEAR_SHARE * max(near.shape)), 255, -1
+        )
+    moved = (cv2.countNonZero(changed(frame.small, first.small) & near) for frame in others)
+    return [first, *(frame for frame, pixels in zip(others, moved, strict=True) if pixels < MOVING_PIXELS)]

@@ -14,7 +14,7 @@ from tableref.pipeline import logged_camera
 from tableref.recordings import RecordingError, find_recording, remember_recording
 from tableref.review.stepping import Stepper
 from vision.frame import Frame
-from vision.rests import POOL_FRAMES, same_rest
+from vision.rests import POOL_FRAMES, nearest_first
 from vision.sources import Source, open_source
 from vision.steady import laid_onto
 from vision.videos import Video
@@ -97,10 +97,10 @@ class Case:
         return logged_camera(nearest, table) if nearest else table.camera if table else None
 
     def rule_on(self, index: int) -> Moment:
-        """Measure a moment afresh, pooling the frames around it in which nothing moves."""
+        """Measure a moment afresh, pooling the frames around it in which the pieces lie still."""
         reach, header = POOL_FRAMES // 2, self.match.header
         near = range(max(0, index - reach), min(len(self.stepper.times), index + reach + 1))
-        frames = same_rest([self.frame(other) for other in near or [index]], index)
+        frames = nearest_first([self.frame(other) for other in near or [index]], index)
         return rule_on_frames(
             header.game, self.exhibits.table, frames, header.settings, str(self.video.path), self.video
         )

@@ -8,7 +8,7 @@ import pytest
 
 PHONE = (390, 844)
 TELEVISION = (1920, 1080)
-PATIENCE_MS = 60_000
+PATIENCE_MS = int(os.environ.get("TABLEREF_PATIENCE_MS", 60_000))
 """Only a failing test waits this long, so it can allow for a very busy machine."""
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]

@@ -7,7 +7,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, FiniteFloat
-from vision.puck_football.close_up import Marks, PuckSize, rule_on_hanger
 
 from rules.engine import Json
 from tableref.analysis.recording import Plan
@@ -21,6 +20,7 @@ from tableref.web.app import Section
 from tableref.web.overlay import overlay
 from tableref.web.review import case_section
 from tableref.web.review.frame_routes import Export, download, jpeg
+from vision.puck_football.close_up import Marks, PuckSize, rule_on_hanger
 from vision.videos import Video
 
 

@@ -37,6 +37,7 @@ def entry_view(case: Case, entry: Entry) -> Json:
     before = story.position_before(entry).state
     rerun = rerun_of(case, seen) if seen else None
     return {
+        "measured": seen and case.exhibits.exhibit(seen).detail,
         "history": [asdict(decision) for decision in history(story, entry)],
         "alternatives": alternatives(story.game, call) if call and not call.refused else [],
         "instead": keypad_view(story.game, before),

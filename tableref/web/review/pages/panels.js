@@ -27,6 +27,7 @@ export function entryPanel(entry, details, viewer, changed) {
   return [
     el("h2", {}, entry.text, " ", badges(entry)),
     el("p", { class: "muted" }, [...entry.reasons, entry.score].filter(Boolean).join(" ")),
+    details.measured && el("p", {}, details.measured),
     notices(entry.warnings),
     el("div", { class: "row" }, entry.choices.map((label, choice) => button(label, () => decide(label, { action: "answer", choice }), { class: "primary" }))),
     shown && evidence(url("evidence.jpg", { entry: entry.id })),
@@ -64,7 +65,7 @@ function tapKeys(entry, rerun, viewer, decide) {
 export const verdictPanel = (verdict, [picture, ruling], parameters, clip) => [
   el("h2", {}, verdict.title, " ", verdict.close && el("span", { class: "badge warn" }, "not sure")),
   el("p", {}, verdict.detail),
-  verdict.pooled && el("p", { class: "muted" }, verdict.pooled > 1 ? `Measured afresh on ${verdict.pooled} frames at rest.` : "Measured on this frame alone: something moves in the frames beside it."),
+  verdict.pooled && el("p", { class: "muted" }, verdict.pooled > 1 ? `Measured afresh on ${verdict.pooled} frames at rest.` : "Measured on this frame alone: the pieces are not still in the frames beside it."),
   notices(verdict.warnings ?? []),
   evidence(url(picture, parameters)),
   exports(ruling, parameters, clip),

@@ -20,7 +20,7 @@ export class Viewer {
     this.slider = el("input", { type: "range", "aria-label": "Frame", max: recording.frames - 1, value: 0 });
     this.slider.oninput = () => this.go({ index: this.slider.valueAsNumber });
     this.pins = el("div", { class: "pins" });
-    this.clock = el("output", { class: "clock grow" });
+    this.clock = el("output", { class: "clock" });
     this.playKey = button("Play", () => this.#togglePlay());
     this.speed = el("select", { "aria-label": "Speed" }, SPEEDS.map((speed) => el("option", { value: speed }, `${speed}×`)));
     this.overlays = this.#toggle("Overlays", true, () => this.#draw());

@@ -51,6 +51,7 @@ def test_overturning_a_hanger_changes_the_score_and_both_rulings_are_there_on_re
     expect(page.locator("#score")).to_contain_text("Red 7, Blue 0")
     key(page, "Pass, hanger").click()
     expect(page.locator("#panel h2")).to_contain_text("Pass, hanger")
+    expect(page.locator("#panel")).to_contain_text("mm past the back edge")
     expect(page.locator("#panel img")).not_to_have_js_property("naturalWidth", 0)
     check_layout(page, f"review-{size[0]}")
     key(page, "Overturn").click()
@@ -68,7 +69,7 @@ def test_overturning_a_hanger_changes_the_score_and_both_rulings_are_there_on_re
     page = review(lambda: open_log(demo_log), demo_log, size)
     page.locator(".entry.corrected").click()
     expect(page.locator("#panel li")).to_have_text(
-        ["Pass, hanger by the camera", "Changed to: Pass, incomplete by Ann: “<i>Tilted</i>”"]
+        ["Pass, hanger by the camera", "Changed to: Pass, no target by Ann: “<i>Tilted</i>”"]
     )
 
 
@@ -127,7 +128,7 @@ def test_a_moved_recording_can_be_pointed_to_and_a_different_one_is_refused(revi
 def test_a_bare_video_is_refereed_from_the_page(review, one_slide_video, tmp_path):
     log = tmp_path / "slide.jsonl"
     page = review(lambda: open_video(one_slide_video, log, None)[0], log)
-    page.get_by_label("Board", exact=True).select_option(label="Puck-football")
+    page.locator("[name=board]").select_option(label="Puck-football")
     page.get_by_label("Camera").fill("1387")
     key(page, "Referee").click()
     expect(page.locator("#panel h2")).to_contain_text("Pass, 12 yards")
@@ -153,10 +154,10 @@ def test_naming_the_carrier_measures_the_play(review, tmp_path):
     expect(page.get_by_role("dialog")).to_contain_text("Will count")
     check_layout(page, "review-carrier")
     key(page, "Save").click()
-    expect(page.locator(".entry.question")).to_have_count(0)
+    expect(page.locator(".entry .badge.bad")).to_have_count(0)
     [play] = Match.read(log).story.calls
     assert (play.event["kind"], play.event["by"]) == ("run", "reviewer")
     key(page, "Undo").click()
     key(page, "Save").click()
-    expect(page.locator(".entry.question")).to_have_count(1)
+    expect(page.locator(".entry .badge.bad")).to_have_count(1)
     assert Match.read(log).story.calls == []
