@@ -40,7 +40,7 @@ class _TremblingStillness(Stillness):
     """A phone held still shifts every edge a little. That changes thin lines; a hand changes a patch."""
 
     def moved(self, now: Image, before: Image) -> Image:
-        return cv2.erode(changed(now, before, TREMBLE_LEVELS), np.ones((3, 3), np.uint8))
+        return cv2.erode(changed(now, before, TREMBLE_LEVELS), np.ones((3, 3), np.uint8), borderValue=(0,))
 
 
 def frames_around(video: Video, t: float) -> list[Frame]:

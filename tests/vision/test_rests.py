@@ -15,7 +15,7 @@ def scene(t, tremble_px=0.0):
     return Frame(cv2.warpAffine(image, shift, (320, 180), borderMode=cv2.BORDER_REFLECT), t, round(30 * t))
 
 
-@pytest.mark.parametrize("tremble_px", [0, 0.25], ids=["mounted", "held in a hand"])
+@pytest.mark.parametrize("tremble_px", [0, 0.4], ids=["mounted", "held in a hand"])
 def test_rests_come_latest_first(tremble_px):
     rests = last_rests(scene(index / 30, tremble_px) for index in range(110))
     assert rests[:2] == pytest.approx([2.5, 0.5], abs=0.1)
