@@ -14,7 +14,8 @@ from tableref.drawing import INKS, WHITE, Projection, draw_shapes, tag, text_wid
 from tableref.shapes import CloseUp, Exhibit, Ink, Label, Outline, Shape
 
 HEIGHT_PX = 640
-MAX_FRAME_WIDTH_PX = 1140
+FRAME_WIDTH_PX, CROWDED_FRAME_WIDTH_PX = 1140, 800
+"""Beside several close-ups the frame gives way, since they are what a player needs to see on a small screen."""
 GAP_PX = 12
 TITLE_PX, DETAIL_PX = 34, 20
 BACKGROUND = (34, 26, 20)
@@ -34,8 +35,7 @@ def draw_evidence(
     panels = [_as_filmed(image, camera, exhibit)]
     for view in exhibit.close_ups:
         source = image_at(view.frame_t) if image_at and view.frame_t is not None else image
-        side = HEIGHT_PX if len(exhibit.close_ups) == 1 else (HEIGHT_PX - GAP_PX) // 2 + 100
-        panels.append(_close_up(source, camera, view, exhibit.shapes, side))
+        panels.append(_close_up(source, camera, view, exhibit.shapes, HEIGHT_PX))
     row = np.hstack([_padded(panel) for panel in panels])
     row = cv2.copyMakeBorder(row, GAP_PX, GAP_PX, 0, GAP_PX, cv2.BORDER_CONSTANT, value=BACKGROUND)
     return np.vstack([row, _banner(exhibit, footnote, row.shape[1])])
@@ -56,7 +56,8 @@ def save_picture(image: Image, path: Path) -> Path:
 
 
 def _as_filmed(image: Image, camera: Camera | None, exhibit: Exhibit) -> Image:
-    scale = min(HEIGHT_PX / image.shape[0], MAX_FRAME_WIDTH_PX / image.shape[1])
+    widest_px = CROWDED_FRAME_WIDTH_PX if len(exhibit.close_ups) > 1 else FRAME_WIDTH_PX
+    scale = min(HEIGHT_PX / image.shape[0], widest_px / image.shape[1])
     size = (max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale)))
     panel = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
     corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])

@@ -64,4 +64,4 @@ def fit(choices: Choices, feed: Feed, points: tuple[Point, ...] | None = None) -
         raise InputError("choose a board first")
     corners, pockets = (None, points) if found_by_pockets(choices.board) else (points, None)
     setup = Setup(choices.board, None, choices.camera_height, corners, pockets)
-    return setup.table_in([Frame(snapshot(feed))], feed.name)
+    return setup.table_in([Frame(snapshot(feed))], "the camera")
