@@ -14,6 +14,7 @@ from vision.pocket_afl.layouts import LAYOUTS
 SUPERSAMPLED_SIDE_PX = 48
 MARCH_STEPS = 6
 HIT_DISTANCE = 0.03
+PANEL_RADIUS = 0.8
 ACROSS, DOWN = np.array([1, 0, 0]), np.array([2, 2, 1])
 """For the faces on each axis, the two axes that lie in them."""
 
@@ -38,6 +39,8 @@ class Make:
     clarity: float = 0.0
     """How far the pips of the far faces show through."""
     marbling: float = 0.0
+    panel: Floats | None = None
+    """The colour of a disc under each face's pips, which some dice have."""
 
     def pips(self, face: int) -> Floats:
         spread = self.six_spread if face == 6 else (self.spread, self.spread)
@@ -148,6 +151,9 @@ def _normals(make: Make, points: Image) -> Image:
 def _body(make: Make, numbers: Image, points: Image, axes: Image) -> Image:
     veins = np.sin(4 * axes[0] @ points + 2 * np.sin(5 * axes[1] @ points))
     body: Image = make.body.astype(np.float32)[:, None] * (1 + make.marbling * veins)
+    if make.panel is not None:
+        on_panel = np.clip((1 + PANEL_RADIUS**2 - (points * points).sum(axis=0)) * 12, 0, 1)
+        body += (make.panel.astype(np.float32)[:, None] - body) * on_panel
     if not make.clarity:
         return body
     refracted = -(axes[2][:, None] + 0.6 * _normals(make, points))

@@ -1,7 +1,9 @@
 """The losses and the training loop."""
 
+import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -22,7 +24,8 @@ FINDER_BATCH = 16
 READER_BATCH = 64
 MINED_A_BATCH, RANDOM_A_BATCH, SPOTTED_A_BATCH = 12, 3, 4
 """The decoys in each of the reader's batches. The rest are dice."""
-REPORT_STEPS = 500
+REPORT_STEPS = 250
+WARMING_SHARE = 0.04
 
 Batch = tuple[Image, Image]
 
@@ -70,31 +73,46 @@ def reader_loss(rows: Tensor, truth: Tensor) -> Tensor:
     return named + ((placed + 0.12 * pips.sum(dim=1)) * (classes != NO_DIE)).mean()
 
 
+@dataclass(frozen=True)
+class Schedule:
+    """One cycle of the learning rate, which ends when either the steps or the minutes run out."""
+
+    rate: float
+    steps: int
+    minutes: float = math.inf
+
+    def rates(self) -> Iterator[float]:
+        began = time.monotonic()
+        for step in range(self.steps):
+            done = max((step + 1) / (self.steps + 1), (time.monotonic() - began) / 60 / self.minutes)
+            if done >= 1:
+                return
+            yield self.rate * min(done / WARMING_SHARE, (1 - done) / (1 - WARMING_SHARE))
+
+
 def fit(
     network: nn.Module,
     batch: Callable[[], Batch],
     loss_of: Callable[[Tensor, Tensor], Tensor],
-    steps: int,
-    rate: float,
+    schedule: Schedule,
     checkpoint: Path,
 ) -> None:
-    """Train for one cycle of the learning rate, from the checkpoint's weights if there is one."""
+    """Train from the checkpoint's weights if there is one, and save there now and then."""
     if checkpoint.exists():
         network.load_state_dict(torch.load(checkpoint))
     network.to(memory_format=torch.channels_last).train()
-    optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.08)
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     losses = []
-    for step in range(1, steps + 1):
+    for step, rate in enumerate(schedule.rates(), start=1):
         pictures, truth = map(torch.from_numpy, batch())
         loss = loss_of(network(pictures.contiguous(memory_format=torch.channels_last)), truth)
+        optimiser.param_groups[0]["lr"] = rate
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
-        schedule.step()
         losses.append(loss.item())
-        if step % REPORT_STEPS == 0 or step == steps:
-            print(
-                f"step {step}: loss {np.mean(losses[-REPORT_STEPS:]):.3f}, {time.process_time():.0f} CPU s", flush=True
-            )
+        if step % REPORT_STEPS == 0:
+            recent = np.mean(losses[-REPORT_STEPS:])
+            print(f"step {step}: loss {recent:.3f}, {time.process_time():.0f} CPU s", flush=True)
             torch.save(network.state_dict(), checkpoint)
+    torch.save(network.state_dict(), checkpoint)

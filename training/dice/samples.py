@@ -42,7 +42,7 @@ def _any_turn(rng: Generator, scene: Scene) -> Floats:
 
 def _any_stretch(rng: Generator) -> Floats:
     """Some cameras' pixels are not square, and some pictures have been squeezed to fit."""
-    stretch = np.exp(rng.uniform(-0.23, 0.23) if rng.random() < 0.25 else rng.normal(0, 0.02))
+    stretch = np.exp(rng.uniform(-0.26, 0.26) if rng.random() < 0.3 else rng.normal(0, 0.02))
     return np.diag([stretch, 1 / stretch])
 
 

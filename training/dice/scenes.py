@@ -42,9 +42,14 @@ def unit(angle: float) -> Floats:
 
 def any_make(rng: Generator, table: Floats) -> Make:
     body, ink, clarity = _any_colours(rng, table)
+    panel, spread = None, rng.uniform(0.38, 0.62)
+    if rng.random() < 0.05:
+        panel, spread = body, rng.uniform(0.33, 0.42)
+        body = ink if rng.random() < 0.6 else any_colour(rng)
+    if rng.random() < 0.08:  # The paint is worn, or never stood out.
+        ink = ink + ((body if panel is None else panel) - ink) * rng.uniform(0.3, 0.7)
     inks = np.tile(ink, (7, 1))
-    spread = rng.uniform(0.4, 0.62)
-    ace_radius = pip_radius = min(rng.uniform(0.14, 0.26), spread * 0.5)
+    ace_radius = pip_radius = min(rng.uniform(0.115, 0.27), spread * 0.52)
     if body.min() > 0.6 and rng.random() < 0.25:
         inks[1:] = rng.choice(np.array([ink, (0.55, 0.15, 0.05)]))
         inks[[1, 4] if rng.random() < 0.7 else [1]] = (0.08, 0.08, 0.75)
@@ -59,12 +64,13 @@ def any_make(rng: Generator, table: Floats) -> Make:
         spread,
         six_spread=(spread * rng.uniform(0.8, 1.03), min(0.64, max(spread * rng.uniform(1, 1.15), 2.1 * pip_radius))),
         edge_radius=rng.uniform(0.04, 0.36),
-        ball_radius=rng.uniform(1.33, 1.5) if rng.random() < 0.55 else 1.75,
+        ball_radius=rng.uniform(1.27, 1.5) if rng.random() < 0.55 else 1.75,
         dimple=rng.uniform(0, 0.9),
         gloss=rng.random() ** 1.5 * 0.9,
         shininess=float(np.exp(rng.uniform(2.7, 5))),
         clarity=clarity,
         marbling=rng.uniform(0.05, 0.3) if rng.random() < 0.1 else 0.0,
+        panel=panel,
     )
 
 
@@ -160,12 +166,12 @@ def _light_unevenly(rng: Generator, picture: Image) -> Image:
 def photograph(rng: Generator, picture: Image, side_px: float) -> Image:
     """What a cheap camera makes of it: cast, exposure, blur, noise, sharpening and compression."""
     cast = np.exp(rng.normal(0, 0.13) * np.array([1, 0, -1]) + rng.normal(0, 0.04, 3))
-    exposure = rng.uniform(0.25, 0.7) if rng.random() < 0.25 else rng.uniform(0.7, 1.45)
+    exposure = rng.uniform(0.25, 0.7) if rng.random() < 0.25 else 0.7 + 1.3 * rng.random() ** 1.6
     picture = cv2.transform(picture, np.diag(cast * exposure))
     picture = cv2.GaussianBlur(picture, (0, 0), 0.3 + rng.random() ** 2 * side_px * 0.045)
     picture = picture + rng.standard_normal(picture.shape[:2], np.float32)[..., None] * (rng.random() ** 2 * 0.035)
     if rng.random() < 0.3:
-        amount = rng.uniform(0.3, 1.3)
+        amount = rng.uniform(0.3, 1.8)
         picture = cv2.addWeighted(picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), 1.5), -amount, 0)
     levels = cv2.convertScaleAbs(np.maximum(picture, 0), alpha=255)
     packed = cv2.imencode(".jpg", levels, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 98))])[1]

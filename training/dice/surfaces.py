@@ -106,8 +106,20 @@ def surface(rng: Generator, size: int, side_px: float) -> Image:
     drawn = cv2.convertScaleAbs(picture, alpha=255)
     for _ in range(rng.choice([0, 0, 2, 5, 10, 30])):
         _drop_clutter(rng, drawn, side_px * rng.uniform(0.4, 1.6))
+    if rng.random() < 0.3:
+        _soil(rng, drawn)
     grain = 1 + noise(rng, size, rng.uniform(1, 3)) * (rng.random() ** 2 * 0.12)
     return drawn.astype(np.float32) * (grain / 255)[..., None]
+
+
+def _soil(rng: Generator, picture: Image) -> None:
+    """Dust, scratches and stains."""
+    marks = np.zeros(picture.shape[:2], np.uint8)
+    for spot in rng.integers(0, len(picture), (rng.choice([3, 10, 40]), 2)):
+        end = spot + (rng.normal(size=2) * rng.choice([0.5, 0.5, 2, 8])).astype(int)
+        cv2.line(marks, spot.tolist(), end.tolist(), int(rng.integers(30, 220)), int(rng.integers(1, 4)), cv2.LINE_AA)
+    cover = marks[..., None] / np.float32(255)
+    picture[:] = picture * (1 - cover) + cover * (20 if picture.mean() > rng.uniform(60, 160) else 240)
 
 
 def _drop_clutter(rng: Generator, picture: Image, size_px: float) -> None:
