@@ -15,6 +15,8 @@ LEVELS_AN_E_FOLD = 95
 LOGARITHM = np.round(LEVELS_AN_E_FOLD * np.log1p(np.arange(256) / DARK_LEVELS)).astype(np.uint8)
 NEW_EDGE = round(4 * LEVELS_AN_E_FOLD * 0.13)
 """A step of 13 % in brightness, as the Sobel kernel (of weight 4) measures it."""
+NOISE_LEVELS = 6
+"""A picture in which no pixel has changed by more is not measured again."""
 LEAST_CHANGE_PX = 8
 GAINED_EDGES = 1.5
 JOIN = np.ones((5, 5), np.uint8)
@@ -56,7 +58,7 @@ def differ(one: Edges, other: Edges, faintest: int = NEW_EDGE) -> Image:
 @dataclass(frozen=True)
 class Glimpse:
     t: float
-    small: Image
+    edges: Edges
     moved: Image
     """A mask of what differs from the glimpse before."""
 
@@ -104,16 +106,23 @@ class Changes:
         self.unsettled = np.zeros_like(small)
         """A mask of what differs from `before`."""
         self.moving: list[Patch] = []
-        self.history = deque([Glimpse(t, small, self.unsettled)])
+        self.history = deque([Glimpse(t, self.edges, self.unsettled)])
         self._settled = self.edges
+        self._measured = small
+        """The picture that `edges` were taken from."""
 
     def update(self, t: float, small: Image, rest_s: float = REST_S) -> list[Patch]:
         """The patches that have just come to rest."""
-        previous, self.edges, self.before = self.edges, edges_of(small), self._settled
-        self.history.append(Glimpse(t, small, differ(self.edges, previous)))
+        alike = cv2.norm(small, self._measured, cv2.NORM_INF) <= NOISE_LEVELS
+        previous = self.edges
+        if not alike:
+            self.edges, self._measured = edges_of(small), small
+        self.history.append(Glimpse(t, self.edges, np.zeros_like(small) if alike else differ(self.edges, previous)))
         while len(self.history) > 2 and self.history[0].t < t - MEMORY_S:
             self.history.popleft()
-        self.unsettled, self.moving = differ(self.edges, self.before), []
+        if not alike or self.before is not self._settled:
+            self.before, self.unsettled = self._settled, differ(self.edges, self._settled)
+        self.moving = []
         return self._settle(t - rest_s) if cv2.countNonZero(self.unsettled) >= LEAST_CHANGE_PX else []
 
     def _settle(self, still_since: float) -> list[Patch]:

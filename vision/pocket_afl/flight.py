@@ -6,12 +6,13 @@ Lengths are small pixels.
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
 from calibration.arrays import Image
-from vision.pocket_afl.changes import HALO_PX, NEW_EDGE, Changes, Patch, differ, edges_of
+from vision.pocket_afl.changes import HALO_PX, NEW_EDGE, REST_S, Changes, Patch, differ
 from vision.pocket_afl.observations import Point
 
 FREE_TRAVEL_SIDES = 1.5
@@ -32,6 +33,8 @@ LOST_S = 0.15
 """How long it may pass unseen, across a shadow's edge or another die."""
 STIRRED = 0.15
 """The share of a die's top that differs when it is not lying as it does now."""
+COVERED = 0.4
+"""The share that differs when fingers are over it: more than a shadow's edge or a shaking camera disturbs."""
 BOLD_EDGE = 2 * NEW_EDGE
 """Leaves out the edge of a hand's shadow, but also a hand that is much the shade of the table."""
 
@@ -50,9 +53,9 @@ def around(mask: Image, centre: Point, reach: float) -> Image:
     return mask[max(0, round(y - reach)) : round(y + reach) + 1, max(0, round(x - reach)) : round(x + reach) + 1]
 
 
-def stirred(mask: Image, centre: Point, side: float) -> bool:
+def stirred(mask: Image, centre: Point, side: float, share: float = STIRRED) -> bool:
     top = around(mask, centre, side / 2)
-    return bool(np.count_nonzero(top) > STIRRED * top.size)
+    return bool(np.count_nonzero(top) > share * top.size)
 
 
 def is_die_sized(patch: Patch, side: float, shape: tuple[int, ...]) -> bool:
@@ -62,7 +65,20 @@ def is_die_sized(patch: Patch, side: float, shape: tuple[int, ...]) -> bool:
 
 def trace_flight(changes: Changes, centre: Point, side: float) -> Flight | None:
     """How the die now at `centre` tumbled there; None if it did not."""
-    return _trace(changes, centre, side, NEW_EDGE) or _trace(changes, centre, side, BOLD_EDGE)
+    flight = _trace(changes, centre, side, NEW_EDGE) or _trace(changes, centre, side, BOLD_EDGE)
+    return None if flight is None or _was_held(changes, centre, side, flight) else flight
+
+
+def _was_held(changes: Changes, centre: Point, side: float, flight: Flight) -> bool:
+    """Whether something stayed still over it before it was first seen as it lies, as fingers do to let go."""
+    paused = []
+    for earlier, glimpse in pairwise(each for each in changes.history if each.t >= flight.began):
+        if not stirred(differ(glimpse.edges, changes.edges), centre, side, COVERED):
+            break
+        arrived = glimpse.t > flight.ended or stirred(differ(glimpse.edges, changes.before), centre, side)
+        if arrived and not stirred(glimpse.moved, centre, side):
+            paused.append(glimpse.t - earlier.t)
+    return sum(paused) >= REST_S
 
 
 def _trace(changes: Changes, centre: Point, side: float, faintest: int) -> Flight | None:
@@ -72,7 +88,7 @@ def _trace(changes: Changes, centre: Point, side: float, faintest: int) -> Fligh
     for glimpse in reversed(changes.history):
         if began - glimpse.t > LOST_S and began < changes.history[-1].t:
             break
-        edges = edges_of(glimpse.small)
+        edges = glimpse.edges
         gone_since = differ(edges, changes.edges, faintest)
         blobs: list[Point] | None = []
         if len(path) > 1 or stirred(gone_since, centre, side):

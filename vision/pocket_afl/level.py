@@ -11,6 +11,8 @@ REMEMBERED = 9
 LEAST_KNOWN = 2
 COCKED_LEAN = 0.3
 """The sine of about 17 degrees: well over the reader's error in a lean."""
+UNPROPPED_LEAN = 0.5
+"""A die cannot stay cocked with nothing to lean on, so on a bare table only a plain tilt is believed."""
 LENS_SLOPES = (1.0, 0.7, 1.3, 0.35)
 """How much the lean changes across the picture's length, for usual lenses first."""
 LENS_DOUBT = 0.4
@@ -27,11 +29,12 @@ class Level:
         if die.face is not None:
             self._known.append(die)
 
-    def is_cocked(self, die: Die) -> bool:
+    def is_cocked(self, die: Die, propped: bool) -> bool:
+        """`propped` says that something lies beside it."""
         if len(self._known) < LEAST_KNOWN or not die.pips:
             return False
         away = (np.array([known.px for known in self._known]) - die.px) / self._length_px
         leans = np.array([known.lean for known in self._known])
         forecasts = min((leans - slope * away for slope in LENS_SLOPES), key=lambda each: each.std(axis=0).sum())
-        allowed = COCKED_LEAN + LENS_DOUBT * np.hypot(*away.T).min()
+        allowed = (COCKED_LEAN if propped else UNPROPPED_LEAN) + LENS_DOUBT * np.hypot(*away.T).min()
         return bool((np.hypot(*(forecasts - die.lean).T) > allowed).mean() > 0.5)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from vision.frame import Frame
 from vision.observation import Activity
-from vision.pocket_afl.changes import HALO_PX, REST_S, Changes, Patch
+from vision.pocket_afl.changes import HALO_PX, NEW_EDGE, REST_S, Changes, Patch
 from vision.pocket_afl.colours import colour_at
-from vision.pocket_afl.flight import is_die_sized, stirred, trace_flight
+from vision.pocket_afl.flight import around, is_die_sized, stirred, trace_flight
 from vision.pocket_afl.level import Level
 from vision.pocket_afl.lying import SAME_PLACE_SIDES, LyingDice
 from vision.pocket_afl.observations import Die, Point, Throw, ThrownDie
@@ -20,6 +20,8 @@ USUAL_SIDE_SMALL_PX = 9
 """Until a die has been measured."""
 STRAGGLER_S = 1.2
 """How long a throw waits for other dice that are still tumbling."""
+PROP_SIDES = 1.1
+"""What a die leans on is this near its middle."""
 CLUSTER_DICE = 1.6
 """Dice that tumble together make a patch this much larger than one does."""
 
@@ -132,7 +134,8 @@ class _Table:
         if self._lying.was_pushed(die, self._in_full(flight.path[0]), flight.began, flight.ended):
             return
         path = (*map(self._in_full, flight.path[:-1]), die.px)
-        thrown = ThrownDie(die=die, path=path, cocked=self._level.is_cocked(die), clear_of_hands=flight.clear)
+        cocked = self._level.is_cocked(die, self._is_propped(die))
+        thrown = ThrownDie(die=die, path=path, cocked=cocked, clear_of_hands=flight.clear)
         so_far = self._throw
         # A die that seemed to have stopped may have toppled since.
         others = [each for each in so_far.dice if not self._lying.is_disturbed(each.die)] if so_far else []
@@ -143,6 +146,12 @@ class _Table:
             frame_t=self._frame.t,
             dice=(*others, thrown),
         )
+
+    def _is_propped(self, die: Die) -> bool:
+        """Whether the table had an edge there before it came: another die, a rim, a fold in the cloth."""
+        centre, side = self._in_small(die)
+        beside = around(self._changes.before.waver, centre, PROP_SIDES * side)
+        return bool((beside > NEW_EDGE / 2).sum() >= side)
 
     def _remember(self, die: Die) -> None:
         self._lying.add(die)
