@@ -21,6 +21,10 @@ TINTED_STEPS, TINT_OF_SHADOW = 15, 0.3
 its darkening."""
 LIGHTER_STEPS, DARKER_STEPS = 40, 90
 """Beyond these it is a thing whatever its tint."""
+VIVID_STEPS, PALEST = 35, 0.3
+"""How far apart a painted board's channels lie on average. In a paler picture every tint is smaller by as much, down
+to the second, below which compression's blotches would pass for things."""
+ALTERED_STEPS = 14
 
 
 def tones_of(bgr: Image) -> Tones:
@@ -40,11 +44,18 @@ def moved(now: Tones, before: Tones) -> Image:
     )
 
 
-def things(now: Tones, table: Tones) -> Image:
-    """What lies on the table, without its shadows."""
+def vividness(tones: Tones) -> float:
+    """From `PALEST` to 1."""
+    return float(np.clip(np.ptp([channel[::4, ::4] for channel in tones], axis=0).mean() / VIVID_STEPS, PALEST, 1))
+
+
+def things(now: Tones, table: Tones, vivid: float) -> tuple[Image, Image]:
+    """What lies on the table: without its shadows, and with them. A thing that is tinted like the paint, and not much
+    lighter or darker, is only in the second."""
     least, most = _change(now, table)
-    tint = cv2.addWeighted(most - least, 1, np.abs(most + least), -TINT_OF_SHADOW / 2, 0)
-    return np.asarray((tint > TINTED_STEPS) | (least > LIGHTER_STEPS) | (most < -DARKER_STEPS)).view(np.uint8)
+    tint = cv2.addWeighted(most - least, 1 / vivid, np.abs(most + least), -TINT_OF_SHADOW / 2, 0)
+    bodies = (tint > TINTED_STEPS) | (least > LIGHTER_STEPS) | (most < -DARKER_STEPS)
+    return bodies.view(np.uint8), (bodies | (least > ALTERED_STEPS) | (most < -ALTERED_STEPS)).view(np.uint8)
 
 
 def _change(now: Tones, before: Tones) -> tuple[Image, Image]:

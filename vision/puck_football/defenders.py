@@ -1,9 +1,11 @@
 """Finding the defenders in one picture: round pieces of a known size, of any colour, plain or ringed."""
 
 import math
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 
-from calibration.arrays import Floats, Image
+from calibration.arrays import Image
 from calibration.boards import PuckFootballBoard
 from calibration.table import Table
 from vision.puck_football.observations import Defender, Point
@@ -15,7 +17,8 @@ from vision.puck_football.tops import SURE_FIT, Top, look_around, sigma_mm
 
 CANDIDATES = 24
 """Each of four defenders may offer its top, its foot and its shadow."""
-LEAST_VOTE = 0.28
+LEAST_VOTE, ROUND_VOTE = 0.28, 0.4
+"""A straight edge alone can earn the first, so under the second one look is all that a place is worth."""
 LEAST_FIT = 0.68
 """Higher than the puck's, as a plain round thing is more easily mimicked."""
 OUTLINE_SIGMA_MM = 0.4
@@ -34,9 +37,11 @@ class DefenderFinder:
         diameter, found = self._board.defender.diameter, list[Defender]()
         for vote, xy in self._search.candidates(bgr, CANDIDATES):
             on_the_puck = puck_xy and math.dist(xy, puck_xy) < self._board.puck.diameter / 2 + diameter / 4
-            if vote < LEAST_VOTE or on_the_puck or any(math.dist(xy, (d.x, d.y)) < diameter / 2 for d in found):
+            taken = on_the_puck or any(math.dist(xy, (d.x, d.y)) < diameter / 2 for d in found)
+            if vote < LEAST_VOTE or taken or beyond_surface(self._board, tuple(xy)) > 0:
                 continue
-            top = self._best_top(bgr, xy)
+            tops = look_around(bgr, self._plane, xy, self._board.defender, 0)
+            top = self._best_top(tops if vote >= ROUND_VOTE else islice(tops, 1))
             if top and all(math.dist(top.centre_mm, (d.x, d.y)) > 0.8 * diameter for d in found):
                 found.append(self._measure(top))
         return tuple(defender for defender in found if beyond_surface(self._board, (defender.x, defender.y)) < 0)
@@ -47,9 +52,9 @@ class DefenderFinder:
         box = (-diameter, -diameter, width + diameter, height + diameter)
         return Search(self._plane, box, self._artwork, diameter / 2, (RIM_RING,))
 
-    def _best_top(self, bgr: Image, guess: Floats) -> Top | None:
+    def _best_top(self, tops: Iterable[Top]) -> Top | None:
         fit, best = LEAST_FIT, None
-        for top in look_around(bgr, self._plane, guess, self._board.defender, 0):
+        for top in tops:
             if top.is_printed(self._artwork):
                 break
             if (its_fit := _fit(top)) > fit:

@@ -12,7 +12,7 @@ from calibration.boards import PuckFootballBoard
 from calibration.camera import Camera
 from calibration.topdown import TopDown
 from vision.frame import Frame
-from vision.puck_football.changes import Tones, lit_like, moved, things, tones_of
+from vision.puck_football.changes import Tones, lit_like, moved, things, tones_of, vividness
 from vision.puck_football.observations import Point
 
 PUCK_PX = 9
@@ -24,7 +24,7 @@ SETTLED_S = 1.5
 """Whatever lies still this long becomes part of the table."""
 HAND_AREAS = 3.5
 """In pucks. A blurred puck with its wall is smaller, and a hand's back larger."""
-SMALLEST_AREAS = 0.08
+SMALLEST_AREAS, LONE_AREAS = 0.08, 0.3
 MOST_BLOBS = 12
 UPHEAVAL_SHARE = 0.45
 UPHEAVAL_CELLS, STIRRED_CELL = (12, 5), 0.02
@@ -87,7 +87,7 @@ class Foreground:
         while len(self._recent) > 2 and self._recent[1][0] <= frame.t - LOOK_BACK_S:
             self._recent.popleft()
         tones = lit_like(self._tones(frame), self._table)
-        stirred, bodies = moved(tones, previous), things(tones, self._table)
+        stirred, (bodies, altered) = moved(tones, previous), things(tones, self._table, self._vivid)
         if _is_upheaval(stirred, bodies):
             self._settle(frame)
             return Glimpse(frame.t, self._view, upheaval=True)
@@ -96,35 +96,44 @@ class Foreground:
         self._recent.append((frame.t, tones))
         np.putmask(self._moved_t, cv2.dilate(stirred, _square(7)), frame.t)
         hands = _hands(bodies)
-        return Glimpse(frame.t, self._view, self._blobs(moving, bodies, hands), hands, stirred)
+        return Glimpse(frame.t, self._view, self._blobs(moving, bodies, altered, hands), hands, stirred)
 
     def _settle(self, frame: Frame) -> None:
         """Take this frame for the bare table."""
         tones = self._tones(frame)
         self._recent = deque([(frame.t, tones)])
         self._table = tuple(channel.copy() for channel in tones)
+        self._vivid = vividness(tones)
         self._moved_t = np.full(tones[0].shape, frame.t, np.float32)
 
     def _tones(self, frame: Frame) -> Tones:
         return tones_of(cv2.remap(frame.small_bgr, *self._maps, cv2.INTER_LINEAR))
 
-    def _blobs(self, moving: Image, bodies: Image, hands: Image | None) -> tuple[Blob, ...]:
-        """A puck that is the colour of the paint under it is no body, but still shows by its movement."""
+    def _blobs(self, moving: Image, bodies: Image, altered: Image, hands: Image | None) -> tuple[Blob, ...]:
+        """A puck that is the colour of the paint under it is no body. But no shadow of its size is cast by nothing, so
+        it counts as solid while it is clear of all else; and failing that it still shows by its movement."""
         if not moving.any():
             return ()
         held = None if hands is None else cv2.dilate(hands, _square(3))
-        solid = self._places(bodies & cv2.dilate(moving, _square(PUCK_PX)), held, 2 * SMALLEST_AREAS)
         apart_mm = PUCK_PX / self._view.px_per_mm
-        faint = [
-            xy for xy in self._places(moving, held, SMALLEST_AREAS) if all(math.dist(xy, s) > apart_mm for s in solid)
-        ]
-        return (*(Blob(xy, solid=True) for xy in solid), *(Blob(xy, solid=False) for xy in faint))
+        blobs: list[Blob] = []
+        for mask, least_areas, solid in (
+            (bodies & cv2.dilate(moving, _square(PUCK_PX)), 2 * SMALLEST_AREAS, True),
+            (altered, LONE_AREAS, True),
+            (moving, SMALLEST_AREAS, False),
+        ):
+            places = self._places(mask, moving, held, least_areas)
+            blobs += [Blob(xy, solid) for xy in places if all(math.dist(xy, blob.xy) > apart_mm for blob in blobs)]
+        return tuple(blobs)
 
-    def _places(self, mask: Image, held: Image | None, least_areas: float) -> list[Point]:
+    def _places(self, mask: Image, moving: Image, held: Image | None, least_areas: float) -> list[Point]:
+        if cv2.countNonZero(mask) < least_areas * PUCK_AREA_PX / 2:
+            return []
         closed = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _square(3))
-        _, labels, stats, centres = cv2.connectedComponentsWithStats(closed, ltype=cv2.CV_16U)
+        count, labels, stats, centres = cv2.connectedComponentsWithStats(closed, ltype=cv2.CV_16U)
         areas = stats[:, cv2.CC_STAT_AREA] / PUCK_AREA_PX
         free = (areas >= least_areas) & (areas < HAND_AREAS) & (stats[:, cv2.CC_STAT_HEIGHT] < 2.5 * PUCK_PX)
+        free &= np.bincount(labels[moving.view(bool)], minlength=count) > 0
         if held is not None:
             free[labels[held.view(bool)]] = False
         largest = sorted(np.flatnonzero(free), key=lambda label: -areas[label])[:MOST_BLOBS]

@@ -39,7 +39,9 @@ class Search:
         """Votes and centres, the likeliest first."""
         votes = self._votes(self._view.render(bgr)) - self._printed
         tallest = cv2.dilate(votes, self._neighbourhood)
-        rows, columns = np.nonzero((votes == tallest) & (votes > LEAST_VOTE))
+        # Nearer the view's border than this a circle is half mirrored, and any line there seems to close it.
+        whole = np.s_[self._radius_px : -self._radius_px, self._radius_px : -self._radius_px]
+        rows, columns = np.add(np.nonzero(((votes == tallest) & (votes > LEAST_VOTE))[whole]), self._radius_px)
         best = np.argsort(-votes[rows, columns])[:most]
         return [(float(votes[rows[i], columns[i]]), self._view.to_mm((2 * columns[i], 2 * rows[i]))) for i in best]
 
