@@ -1,0 +1,170 @@
+from itertools import chain
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.support.puck_football import (
+    BLACK,
+    BLUE_HOME,
+    CAMERA,
+    GRASS,
+    PASS_12,
+    RED_HOME,
+    TABLE,
+    WHITE,
+    Play,
+    stage,
+)
+from tests.support.render import knocked
+from vision.frame import Frame
+from vision.observation import Activity
+from vision.puck_football.observations import Ending, Fault, Reading
+from vision.puck_football.tracker import SlideTracker
+
+TWELVE_YARDS = Reading("pass", "gain", 12)
+
+
+def slides_in(frames):
+    tracker = SlideTracker(TABLE)
+    return [*(slide for frame in frames for slide in tracker.feed(frame)), *tracker.finish()]
+
+
+def assert_the_pass(slides, rest_t=None):
+    [slide] = slides
+    assert (slide.toward, slide.ending, slide.call.reading) == ("blue", Ending.MEASURED, TWELVE_YARDS)
+    assert (slide.puck.x, slide.puck.y) == pytest.approx(PASS_12, abs=0.8)
+    if rest_t:
+        assert slide.t == pytest.approx(rest_t, abs=0.25)
+
+
+@pytest.fixture(scope="module")
+def plain():
+    play = Play().play("red", PASS_12)
+    return play, list(play.film())
+
+
+def test_a_slide_is_one_observation_timed_at_its_rest(plain):
+    play, frames = plain
+    slides = slides_in(frames)
+    assert_the_pass(slides, play.rests[0])
+    assert (slides[0].late_mm, slides[0].defenders) == (0, ())
+    assert slides[0].aimed_s == pytest.approx(1.2, abs=0.3)
+
+
+def test_the_tracker_says_what_it_is_waiting_for(plain):
+    tracker, seen = SlideTracker(TABLE), []
+    for frame in plain[1]:
+        tracker.feed(frame)
+        seen += [tracker.activity] * (seen[-1:] != [tracker.activity])
+    assert seen == [Activity.WAITING, Activity.HAND, Activity.MOVING, Activity.WAITING]
+    assert [piece.kind for piece in tracker.pieces] == ["puck"]
+
+
+@pytest.mark.parametrize("saturation", [0.3, 0.0])
+def test_pale_footage_loses_no_slide(plain, saturation):
+    def paled(frame):
+        grey = cv2.cvtColor(frame.grey, cv2.COLOR_GRAY2BGR)
+        return Frame(cv2.addWeighted(frame.bgr, saturation, grey, 1 - saturation, 0), frame.t, frame.index)
+
+    assert_the_pass(slides_in(map(paled, plain[1])))
+
+
+def test_a_flickering_lamp_loses_no_slide(plain):
+    def banded(frame):
+        bands = 1 + 0.1 * np.sin(np.arange(frame.size[1]) / 25 + 2.1 * frame.index, dtype=np.float32)
+        return Frame(cv2.convertScaleAbs(frame.bgr * bands[:, None, None]), frame.t, frame.index)
+
+    assert_the_pass(slides_in(map(banded, plain[1])))
+
+
+@pytest.mark.parametrize(
+    "look",
+    [{"cap": GRASS, "rim": (50, 95, 45)}, {"cap": BLACK, "rim": BLACK}, {"cap": WHITE, "windowed": False}],
+    ids=["green", "black", "solid"],
+)
+def test_a_puck_of_any_colour_and_make_is_followed(look):
+    assert_the_pass(slides_in(Play(**look).play("red", PASS_12, aim_s=0).film()))
+
+
+def test_a_recording_that_ends_as_the_puck_runs_is_unsure(plain):
+    play, frames = plain
+    [slide] = slides_in(frame for frame in frames if frame.t < play.rests[0] - 0.3)
+    assert (slide.ending, slide.call.close) == (Ending.LOST, True)
+
+
+@pytest.mark.parametrize("lift", [0, 40], ids=["dragged", "lifted"])
+def test_a_carried_puck_is_no_slide(lift):
+    play = Play().reach("red").carry("red", (600, 280), 0.4, lift).carry("red", (900, 250), 0.4)
+    assert slides_in(play.withdraw("red").wait(0.8).film()) == []
+
+
+def test_a_hand_hovering_over_a_measured_puck_is_no_second_slide():
+    play = Play().play("red", PASS_12, aim_s=0).hover("blue").wait(2).withdraw("blue").wait(0.8)
+    assert_the_pass(slides_in(play.film()), play.rests[0])
+
+
+def test_a_puck_that_stops_under_a_hovering_hand_is_measured_once_it_has_gone():
+    play = Play().reach("red").slide("red", PASS_12).wait(-0.45).hover("blue").wait(2).withdraw("blue").wait(1.2)
+    [slide] = slides_in(play.film())
+    assert (slide.call.reading, slide.t) == (TWELVE_YARDS, pytest.approx(play.rests[0], abs=0.4))
+
+
+def test_a_puck_picked_up_before_it_was_measured_is_not_guessed():
+    play = Play().reach("red").slide("red", PASS_12).wait(-0.4).hover("blue").wait(0.1)
+    play.carry("blue", (1540, 205), 0.3, lift=20).wait(1.5)
+    [slide] = slides_in(play.film())
+    assert (slide.ending, slide.puck, slide.call.close) == (Ending.LOST, None, True)
+
+
+def test_a_puck_moved_as_it_stopped_is_not_called_where_it_was_put():
+    play = Play().reach("red").slide("red", PASS_12).wait(-0.3).reach("blue").carry("blue", (1176, 307), 0.25)
+    [slide] = slides_in(play.withdraw("blue").wait(1.6).film())
+    assert slide.ending is not Ending.MEASURED or slide.call.reading == TWELVE_YARDS
+
+
+def test_a_return_slide_is_seen_with_its_direction_and_its_haste():
+    play = Play().play("red", PASS_12).reach("blue").slide("blue", RED_HOME).wait(0.4)
+    there, back = slides_in(play.film())
+    assert (there.toward, back.toward, back.earlier[0].toward) == ("blue", "red", "blue")
+    assert back.aimed_s < 0.6 < there.aimed_s
+
+
+def test_a_puck_in_the_trough_is_a_miss():
+    [slide] = slides_in(Play(BLUE_HOME).play("blue", (-28, 90), aim_s=0).wait(1.2).film())
+    assert (slide.toward, slide.call.reading, slide.call.close) == ("red", Reading("pass", "miss"), False)
+
+
+def test_a_late_release_is_measured():
+    [slide] = slides_in(Play().play("red", PASS_12, aim_s=0, push_mm=330).film(fps=30))
+    assert slide.release[0] == pytest.approx(530, abs=45)
+    assert slide.late_mm > 80
+
+
+def test_defenders_are_counted_and_placed_at_the_release():
+    [slide] = slides_in(Play(defenders=[(880, 80), (925, 200)]).play("red", PASS_12, aim_s=0).film())
+    assert sorted(round(defender.x) for defender in slide.defenders) == [880, 925]
+    [wrong] = slide.misplaced
+    assert (wrong.fault, wrong.by_mm) == (Fault.PAST_GOAL_LINE, pytest.approx(10, abs=1))
+
+
+@pytest.mark.parametrize("after_s", [0.5, 1.7, 2.1], ids=["aiming", "sliding", "stopping"])
+def test_a_lamp_going_off_is_no_event_and_hides_none(plain, after_s):
+    play, frames = plain
+    dimmed = (Frame(cv2.multiply(frame.bgr, (0.55, 0.45, 0.4, 0)), frame.t, frame.index) for frame in frames)
+    assert_the_pass(
+        slides_in(dim if dim.t > after_s else lit for lit, dim in zip(frames, dimmed, strict=True)), play.rests[0]
+    )
+
+
+@pytest.mark.parametrize("after_s", [0.6, 1.8], ids=["aiming", "sliding"])
+def test_a_knocked_camera_is_corrected_before_the_call(plain, after_s):
+    play, frames = plain
+    after = play.film(start_t=after_s, on=stage(knocked(CAMERA)))
+    assert_the_pass(slides_in(chain(frames[: round(15 * after_s)], after)), play.rests[0])
+
+
+def test_a_covered_lens_is_no_slide_and_play_goes_on_after_it(plain):
+    _, frames = plain
+    pictures = [frames[0].bgr] * 3 + [frames[0].bgr // 30] * 10 + [frame.bgr for frame in frames]
+    assert_the_pass(slides_in(Frame(picture, index / 15, index) for index, picture in enumerate(pictures)))
