@@ -7,6 +7,7 @@ from calibration.arrays import Image
 from tableref.evidence import draw_evidence, save_picture
 from tableref.games.eyes import load_eyes
 from tableref.match.ledger import Entry
+from tableref.match.lines import LogError
 from tableref.match.match import Match
 from tableref.pipeline import logged_camera, logged_table
 from tableref.shapes import Exhibit
@@ -27,7 +28,11 @@ class Exhibits:
         return [entry for entry in story.observations if story.ledger.group(entry.id)[1:] or "warnings" in entry.body]
 
     def exhibit(self, observation: Entry) -> Exhibit:
-        return self.eyes.exhibit(self.match.observation(observation))
+        seen = self.match.observation(observation)
+        try:
+            return self.eyes.exhibit(seen)
+        except (LookupError, ArithmeticError, ValueError) as error:
+            raise LogError(f"line {observation.first.number}: this observation's parts do not fit together") from error
 
     def frame(self, observation: Entry, video: Video, t: float) -> Frame:
         """A frame near an observation, in the pixels that it was measured in: steadied, if the video was hand-held."""
@@ -42,7 +47,7 @@ class Exhibits:
         seen = self.match.observation(observation)
         footnote = f"{source}, frame {seen.frame} at {seen.frame_t:.2f} s"
         camera = logged_camera(observation, self.table)
-        return draw_evidence(image_at(seen.frame_t), camera, self.eyes.exhibit(seen), footnote, image_at)
+        return draw_evidence(image_at(seen.frame_t), camera, self.exhibit(observation), footnote, image_at)
 
 
 def save_evidence(match: Match, stem: str, video: Video, folder: Path) -> list[Path]:

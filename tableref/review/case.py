@@ -70,13 +70,13 @@ class Case:
     def observation_of(self, entry: Entry) -> Entry | None:
         """Where the camera saw it, and logged enough to show it again."""
         group = self.match.story.ledger.group(entry.observation or "")
-        return group[0] if group and "frame_t" in group[0].body and "seen" in group[0].body else None
+        return group[0] if group and _is_filmed(group[0]) else None
 
     def video_time(self, entry: Entry, t: float) -> float:
         """When in the recording an entry is best seen. A live game's clock stops and starts against the video's."""
         if seen := self.observation_of(entry):
             return float(seen.body["frame_t"])
-        near = [other.body for other in self.match.story.observations if other.body.get("t", 0) <= t][-1:]
+        near = [other.body for other in self._filmed() if other.body["t"] <= t][-1:]
         return t + float(near[0].get("offset", 0) if near else self.match.header.video_offset)
 
     def frame(self, index: int) -> Frame:
@@ -91,8 +91,7 @@ class Case:
         """As it stood for the nearest observation."""
         if self._match is None:
             return None
-        seen = [entry for entry in self._match.story.observations if "frame_t" in entry.body]
-        nearest = min(seen, key=lambda entry: abs(entry.body["frame_t"] - video_t), default=None)
+        nearest = min(self._filmed(), key=lambda entry: abs(entry.body["frame_t"] - video_t), default=None)
         table = self.exhibits.table
         return logged_camera(nearest, table) if nearest else table.camera if table else None
 
@@ -107,8 +106,11 @@ class Case:
 
     @cached_property
     def _steadied_to(self) -> Frame | None:
-        bodies = [entry.body for entry in self._match.story.observations] if self._match else []
+        bodies = (entry.body for entry in self._filmed())
         return next((self.video.frame_at(body["steadied_to"]) for body in bodies if "steadied_to" in body), None)
+
+    def _filmed(self) -> list[Entry]:
+        return list(filter(_is_filmed, self._match.story.observations)) if self._match else []
 
     def _find(self, pointed: Path | None) -> Path:
         if self._match is None or self._match.path is None:
@@ -120,3 +122,10 @@ class Case:
         self._bytes = path.stat().st_size
         self._stepper = Stepper(open_source(path, slowdown))
         return self._stepper
+
+
+def _is_filmed(observation: Entry) -> bool:
+    """One that was typed or edited may not say where it is in the recording."""
+    body = {"offset": 0, "steadied_to": 0} | observation.body
+    times = (body.get(key) for key in ("t", "frame_t", "offset", "steadied_to"))
+    return "seen" in body and all(isinstance(time, int | float) for time in times)
