@@ -13,6 +13,7 @@ from tableref.match.header import Header
 from tableref.match.match import Match
 from tableref.pipeline import Pipeline
 from tableref.tables import Setup
+from vision.ahead import read_ahead
 from vision.frame import Frame, SourceError
 from vision.sources import early_frames, open_video
 from vision.videos import Video
@@ -50,21 +51,20 @@ class Analysis:
 
 
 def referee_recording(path: Path, plan: Plan, progress: Progress | None = None) -> Analysis:
-    game = plan.setup.game
-    video = open_video(path, plan.slowdown)
-    table, reference = plan.setup.find(early_frames(video), path)
-    games = Games(_header(video, table, plan), plan.split)
-    pipeline = Pipeline(game, table, plan.settings, reference)
-    broke_off = None
-    last: Frame = video.first
-    try:
-        for last in video.frames():
-            for seen in pipeline.feed(last, games.current.story.state):
-                games.observe(seen)
-            if progress:
-                progress(last.t, video.stated_seconds)
-    except SourceError as error:
-        broke_off = error
+    game, video = plan.setup.game, open_video(path, plan.slowdown)
+    broke_off, last = None, video.first
+    with read_ahead(video) as frames:
+        table, reference = plan.setup.find(early_frames(video), path)
+        games = Games(_header(video, table, plan), plan.split)
+        pipeline = Pipeline(game, table, plan.settings, reference)
+        try:
+            for last in frames:
+                for seen in pipeline.feed(last, games.current.story.state):
+                    games.observe(seen)
+                if progress:
+                    progress(last.t, video.stated_seconds)
+        except SourceError as error:
+            broke_off = error
     for seen in pipeline.finish():
         games.observe(seen)
     for match in games.matches:

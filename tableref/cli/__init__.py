@@ -3,6 +3,7 @@
 Those modules import the heavy libraries inside their functions, so that `--help` and `replay` stay quick.
 """
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -29,13 +30,18 @@ COMMANDS = (
     "fixture",
 )
 INTERRUPTED = 130
+COLLECT_AFTER_OBJECTS = 20_000
+"""At Python's usual 700, a tenth of start-up goes on looking for garbage among the libraries' own objects."""
 
 
 def main() -> None:
     # The matrices here are small: more threads would only take cores from the video decoder.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(COLLECT_AFTER_OBJECTS)
     prepare_streams()
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # Nor need it look on the way out.
+    sys.exit(status)
 
 
 def run(words: Sequence[str]) -> int:
