@@ -58,7 +58,9 @@ class Survey:
     def pockets_mm(self) -> Floats:
         """Each where it was seen, since they are not always cut square; one in doubt where the others imply."""
         seen, regular = self.camera.unproject(self.pockets_px), pocket_centres(self.inset_mm)
-        trusted = (self.pocket_sigmas_mm < DOUBTFUL_SIGMA_MM) & (np.linalg.norm(seen - regular, axis=1) < self.pocket_mm / 2)
+        trusted = (self.pocket_sigmas_mm < DOUBTFUL_SIGMA_MM) & (
+            np.linalg.norm(seen - regular, axis=1) < self.pocket_mm / 2
+        )
         return np.asarray(np.clip(np.where(trusted[:, None], seen, regular), 0, SIDE_MM))
 
     def fit(self, height: Height | None = None) -> Fit:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from calibration.arrays import Floats, Image
 from calibration.carrom.picture import Picture
-from vision.puckpool.discs.rims import Level, fit_rims, settle
+from vision.puckpool.discs.rims import GUESSED_SIZE, KNOWN_SIZE, Level, fit_rims, settle
 from vision.puckpool.discs.spokes import DIRECTIONS, SPOKES, read_spokes
 
 FAINT_QUALITY = 0.26
@@ -26,12 +26,14 @@ CENTRED_GROOVES = 0.4
 GROOVES_WORTH = 0.3
 """What a face that is all turned rings adds to the quality, for a worn puck has little else to show."""
 FAINTEST_GROOVE = 0.04
+TURNED_GROOVES = 0.14
+"""Flat ink reaches 0.12 in a noisy, compressed picture."""
 STRAY_TONES, STRAY_SHARE = 0.12, 0.07
 RIM_BIAS_MM = 0.3
 """What the light on a bevel adds to the scatter of the spokes, as measured on rendered stills."""
 WHOLE_RIM = 0.7
 """With less of the rim than this, the error grows."""
-BOLD_RINGS = 1.2
+BOLD_RINGS = 1.1
 """In tones a radius, the slope of a pattern that counts as much as the rim. Turned grooves are fainter."""
 LOOK_REACHES = np.arange(3, 27) * 0.05
 FACE = slice(0, 14)
@@ -103,12 +105,12 @@ class Candidate:
 
 def measure(picture: Picture, guesses: Floats, level: Level) -> list[Candidate]:
     """A candidate for each guess, in the same order."""
-    return refine(picture, settle(picture, guesses, level), level) if len(guesses) else []
+    return refine(picture, settle(picture, guesses, level), level, GUESSED_SIZE) if len(guesses) else []
 
 
-def refine(picture: Picture, guesses: Floats, level: Level) -> list[Candidate]:
+def refine(picture: Picture, guesses: Floats, level: Level, size_trust: float = KNOWN_SIZE) -> list[Candidate]:
     """As `measure`, for one or more guesses that are within a millimetre or so."""
-    rims = fit_rims(picture, guesses, level)
+    rims = fit_rims(picture, guesses, level, size_trust)
     tones = read_spokes(picture, rims.circles, level.rim_mm, LOOK_REACHES)
     rings = _middle(tones[:, ::3], 1)
     roughness = tone_gap(tones[:, :, FACE][:, :, 1::2], rings[:, None, FACE][:, :, 1::2]).mean(-1)
@@ -163,7 +165,7 @@ def _toward_painted_rings(picture: Picture, circles: Floats, level: Level, tones
     move = -pull * circles[:, 2:] / (SPOKES / 2 * slopes[0].size * boldness + 1e-9)
     lens = np.array(picture.camera.position_mm)
     move += (lens[:2] - circles[:, :2]) * (level.top_mm - level.rim_mm) / lens[2]
-    return np.asarray(np.clip(move, -1.5, 1.5) * boldness**2 / (boldness**2 + BOLD_RINGS**4))
+    return np.asarray(np.clip(move, -1.5, 1.5) * boldness**4 / (boldness**4 + BOLD_RINGS**8))
 
 
 def _grooves(tones: Image) -> Floats:

@@ -2,12 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from calibration.arrays import Floats
-from vision.puckpool.discs.candidates import FAINT_QUALITY, SURE_QUALITY, Candidate, measure, second_look, tone_gap
+from vision.puckpool.discs.candidates import (
+    CLEAN_QUALITY,
+    FAINT_QUALITY,
+    SURE_QUALITY,
+    TURNED_GROOVES,
+    Candidate,
+    measure,
+    second_look,
+    tone_gap,
+)
 from vision.puckpool.discs.guesses import in_nooks
 from vision.puckpool.discs.kinds import DYED_TINT, SAME_COLOUR, Palette, dye
 from vision.puckpool.discs.light import UNLIKE_WOOD, Light
@@ -34,6 +43,12 @@ ARROW_MM = 25.0
 """A bare circle of this radius or more is the curl of a printed arrow, not a clear striker."""
 BARE_TONES = 0.05
 BARE_QUALITY = 0.58
+RAGGED_QUALITY = 0.53
+"""What a circle needs if its face is neither plain nor turned, as netting is not."""
+LONE_QUALITY = 0.37
+"""What one needs that touches no disc, and has no turned face nor a colour known from earlier pictures."""
+OWN_COLOUR_WORTH = 0.25
+"""The quality that it is worth to a would-be striker to look like no puck."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +83,7 @@ class Chooser:
     def sure(self, ranked: Sequence[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
         """The clear circles that may be discs, and those that the board's print explains."""
         clear = distinct([each for each in ranked if each.quality >= SURE_QUALITY])
+        clear = [each for each in clear if each.quality > RAGGED_QUALITY or each.grooves > TURNED_GROOVES or each.solid]
         explained = self.prints.explain(clear, self.light) if clear else []
         printed = [each for each, is_print in zip(clear, explained, strict=True) if is_print]
         return self._not_mere_gaps([each for each in clear if each not in printed]), printed
@@ -89,16 +105,34 @@ class Chooser:
         return second_look(self.light.picture, candidate, self.sizes.radius_mm(candidate), discs)
 
     def _one_striker(self, ranked: list[Candidate]) -> list[Candidate]:
-        """Of the circles too large for a puck, only the clearest, and not the rings on its face."""
+        """Of the circles too large for a puck, only the likeliest, and not the rings on its face."""
+        ranked = [
+            replace(each, radius=self.sizes.puck_mm) if self._is_swollen(each, ranked) else each for each in ranked
+        ]
         large = [each for each in ranked if self.sizes.is_striker(each)]
         whole = [each for each in large if not any(is_ring_on(each, other) for other in large)]
         pucks = [each for each in ranked if each not in large]
         strikers = [each for each in whole if not any(is_halo(each, puck) for puck in pucks)]
+        if len(strikers) > 1 and self.sizes.striker_mm is None:
+            strikers.sort(key=lambda each: OWN_COLOUR_WORTH * self._has_a_pucks_colour(each, pucks) - each.quality)
         return [each for each in ranked if each not in large or each in strikers[:1]]
+
+    def _is_swollen(self, candidate: Candidate, others: Sequence[Candidate]) -> bool:
+        """Whether it is a puck that measures a little large: it looks like one, or the striker is plainly elsewhere."""
+        if not self.sizes.may_be_either(candidate):
+            return False
+        rivals = (each for each in others if self.sizes.is_striker(each) and not self.sizes.may_be_either(each))
+        elsewhere = any(each.quality > CLEAN_QUALITY and not overlaps(each, [candidate]) for each in rivals)
+        return elsewhere or self._has_a_pucks_colour(candidate, others)
+
+    def _has_a_pucks_colour(self, candidate: Candidate, others: Sequence[Candidate]) -> bool:
+        colour = self.light.colour(candidate)
+        elsewhere = (each for each in others if not self.sizes.is_striker(each) and not overlaps(each, [candidate]))
+        return any(tone_gap(self.light.colour(each), colour) < SAME_COLOUR for each in elsewhere)
 
     def _faint(self, ranked: Sequence[Candidate], discs: Sequence[Candidate]) -> list[Candidate]:
         """Those whose rims are half lost against neighbours, the frame or a hand, but whose faces are of the set."""
-        known = np.reshape([*self.palette.values(), *(self.light.colour(disc, discs) for disc in discs)], (-1, 3))
+        known = self._colours(discs)
         found: list[Candidate] = []
         for candidate in ranked:
             taken = [*discs, *found]
@@ -111,26 +145,44 @@ class Chooser:
                 found.append(candidate if overlaps(refitted, taken) else refitted)
         return found
 
+    def _colours(self, discs: Sequence[Candidate]) -> Floats:
+        """Those that the set is known to have."""
+        return np.reshape([*self.palette.values(), *(self.light.colour(disc) for disc in discs)], (-1, 3))
+
     def _is_of_the_set(self, candidate: Candidate, discs: Sequence[Candidate], known: Floats) -> bool:
         colour = self.light.colour(candidate, discs)
         familiar = bool((tone_gap(known, colour) < SAME_COLOUR).any())
         neighbours = touching(candidate, discs) if candidate.quality > PACKED_QUALITY else 0
-        edged = candidate.contrast > FAINT_CONTRAST
+        turned = candidate.grooves > 2 * TURNED_GROOVES
+        edged = turned or candidate.contrast > FAINT_CONTRAST
+        if candidate.quality < LONE_QUALITY and not (turned or touching(candidate, discs) or self._was_seen(colour)):
+            return False
         if tone_gap(colour, self.light.wood) > UNLIKE_WOOD:
             return edged and (familiar or (neighbours >= 1 and bool(dye(colour) > 2 * DYED_TINT)))
-        raised = (edged and neighbours >= 2) or (candidate.quality > SHADOWED_QUALITY and shadowed_alike(candidate, discs))
+        raised = (edged and neighbours >= 2) or (
+            candidate.quality > SHADOWED_QUALITY and shadowed_alike(candidate, discs)
+        )
         return familiar and raised and not self.sizes.is_striker(candidate)
+
+    def _was_seen(self, colour: Floats) -> bool:
+        return any(tone_gap(colour, tones) < SAME_COLOUR for tones in self.palette.values())
 
     def _packed(self, discs: Sequence[Candidate]) -> list[Candidate]:
         pucks = [disc for disc in discs if not self.sizes.is_striker(disc)]
         guesses = in_nooks(pucks, discs, self.sizes.puck_mm)
-        return self._faint(best_first(measure(self.light.picture, guesses, pucks[0].level)), discs) if pucks else []
+        return (
+            self._faint(best_first(measure(self.light.picture, guesses, pucks[0].level)), discs) if len(guesses) else []
+        )
 
     def _on_the_spot(self, ranked: Sequence[Candidate], discs: Sequence[Candidate]) -> list[Candidate]:
         """The puck that covers the centre spot exactly, if there is one."""
         pucks = [disc for disc in discs if not self.sizes.is_striker(disc)]
         at_spot = np.append(np.divide(self.light.size_mm, 2), self.sizes.puck_mm)
-        near = [each for each in ranked if each.quality > FAINT_QUALITY and math.dist(each.place, at_spot[:2]) < self.sizes.puck_mm]
+        near = [
+            each
+            for each in ranked
+            if each.quality > FAINT_QUALITY and math.dist(each.place, at_spot[:2]) < self.sizes.puck_mm
+        ]
         around = [puck for puck in pucks if math.dist(puck.place, at_spot[:2]) < 3 * self.sizes.puck_mm]
         racked = measure(self.light.picture, at_spot[None], around[0].level) if len(around) >= RACKED_NEIGHBOURS else []
         for each in [*near, *racked]:
@@ -142,14 +194,19 @@ class Chooser:
         self, ranked: Sequence[Candidate], printed: Sequence[Candidate], discs: Sequence[Candidate]
     ) -> list[Chosen]:
         lower: list[Chosen] = []
+        known = self._colours(discs)
         for candidate in ranked:
             taken = [*discs, *(each.candidate for each in lower)]
-            if not overlaps(candidate, discs) or any(candidate.gap_mm(o) < SAME_CIRCLE_MM for o in [*taken, *printed]):
+            if (
+                candidate in taken
+                or not overlaps(candidate, discs)
+                or any(candidate.gap_mm(o) < SAME_CIRCLE_MM for o in [*taken, *printed])
+            ):
                 continue
             if self.sizes.is_striker(candidate) and any(map(self.sizes.is_striker, taken)):
                 continue
-            colour = crescent_colour(candidate, taken, self.light, self.palette)
-            if colour is not None and not self.prints.explain([candidate], self.light)[0]:
+            colour = crescent_colour(candidate, taken, self.light, known)
+            if colour is not None and not self.prints.has_circle(candidate, self.light):
                 lower.append(Chosen(candidate, colour))
         under = [each.candidate for each in lower]
         return [Chosen(disc, self.light.colour(disc, discs), overlaps(disc, under)) for disc in discs] + lower

@@ -19,7 +19,7 @@ from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.discs.guesses import by_their_rims
 from vision.puckpool.discs.kinds import SAME_COLOUR, sort_pucks
 from vision.puckpool.discs.light import Light
-from vision.puckpool.discs.neighbours import apart, best_first
+from vision.puckpool.discs.neighbours import apart, best_first, eased_apart
 from vision.puckpool.discs.prints import MirroredPrints, PicturedPrints, Prints
 from vision.puckpool.discs.rims import Level
 from vision.puckpool.discs.sizes import ANY_RADIUS_MM, Sizes, measure_sizes
@@ -135,7 +135,9 @@ class DiscFinder:
         candidates = measure(picture, circles[self._in_play(circles, 2.0)][:MOST_CIRCLES], self._level())
         resting = self._in_play(np.reshape([each.circle for each in candidates], (-1, 3)))
         return [
-            each for each in compress(candidates, resting) if each.seen.mean() >= FAINT_QUALITY and not self._is_down(each)
+            each
+            for each in compress(candidates, resting)
+            if each.seen.mean() >= FAINT_QUALITY and not self._is_down(each)
         ]
 
     def _is_down(self, candidate: Candidate) -> bool:
@@ -162,8 +164,7 @@ class DiscFinder:
         self._prints.learn(ranked, light)
         self._knows_prints = True
         discs, _ = Chooser(light, self._prints, self._spot, self._sizes, self._palette).sure(ranked)
-        measured = measure_sizes(apart(discs), self._table.board.puck.diameter / 2)
-        self._sizes = replace(measured, striker_mm=self._sizes.striker_mm)
+        self._sizes = measure_sizes(apart(discs), discs, self._table.board.puck.diameter / 2)
 
     def _kinds(self, chosen: Sequence[Chosen], light: Light) -> list[Kind]:
         strikers = [self._sizes.is_striker(each.candidate) for each in chosen]
@@ -194,6 +195,9 @@ class DiscFinder:
             fits = refine(picture, np.column_stack([picture.camera.unproject(px, level.rim_mm), radii]), level)
             for i, fit in zip(rows, fits, strict=True):
                 polished[i] = fit
+        flat = [i for i, each in enumerate(chosen) if kinds[i] != "striker" and not each.piggy_back]
+        for i, eased in zip(flat, eased_apart([polished[i] for i in flat], 2 * self._sizes.puck_mm), strict=True):
+            polished[i] = eased
         return polished
 
     def _discs(self, candidates: Sequence[Candidate], kinds: Sequence[Kind]) -> list[Disc]:

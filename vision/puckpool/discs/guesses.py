@@ -17,6 +17,7 @@ from vision.puckpool.discs.spokes import DIRECTIONS, to_tones
 LEAST_RING_SCORE = 0.29
 FAINT_RING_SCORE = 0.42
 """A ring fainter than this is grain, lettering or a bend in a line, unless its face or its shadow stands out."""
+STRONG_RING_SCORE, CRESCENT_RING_SCORE = 0.62, 0.35
 STANDS_OUT = 0.08
 """In tones."""
 NOOK_NEIGHBOURS = 3
@@ -26,7 +27,9 @@ def by_their_rims(light: Light, view: TopDown, radii_mm: Sequence[float]) -> Flo
     """Rows of x, y and radius, best first."""
     from_above = view.render(light.picture.bgr)
     rings = find_rings(from_above, [radius * view.px_per_mm for radius in radii_mm], LEAST_RING_SCORE)
-    rings = rings[(rings[:, 3] > FAINT_RING_SCORE) | _stand_out(from_above, rings, to_tones(light.wood_bgr))]
+    echoes, crescents = _beside_strong_rings(rings)
+    stand_out = _stand_out(from_above, rings, to_tones(light.wood_bgr))
+    rings = rings[(rings[:, 3] > FAINT_RING_SCORE) | crescents | (stand_out & ~echoes)]
     return np.column_stack([view.to_mm(rings[:, :2]), rings[:, 2] / view.px_per_mm])
 
 
@@ -41,6 +44,14 @@ def in_nooks(pucks: Sequence[Candidate], discs: Sequence[Candidate], radius_mm: 
     gaps = np.linalg.norm(circles[:, None, :2] - np.reshape([disc.xy for disc in discs], (-1, 2)), axis=-1)
     gaps /= 2 * radius_mm
     return np.asarray(circles[(gaps > OVERLAP).all(1) & ((gaps < TOUCHING).sum(1) >= NOOK_NEIGHBOURS)])
+
+
+def _beside_strong_rings(rings: Floats) -> tuple[Flags, Flags]:
+    """Which rings only echo part of a far better one that they overlap, and which may be a puck under it."""
+    strong = rings[rings[:, 3] > STRONG_RING_SCORE]
+    gaps = np.linalg.norm(rings[:, None, :2] - strong[:, :2], axis=-1) / (rings[:, None, 2] + strong[:, 2])
+    underneath = (gaps > 0.2) & (gaps < 0.7) & (rings[:, None, 2] == strong[:, 2])
+    return (gaps < 0.7).any(1), underneath.any(1) & (rings[:, 3] > CRESCENT_RING_SCORE)
 
 
 def _stand_out(from_above: Image, rings: Floats, wood: Floats) -> Flags:

@@ -22,19 +22,25 @@ SAME_TINT = 0.13
 PUCKS_TO_COMPARE = 5
 SAME_COLOUR = 0.12
 """The tones within which two faces are of one kind."""
-SIDES_APART = 0.3
-"""In shade, the least by which white pucks are lighter than black ones."""
-BLACK_BELOW_WOOD = 0.42
-"""In shade, by how much a puck is darker than the board if it is black. Stained "white" pucks come to 0.35."""
+PALLOR = np.full(3, 1 / 3) + 0.8 * np.array((-1, 0, 1))
+"""Lightness plus warmth. A brown "white" puck may be as dark as a black one in glare, but is far warmer."""
+SIDES_APART = 0.35
+"""In pallor, the least by which the two sides differ."""
+BLACK_BELOW_WOOD = 0.55
+"""In pallor, by how much a puck is below the board if it is black. Stained "white" pucks come to 0.45."""
+WOOD_WARMTH = (-0.1, 0.45)
+"""What warmth can add to the pallor of bare wood. Any more or less is paint, and says nothing of the lamp."""
+MOST_A_SIDE = 9
 
 
 def sort_pucks(colours: Floats, wood: Floats, palette: Palette) -> list[Kind]:
     """The kind of each puck, given its tones in even light. At most one is coloured."""
     odd = _coloured(colours, palette)
-    shades = colours.mean(1)
-    plain = np.delete(shades, [] if odd is None else [odd])
-    boundary = _between_sides(plain, float(wood.mean()), palette)
-    return ["coloured" if i == odd else "black" if shade < boundary else "white" for i, shade in enumerate(shades)]
+    pallors = colours @ PALLOR
+    plain = np.delete(pallors, [] if odd is None else [odd])
+    wood_pallor = wood.mean() + np.clip(wood @ PALLOR - wood.mean(), *WOOD_WARMTH)
+    boundary = _between_sides(plain, float(wood_pallor) - BLACK_BELOW_WOOD, palette)
+    return ["coloured" if i == odd else "black" if each < boundary else "white" for i, each in enumerate(pallors)]
 
 
 def dye(colours: Floats) -> Floats:
@@ -64,17 +70,25 @@ def _coloured(colours: Floats, palette: Palette) -> int | None:
     return int(np.argmax(oddness)) if oddness.max() > 1 else None
 
 
-def _between_sides(shades: Floats, wood_shade: float, palette: Palette) -> float:
-    """The shade that parts black from white: the best split if both are there, or else by the board's own shade."""
-    ordered = np.sort(np.append(shades, [palette[kind].mean() for kind in ("black", "white") if kind in palette]))
+def _between_sides(pallors: Floats, usual: float, palette: Palette) -> float:
+    """The pallor that parts black from white: the best split if both are there, or else the usual one."""
+    ordered = np.sort(np.append(pallors, [palette[kind] @ PALLOR for kind in ("black", "white") if kind in palette]))
     splits = [(ordered[:i], ordered[i:]) for i in range(1, len(ordered))]
     # The darker side has to be dark, or pale and stained pucks of one side would be parted.
     splits = [
         (dark, pale)
         for dark, pale in splits
-        if pale.mean() - dark.mean() > SIDES_APART and dark.mean() < wood_shade - 0.8 * BLACK_BELOW_WOOD
+        if pale.mean() - dark.mean() > SIDES_APART and dark.mean() < usual + SIDES_APART / 4
     ]
     if not splits:
-        return wood_shade - BLACK_BELOW_WOOD
-    dark, pale = max(splits, key=lambda split: split[1][0] - split[0][-1])
+        return usual
+
+    def merit(split: tuple[Floats, Floats]) -> float:
+        dark, pale = split
+        scatter = np.sqrt((dark.var() * len(dark) + pale.var() * len(pale)) / len(ordered))
+        blacks = int((pallors <= dark[-1]).sum())
+        too_many = max(blacks - MOST_A_SIDE, len(pallors) - blacks - MOST_A_SIDE, 0)
+        return float(pale[0] - dark[-1] - 3 * scatter - 0.1 * too_many)
+
+    dark, pale = max(splits, key=merit)
     return float(dark[-1] + pale[0]) / 2

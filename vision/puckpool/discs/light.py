@@ -40,6 +40,7 @@ class Light:
         self._view, self._levels = view, np.where(woody, samples @ np.full(3, 1 / 3), 0)
         xs, ys = (view.to_mm(np.arange(side)[:, None])[:, axis] for axis, side in enumerate(view.size_px))
         self._places = xs + 1j * ys[:, None]
+        self._colours: dict[tuple[Candidate, ...], Floats] = {}
 
     def gain_at(self, circle: Floats, discs: Sequence[Candidate] = ()) -> float:
         x, y, radius = circle.tolist()
@@ -61,7 +62,11 @@ class Light:
 
     def colour(self, candidate: Candidate, discs: Sequence[Candidate] = ()) -> Floats:
         """The tones of a face, with the light taken out."""
-        return relit(candidate.face, self.gain_at(candidate.circle, discs))
+        reach = 1.4 * (candidate.radius + AROUND_MM[-1])
+        near = [disc for disc in discs if 1 < math.dist(disc.place, candidate.place) < reach + disc.radius]
+        if (key := (candidate, *near)) not in self._colours:
+            self._colours[key] = relit(candidate.face, self.gain_at(candidate.circle, near))
+        return self._colours[key]
 
 
 def relit(tones: Floats, gain: float | Floats) -> Floats:

@@ -33,6 +33,8 @@ TWIN_MM = 11.0
 """How far a mark may be from the mirror image of its twin, on a board printed or clicked carelessly."""
 TWIN_TONES = (0.05, 0.45)
 """Twins differ by no more than this, plus this share of their difference from the bare board."""
+TWIN_TINT = 0.12
+"""Red ink in shade is as dark as a black puck, but keeps its tint to within this."""
 
 
 class Prints(Protocol):
@@ -41,6 +43,9 @@ class Prints(Protocol):
 
     def explain(self, candidates: Sequence[Candidate], light: Light) -> list[bool]:
         """Whether the board has a mark of each candidate's place, size and colour."""
+
+    def has_circle(self, candidate: Candidate, light: Light) -> bool:
+        """Whether it has one of that place and size, for a candidate whose colour is mostly hidden."""
 
 
 class PicturedPrints:
@@ -53,6 +58,7 @@ class PicturedPrints:
         above = Camera((width, height), FAR_MM * width / size_mm[0], centre_px, (0,) * 4, (0,) * 3, (*middle, FAR_MM))
         self._picture = Picture(picture, above)
         self._wood_bgr = np.median(picture[:: height // 20, :: width // 20].reshape(-1, 3), 0) + 1
+        self._marks: dict[tuple[float, ...], tuple[list[float], float]] = {}
 
     def learn(self, candidates: Sequence[Candidate], light: Light) -> None:
         """The picture has said it all."""
@@ -66,10 +72,24 @@ class PicturedPrints:
             (tone_gap(inks, seen) < OTHER_INK) & (np.linalg.norm(tint(inks) - tint(seen), axis=1) < 2 * OTHER_INK)
         )
         explained = [False] * len(candidates)
-        for i, mark in zip(alike, measure(self._picture, circles[alike], FLAT), strict=True):
-            clear = mark.quality > min(PRINTED_QUALITY, 0.7 * candidates[i].quality)
-            explained[i] = clear and math.dist(mark.xy, circles[i, :2]) < ON_PRINT_MM
+        for i, quality in zip(alike, self._qualities(circles[alike]), strict=True):
+            explained[i] = quality > min(PRINTED_QUALITY, 0.7 * candidates[i].quality)
         return explained
+
+    def has_circle(self, candidate: Candidate, light: Light) -> bool:
+        return self._qualities(on_the_surface(candidate, light.picture.camera)[None])[0] > PRINTED_QUALITY
+
+    def _qualities(self, circles: Floats) -> list[float]:
+        """How clear a mark the picture has at each circle. The same ones are asked about after every shot."""
+        keys = [tuple(circle) for circle in np.rint(circles).tolist()]
+        new = list(dict.fromkeys(key for key in keys if key not in self._marks))
+        for key, mark in zip(new, measure(self._picture, np.array(new), FLAT), strict=True):
+            self._marks[key] = mark.place, mark.quality
+        marks = [self._marks[key] for key in keys]
+        return [
+            quality * (math.dist(at, xy) < ON_PRINT_MM)
+            for (at, quality), xy in zip(marks, circles[:, :2].tolist(), strict=True)
+        ]
 
 
 @dataclass
@@ -86,6 +106,12 @@ class MirroredPrints:
     def explain(self, candidates: Sequence[Candidate], light: Light) -> list[bool]:
         return [self._is_print(candidate, light) for candidate in candidates]
 
+    def has_circle(self, candidate: Candidate, light: Light) -> bool:
+        circle = on_the_surface(candidate, light.picture.camera)
+        if math.dist(circle[:2], self._middle) < MIDDLE_MM:
+            return True
+        return bool(self._in_a_corner(circle[:2])) and len(self._twins(circle)) >= 2
+
     def _is_print(self, candidate: Candidate, light: Light) -> bool:
         circle = on_the_surface(candidate, light.picture.camera)
         if math.dist(circle[:2], self._middle) < MIDDLE_MM:
@@ -99,7 +125,15 @@ class MirroredPrints:
         rings = np.median(read_spokes(light.picture, circles, 0.0, LOOK_REACHES[FACE.start : FACE.stop + 2]), 1)
         own, *others = (relit(ring, light.gain_at(at)) for ring, at in zip(rings, circles, strict=True))
         allowed = TWIN_TONES[0] + TWIN_TONES[1] * tone_gap(own, light.wood).mean()
-        return sum(tone_gap(own, other).mean() < allowed for other in others) >= 2
+        ink, *inks = (tint(each[2:10].mean(0)) for each in (own, *others))
+        alike = sum(
+            bool(
+                tone_gap(own, other).mean() < allowed
+                and np.linalg.norm(ink - its) < TWIN_TINT + 0.3 * np.linalg.norm(ink)
+            )
+            for other, its in zip(others, inks, strict=True)
+        )
+        return alike >= max(2, 0.35 * len(twins))
 
     def _twins(self, circle: Floats) -> Floats:
         """The best mark of about the same size at each mirror image of a circle."""

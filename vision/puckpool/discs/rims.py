@@ -29,8 +29,6 @@ TOP_LEAN = 0.1
 FULL_SHADOW = 0.1
 TOP_TRUST = 0.7
 """Where the top seems to end depends on the light, so it counts for less than the outline."""
-TOP_SIZE_TRUST = 2.0
-"""How firmly, in clear spokes, the top is held to the size of the outline."""
 FAINTEST_RIM = 0.01
 """Tones a sample: an edge this steep counts half. It is about two grey levels."""
 CHROMA_WEIGHT = 0.6
@@ -39,8 +37,8 @@ FACE_TOLERANCE = 0.06
 """Tones by which a clean face varies."""
 STRAY_STEPS = 1.6
 """An edge this far from the fitted rim belongs to something else."""
-SIZE_TRUST = 4.0
-"""The guessed radius counts as much as this many clear spokes, which holds a half-seen rim in place."""
+GUESSED_SIZE, KNOWN_SIZE = 4.0, 16.0
+"""The given radius counts as much as this many clear spokes, which holds a half-seen rim in place."""
 FIT_ROUNDS = 4
 
 _OPPONENTS = np.array([(0.2, 0.5, 0.3), (0, -CHROMA_WEIGHT, CHROMA_WEIGHT), np.array((1, -0.5, -0.5)) * CHROMA_WEIGHT])
@@ -88,7 +86,7 @@ def settle(picture: Picture, circles: Floats, level: Level) -> Floats:
     return np.asarray(circles + moves[best] * (STEP, STEP, 0) * circles[:, 2:])
 
 
-def fit_rims(picture: Picture, circles: Floats, level: Level) -> Rims:
+def fit_rims(picture: Picture, circles: Floats, level: Level, size_trust: float) -> Rims:
     """Refine circles that are already within a millimetre or so.
 
     A wall is darker than the top and than the board. So going outward, an edge that darkens is the top's own,
@@ -100,7 +98,7 @@ def fit_rims(picture: Picture, circles: Floats, level: Level) -> Rims:
     top, top_clarity = _crest(steepness, clarity * ~brightens, -TOP_INSET_STEPS * _shade(tones) - TOP_LEAN * wall)
     outline, outline_clarity = _crest(steepness, clarity * brightens, wall)
     trust = np.hstack([TOP_TRUST * top_clarity, outline_clarity])
-    move, agreement, scatter = _fit_circle(np.hstack([top, outline]), trust)
+    move, agreement, scatter = _fit_circle(np.hstack([top, outline]), trust, size_trust)
     seen = np.maximum(top_clarity * agreement[:, :SPOKES], outline_clarity * agreement[:, SPOKES:])
     step_mm = STEP * circles[:, 2]
     return Rims(circles + move * step_mm[:, None], seen, scatter * step_mm)
@@ -156,14 +154,15 @@ def _crest(steepness: Image, clarity: Image, expected: Floats) -> tuple[Floats, 
     return best + between - rims - expected, clear[best]
 
 
-def _fit_circle(offsets: Floats, trust: Floats) -> tuple[Floats, Floats, Floats]:
+def _fit_circle(offsets: Floats, trust: Floats, size_trust: float) -> tuple[Floats, Floats, Floats]:
     """The change of x, y and radius that best explains the offsets, how far each spoke agrees, and the scatter."""
     basis = np.column_stack([np.tile(DIRECTIONS, (2, 1)), np.ones(2 * SPOKES), np.repeat((1, 0), SPOKES)])
+    # The last two unknowns are the radius, and how much larger the top seems than the outline.
     misses = offsets
     for _ in range(FIT_ROUNDS):
         weights = trust / (1 + (misses / STRAY_STEPS) ** 2) ** 2
         weighted = weights[:, None] * basis.T
-        inverse = np.linalg.inv(weighted @ basis + np.diag((0.1, 0.1, SIZE_TRUST, TOP_SIZE_TRUST)))
+        inverse = np.linalg.inv(weighted @ basis + np.diag((0.1, 0.1, size_trust, size_trust / 2)))
         move = (inverse @ (weighted @ offsets[..., None]))[..., 0]
         misses = offsets - move @ basis.T
     variance = (weights * misses**2).sum(-1) / (weights.sum(-1) + 1e-6)

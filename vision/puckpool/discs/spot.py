@@ -7,15 +7,13 @@ import numpy as np
 
 from calibration.arrays import Floats
 from calibration.boards import PuckPoolBoard
-from vision.puckpool.discs.candidates import Candidate, tone_gap
+from vision.puckpool.discs.candidates import TURNED_GROOVES, Candidate, tone_gap
 from vision.puckpool.discs.kinds import DYED_TINT, SAME_COLOUR, dye
 from vision.puckpool.discs.light import UNLIKE_WOOD, Light, relit
 from vision.puckpool.discs.neighbours import touching
 from vision.puckpool.discs.prints import MIDDLE_MM, mirror_images, on_the_surface
 from vision.puckpool.discs.spokes import read_spokes
 
-TURNED_GROOVES = 0.14
-"""Flat ink reaches 0.12 in a noisy, compressed picture."""
 RACKED_NEIGHBOURS = 4
 OTHER_THAN_BARE = 0.07
 """Tones by which the spot must differ from how it looked bare, in the same place and light, to be covered."""
