@@ -19,7 +19,7 @@ class Physics:
 
 @dataclass
 class Run:
-    """One shot. The striker is the first disc; a disc that has left play is in `left`, with its time and its way out."""
+    """One shot. The striker is the first disc; one that has left play is in `left`, with its time and its way out."""
 
     kinds: list
     times: list = field(default_factory=list)
@@ -45,8 +45,11 @@ def radius_of(board, kind):
     return (board.striker if kind == "striker" else board.puck).diameter / 2
 
 
-def flick(board, pucks, start, velocity, physics=Physics(), jumpers=()):
-    """Send the striker among `pucks`, which are pairs of kind and place. `jumpers` fly over the frame, by index."""
+def flick(board, pucks, start, velocity, physics=Physics(), jumpers=(), riders=()):
+    """Send the striker among `pucks`, which are pairs of kind and place.
+
+    By index, `jumpers` fly over the frame, and `riders` ride up on other pucks instead of hitting them.
+    """
     run = Run(["striker", *(kind for kind, _ in pucks)])
     places, velocities = [start, *(at for _, at in pucks)], [velocity] + [0j] * len(pucks)
     radii, t = [radius_of(board, kind) for kind in run.kinds], 0.0
@@ -62,16 +65,18 @@ def flick(board, pucks, start, velocity, physics=Physics(), jumpers=()):
             places[index] += velocities[index] * step_s
             velocities[index] *= max(1 - physics.slowing_mm_s2 * step_s / abs(velocities[index]), 0)
             if index not in run.left:
-                _collide(run, index, places, velocities, radii, physics)
+                _collide(run, index, places, velocities, radii, physics, riders)
                 _meet_edge(run, index, places, velocities, radii[index], board, physics, index in jumpers, t)
             elif t - run.left[index][0] > 0.15:
                 velocities[index] = 0j
 
 
-def _collide(run, one, places, velocities, radii, physics):
+def _collide(run, one, places, velocities, radii, physics, riders):
     for other, at in enumerate(places):
         offset = at - places[one]
         if abs(offset) >= radii[one] + radii[other] or other == one or other in run.left:
+            continue
+        if one and other and (one in riders or other in riders):
             continue
         normal = offset / abs(offset)
         closing = ((velocities[one] - velocities[other]) / normal).real

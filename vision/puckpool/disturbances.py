@@ -46,6 +46,8 @@ def disturbance(
     side = (passed and passed.side) or next(filter(None, hands), None)
     if stock.shaken and not all(hands):
         cause = Cause.BOARD
+    elif stock.interrupted:
+        cause, side = Cause.UNSEEN, None
     else:
         cause = Cause.STRIKER if passed else Cause.HAND if side else Cause.UNSEEN
     racking = bool(survey.added) or all(is_in_middle(move.after, design.board) for move in moves)

@@ -37,7 +37,7 @@ class Flow:
     @property
     def busy(self) -> bool:
         """Whether every frame matters now."""
-        return self._play is not None or self._striker.ready is not None
+        return self._play is not None
 
     @property
     def activity(self) -> Activity:
@@ -54,6 +54,10 @@ class Flow:
         self._striker.rest(self.stock.striker, self._last, placed=True)
         return self._position(self._last)
 
+    def is_woken_by(self, glance: Glance) -> bool:
+        """Whether something has begun to slide since the last step, so that the frames between matter after all."""
+        return self._flick is None and (self._striker.has_left(glance) or glance.stirs_since(self._last))
+
     def step(self, glance: Glance) -> list[Observation]:
         before, self._last = self._last, glance
         striker_left = self._striker.update(glance)
@@ -66,7 +70,7 @@ class Flow:
             self._play.add(glance)
             if self._play.over:
                 return self._end(self._play, glance, last_chance=False)
-            if self._play.launch is not None:
+            if self._play.under_way:
                 return []
         if (striker := self._find_striker(glance, before)) is not None:
             self._play = None
@@ -112,6 +116,8 @@ class Flow:
 
     def _conclude(self, flick: Flick, glance: Glance, last_chance: bool) -> list[Observation]:
         aftermath = Aftermath(flick, self.stock.survey(glance), glance)
+        if aftermath.puzzling and flick.play.still and flick.play.still[-1] is glance.frame:
+            aftermath = Aftermath(flick, self.stock.second_look(glance, flick.play.still), glance)
         self._flick = flick if aftermath.hidden and not last_chance else None
         if self._flick is not None:
             return []

@@ -1,7 +1,5 @@
 """The camera over the board, kept true through knocks."""
 
-import math
-
 from calibration.arrays import Image
 from calibration.boards import PuckPoolBoard
 from calibration.drift import Anchor
@@ -15,7 +13,6 @@ class Mount:
     def __init__(self, table: Table[PuckPoolBoard]) -> None:
         self.table = table
         self.finder = DiscFinder(table)
-        self.refit_t = -math.inf
         self._anchor: Anchor[PuckPoolBoard] | None = None
         self._sketcher: Sketcher | None = None
 
@@ -25,7 +22,6 @@ class Mount:
 
     def refit(self, frame: Frame) -> bool:
         """Correct the camera if it or the board has moved. False if the board cannot be made out."""
-        self.refit_t = frame.t
         if self._anchor is None:
             self._anchor = Anchor(self.table, frame.grey)
         else:

@@ -168,6 +168,8 @@ class Position(Observation):
     """The side on whose drivelines the striker has just been placed."""
     off_star: tuple[Disc, ...] = ()
     """Pucks that were put on the board somewhere other than the middle of the star."""
+    recounted: bool = False
+    """Whether their number is news: it is the first count, or it differs from the last one that was reported."""
     first: bool = False
     """Whether the camera has only just begun to watch."""
     racked_again: bool = False

@@ -14,6 +14,7 @@ class Positions:
     def __init__(self, design: Design[PuckPoolBoard]) -> None:
         self._design = design
         self._known: tuple[list[int], Rack | None] | None = None
+        self._reported: list[int] | None = None
         self._ready: Side | None = None
         self._broken = False
 
@@ -30,6 +31,7 @@ class Positions:
         rack, self._ready = self._known[1], ready or self._ready
         racked_again = self._broken and rack is not None and not rack.faults
         self._broken &= not racked_again
+        reported, self._reported = self._reported, self._known[0]
         return Position(
             t=frame.t,
             began=frame.t,
@@ -39,6 +41,7 @@ class Positions:
             rack=rack,
             ready=ready,
             off_star=tuple(puck for puck in added if not is_on_star(puck, pucks, self._design.board)),
+            recounted=self._reported != reported,
             first=known is None,
             racked_again=racked_again,
             any_board=self._design.picture_bytes is None,

@@ -10,6 +10,7 @@ import numpy as np
 from calibration.arrays import Image
 from vision.frame import Frame
 from vision.puckpool.discs.disc import Disc
+from vision.puckpool.ghosts import ghosts_in
 from vision.puckpool.hands import Hands
 from vision.puckpool.sketch import INSIDE, PIXEL_MM, patch, share
 
@@ -17,6 +18,7 @@ NEUTRAL = np.array([0.0, 128.0, 128.0])
 """Black, in YUV. Light scales a colour's distance from it."""
 CHANNEL_WEIGHTS = np.array([1.0, 2.0, 2.0])
 """Colour differences are smaller than those of brightness, and shadows make fewer of them."""
+WEIGHING = np.tile(CHANNEL_WEIGHTS, (3, 1))
 CHANGE_LEVELS = 18
 """Just under the difference between a cream puck and pale wood."""
 NOISE_MULTIPLE = 3.5
@@ -38,7 +40,7 @@ HALO = np.ones((2 * round(HAND_HALO_MM / PIXEL_MM) + 1,) * 2, np.uint8)
 
 def difference(one: Image, other: Image) -> Image:
     # OpenCV has a fast path from three channels to three, but none to one.
-    return cv2.extractChannel(cv2.transform(cv2.absdiff(one, other), np.tile(CHANNEL_WEIGHTS, (3, 1))), 0)
+    return cv2.extractChannel(cv2.transform(cv2.absdiff(one, other), WEIGHING), 0)
 
 
 def over(levels: Image, threshold: float) -> Image:
@@ -81,6 +83,11 @@ class Glance:
     def differs(self) -> bool:
         return cv2.countNonZero(self.changed[INSIDE]) > 0
 
+    @cached_property
+    def softened(self) -> tuple[Image, Image]:
+        """The sketch and the plate, with a striker's printed rings averaged into one colour."""
+        return cv2.blur(self.sketch, SPECK.shape), cv2.blur(self.plate, SPECK.shape)
+
     def faintly_new(self) -> Image:
         """Whatever has arrived that shows only over a wider patch, as a long smear does."""
         now, rest, plate = (cv2.blur(image, SMEAR_BLUR) for image in (self.sketch, self.rest, self.plate))
@@ -106,6 +113,8 @@ class Scene:
     def __init__(self, sketch: Image, discs: Sequence[Disc], hands: Hands) -> None:
         self._hands = hands
         self._drifted_t = 0.0
+        self.uncovered = False
+        """Whether a part of the board has come into view that was hidden at the last rest."""
         self.rest = sketch.copy()
         self.plate = np.empty_like(sketch)
         self.plate[:] = np.median(sketch[INSIDE][SAMPLE], (0, 1))
@@ -114,7 +123,7 @@ class Scene:
 
     def settle(self, sketch: Image, discs: Sequence[Disc], hidden: Image) -> None:
         """Take a sketch as the board at rest, except where it is hidden."""
-        self._discs = np.zeros_like(hidden)
+        self._discs, self.uncovered = np.zeros_like(hidden), False
         for disc in discs:
             self._discs[patch(hidden.shape, (disc.x, disc.y), disc.radius + DISC_SHADOW_MM)] = 255
         cv2.copyTo(sketch, ~hidden, self.rest)
@@ -132,7 +141,18 @@ class Scene:
             cv2.copyTo(glance.sketch, steady, self.rest)
 
     def glance(self, frame: Frame, sketch: Image) -> Glance:
-        sketch = self._in_own_light(sketch)
+        glance = self._compared(frame, self._in_own_light(sketch))
+        if glance.shifted or not glance.hand_on_surface:
+            return glance
+        if (ghosts := ghosts_in(glance.cover, glance.sketch, self.plate, glance.threshold)) is None:
+            return glance
+        bare = cv2.dilate(ghosts, HALO) & ~self._discs & (ghosts | ~over(glance.cover, 0))
+        cv2.copyTo(glance.sketch, bare, self.plate)
+        cv2.copyTo(glance.sketch, bare, self.rest)
+        self.uncovered = True
+        return self._compared(frame, glance.sketch)
+
+    def _compared(self, frame: Frame, sketch: Image) -> Glance:
         levels = difference(sketch, self.rest)
         threshold = max(CHANGE_LEVELS, NOISE_MULTIPLE * float(_middle(levels[INSIDE][SAMPLE].ravel())))
         differs = over(levels, threshold)

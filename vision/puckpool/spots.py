@@ -36,9 +36,13 @@ class Spots:
         self.hand = np.zeros(len(discs), np.uint8)
         """The side number of the last hand over the disc before it left."""
 
+    def in_place_at(self, glance: Glance) -> Image:
+        change = self._sample(glance.sketch) - self._looks
+        unlike = np.einsum("ijk,ijk,ij->i", change, change, self._weights)
+        return np.asarray(unlike <= np.maximum(UNLIKE_SHARE * self._contrast, (glance.threshold / 2.5) ** 2))
+
     def update(self, glance: Glance) -> None:
-        unlike = (((self._sample(glance.sketch) - self._looks) ** 2).sum(-1) * self._weights).sum(-1)
-        self.in_place = unlike <= np.maximum(UNLIKE_SHARE * self._contrast, (glance.threshold / 2.5) ** 2)
+        self.in_place = self.in_place_at(glance)
         cover = glance.cover.ravel()[self._pixels]
         self.covered = ~self.in_place & ((cover > 0).mean(-1) > COVERED_SHARE)
         self.last_seen[self.in_place] = glance.t
@@ -54,7 +58,7 @@ class Spots:
         return np.isfinite(self.gone_by)
 
     def _sample(self, sketch: Image) -> Image:
-        return np.asarray(sketch.reshape(-1, 3)[self._pixels], np.float32)
+        return np.asarray(sketch.reshape(-1, 3).take(self._pixels, 0), np.float32)
 
 
 def _pixels(discs: Sequence[Disc], shape: tuple[int, ...]) -> tuple[Image, Image]:

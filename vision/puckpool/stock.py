@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from calibration.arrays import Image
 from vision.frame import Frame
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.hands import Hands
@@ -32,6 +33,8 @@ class Stock:
         self.looks: dict[Kind, Look] = looks_of(found, sketch)
         self.shaken = False
         """Whether the board has moved in the picture since the last survey."""
+        self.interrupted = False
+        """Whether it has been out of sight since then."""
         self._mount = mount
         self._astray: tuple[Disc, ...] = ()
         self._hand_t = -math.inf
@@ -44,7 +47,7 @@ class Stock:
 
     @property
     def is_disturbed(self) -> bool:
-        return self.shaken or bool(self._astray) or bool(self.spots.left.any())
+        return self.shaken or self.scene.uncovered or bool(self._astray) or bool(self.spots.left.any())
 
     def watch(self, glance: Glance, before: Glance) -> None:
         self.spots.update(glance)
@@ -66,7 +69,18 @@ class Stock:
         self._mount.refit(glance.frame)
         finder, bgr = self._mount.finder, glance.frame.bgr
         found = self._quick_look(glance) if self._mount.table.camera is camera else None
-        found = finder.find(bgr) if found is None else found
+        return self._take(finder.find(bgr) if found is None else found, glance, bgr)
+
+    def second_look(self, glance: Glance, frames: Sequence[Frame]) -> Survey:
+        """A survey of several frames of one rest, averaged: in poor light, noise hides pale pucks and invents some."""
+        total = np.zeros(glance.frame.bgr.shape, np.float32)
+        for frame in frames:
+            cv2.accumulate(frame.bgr, total)
+        bgr = cv2.convertScaleAbs(total, alpha=1 / len(frames))
+        return self._take(self._mount.finder.find(bgr), glance, bgr)
+
+    def _take(self, found: Sequence[Disc], glance: Glance, bgr: Image) -> Survey:
+        finder = self._mount.finder
         return take_stock(found, self.spots, self._astray, glance, lambda discs: finder.remeasure(bgr, discs))
 
     def settle(self, survey: Survey, glance: Glance) -> None:
@@ -76,7 +90,8 @@ class Stock:
         self.scene.settle(glance.sketch, discs, np.zeros_like(glance.halo) if relit else glance.halo)
         self.spots = Spots(survey.pucks, self.scene.rest, self.scene.plate, glance.t)
         self.learn_looks([disc for disc in discs if relit or not glance.covers(disc)], glance)
-        self.striker, self._astray, self._surveyed_t, self.shaken = survey.striker, survey.missing, glance.t, False
+        self.striker, self._astray, self._surveyed_t = survey.striker, survey.missing, glance.t
+        self.shaken = self.interrupted = False
 
     def learn_looks(self, discs: Sequence[Disc], glance: Glance) -> None:
         self.looks |= looks_of(discs, glance.sketch)

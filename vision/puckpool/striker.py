@@ -15,15 +15,20 @@ from vision.puckpool.hands import Hands
 from vision.puckpool.layout import SAME_PLACE_MM, gap
 from vision.puckpool.observations import SIDES, Side
 from vision.puckpool.scene import SPECK, Glance
-from vision.puckpool.shots.cushions import point
+from vision.puckpool.shots.cushions import place, point
 from vision.puckpool.shots.smears import Look, sight
+from vision.puckpool.shots.touch import hand_around
 from vision.puckpool.sketch import PIXEL_MM, share, to_mm, to_px
 from vision.puckpool.spots import Spots
 
-SEARCH_EVERY_S = 0.12
+SEARCH_EVERY_S = 0.09
+COMB_EVERY_S = 0.5
+"""A still patch that has not the striker's colour is mostly a hand, but may be the striker in its shadow."""
 CORE_SHARE = 0.55
 """So much of the striker's width must be new to the board and still: fingers may hide the rest."""
 GLIMPSE_MM = 12.0
+KNUCKLE_SHARE = 0.6
+"""A round thing with more hand than this about it, and not of the striker's colour, is part of the hand."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ class StrikerWatch:
         """The side on whose drivelines the striker has been placed."""
         self._spot: Spots | None = None
         self._steady_frame: Frame | None = None
-        self._searched_t = -np.inf
+        self._searched_t = self._combed_t = -np.inf
         width = round(CORE_SHARE * board.striker.diameter / PIXEL_MM)
         self._core = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width | 1, width | 1))
         self._bands: Image | None = None
@@ -62,6 +67,9 @@ class StrikerWatch:
         self.ready = placement.side if placement and placed else None
         self._spot = disc and Spots([disc], glance.sketch, glance.plate, glance.t)
         self._steady_frame = glance.frame
+
+    def has_left(self, glance: Glance) -> bool:
+        return self._spot is not None and self.in_place and not self._spot.in_place_at(glance)[0]
 
     def update(self, glance: Glance) -> bool:
         """Whether the striker has just left its place, or been covered."""
@@ -91,13 +99,16 @@ class StrikerWatch:
         if not outlines:
             return None
         self._searched_t = glance.t
-        boxes = [_box(outline) for outline in outlines]
-        if look is not None and (glimpses := sight(glance, {"striker": look}, None)):
-            x, y = point(glimpses[0].at)
-            if share(cores, (x, y), look.radius):
-                boxes = [(x - GLIMPSE_MM, y - GLIMPSE_MM, x + GLIMPSE_MM, y + GLIMPSE_MM)]
+        glimpse = look and _glimpse(glance, look, cores)
+        if look and not glimpse and glance.t - self._combed_t < COMB_EVERY_S:
+            return None
+        self._combed_t = self._combed_t if glimpse else glance.t
+        boxes = [glimpse] if glimpse else [_box(outline) for outline in outlines]
         found = self._finder.find(glance.frame.bgr, boxes)
-        return next((disc for disc in found if disc.kind == "striker"), None)
+        striker = next((disc for disc in found if disc.kind == "striker"), None)
+        if striker and not glimpse and hand_around(glance, place(striker), striker.radius) > KNUCKLE_SHARE:
+            return None
+        return striker
 
 
 def _bands(board: PuckPoolBoard, shape: tuple[int, ...]) -> Image:
@@ -111,6 +122,14 @@ def _bands(board: PuckPoolBoard, shape: tuple[int, ...]) -> Image:
         ]
         cv2.rectangle(bands, *np.rint(to_px(corners)).astype(int).tolist(), (255,), cv2.FILLED)
     return bands
+
+
+def _glimpse(glance: Glance, look: Look, cores: Image) -> Box | None:
+    """Where a patch of the striker's colour lies still."""
+    for x, y in (point(seen.at) for seen in sight(glance, {"striker": look}, None)):
+        if share(cores, (x, y), look.radius):
+            return x - GLIMPSE_MM, y - GLIMPSE_MM, x + GLIMPSE_MM, y + GLIMPSE_MM
+    return None
 
 
 def _box(outline: Image) -> Box:

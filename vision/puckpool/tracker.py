@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from calibration.advice import blindness
 from calibration.boards import PuckPoolBoard
 from calibration.camera import Camera
 from calibration.table import Table
@@ -15,12 +16,13 @@ from vision.puckpool.mount import Mount
 from vision.puckpool.observations import Side
 from vision.puckpool.scene import Glance, Scene
 
-IDLE_STEP_S = 1 / 16
-"""With no striker on the drivelines and nothing sliding, frames closer together than this add nothing."""
+IDLE_STEP_S = 0.095
+"""While nothing slides, frames closer together than this are only kept, in case something turns out to have begun."""
 BUSY_STEP_S = 1 / 70
 OPENING_PATIENCE_S = 3.0
 """How long to wait for a board that is still and clear before the first count."""
-REFIT_EVERY_S = 0.1
+BLINK_S = 0.4
+"""With the board out of sight for longer, a shot may have been missed."""
 SHAKING_S = 1.0
 """A board that still looks shifted after this time, though it fits the camera, has been relit."""
 
@@ -33,7 +35,8 @@ class PuckPoolTracker:
         self._hands = Hands()
         self._flow: Flow | None = None
         self._unopened: Scene | None = None
-        self._t = self._aligned_t = -math.inf
+        self._t = self._looked_t = self._aligned_t = self._blind_t = -math.inf
+        self._kept: list[Frame] = []
 
     @property
     def activity(self) -> Activity:
@@ -52,13 +55,23 @@ class PuckPoolTracker:
         self._hands.seats = sides
 
     def feed(self, frame: Frame) -> Sequence[Observation]:
-        if frame.t - self._t < (BUSY_STEP_S if self._flow and self._flow.busy else IDLE_STEP_S):
+        if frame.t - self._t < BUSY_STEP_S:
             return ()
-        self._t = frame.t
-        if self._flow is None:
+        self._t, flow = frame.t, self._flow
+        if frame.t - self._looked_t < IDLE_STEP_S and not (flow and flow.busy and self._blind_t < self._looked_t):
+            self._kept.append(frame)
+            return ()
+        self._looked_t, kept, self._kept = frame.t, self._kept, []
+        if flow is None:
             return self._open(frame)
-        glance = self._aligned(self._flow, frame)
-        return self._flow.step(glance) if glance else ()
+        camera, glance = self.camera, self._aligned(flow, frame)
+        if glance is None:
+            self._blind_t = frame.t
+            return ()
+        if not (kept and self.camera is camera and flow.is_woken_by(glance)):
+            return flow.step(glance)
+        glances = (self._glance(flow, each) for each in (*kept, frame))
+        return [seen for each in glances if glance.shifted or not each.shifted for seen in flow.step(each)]
 
     def finish(self) -> Sequence[Observation]:
         return self._flow.finish() if self._flow else ()
@@ -70,21 +83,25 @@ class PuckPoolTracker:
             self._aligned_t = frame.t
             return ()
         restless = earlier.glance(frame, sketch).differs and frame.t - self._aligned_t < OPENING_PATIENCE_S
-        if restless or not self.mount.refit(frame):
+        if restless or blindness(frame.small) or not self.mount.refit(frame):
             return ()
         self._flow, self._unopened, self._aligned_t = Flow(self.mount, self._hands, frame), None, frame.t
         return self._flow.opening()
 
+    def _glance(self, flow: Flow, frame: Frame) -> Glance:
+        return flow.stock.scene.glance(frame, self.mount.sketch(frame))
+
     def _aligned(self, flow: Flow, frame: Frame) -> Glance | None:
         """None while the board is shaking or out of sight."""
-        glance = flow.stock.scene.glance(frame, self.mount.sketch(frame))
+        glance = self._glance(flow, frame)
+        flow.stock.interrupted |= glance.shifted and frame.t - self._aligned_t > BLINK_S
         if glance.shifted:
             camera = self.camera
-            if frame.t - self.mount.refit_t < REFIT_EVERY_S or not self.mount.refit(frame):
+            if blindness(frame.small) or not self.mount.refit(frame):
                 return None
             if self.camera is not camera:
                 flow.stock.shaken = True
-                glance = flow.stock.scene.glance(frame, self.mount.sketch(frame))
+                glance = self._glance(flow, frame)
         if not glance.shifted:
             self._aligned_t = frame.t
         return None if glance.shifted and frame.t - self._aligned_t < SHAKING_S else glance

@@ -34,7 +34,7 @@ class PuckPoolReferee(Referee[PuckPool]):
             return (
                 _judge_opening(state, observation) if state.phase is Phase.BREAK else _check_count(state, observation)
             )
-        if isinstance(observation, Shot):
+        if isinstance(observation, Shot) and observation.before:
             joined = _join(state, observation.before, observation.placement.side) if observation.rack is None else ()
             return _after(joined, judge_shot(_adjusted(state, joined), observation))
         if isinstance(observation, Disturbance) and not (state.phase is Phase.BREAK and observation.arranging):
@@ -73,7 +73,10 @@ def _check_count(game: PuckPool, position: Position) -> Verdict:
         return Verdict((), None, warnings)
     board, ours = (f"{counts['black']} black and {counts['white']} white" for counts in (seen, game.remaining))
     short = any(seen[colour] < game.remaining[colour] for colour in COLOURS)
-    text = f"The camera counts {board} on the board, but the game has {ours}. {PUT_BACK * short}Which is right?"
+    disagreement = f"The camera counts {board} on the board, but the game has {ours}."
+    if not position.recounted:
+        return Verdict((), None, (*warnings, disagreement))
+    text = f"{disagreement} {PUT_BACK * short}Which is right?"
     choices = (Choice(f"The game: {ours}"), Choice(f"The board: {board}", (_adjust(_counts(game, position.pucks)),)))
     return Verdict((), Question(text, choices), warnings)
 

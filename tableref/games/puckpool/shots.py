@@ -14,6 +14,9 @@ PASS_MM_S = 700.0
 """A striker that is slid across to the next player goes slower than this."""
 UNSEEN_SIGMA_MM = 10.0
 """A placement that is known no better than this was not seen, and is not judged."""
+UNSEEN_SIGMA_DEG = 6.0
+FLICK_UNSEEN = "The striker set off between two frames, and may have gone backwards first."
+FLICK_SIDEWAYS = "The flick went too nearly along the drivelines to call."
 PUSHED = "The striker seems to have been pushed; it must be flicked."
 PLACEMENT_UNSEEN = "The striker was hidden before the flick, so its placement was not judged."
 
@@ -126,7 +129,8 @@ def _doubts(shot: Shot, event: Json) -> Iterator[Doubt]:
             event, "placement", f"The striker lay {placement_in_words(shot.placement)}: too close to call."
         )
     if shot.forward.close and not hit_off_side(called):
-        yield _either_way(event, "backwards", "The flick went too nearly along the drivelines to call.")
+        unseen = shot.forward.sigma > UNSEEN_SIGMA_DEG
+        yield _either_way(event, "backwards", FLICK_UNSEEN if unseen else FLICK_SIDEWAYS)
     if called.on_the_full and called.on_side and called.on_side.close and not shot.forward.foul:
         yield _either_way(event, "backwards", "The puck that was hit lay too near the front driveline to call.")
     if shot.interference and shot.interference.chance < 1:

@@ -12,6 +12,7 @@ import numpy as np
 
 from calibration.arrays import Floats, Image
 from vision.puckpool.discs.disc import Disc
+from vision.puckpool.observations import CLOSE_SIGMAS
 from vision.puckpool.shots.cushions import RESTITUTION, Cushions, Places, beside, place
 from vision.puckpool.shots.flight import MOST_REBOUNDS, REBOUND_SIGMA, SMEAR_SIGMA_MM, Flight, free_flight
 from vision.puckpool.shots.smears import Sighting
@@ -33,6 +34,7 @@ GIVE = (0.35, 0.75)
 WEDGED_GIVE = (0.35, 1.4)
 PLACE_SIGMA_MM = 0.4
 LEAST_CHANCE = 0.01
+SPREAD_SHARE = 0.95
 
 
 @dataclass(frozen=True)
@@ -96,9 +98,14 @@ def opening(start: Sighting, striker: Sequence[Sighting], cushions: Cushions, ev
     if hits.any():
         lines.weight[hits] *= _by_evidence(lines, later, first_t, cushions, evidence, rng)[hits]
     mean = np.average(lines.launch, weights=lines.weight)
-    spread = math.sqrt(-2 * math.log(min(max(abs(mean), 1e-9), 1)))
-    heading, sigma = (flight.launch_heading, flight.launch_sigma) if flight.seen else (mean, spread)
+    heading, sigma = (flight.launch_heading, flight.launch_sigma) if flight.seen else (mean, _spread(lines, mean))
     return Opening(flight, _accounts(lines, evidence.pucks), float(np.angle(heading)), sigma)
+
+
+def _spread(lines: _Lines, mean: complex) -> float:
+    """In radians, so that a flick is close to a limit only if a fair share of the lines may lie beyond it."""
+    turns = np.abs(np.angle(lines.launch / mean))
+    return float(np.quantile(turns, SPREAD_SHARE, weights=lines.weight, method="inverted_cdf")) / CLOSE_SIGMAS
 
 
 def _first_departure(start: Sighting, striker: Sequence[Sighting], evidence: Evidence) -> float:

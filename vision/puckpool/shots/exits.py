@@ -20,6 +20,11 @@ NEAR_POCKET_MM = 20.0
 FRAMES_AHEAD = 2.0
 """A disc is lost to view this many frames before it drops, at the most."""
 FOUND_MM = 12.0
+SCRAP_MM = 45.0
+"""A track that came from nowhere and went no further than this may be a fingertip, or noise."""
+SCRAP_DOUBT_MM = 1000.0
+BLINK_S = 0.17
+"""A faint puck at rest is not sighted in every frame."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,8 @@ class Exits:
         slide = track.expected(track.last.t + FRAMES_AHEAD * self._frame_s)
         route = [last, *slide.rebounds, slide.at]
         wide, pocket = min(((self._wide_of(at, route), at) for at in self._pockets), key=lambda pair: pair[0])
+        if self._is_scrap(track) and pocket not in self._filled:
+            return Fate(pocket, self._sunk(kind, pocket, sure=False), SCRAP_DOUBT_MM + wide, track)
         if abs(last - pocket) > self._radius + NEAR_POCKET_MM and track.cushions.gap(last) < -track.cushions.radius:
             return Fate(last, Exit(kind, point(last), None, sure=True), NEAR_POCKET_MM / 2, track)
         if wide < NEAR_POCKET_MM:
@@ -70,12 +77,16 @@ class Exits:
             return Fate(slide.rebounds[0], Exit(kind, point(slide.rebounds[0]), None, sure=False), wide, track)
         return Fate(pocket, self._sunk(kind, pocket, sure=False), self._wide_of(pocket, route), track)
 
+    def _is_scrap(self, track: Track) -> bool:
+        far = any(abs(seen.at - track.sightings[0].at) > SCRAP_MM for seen in track.sightings)
+        return track.stray and not far and not self._lies_in_view(track)
+
     def _lies_under_another(self, track: Track) -> bool:
         return any(abs(place(disc) - track.last.at) < 1.5 * disc.radius for disc in self._resting)
 
     def _lies_in_view(self, track: Track) -> bool:
         """Whether it slid to a stop and shows there still, though its rim was too faint to be found."""
-        return track.last.t == self._last_t and abs(track.last.at - track.sightings[0].at) > FOUND_MM
+        return self._last_t - track.last.t < BLINK_S and abs(track.last.at - track.sightings[0].at) > FOUND_MM
 
     def _wide_of(self, pocket: complex, route: Sequence[complex]) -> float:
         gaps = (beside(pocket, start, unit(end - start), abs(end - start))[1] for start, end in pairwise(route))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from calibration.boards import PuckPoolBoard
+from vision.frame import Frame
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.hands import side_of
 from vision.puckpool.observations import Side
@@ -12,16 +13,19 @@ from vision.puckpool.scene import Glance
 from vision.puckpool.shots.cushions import Cushions, place, point
 from vision.puckpool.shots.smears import Look, Sighting, sight
 from vision.puckpool.shots.touch import hand_at
-from vision.puckpool.shots.tracks import CRAWL_MM_S, Track, extend
+from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track, extend
 from vision.puckpool.sketch import patch, share
 from vision.puckpool.spots import Spots
 from vision.puckpool.striker import Lie
 
 REST_S = 0.16
+MOST_STILL = 6
 LONGEST_S = 10.0
 """No shot runs for so long: something else keeps moving, and the record must not grow for ever."""
 FLIGHT_MM_S = 200.0
 """The gentlest flick; a player lines the striker up more slowly."""
+PUSH_MM_S = 450.0
+"""A striker that a hand moves faster than this is being pushed, not lined up."""
 FREE_MM = 25.0
 """A striker that runs this far with no hand at it has been sent off."""
 
@@ -35,10 +39,14 @@ class Play:
         self.smears: list[Sighting] = []
         self.handled: set[float] = set()
         """The times at which a hand was at the striker."""
+        self.shaded: set[float] = set()
+        """Those at which a hand or its shadow was."""
         self.side: Side | None = None
         """That of the first such hand."""
         self.rested = before
         """The frame since which nothing has moved."""
+        self.still: list[Frame] = []
+        """The latest frames since then."""
         self.frame_s = 0.0
         self._looks, self._began, self.now = looks, before.t, before.t
         self._from_spots: dict[int, Track] = {}
@@ -65,6 +73,14 @@ class Play:
         return next((index - 1 for index in fast), None)
 
     @property
+    def under_way(self) -> bool:
+        """Whether the striker has been sent off, or has just been seen to move so fast that it may have been."""
+        if self.striker is None or self.launch is not None:
+            return self.striker is not None
+        recent = self.now - self.striker.last.t < REST_S and self.striker.last.t not in self.handled
+        return recent and abs(self.striker.velocities[-1]) >= FLIGHT_MM_S
+
+    @property
     def over(self) -> bool:
         return self.now - self.rested.t >= REST_S - 1e-3 or self.now - self._began > LONGEST_S
 
@@ -78,16 +94,27 @@ class Play:
         stirs = glance.stirs_since(self.rested)
         self._stirred |= stirs
         if stirs or self._striker_runs(glance):
-            self.rested = glance
+            self.rested, self.still = glance, []
+        else:
+            self.still = [*self.still[1 - MOST_STILL :], glance.frame]
 
     def _follow_pucks(self, sightings: list[Sighting]) -> None:
         self._from_spots = {
-            index: self._from_spots.get(index) or self._track_from(self.spots.discs[index], self.spots.last_seen[index])
+            index: self._from_spots.get(index) or self._set_off(self.spots.discs[index], self.spots.last_seen[index])
             for index in np.flatnonzero(self.spots.left).tolist()
         }
         self._strays += [
             self._track(sighting) for sighting in extend(self.moved_pucks, sightings) if self._on_surface(sighting)
         ]
+
+    def _set_off(self, puck: Disc, last_seen_t: float) -> Track:
+        """A puck's leading edge can show before its place looks empty, and is then no stray after all."""
+        self._strays = [
+            stray
+            for stray in self._strays
+            if stray.kind != puck.kind or abs(stray.last.at - place(puck)) > puck.radius + SLACK_MM
+        ]
+        return self._track_from(puck, last_seen_t)
 
     def _follow_striker(self, sightings: list[Sighting]) -> None:
         if self.striker is not None:
@@ -99,7 +126,9 @@ class Play:
         if (striker := self.striker) is None:
             return
         at, radius = striker.expected(glance.t).at, striker.cushions.radius
-        if glance.hand_on_surface and hand_at(glance, at, radius):
+        if glance.hand_on_surface and share(glance.cover, point(at), 2 * radius):
+            self.shaded.add(glance.t)
+        if glance.t in self.shaded and hand_at(glance, at, radius):
             self.handled.add(glance.t)
         elif striker.last.t == glance.t and striker.coasts:
             self._free_mm += abs(striker.last.at - striker.sightings[-2].at)
@@ -113,7 +142,9 @@ class Play:
             return False
         slide = self.striker.expected(glance.t)
         if self.striker.last.t == glance.t:
-            return glance.t not in self.handled and abs(slide.velocity) > CRAWL_MM_S
+            if glance.t in self.handled:
+                return self.striker.coasts and abs(slide.velocity) > PUSH_MM_S
+            return abs(slide.velocity) > CRAWL_MM_S
         under_cover = share(glance.halo, point(slide.at), self.striker.cushions.radius) > 0
         return self._free_mm >= FREE_MM and under_cover and abs(slide.velocity) > CRAWL_MM_S / 2
 
@@ -124,4 +155,4 @@ class Play:
         return Track(disc.kind, Cushions(self.board, disc.radius), [Sighting(float(t), disc.kind, place(disc))])
 
     def _track(self, first: Sighting) -> Track:
-        return Track(first.kind, Cushions(self.board, self._looks[first.kind].radius), [first])
+        return Track(first.kind, Cushions(self.board, self._looks[first.kind].radius), [first], stray=True)

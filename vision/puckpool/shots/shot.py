@@ -15,7 +15,7 @@ from vision.puckpool.shots.cushions import place, point
 from vision.puckpool.shots.exits import Exits, Fate
 from vision.puckpool.shots.play import Play
 from vision.puckpool.shots.start import Start
-from vision.puckpool.shots.touch import interference, was_pushed
+from vision.puckpool.shots.touch import POSSIBLE, SURE, interference, was_pushed
 from vision.puckpool.shots.tracks import CRAWL_MM_S, Track
 
 GLIMPSED_SIGMA_MM = 5.0
@@ -53,8 +53,13 @@ class Aftermath:
     def hidden(self) -> bool:
         """Whether a disc that is unaccounted for may be under a hand."""
         lost = self._survey.striker is None and self._striker_fate is None and not self._striker_rested
-        doubts = (fate for fates in self._fates.values() for fate in fates if fate.exit and not fate.exit.sure)
-        return self._hand_about and (lost or any(doubts))
+        return self._hand_about and (lost or any(fate.exit and not fate.exit.sure for fate in self._puck_fates))
+
+    @property
+    def puzzling(self) -> bool:
+        """Whether the survey has more pucks than there were, or lacks one that was not seen to leave."""
+        extra = len(self._survey.pucks) + len(self._survey.missing) > len(self._play.spots.discs)
+        return extra or not all(fate.exit and fate.exit.sure for fate in self._puck_fates)
 
     @property
     def striker_replaced(self) -> bool:
@@ -79,7 +84,7 @@ class Aftermath:
         flick, play, rested = self._flick, self._play, self._play.rested.frame
         first = opening(flick.start.sighting, flick.start.smears, flick.striker.cushions, self._evidence())
         seat = Seat(play.board, flick.start.placement.side)
-        fates = [*(fate for fates in self._fates.values() for fate in fates), *filter(None, [self._striker_fate])]
+        fates = [*self._puck_fates, *filter(None, [self._striker_fate])]
         fates = [fate for fate in fates if self._counts(fate)]
         return Shot(
             t=rested.t,
@@ -101,6 +106,10 @@ class Aftermath:
             rack=flick.rack,
             board_size=play.board.size,
         )
+
+    @property
+    def _puck_fates(self) -> list[Fate]:
+        return [fate for fates in self._fates.values() for fate in fates]
 
     @property
     def _striker_rested(self) -> bool:
@@ -125,7 +134,12 @@ class Aftermath:
         if self.striker_replaced:
             found = None
         end = place(found) if found else self._striker_fate.at if self._striker_fate else None
-        return interference(flick.striker, flick.launch, self._play.handled, end, self._play.pucks)
+        touched, shaded = (
+            interference(flick.striker, flick.launch, times, end, self._play.pucks)
+            for times in (self._play.handled, self._play.shaded)
+        )
+        # Skin that has the wood's hue passes for a shadow, but no shadow stops a striker dead.
+        return touched or (replace(shaded, chance=POSSIBLE) if shaded and shaded.chance == SURE else None)
 
     def _evidence(self) -> Evidence:
         spots = self._play.spots

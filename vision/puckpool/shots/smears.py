@@ -16,8 +16,7 @@ from vision.puckpool.sketch import INSIDE, PIXEL_MM, patch, share, to_mm
 TINT_LEVELS = 4.0
 TINT_SHARE = 0.3
 """A pixel may miss its mixture by so many levels, and this share of its difference from the board."""
-BLUR = (3, 3)
-"""Averages a striker's printed rings into one colour."""
+ONES = np.ones(3, np.float32)
 FAINTEST = 0.15
 """The least by which a disc stands out from its surroundings: a smear three times its length still does."""
 LEAST_MASS = 0.4
@@ -71,11 +70,12 @@ class _Pixels:
     def of(cls, glance: Glance, mask: Image) -> "_Pixels":
         index = np.flatnonzero(mask)
         rows, columns = np.divmod(index, mask.shape[1])
-        seen, board = (cv2.blur(image, BLUR).reshape(-1, 3)[index] for image in (glance.sketch, glance.plate))
+        seen, board = (image.reshape(-1, 3).take(index, 0) for image in glance.softened)
         return cls(index, to_mm(columns) + 1j * to_mm(rows), seen.astype(np.float32), board.astype(np.float32))
 
     def __getitem__(self, mask: Image) -> "_Pixels":
-        return _Pixels(self.index[mask], self.places[mask], self.seen[mask], self.board[mask])
+        rows = np.flatnonzero(mask)
+        return _Pixels(self.index[rows], self.places[rows], self.seen.take(rows, 0), self.board.take(rows, 0))
 
     def away_from(self, sightings: Sequence[Sighting], reach: float) -> "_Pixels":
         return self[(np.abs(self.places[:, None] - [sighting.at for sighting in sightings]) > reach).all(1)]
@@ -112,7 +112,7 @@ def _pucks(pixels: _Pixels, glance: Glance, looks: Mapping[Kind, Look]) -> list[
 
 def _camouflaged(pixels: _Pixels, glance: Glance, looks: Mapping[Kind, Look], found: list[Sighting]) -> list[Sighting]:
     """A puck that matches the wood shows only by its side and its shadow, as a patch that nothing else explains."""
-    wood = glance.plate[INSIDE][SAMPLE].mean((0, 1))
+    wood = np.array(cv2.mean(glance.plate[INSIDE][SAMPLE])[:3])
     contrast, kind = min((np.abs(look.colour - wood) @ CHANNEL_WEIGHTS, kind) for kind, look in looks.items())
     if contrast > CAMOUFLAGE * glance.threshold:
         return []
@@ -141,7 +141,7 @@ def _mixture(pixels: _Pixels, look: Look) -> tuple[Image, Image]:
 
 
 def _dot(one: Image, other: Image) -> Image:
-    return np.asarray(np.einsum("ij,ij->i", one, other))
+    return np.asarray((one * other) @ ONES)
 
 
 def _blobs(pixels: _Pixels, amounts: Image, glance: Glance, radius: float, most: int) -> list[tuple[complex, float]]:

@@ -12,7 +12,8 @@ from vision.puckpool.sketch import patch, to_mm
 
 RING_MM = (5.0, 15.0)
 """Where a finger that touches the striker shows, measured from its rim."""
-FINGER_SHARE = 0.1
+FINGER_SHARE = 0.05
+"""One fingertip fills a little more of the ring than this."""
 DEEPEST_SHADOW = 0.4
 SHADOW_TINT_LEVELS = 7.0
 PUSH_MM = 60.0
@@ -25,18 +26,22 @@ SURE, LIKELY, POSSIBLE = 1.0, 0.7, 0.3
 
 
 def hand_at(glance: Glance, at: complex, radius: float) -> bool:
-    """Whether a hand, and not just its shadow, is beside or over a disc."""
+    return hand_around(glance, at, radius) > FINGER_SHARE
+
+
+def hand_around(glance: Glance, at: complex, radius: float) -> float:
+    """The share of a disc's surroundings that is a hand, and not just its shadow."""
     rows, columns = patch(glance.plate.shape, point(at), radius + RING_MM[1])
     ring = np.hypot(*(to_mm(np.stack([columns, rows], -1)) - point(at)).T) > radius + RING_MM[0]
     rows, columns = rows[ring], columns[ring]
     covered = (glance.cover[rows, columns] > 0) & (glance.new[rows, columns] > 0)
     if not covered.any():
-        return False
+        return 0.0
     seen, board = glance.sketch[rows, columns] - NEUTRAL, glance.plate[rows, columns] - NEUTRAL
     dimming = (seen[:, :1] + 1) / (board[:, :1] + 1)
     same_hue = np.abs(seen - dimming * board)[:, 1:].sum(1) < SHADOW_TINT_LEVELS
     shadow = same_hue & (dimming[:, 0] > DEEPEST_SHADOW) & (dimming[:, 0] < 1)
-    return bool((covered & ~shadow).mean() > FINGER_SHARE)
+    return float((covered & ~shadow).mean())
 
 
 def was_pushed(striker: Track, launch: int, handled: Collection[float]) -> bool:

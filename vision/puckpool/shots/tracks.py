@@ -32,6 +32,8 @@ class Track:
     velocities: list[complex] = field(default_factory=lambda: [0j])
     rebounds: dict[float, tuple[complex, ...]] = field(default_factory=dict)
     """Those on the way to the sighting at each time."""
+    stray: bool = False
+    """Whether it was first seen in motion, so that it may be no disc at all."""
 
     @property
     def last(self) -> Sighting:
@@ -101,8 +103,8 @@ def _straightened(places: Sequence[complex]) -> list[complex]:
     if len(places) < 3:
         return list(places)
     chord = places[-1] - places[0]
-    gaps = [float(beside(at, places[0], unit(chord), abs(chord))[1]) for at in places]
-    corner = gaps.index(max(gaps))
+    gaps = beside(np.array(places), places[0], unit(chord), abs(chord))[1]
+    corner = int(gaps.argmax())
     if gaps[corner] < STRAIGHT_MM:
         return [places[0], places[-1]]
     return _straightened(places[: corner + 1])[:-1] + _straightened(places[corner:])

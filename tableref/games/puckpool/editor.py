@@ -1,0 +1,182 @@
+"""Teaching a PuckPool board: its pockets, drivelines and dots, and its pieces."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+
+from calibration.arrays import Floats, Image
+from calibration.board_check import Mistake
+from calibration.boards import PuckPoolBoard
+from calibration.carrom import calibrate_carrom
+from calibration.errors import CalibrationError
+from calibration.table import Table
+from tableref.editor.discs import disc_piece
+from tableref.editor.lines import Line, line_near, lines_across
+from tableref.editor.outlines import circle_near
+from tableref.editor.parts import Changes, Editor, Grip, Outcome, Part, Piece, Sheet, length, usual_board
+from tableref.editor.regions import circle
+from tableref.editor.straighten import UNIT_CORNERS
+from tableref.shapes import Circle, Ink, Outline, Point
+from vision.puckpool.drivelines import Seat
+from vision.puckpool.observations import SIDES
+
+SEARCH_PX = 900
+LINE_REACH_MM = 8.0
+CIRCLE_REACHES_MM = (6.0, 3.0)
+UNEVEN_MM = 3.0
+"""Drivelines that differ by more than this from side to side show that a corner was misplaced."""
+CORNER_NAMES = ("Top left", "Top right", "Bottom right", "Bottom left")
+
+Carry = Callable[[Point], Point]
+
+
+class PuckPoolEditor(Editor[PuckPoolBoard]):
+    corner_help = "Each belongs behind its pocket, where the inner sides of the frame would meet."
+
+    @classmethod
+    def corners(cls, bgr: Image) -> Floats:
+        with suppress(CalibrationError):
+            table = calibrate_carrom(bgr)
+            return table.camera.project(UNIT_CORNERS * table.board.size)
+        return super().corners(bgr)
+
+    def proposal(self) -> Outcome:
+        """As a carrom board is found, and then to a fraction of a millimetre."""
+        scale = SEARCH_PX / max(self.board.size)
+        try:
+            table: Table[PuckPoolBoard] = calibrate_carrom(self.surface.at_scale(scale))
+        except CalibrationError:
+            usual = PuckPoolBoard.model_validate(usual_board(self.board.game))
+            across, down = np.divide(self.board.size, usual.size).tolist()
+            changes = self._measured(usual, lambda xy: (xy[0] * across, xy[1] * down))
+            return Outcome(changes, "The pockets do not show, so drag each part into place.")
+        return Outcome(self._measured(table.board, lambda xy: tuple((table.camera.project(xy) + 0.5) / scale)))
+
+    def sheets(self) -> list[Sheet]:
+        parts = [
+            *(self._pocket(index) for index in range(4)),
+            self._driveline("back", "Back driveline"),
+            self._driveline("front", "Front driveline"),
+            self._dots(
+                "red_dot",
+                "Red dots",
+                "The striker must stay clear of them. If the board has none, put them just beyond the circles.",
+            ),
+            self._dots(
+                "blue_dot", "Blue dots", "On a carrom board, these are the circles at the ends of the base lines."
+            ),
+        ]
+        help = "All four sides are alike, so moving one line or dot moves them all."
+        return [Sheet("Marks", "Are these the pockets, drivelines and dots?", help, parts)]
+
+    def pieces(self) -> list[Piece]:
+        return [disc_piece("puck", "Puck", self.board.puck), disc_piece("striker", "Striker", self.board.striker)]
+
+    def problems(self) -> list[Mistake]:
+        depths = [line.middle for line in self._painted(self.board.drivelines.back)]
+        spread = max(depths, default=0) - min(depths, default=0)
+        uneven = f"the back drivelines differ by {spread:.0f} mm from side to side: check the corners and the size"
+        return [*super().problems(), *([Mistake(uneven, fatal=False)] if spread > UNEVEN_MM else [])]
+
+    def _measured(self, rough: PuckPoolBoard, carry: Carry) -> Changes:
+        """The marks on this surface, given roughly by another board and how its points lie here."""
+        pairs = [(Seat(rough, side), Seat(self.board, side)) for side in SIDES]
+        scale = math.dist(carry((0, 0)), carry(rough.size)) / math.hypot(*rough.size)
+        pockets = [self._circle(carry(centre), scale * rough.pockets.diameter) for centre in rough.pockets.centres]
+        changes: Changes = {
+            "pockets.centres": [pocket.centre for pocket in pockets],
+            "pockets.diameter": 2 * _median([pocket.radius for pocket in pockets]),
+        }
+        marks = rough.drivelines
+        for key in ("back", "front"):
+            depth = _median([here.depth(carry(it.point(it.width / 2, getattr(marks, key)))) for it, here in pairs])
+            lines = self._painted(depth)
+            changes[f"drivelines.{key}"] = _median([line.middle for line in lines] or [depth])
+            changes[f"drivelines.{key}_width"] = max(_median([line.width for line in lines] or [0]), 1.0)
+        for key in ("red_dot", "blue_dot"):
+            dots = [
+                (here, self._circle(carry(centre), scale * marks.dot_diameter))
+                for it, here in pairs
+                for centre in _dot_centres(it, getattr(marks, key))
+            ]
+            changes[f"drivelines.{key}"] = _median([_from_side(here, dot.centre) for here, dot in dots])
+            changes["drivelines.dot_diameter"] = 2 * _median([dot.radius for _, dot in dots])
+        return changes
+
+    def _circle(self, centre: Point, diameter: float) -> Circle:
+        found = circle(centre, diameter / 2)
+        for reach_mm in CIRCLE_REACHES_MM:
+            found = circle_near(self.surface, found, reach_mm)
+        return found
+
+    @cached_property
+    def _lines_by_side(self) -> list[list[Line]]:
+        """By their distance from that side's frame."""
+        sides = []
+        for axis, far in enumerate(self.board.size):
+            other = self.board.size[1 - axis]
+            lines = [line for line in lines_across(self.surface, axis, (0.3 * other, 0.7 * other)) if line.width]
+            sides += [lines, [Line(far - line.high, far - line.low, line.strength) for line in lines]]
+        return sides
+
+    def _painted(self, depth_mm: float) -> list[Line]:
+        return list(filter(None, (line_near(lines, depth_mm, LINE_REACH_MM) for lines in self._lines_by_side)))
+
+    def _pocket(self, index: int) -> Part:
+        pockets, path = self.board.pockets, f"pockets.centres.{index}"
+        (x, y), radius = pockets.centres[index], pockets.diameter / 2
+        right, low = x > self.board.size[0] / 2, y > self.board.size[1] / 2
+        grips = [
+            Grip((x, y), lambda to: {path: to}),
+            Grip((x - radius if right else x + radius, y), lambda to: {"pockets.diameter": 2 * math.dist(to, (x, y))}),
+        ]
+        measure = length("Diameter", pockets.diameter, "pockets.diameter", help="Of all four pockets.")
+        label = f"{CORNER_NAMES[3 - right if low else right]} pocket"
+        return Part(path, label, [Circle((x, y), radius, Ink.LINE)], grips, [measure])
+
+    def _driveline(self, key: str, label: str) -> Part:
+        marks, path, seats = self.board.drivelines, f"drivelines.{key}", [Seat(self.board, side) for side in SIDES]
+        depth, width = getattr(marks, key), getattr(marks, f"{key}_width")
+        shapes = [
+            Outline(tuple(seat.point(along, depth) for along in _ends(seat, marks.red_dot)), Ink.LINE) for seat in seats
+        ]
+        grip = Grip(seats[0].point(seats[0].width / 2, depth), lambda to: {path: seats[0].depth(to)})
+        measures = [
+            length("From the frame", depth, path, help="To the middle of the line."),
+            length("Width of the paint", width, f"{path}_width"),
+        ]
+        return Part(key, label, shapes, [grip], measures)
+
+    def _dots(self, key: str, label: str, help: str) -> Part:
+        marks, path, seats = self.board.drivelines, f"drivelines.{key}", [Seat(self.board, side) for side in SIDES]
+        centres = [centre for seat in seats for centre in _dot_centres(seat, getattr(marks, key))]
+        measures = [
+            length("From the side frame", getattr(marks, key), path, help="To the middle of the dot."),
+            length("Diameter", marks.dot_diameter, "drivelines.dot_diameter"),
+        ]
+        shapes = [Circle(centre, marks.dot_diameter / 2, Ink.LINE) for centre in centres]
+        return Part(
+            key, label, shapes, [Grip(centres[0], lambda to: {path: _from_side(seats[0], to)})], measures, help=help
+        )
+
+
+def _ends(seat: Seat, from_side_mm: float) -> Point:
+    return from_side_mm, seat.width - from_side_mm
+
+
+def _dot_centres(seat: Seat, from_side_mm: float) -> list[Point]:
+    return [seat.point(along, seat.middle_depth) for along in _ends(seat, from_side_mm)]
+
+
+def _from_side(seat: Seat, xy: Point) -> float:
+    return min(_ends(seat, seat.along(xy)))
+
+
+def _median(values: list[float]) -> float:
+    return float(np.median(values))
+
+
+EDITOR = PuckPoolEditor
