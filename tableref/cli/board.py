@@ -1,14 +1,19 @@
 """`tableref board`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from calibration.errors import InputError
-from tableref.cli.output import Failures, say, warn
-from tableref.tables import board_folder
+from tableref.cli import flags
+from tableref.cli.output import Failures, note, say, warn
+from tableref.editor.tiles import Paper
 
-board = typer.Typer(help="Teach it your own table, check a board, or print one.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from tableref.editor.workshop import Workshop
+
+board = typer.Typer(help="Teach it your own table, check a board, or print one.")
 
 Named = Annotated[str, typer.Argument(metavar="BOARD", help="A board folder, or a board from `board list`.")]
 
@@ -24,15 +29,120 @@ def list_boards() -> None:
 
 
 @board.command()
-def check(name: Named) -> None:
-    """Name each mistake in a board."""
-    from calibration.board_files import check_folder
+def new(
+    source: Annotated[
+        str | None,
+        typer.Argument(metavar="[SOURCE]", help="The empty table: a picture, a video, a camera or a stream URL."),
+    ] = None,
+    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="Default: the page asks.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="DIR", help="The new folder. Default: among your boards.")
+    ] = None,
+    port: flags.Port = None,
+    no_browser: flags.NoBrowser = False,
+) -> None:
+    """Teach it your own table, in a browser."""
+    from calibration.advice import blindness
+    from calibration.board_files import BOARD_FILE
+    from tableref.editor.workshop import Workshop
+    from tableref.live.home import default_folder
+    from vision.sources import early_frames, names_camera, open_source, snapshot
 
-    if (folder := board_folder(name)) is None:
-        raise InputError(f"{name}: this built-in board has no files")
-    _, mistakes = check_folder(folder)
-    failures = Failures()
+    if output and (output.is_file() or (output / BOARD_FILE).exists()):
+        raise InputError(f"{output}: something is there already; `tableref board edit` changes a board")
+    camera, photo = source if source and names_camera(source) else None, None
+    if camera:
+        photo = snapshot(camera).bgr
+    elif source:
+        photo = next((frame.bgr for frame in early_frames(open_source(source)) if not blindness(frame.grey)), None)
+        if photo is None:
+            raise InputError(f"{source}: the picture is black or blank")
+    workshop = Workshop(default_folder(), camera.encode() if camera else b"new" if photo is None else photo.tobytes())
+    resumed = bool(workshop.draft.pictures)
+    if game:
+        workshop.choose_game(game.strip().lower())
+    if photo is not None and not resumed:
+        workshop.take_photo(photo)
+    if output:
+        workshop.save_to(output)
+    _serve(workshop, resumed, camera, port, no_browser)
+
+
+@board.command()
+def edit(name: Named, port: flags.Port = None, no_browser: flags.NoBrowser = False) -> None:
+    """Change a board in a browser. A built-in one is saved as a copy."""
+    from tableref.editor.library import as_it_stands, folder_of
+    from tableref.editor.workshop import Workshop
+    from tableref.live.home import default_folder
+
+    folder = folder_of(name)
+    # A draft of a file that has since been changed by hand must not hide that change.
+    workshop = Workshop(default_folder(), ascii((folder.resolve(), as_it_stands(folder).board)).encode())
+    if not (resumed := bool(workshop.draft.pictures)):
+        workshop.open(folder)
+    _serve(workshop, resumed, None, port, no_browser)
+
+
+@board.command()
+def check(
+    name: Named,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="FILE", help="The picture. Default: BOARD-check.jpg, here.")
+    ] = None,
+) -> None:
+    """Name each mistake in a board, and draw its zones and lines."""
+    from calibration.board_files import check_folder
+    from tableref.editor.check_picture import check_picture
+    from tableref.editor.library import as_it_stands, folder_of
+    from tableref.evidence import save_picture
+
+    folder, failures = folder_of(name), Failures()
+    found, mistakes = check_folder(folder)
     for mistake in mistakes:
         (failures.add if mistake.fatal else warn)(f"{name}: {mistake}")
+    if found:
+        design = as_it_stands(folder)
+        say(
+            f"Its marks are drawn in {save_picture(check_picture(design), output or Path(f'{design.name}-check.jpg'))}."
+        )
     failures.exit()
-    say(f"{name}: fit to play on.")
+    say(f"{name} can be played on{', but see the warnings' if mistakes else ', and has no mistakes'}.")
+
+
+@board.command("print")
+def print_board(
+    name: Named,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="FILE", help="The PDF. Default: BOARD.pdf, here.")
+    ] = None,
+    paper: Annotated[
+        Paper, typer.Option(case_sensitive=False, help="One sheet of the board's size, or tiles to glue together.")
+    ] = "whole",
+) -> None:
+    """Write a true-to-scale PDF of a board, with a paper crosshair for a puck."""
+    from calibration.board_files import load_design, write_whole
+    from tableref.editor.library import folder_of
+    from tableref.editor.printing import ACTUAL_SIZE, board_pdf
+
+    design = load_design(folder_of(name))
+    path = output or Path(f"{design.name}.pdf")
+    if path.is_dir() or (path.exists() and path.suffix.lower() != ".pdf"):
+        raise InputError(f"{path}: this is not a PDF, so it is not replaced")
+    write_whole(path, board_pdf(design, paper))
+    say("Saved {}: {:g} by {:g} mm. {} The last page says the rest.".format(path, *design.board.size, ACTUAL_SIZE))
+
+
+def _serve(workshop: "Workshop", resumed: bool, camera: str | None, port: int | None, no_browser: bool) -> None:
+    from tableref.web.editor import Host, editor_section
+    from tableref.web.server import serve
+    from vision.sources import snapshot
+
+    if resumed:
+        note("Taking up the unsaved work of last time.")
+    workshop.history.clear()
+    host = Host(lambda: snapshot(camera).bgr, lambda: True) if camera else Host()
+    serve([editor_section(workshop, host)], port, no_browser, path="/editor/")
+    if workshop.draft.saved:
+        say(f"The board is in {workshop.draft.folder}.")
+    elif workshop.draft.pictures:
+        note("The board is not saved yet. The same command takes it up again.")

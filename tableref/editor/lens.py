@@ -20,6 +20,7 @@ CENTRE_SIGMA = 0.02
 LENS_SIGMAS = (0.15, 0.03, 0.0005, 0.0005)
 STRETCH_SIGMA = 0.02
 """The typed size is only roughly trusted: a slip of the tape must not be explained by tilting the camera."""
+SKEW_SIGMA = 0.0005
 LONGEST_STEP = 0.2
 
 
@@ -63,7 +64,8 @@ def _usual(camera: Camera) -> tuple[Floats, Floats]:
     """What the edges leave open stays as most cameras have it."""
     usual = fitting.usual_camera(camera.size_px)
     zoom = math.log(camera.focal_px / usual.focal_px)
-    offsets = np.array([zoom, *np.subtract(camera.centre_px, usual.centre_px), *camera.distortion, camera.stretch])
+    shape = camera.stretch, camera.skew
+    offsets = np.array([zoom, *np.subtract(camera.centre_px, usual.centre_px), *camera.distortion, *shape])
     centre_px = CENTRE_SIGMA * max(camera.size_px)
-    sigmas = np.array([fitting.FOCAL_LOG_SIGMA, centre_px, centre_px, *LENS_SIGMAS, STRETCH_SIGMA])
+    sigmas = np.array([fitting.FOCAL_LOG_SIGMA, centre_px, centre_px, *LENS_SIGMAS, STRETCH_SIGMA, SKEW_SIGMA])
     return np.eye(adjustment.COUNT)[adjustment.DOLLY :] / sigmas[:, None], -offsets / sigmas

@@ -1,6 +1,7 @@
 """Painted lines that run straight across the surface, or along it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +10,8 @@ from tableref.editor.profiles import Step, changes, steps
 from tableref.editor.surface import Surface
 from tableref.shapes import Point
 
+ROWS, LONGEST_ROW = 41, 30_000
+"""OpenCV samples no longer row."""
 PITCH_MM = 0.2
 BLUR_MM = 0.35
 WIDEST_LINE_MM = 16.0
@@ -35,15 +38,16 @@ class Line:
         return self.high - self.low
 
 
+@lru_cache(maxsize=4)
 def lines_across(surface: Surface, axis: int, span_mm: Point) -> list[Line]:
     """In order along that axis, the lines that run for most of a span of the other."""
-    offsets = np.arange(0, surface.size_mm[axis], PITCH_MM)
-    xy = np.empty((60, len(offsets), 2))
-    xy[..., axis], xy[..., 1 - axis] = offsets, np.linspace(*span_mm, 60)[:, None]
-    return lines_among(clear_steps(steps(changes(np.median(surface.colours(xy), 0), offsets, BLUR_MM), offsets)))
+    offsets = np.arange(0, surface.size_mm[axis], max(PITCH_MM, surface.size_mm[axis] / LONGEST_ROW))
+    xy = np.empty((ROWS, len(offsets), 2))
+    xy[..., axis], xy[..., 1 - axis] = offsets, np.linspace(*span_mm, ROWS)[:, None]
+    return _lines_among(_clear_steps(steps(np.median(changes(surface.colours(xy), offsets, BLUR_MM), 0), offsets)))
 
 
-def clear_steps(found: list[Step]) -> list[Step]:
+def _clear_steps(found: list[Step]) -> list[Step]:
     found = [step for step in found if step.strength > FAINTEST_STEP]
     return [
         step
@@ -52,7 +56,7 @@ def clear_steps(found: list[Step]) -> list[Step]:
     ]
 
 
-def lines_among(found: list[Step]) -> list[Line]:
+def _lines_among(found: list[Step]) -> list[Line]:
     """A step and the next one back make a line. The clearest, narrowest pairs are taken first."""
     pairs = [
         (index, Line(low.at, high.at, min(low.strength, high.strength)))

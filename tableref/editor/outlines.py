@@ -1,7 +1,8 @@
 """Snapping a target's outline to the outer edge of its painted line."""
 
-from dataclasses import dataclass
-from itertools import islice
+import math
+from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile, tee
 
 import numpy as np
 import shapely
@@ -9,10 +10,12 @@ from skimage.measure import CircleModel, LineModelND
 
 from calibration.arrays import Floats
 from calibration.boards import MAX_CORNERS
-from tableref.editor.regions import Figure, area_of, polygon, rough_figures
+from tableref.editor.lines import BLUR_MM, PITCH_MM
+from tableref.editor.profiles import changes
+from tableref.editor.regions import Figure, area_of, circle, polygon, rough_figures
 from tableref.editor.rims import Rim, rim_near
 from tableref.editor.surface import Surface
-from tableref.shapes import Circle, Ink, Outline, Point
+from tableref.shapes import Circle, Outline, Point
 
 STATIONS = 120
 ON_EDGE_MM = 0.8
@@ -22,38 +25,34 @@ SHORTEST_SIDE_MM = 9.0
 CURVE_DEGREES = 40
 """A polygon with several corners gentler than this is a curve."""
 CURVE_SLACK_MM = 0.3
-MOST_TRIED = 30
-DOUBT_A_CORNER = 0.03
-SCRAP_SHARE = 0.15
-
-
-@dataclass(frozen=True)
-class Snap:
-    figure: Figure
-    support: float
-
-    @property
-    def doubt(self) -> float:
-        corners = len(self.figure.points) if isinstance(self.figure, Outline) else 0
-        return 1 - self.support + DOUBT_A_CORNER * min(corners, 10)
-
-    def is_scrap_of(self, other: "Snap") -> bool:
-        """Whether this is what lettering or glare has left of a cleaner figure, whose outline it partly follows."""
-        own, others = area_of(self.figure).boundary, area_of(other.figure).boundary
-        shared = own.intersection(others.buffer(3 * ON_EDGE_MM)).length / own.length
-        return bool(other.doubt < self.doubt - DOUBT_A_CORNER / 2 and shared > SCRAP_SHARE)
+OFF_CENTRE_MM = 2.0
+MOST_TRIED = 10
+PLAIN_CORNERS = 8
+SCRAP_SHARE = 1 / 12
+"""An odd figure that fills more than this of a plain one around it is what lettering or glare has left of that."""
 
 
 def outline_at(surface: Surface, tap: Point) -> Figure | None:
     """The smallest painted target round a tap."""
-    found: list[Snap] = []
-    for rough in islice(rough_figures(surface, tap), MOST_TRIED):
-        if not any(_alike(rough, snap.figure) for snap in found) and (snap := snapped(surface, rough)):
-            found.append(snap)
-    return next((snap.figure for snap in found if not any(snap.is_scrap_of(other) for other in found)), None)
+    plain_roughs, odd_roughs = tee(rough_figures(surface, tap))
+    plain = next(filter(_is_plain, _snaps(surface, filter(_is_plain, plain_roughs))), None)
+    largest = SCRAP_SHARE * area_of(plain).area if plain else math.inf
+    small = takewhile(lambda rough: area_of(rough).area < largest, odd_roughs)
+    return next(_snaps(surface, small), plain)
 
 
-def snapped(surface: Surface, rough: Figure) -> Snap | None:
+def _snaps(surface: Surface, roughs: Iterable[Figure]) -> Iterator[Figure]:
+    return filter(None, (snapped(surface, rough) for rough in islice(roughs, MOST_TRIED)))
+
+
+def _is_plain(figure: Figure) -> bool:
+    area = area_of(figure)
+    return isinstance(figure, Circle) or (
+        len(figure.points) <= PLAIN_CORNERS and area.area > 0.98 * area.convex_hull.area
+    )
+
+
+def snapped(surface: Surface, rough: Figure) -> Figure | None:
     """The figure moved on to the paint within a few millimetres of it, if that has such a shape."""
     figure: Figure | None = rough
     for outer in (False, True):
@@ -63,12 +62,27 @@ def snapped(surface: Surface, rough: Figure) -> Snap | None:
     if figure is None or rim is None:
         return None
     on_edge = shapely.distance(area_of(figure).boundary, shapely.points(rim.points)) < ON_EDGE_MM
-    support = float((rim.seen & on_edge).mean())
-    return Snap(figure, support) if support >= LEAST_SUPPORT else None
+    return figure if (rim.seen & on_edge).mean() >= LEAST_SUPPORT else None
 
 
-def _alike(one: Figure, other: Figure) -> bool:
-    return type(one) is type(other) and area_of(one).hausdorff_distance(area_of(other)) < 3 * ON_EDGE_MM
+def circle_near(surface: Surface, rough: Circle, reach_mm: float) -> Circle:
+    """The circle through the steepest edge within reach of a rough one. That one itself, if none shows."""
+    points, normals, _ = _stations(rough)
+    inland, offsets = surface.holds(points, 1.0), np.arange(-reach_mm, reach_mm, PITCH_MM / 2)
+    if inland.sum() < STATIONS / 5:
+        return rough
+    points, normals = points[inland], normals[inland]
+    change = changes(surface.colours(points[:, None] + normals[:, None] * offsets[:, None]), offsets, BLUR_MM)
+    steepness = np.linalg.norm(change, axis=-1)
+    usual_mm = offsets[np.quantile(steepness, 0.3, 0).argmax()]
+    near = np.exp(-0.5 * ((offsets - usual_mm) / OFF_CENTRE_MM) ** 2)
+    found = _circle(points + normals * offsets[(steepness * near).argmax(1), None])
+    return found if found and math.dist(found.centre, rough.centre) < 2 * reach_mm else rough
+
+
+def _circle(points: Floats) -> Circle | None:
+    model = _trimmed(CircleModel, points)
+    return circle(model.center, model.radius) if model else None
 
 
 def _stations(figure: Figure) -> tuple[Floats, Floats, Floats]:
@@ -89,8 +103,7 @@ def _stations(figure: Figure) -> tuple[Floats, Floats, Floats]:
 
 def _fitted(figure: Figure, rim: Rim, surface: Surface) -> Figure | None:
     if isinstance(figure, Circle):
-        model = _trimmed(CircleModel, rim.points[rim.seen])
-        return Circle((float(model.center[0]), float(model.center[1])), float(model.radius), Ink.LINE) if model else None
+        return _circle(rim.points[rim.seen])
     corners = _curve(rim) if _is_curve(figure) else _corners(figure, rim, surface)
     if corners is None or not 3 <= len(corners) <= MAX_CORNERS or not shapely.Polygon(corners).is_valid:
         return None

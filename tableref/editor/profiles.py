@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from calibration.arrays import Floats, Image
 
@@ -29,7 +28,12 @@ def colours_at(bgr: Image, px: Floats) -> Floats:
 def changes(colours: Floats, offsets: Floats, blur: float) -> Floats:
     """How fast each channel changes, per unit of the offsets, along the last axis but one."""
     pitch = offsets[1] - offsets[0]
-    return np.asarray(gaussian_filter1d(colours, max(blur / pitch, 0.7), -2, order=1, mode="nearest") / pitch)
+    sigma = max(blur / pitch, 0.7)
+    taps = np.arange(-round(3.5 * sigma), round(3.5 * sigma) + 1)
+    kernel = taps * np.exp(-0.5 * (taps / sigma) ** 2)
+    rows = np.ascontiguousarray(colours, np.float32).reshape(-1, *colours.shape[-2:])
+    slopes = cv2.filter2D(rows, -1, kernel[None] / (kernel @ taps * pitch), borderType=cv2.BORDER_REPLICATE)
+    return np.asarray(slopes, np.float64).reshape(colours.shape)
 
 
 def steps(change: Floats, offsets: Floats) -> list[Step]:

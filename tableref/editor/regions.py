@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 from skimage.measure import CircleModel, approximate_polygon, ransac
 
-from calibration.arrays import Floats, Image
+from calibration.arrays import Image
 from tableref.editor.surface import Surface
 from tableref.shapes import Circle, Ink, Outline, Point
 
@@ -46,28 +47,37 @@ def area_of(figure: Figure) -> shapely.Geometry:
     return shapely.make_valid(shapely.Polygon(figure.points))
 
 
-def polygon(corners: Floats) -> Outline:
-    return Outline(tuple((x, y) for x, y in corners.tolist()), Ink.LINE, closed=True)
+def circle(centre: ArrayLike, radius: float) -> Circle:
+    x, y = np.asarray(centre, np.float64).tolist()
+    return Circle((x, y), float(radius), Ink.LINE)
+
+
+def polygon(corners: ArrayLike) -> Outline:
+    return Outline(tuple((x, y) for x, y in np.asarray(corners, np.float64).tolist()), Ink.LINE, closed=True)
 
 
 def _patches(surface: Surface, tap: Point) -> Iterator[shapely.Polygon]:
     scale = surface.sketch_px_per_mm
     seeds = np.column_stack([SEEDS.real, SEEDS.imag]) + tap
     for sketch in surface.sketches:
+        flooded = np.zeros((len(TOLERANCES), *np.add(sketch.shape[:2], 2)), np.uint8)
         for x, y in (seeds[surface.holds(seeds, 1 / scale)] * scale).astype(int).tolist():
-            for tolerance in TOLERANCES:
-                if (outline := _flooded(sketch, (x, y), tolerance)) is None:
+            for tolerance, before in zip(TOLERANCES, flooded, strict=True):
+                if before[y + 1, x + 1]:
+                    continue
+                if (outline := _flooded(sketch, (x, y), tolerance, before)) is None:
                     break
                 if cv2.contourArea(outline) > (NARROWEST_MM * scale) ** 2 / 2:
                     yield shapely.Polygon((outline + 0.5) / scale)
 
 
-def _flooded(sketch: Image, seed: tuple[int, int], tolerance: int) -> Image | None:
-    """The outline of what is joined to the seed and like it. None once that is most of the table."""
+def _flooded(sketch: Image, seed: tuple[int, int], tolerance: int, tally: Image) -> Image | None:
+    """The outline of what is joined to the seed and like it, which is added to the tally. None if it is vast."""
     mask = np.zeros(np.add(sketch.shape[:2], 2), np.uint8)
     slack = (1.6 * tolerance, tolerance, tolerance)
     flags = 4 | cv2.FLOODFILL_FIXED_RANGE | cv2.FLOODFILL_MASK_ONLY | 1 << 8
     _, _, _, (left, top, width, height) = cv2.floodFill(sketch, mask, seed, (0,), slack, slack, flags)
+    tally |= mask
     if width * height > LARGEST_SHARE * mask.size:
         return None
     patch = mask[top + 1 : top + height + 1, left + 1 : left + width + 1]
@@ -77,7 +87,9 @@ def _flooded(sketch: Image, seed: tuple[int, int], tolerance: int) -> Image | No
 
 def _circle(patch: shapely.Polygon) -> Circle | None:
     """Judged on the hull, which bridges whatever lettering has cut out of the rim."""
-    points = shapely.get_coordinates(shapely.line_interpolate_point(patch.convex_hull.boundary, np.arange(60) / 60, True))
+    points = shapely.get_coordinates(
+        shapely.line_interpolate_point(patch.convex_hull.boundary, np.arange(60) / 60, True)
+    )
     rough = CircleModel.from_estimate(points)
     if not rough or np.median(np.abs(rough.residuals(points))) > 0.08 * rough.radius:
         return None
@@ -85,7 +97,7 @@ def _circle(patch: shapely.Polygon) -> Circle | None:
     model, inliers = ransac(points, CircleModel, 3, slack, max_trials=20, rng=0)
     if not model or inliers.mean() < ROUND_SHARE:
         return None
-    return Circle((float(model.center[0]), float(model.center[1])), float(model.radius), Ink.LINE)
+    return circle(model.center, model.radius)
 
 
 def _polygon(patch: shapely.Polygon) -> Outline | None:

@@ -73,13 +73,17 @@ def _outer_edge(edge: Step, found: list[Step], change: Floats) -> Step:
         return bool((shown > SHOWING).mean() > ALL_ROUND)
 
     beside = [step for step in found if 0 < abs(step.at - edge.at) < WIDEST_PAINT_MM]
-    other = _clearest([step for step in beside if step.strength > SECOND_EDGE_SHARE * edge.strength and all_round(step)])
+    other = _clearest(
+        [step for step in beside if step.strength > SECOND_EDGE_SHARE * edge.strength and all_round(step)]
+    )
     return other if other and other.at > edge.at else edge
 
 
 def _unbloomed(edge: Step, colours: Floats) -> float:
     found = steps(changes(np.median(in_light(colours), 0), OFFSETS_MM, PITCH_MM), OFFSETS_MM)
-    return (_clearest([step for step in found if abs(step.at - edge.at) < 1 and step.change @ edge.change > 0]) or edge).at
+    return (
+        _clearest([step for step in found if abs(step.at - edge.at) < 1 and step.change @ edge.change > 0]) or edge
+    ).at
 
 
 def _clearest(found: list[Step]) -> Step | None:

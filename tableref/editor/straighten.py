@@ -38,11 +38,14 @@ class Straightening:
     warnings: tuple[str, ...]
 
 
-def straighten(bgr: Image, corners_px: ArrayLike, size_mm: Point, snap: bool = True) -> Straightening:
+def straighten(
+    bgr: Image, corners_px: ArrayLike, size_mm: Point, snap: bool = True, turned: bool = False
+) -> Straightening:
     """Corners may come in any order; x runs along the longer side. Without `snap` they stay where they were put."""
     size_px = bgr.shape[1], bgr.shape[0]
     click_px = CLICK_SHARE * max(size_px)
-    corners = Marks.of_points(UNIT_CORNERS * size_mm, in_order(corners_px, size_mm), click_px)
+    ordered = np.roll(_in_order(corners_px, size_mm), 2 * turned, 0)
+    corners = Marks.of_points(UNIT_CORNERS * size_mm, ordered, click_px)
     rough = fit_points(corners, size_px, size_mm).camera
     camera = fit_lens(straight_edges(bgr, rough, size_mm), corners, rough, size_mm)
     if not (camera.position_mm[2] > 0 and np.abs(corners.misfit(camera)).max() < MOST_CLICKS_OUT):
@@ -55,7 +58,7 @@ def straighten(bgr: Image, corners_px: ArrayLike, size_mm: Point, snap: bool = T
     return Straightening(camera, _picture(bgr, camera, size_mm), warnings)
 
 
-def in_order(corners_px: ArrayLike, size_mm: Point) -> Floats:
+def _in_order(corners_px: ArrayLike, size_mm: Point) -> Floats:
     """Clockwise, from the corner that makes the first side the table's length and the most nearly rightward."""
     px = np.asarray(corners_px, np.float64)
     around = px - px.mean(0)
@@ -94,6 +97,8 @@ def _warnings(camera: Camera, size_mm: Point, unseen_borders: int) -> list[str]:
     warnings = []
     if unseen_borders:
         warnings.append(f"no edge shows on {unseen_borders} of the four sides, so your corners alone place them")
+    if (np.abs(np.divide(camera.position_mm[:2], size_mm) - 0.5) > 0.5).any():
+        warnings.append("the photo was taken from beside the table, so a raised frame would hide the near edge")
     if abs(camera.stretch) > OUT_OF_SHAPE:
         width = size_mm[1] * (1 - camera.stretch) / (1 + camera.stretch)
         warnings.append(

@@ -17,7 +17,7 @@ FINEST_PX_PER_MM = 3.0
 """A finer picture is shrunk, so that sampling it averages the grain."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Surface:
     picture: Image
     size_mm: Point

@@ -1,0 +1,42 @@
+"""The puck: its sizes, measuring them, and the printed crosshair for one that has none."""
+
+from calibration.boards import CrosshairPuck
+from tableref.editor.discs import disc_diameter, find_crosshair, find_rim, find_window
+from tableref.editor.parts import Changes, Insert, Measure, Piece, PieceView, Sizing, length
+from tableref.editor.regions import circle
+from tableref.shapes import Circle, Ink, Outline
+
+INSERT_SHARE = 0.6
+"""Of a solid puck's diameter."""
+
+
+def puck_piece(puck: CrosshairPuck) -> Piece:
+    def height(mm: float) -> Changes:
+        on_top = puck.crosshair_height == puck.height
+        return {"puck.height": mm} | ({"puck.crosshair_height": mm} if on_top else {})
+
+    def size(view: PieceView) -> Sizing:
+        rim = find_rim(view)
+        window = find_window(view.seen, rim)
+        crosshair = find_crosshair(view.seen, window or circle(rim.centre, 0.9 * rim.radius))
+        tip_to_tip, angle_deg = crosshair or (min(puck.crosshair, 2 * rim.radius), 0.0)
+        sizes = {"diameter": 2 * rim.radius, "window": 2 * window.radius if window else 0, "crosshair": tip_to_tip}
+        note = "" if crosshair else "No crosshair shows on it. Type its length, or print one to stick on."
+        return Sizing({f"puck.{key}": round(mm, 1) for key, mm in sizes.items()}, rim.centre, angle_deg, note)
+
+    measures = [
+        disc_diameter("puck", puck),
+        Measure("Height", puck.height, height),
+        length("Window", puck.window, "puck.window", help="Across the window or paper insert; 0 if it has neither."),
+        length("Crosshair", puck.crosshair, "puck.crosshair", help="From tip to tip. It decides hangers."),
+        length("The crosshair's height", puck.crosshair_height, "puck.crosshair_height", help="Above the surface."),
+    ]
+    arm = puck.crosshair / 2
+    hairs = [Outline(((-arm, 0), (arm, 0)), Ink.FOCUS), Outline(((0, -arm), (0, arm)), Ink.FOCUS)]
+    rings = [Circle((0, 0), across / 2, Ink.FOCUS) for across in (puck.diameter, puck.window) if across]
+    return Piece("puck", "Puck", puck.height, measures, [*rings, *hairs], size)
+
+
+def insert(puck: CrosshairPuck) -> Insert:
+    use = f"Cut one out and stick it on the very middle of a puck {puck.diameter:g} mm across and {puck.height:g} mm high."
+    return Insert(max(puck.window or INSERT_SHARE * puck.diameter, puck.crosshair + 2), puck.crosshair, use)

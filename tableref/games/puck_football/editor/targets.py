@@ -1,0 +1,155 @@
+"""A table's targets: outlining one at a tap, giving it an outcome, and copying one end's to the other."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from typing import Any
+
+import shapely
+
+from calibration.boards import End, PuckFootballBoard, Zone
+from calibration.errors import InputError
+from rules.engine import Json
+from tableref.editor import figures
+from tableref.editor.outlines import outline_at, snapped
+from tableref.editor.parts import Changes, Choice, Outcome, Part, Sheet
+from tableref.editor.regions import Figure, area_of, circle, polygon
+from tableref.editor.surface import Surface
+from tableref.games.puck_football.editor.ends import lanes_in_order
+from tableref.games.puck_football.editor.outcomes import NOTHING, OTHER_INPUTS, UNSET, Worth, in_lane, tag, worths
+from tableref.shapes import Circle, Ink, Label, Point
+from vision.puck_football.targets import lane_at, nearer_end, outward
+
+BY_HAND_MM = 25.0
+"""The radius of a target that is put down where no paint shows."""
+NESTED_SHARE = 0.85
+"""A ring within a ring has at most this much of its area."""
+COPY_SLACK_MM = 4.0
+"""No two ends are painted quite alike. Further off than this, the paint is something else."""
+RING_LABEL_MM = 11.0
+HELP = "Tap inside a target to outline it, then choose what it is worth. Do one end, and copy it to the other."
+
+
+@dataclass(frozen=True)
+class Targets:
+    board: PuckFootballBoard
+    surface: Surface
+
+    def sheet(self) -> Sheet:
+        parts = [self._part(zone, figure) for zone in self.board.zones if (figure := _figure(zone))]
+        return Sheet("Targets", "Where are the targets?", HELP, parts, list(self._copies()), self._tapped)
+
+    def _tapped(self, at: Point) -> Outcome:
+        end = nearer_end(self.board, at[0])
+        under = [zone for zone in self.board.zones if _area(zone).contains(shapely.Point(at))][-1:]
+        if under and under[0].lane != "kick":
+            return Outcome({}, select=under[0].id)
+        if not under and ((at[0] - end.goal) * outward(end) < 0 or not end.lanes):
+            raise InputError("Targets lie behind a goal line. Tap inside one, or go back and move the line.")
+        figure, lane = outline_at(self.surface, at), lane_at(end, at[1])
+        if under and not (figure and area_of(figure).area < NESTED_SHARE * _area(under[0]).area):
+            return Outcome({}, select=under[0].id)
+        note = "" if figure else "No painted outline shows here, so drag this one into shape, or remove it."
+        name = next(self._free_ids(end.name, lane))
+        keys = {"id": name, "end": end.name, "lane": lane, **NOTHING, **_place(figure or circle(at, BY_HAND_MM))}
+        return Outcome(_stacked([*map(Zone.model_dump, self.board.zones), keys]), note, name)
+
+    def _free_ids(self, end: str, lane: str) -> Iterator[str]:
+        taken = {zone.id for zone in self.board.zones}
+        return (name for number in count(1) if (name := f"{end}-{lane}-{number}") not in taken)
+
+    def _part(self, zone: Zone, figure: Figure) -> Part:
+        def put(moved: Figure) -> Changes:
+            end = nearer_end(self.board, (middle := area_of(moved).centroid).x)
+            lane = lane_at(end, middle.y) if end.lanes else zone.lane
+            return self._with(zone, in_lane(zone, lane) | {"end": end.name} | _place(moved))
+
+        ink = Ink.DOUBT if zone.result == UNSET else Ink.LINE
+        shapes = [figures.inked(figure, ink), Label(_label_place(zone, figure), tag(zone), ink)]
+        choices = [
+            *(Choice(it.label, "Worth", partial(self._set, zone, it), it.is_that_of(zone)) for it in worths(zone.lane)),
+            *(
+                []
+                if zone.lane == "kick"
+                else [Choice("Other…", "Worth", partial(self._other, zone), inputs=OTHER_INPUTS)]
+            ),
+            *figures.reshapings(self.surface, figure, put),
+            Choice("Remove", "Outline", lambda _: Outcome(self._with(zone, None))),
+        ]
+        label = f"{zone.end.title()} {zone.lane} target"
+        return Part(zone.id, label, shapes, figures.grips(figure, put), choices=choices, help=zone.id)
+
+    def _with(self, zone: Zone, keys: Json | None) -> Changes:
+        zones = [keys if each is zone else each.model_dump() for each in self.board.zones]
+        return {"zones": list(filter(None, zones))}
+
+    def _set(self, zone: Zone, worth: Worth, _: Mapping[str, Any]) -> Outcome:
+        return Outcome(self._with(zone, zone.model_dump() | worth.keys))
+
+    def _other(self, zone: Zone, values: Mapping[str, Any]) -> Outcome:
+        yards, penalty = values.get("yards"), values.get("result") == "penalty"
+        if not isinstance(yards, int):
+            raise InputError("Yards: type a whole number")
+        costly = penalty and bool(values.get("loss_of_down"))
+        return self._set(zone, Worth.of("", "penalty" if penalty else "gain", yards=yards, loss_of_down=costly), {})
+
+    def _copies(self) -> Iterator[Choice]:
+        for source, other in (self.board.ends, self.board.ends[::-1]):
+            if any(zone.end == source.name for zone in self.board.zones):
+                group = f"Copy {source.name} to {other.name}"
+                yield Choice(f"Turned round to {other.name}", group, partial(self._copied, source, other, True))
+                yield Choice(f"Mirrored to {other.name}", group, partial(self._copied, source, other, False))
+
+    def _copied(self, source: End, other: End, turned: bool, _: Mapping[str, Any]) -> Outcome:
+        """The other end's lanes keep their lines, and take the names that go with the copy."""
+        long, wide = self.board.size
+        zones = [zone.model_dump() for zone in self.board.zones if zone.end == source.name]
+        ids, unpainted = {lane: self._free_ids(other.name, lane) for lane in ("run", "kick", "pass")}, 0
+        for zone in self.board.zones:
+            if zone.end == source.name and (figure := _figure(zone)):
+                copy = figures.carried(figure, lambda x, y: (long - x, wide - y if turned else y))
+                painted = snapped(self.surface, copy)
+                if painted is None or area_of(painted).hausdorff_distance(area_of(copy)) > COPY_SLACK_MM:
+                    painted, unpainted = copy, unpainted + 1
+                zones.append(zone.model_dump() | {"id": next(ids[zone.lane]), "end": other.name} | _place(painted))
+        changes: Changes = {"zones": zones}
+        if len(source.lanes) == len(other.lanes):
+            names = lanes_in_order(source)[:: -1 if turned else 1]
+            changes[f"ends.{self.board.ends.index(other)}.lanes"] = dict(
+                zip(names, sorted(other.lanes.values()), strict=True)
+            )
+        doubt = f"{unpainted} of the copies lie on no painted outline. Drag them, or undo and copy the other way."
+        return Outcome(changes, doubt if unpainted else "Copied. Check that each target's worth matches its paint.")
+
+
+def _figure(zone: Zone) -> Figure | None:
+    if zone.circle:
+        return circle(zone.circle[:2], max(zone.circle[2], 1))
+    return polygon(zone.polygon) if zone.polygon else None
+
+
+def _label_place(zone: Zone, figure: Figure) -> Point:
+    """Rings share a centre, so each is named near its rim."""
+    middle = area_of(figure).centroid
+    raised_mm = figure.radius - RING_LABEL_MM if zone.lane == "kick" and isinstance(figure, Circle) else 0
+    return middle.x, middle.y - raised_mm
+
+
+def _area(zone: Zone) -> shapely.Geometry:
+    return area_of(figure) if (figure := _figure(zone)) else shapely.Polygon()
+
+
+def _place(figure: Figure) -> Json:
+    if isinstance(figure, Circle):
+        return {"circle": (*figure.centre, figure.radius), "polygon": None}
+    return {"circle": None, "polygon": figure.points}
+
+
+def _stacked(zones: list[Json]) -> Changes:
+    """With the last, which is new, beneath any smaller zone that it covers."""
+    *old, new = zones
+    area = _area(Zone.model_validate(new))
+    covered = (index for index, keys in enumerate(old) if area.contains(_area(Zone.model_validate(keys))))
+    old.insert(next(covered, len(old)), new)
+    return {"zones": old}

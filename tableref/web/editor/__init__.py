@@ -1,0 +1,14 @@
+"""The board editor's page and its HTTP API."""
+
+from pathlib import Path
+
+from tableref.editor.workshop import Workshop
+from tableref.web.app import Section
+from tableref.web.editor.routes import routes
+from tableref.web.editor.views import Host
+
+__all__ = ["Host", "editor_section"]
+
+
+def editor_section(workshop: Workshop, host: Host) -> Section:
+    return Section("/editor", routes(workshop, host), Path(__file__).parent / "pages")
