@@ -15,6 +15,7 @@ NEARBY_MM = 20.0
 OVERLAP_MM = 3.0
 SURROUND_MM = 6.0
 IN_HAND_SHARE = 0.5
+TRACE_SHARE = 0.1
 
 Remeasure = Callable[[Sequence[Disc]], Sequence[Disc | None]]
 
@@ -27,6 +28,8 @@ class Survey:
     """Each puck that was found again, paired with its nearest former self, however little it has moved."""
     missing: tuple[Disc, ...] = ()
     added: tuple[Disc, ...] = ()
+    overlooked: tuple[Disc, ...] = ()
+    """Those that are new to the count, though nothing has changed where they lie."""
 
 
 def gap(one: Disc, other: Disc) -> float:
@@ -45,7 +48,7 @@ def take_stock(found: Sequence[Disc], spots: Spots, astray: Sequence[Disc], glan
     corrected, _, fresh = _pair([puck for puck in kept if _is_unchanged(puck, glance)], fresh, NEARBY_MM)
     fresh = [disc for disc in fresh if all(gap(disc, puck) > SAME_PLACE_MM for puck in kept)]
     nudged, gone, fresh = _pair([puck for puck in unfound if puck not in kept], fresh, NEARBY_MM)
-    overlooked = [disc for disc in fresh if not astray and _is_unchanged(disc, glance)]
+    overlooked = [disc for disc in fresh if not astray and _was_there(disc, glance)]
     moved, missing, spare = _pair([*gone, *astray], [disc for disc in fresh if disc not in overlooked], math.inf)
     # A disc too many is a knuckle if it is in a hand, and otherwise may be one that was thought to be hidden.
     spare = [disc for disc in spare if share(glance.cover, (disc.x, disc.y), disc.radius) < IN_HAND_SHARE]
@@ -56,7 +59,8 @@ def take_stock(found: Sequence[Disc], spots: Spots, astray: Sequence[Disc], glan
     for disc in (*added, *overlooked):
         if disc.kind != "coloured" or not any(puck.kind == "coloured" for puck in (*pucks, *missing)):
             pucks.append(disc)
-    return Survey(tuple(pucks), striker, moves, tuple(missing), tuple(disc for disc in added if disc in pucks))
+    new, old = (tuple(disc for disc in discs if disc in pucks) for discs in (added, overlooked))
+    return Survey(tuple(pucks), striker, moves, tuple(missing), new, old)
 
 
 def _still_there(
@@ -75,6 +79,14 @@ def _still_there(
 
 def _is_unchanged(disc: Disc, glance: Glance) -> bool:
     return share(glance.changed, (disc.x, disc.y), disc.radius + SURROUND_MM) == 0
+
+
+def _was_there(disc: Disc, glance: Glance) -> bool:
+    """A pale puck in poor light arrives with hardly a trace, and must not be counted beside its former self."""
+    return (
+        _is_unchanged(disc, glance)
+        and share(glance.faintly_new, (disc.x, disc.y), disc.radius + SURROUND_MM) < TRACE_SHARE
+    )
 
 
 def _pair(before: Sequence[Disc], after: Sequence[Disc], reach: float) -> tuple[list[Move], list[Disc], list[Disc]]:

@@ -88,6 +88,7 @@ class Glance:
         """The sketch and the plate, with a striker's printed rings averaged into one colour."""
         return cv2.blur(self.sketch, SPECK.shape), cv2.blur(self.plate, SPECK.shape)
 
+    @cached_property
     def faintly_new(self) -> Image:
         """Whatever has arrived that shows only over a wider patch, as a long smear does."""
         now, rest, plate = (cv2.blur(image, SMEAR_BLUR) for image in (self.sketch, self.rest, self.plate))

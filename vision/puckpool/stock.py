@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from calibration.arrays import Image
 from vision.frame import Frame
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.hands import Hands
-from vision.puckpool.layout import Survey, take_stock
+from vision.puckpool.layout import SAME_PLACE_MM, Survey, take_stock
 from vision.puckpool.mount import Mount
 from vision.puckpool.scene import Glance, Scene
 from vision.puckpool.shots.smears import Look, looks_of
@@ -35,7 +36,7 @@ class Stock:
         """Whether the board has moved in the picture since the last survey."""
         self.interrupted = False
         """Whether it has been out of sight since then."""
-        self._mount = mount
+        self._mount, self._earlier = mount, frame
         self._astray: tuple[Disc, ...] = ()
         self._hand_t = -math.inf
         self._surveyed_t = self._stirred_t = frame.t
@@ -51,6 +52,7 @@ class Stock:
 
     def watch(self, glance: Glance, before: Glance) -> None:
         self.spots.update(glance)
+        self._earlier = before.frame
         if glance.hand_on_surface:
             self._hand_t = glance.t
         if glance.differs and cv2.countNonZero(glance.moved_since(before)[INSIDE]) > STILL_PIXELS:
@@ -81,7 +83,14 @@ class Stock:
 
     def _take(self, found: Sequence[Disc], glance: Glance, bgr: Image) -> Survey:
         finder = self._mount.finder
-        return take_stock(found, self.spots, self._astray, glance, lambda discs: finder.remeasure(bgr, discs))
+        survey = take_stock(found, self.spots, self._astray, glance, lambda discs: finder.remeasure(bgr, discs))
+        phantoms = [puck for puck in survey.overlooked if not self._showed_before(puck)]
+        return replace(survey, pucks=tuple(puck for puck in survey.pucks if puck not in phantoms))
+
+    def _showed_before(self, puck: Disc) -> bool:
+        """Noise can draw a rim on the wood in one frame, but not in the same place in two."""
+        box = (puck.x - SAME_PLACE_MM, puck.y - SAME_PLACE_MM, puck.x + SAME_PLACE_MM, puck.y + SAME_PLACE_MM)
+        return any(disc.kind == puck.kind for disc in self._mount.finder.find(self._earlier.bgr, [box]))
 
     def settle(self, survey: Survey, glance: Glance) -> None:
         """Take a survey as the board's new rest."""

@@ -57,9 +57,8 @@ class Aftermath:
 
     @property
     def puzzling(self) -> bool:
-        """Whether the survey has more pucks than there were, or lacks one that was not seen to leave."""
-        extra = len(self._survey.pucks) + len(self._survey.missing) > len(self._play.spots.discs)
-        return extra or not all(fate.exit and fate.exit.sure for fate in self._puck_fates)
+        """Whether the survey has gained a puck, or lacks one that was not seen to leave."""
+        return bool(self._survey.added) or not all(fate.exit and fate.exit.sure for fate in self._puck_fates)
 
     @property
     def striker_replaced(self) -> bool:

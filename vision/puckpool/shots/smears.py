@@ -88,7 +88,7 @@ def sight(glance: Glance, looks: Mapping[Kind, Look], striker_near: complex | No
     if look := looks.get("striker"):
         at = _striker(pixels, glance, look, striker_near)
         if at is None and striker_near is not None:
-            at = _striker(_Pixels.of(glance, glance.faintly_new() & ~glance.halo), glance, look, striker_near)
+            at = _striker(_Pixels.of(glance, glance.faintly_new & ~glance.halo), glance, look, striker_near)
         if at is not None:
             sightings.append(Sighting(glance.t, "striker", at))
             pixels = pixels.away_from(sightings, look.radius + PIXEL_MM)
