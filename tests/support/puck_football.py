@@ -1,5 +1,6 @@
 """Acting out puck football for the test renderer: a puck, defenders, and the hands of the two players."""
 
+import json
 import math
 from functools import cache
 
@@ -7,17 +8,21 @@ import numpy as np
 
 from calibration.board_files import load_design
 from calibration.table import Table
-from tableref.tables import BOARDS
+from tableref.moments import rule_on_source
+from tableref.tables import BOARDS, Setup
+from tests.support.recordings import FIXTURES
 from tests.support.render import Stage, arm, bar, circle, disc, mark, overhead_camera
 from vision.puck_football.targets import beyond_surface
 
+RECORDED = FIXTURES / "puck-football"
+STILLS = sorted(path.stem for path in RECORDED.glob("*.jpg"))
 DESIGN = load_design(BOARDS / "puck-football")
 BOARD = DESIGN.board
 CAMERA = overhead_camera(BOARD.size, (1152, 448), height_mm=1300, fill=0.84)
 TABLE = Table(DESIGN, CAMERA)
 STEEL, BROWN, WHITE, BLACK, GRASS, WOOD = (190,) * 3, (50, 80, 140), (235,) * 3, (30,) * 3, (70, 130, 60), (36, 60, 90)
 RED_HOME, BLUE_HOME = (200, 300), (1020, 110)
-PASS_12, RUN_3, RED_RUN_12 = (1128, 307), (1032, 37), (44, 372)
+PASS_12 = (1128, 307)
 GRIP_MM = 6
 """How far behind the puck's centre the fingertips are."""
 
@@ -71,13 +76,13 @@ class Play:
 
     def __init__(self, xy=RED_HOME, defenders=(), **look):
         self.t, self.rests = 0.1, []
-        self._look, self._defenders = look, [defender(place) for place in defenders]
+        self._look, self._defenders = look, [Track(place) for place in defenders]
         self._puck = Track(xy)
         self._hands = {"red": Track((-320, 205)), "blue": Track((1540, 205))}
 
     def __call__(self, t):
         x, y, lift = self._puck.at(t)
-        solids = [puck((x, y), lift=lift, **self._look), *self._defenders]
+        solids = [puck((x, y), lift=lift, **self._look), *(defender(each.at(t)[:2]) for each in self._defenders)]
         for team, hand in self._hands.items():
             x, y, lift = hand.at(t)
             if -300 < x < 1520:
@@ -114,9 +119,19 @@ class Play:
         release, push_s = start + (stop - start) * push_mm / distance, seconds * push_mm / (distance - push_mm)
         self._puck.go(self.t, push_s, release, lambda share: share**2)
         self._hands[team].go(self.t, push_s, release - (GRIP_MM * _forward(team), 0, 0), lambda share: share**2)
-        self._puck.go(self.t + push_s, seconds, stop, lambda share: 1 - (1 - share) ** 2)
+        self._puck.go(self.t + push_s, seconds, stop, _slowing)
         self.wait(push_s + 0.1).withdraw(team).wait(seconds - 0.1)
         self.rests.append(self.t)
+        return self
+
+    def rebound(self, xy, defender_xy, seconds=0.5):
+        """Instead of coming to rest the puck hits the first defender, 60 % of the way through its time."""
+        start_t = self._puck.keys[-2][0]
+        hit_t = start_t + 0.6 * (self.t - start_t)
+        self._puck.keys[-1] = (hit_t, self._puck.at(hit_t), lambda share: _slowing(0.6 * share) / _slowing(0.6))
+        self._puck.go(hit_t, seconds, (*xy, 0), _slowing)
+        self._defenders[0].go(hit_t, seconds + 0.2, (*defender_xy, 0), _slowing)
+        self.t = self.rests[-1] = hit_t + seconds
         return self
 
     def play(self, team, xy, aim_s=0.9, **how):
@@ -126,5 +141,22 @@ class Play:
         return (on or stage()).film(self, (end_t or self.t) - start_t, fps, start_t=start_t, blur_steps=3, **how)
 
 
+def _slowing(share):
+    return 1 - (1 - share) ** 2
+
+
 def _forward(team):
     return 1 if team == "red" else -1
+
+
+def recorded(name):
+    """A fixture's truth, and the set-up that its picture or clip is refereed with."""
+    truth = json.loads((RECORDED / f"{name}.json").read_text())
+    board = FIXTURES / "boards" / truth["board"]
+    return truth, Setup(board if board.is_dir() else "puck-football", camera_height=truth["camera_height"])
+
+
+@cache
+def recorded_still(name):
+    """The real pipeline's ruling on a fixture's picture, calibrated from that picture."""
+    return rule_on_source(RECORDED / f"{name}.jpg", recorded(name)[1])

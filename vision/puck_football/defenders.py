@@ -17,7 +17,7 @@ from vision.puck_football.tops import SURE_FIT, Top, look_around, sigma_mm
 
 CANDIDATES = 24
 """Each of four defenders may offer its top, its foot and its shadow."""
-LEAST_VOTE, ROUND_VOTE = 0.28, 0.4
+LEAST_VOTE, ROUND_VOTE = 0.28, 0.35
 """A straight edge alone can earn the first, so under the second one look is all that a place is worth."""
 LEAST_FIT = 0.68
 """Higher than the puck's, as a plain round thing is more easily mimicked."""
@@ -55,9 +55,7 @@ class DefenderFinder:
     def _best_top(self, tops: Iterable[Top]) -> Top | None:
         fit, best = LEAST_FIT, None
         for top in tops:
-            if top.is_printed(self._artwork):
-                break
-            if (its_fit := _fit(top)) > fit:
+            if (its_fit := _fit(top)) > fit and not top.is_printed(self._artwork):
                 fit, best = its_fit, top
             if fit >= SURE_FIT and top.rings.basis is not Basis.OUTLINE:
                 break

@@ -148,7 +148,8 @@ class OpenSlide:
         if self._rest and (puck := finder.pucks.remeasure(frame.bgr, self._rest.puck)):
             return puck
         # If no hand has come, a puck anywhere on the table is this one, deflected out of the coarse view's sight.
-        anywhere = self._looks == EAGER_LOOKS and self._hand_t is None
+        # Among defenders, what was followed may be one that it hit.
+        anywhere = self._hand_t is None and (self._looks == EAGER_LOOKS or bool(self._defenders))
         return finder.pucks.find(frame.bgr, None if anywhere else self._corridor())
 
     def _corridor(self) -> Box:

@@ -64,6 +64,8 @@ class Top:
         inside = np.hypot(x - self.rings.centre_px[0], y - self.rings.centre_px[1]) < RADIUS_PX
         printed = artwork.render(self.plane, self.view).astype(np.float32)
         seen, expected = (_detail(picture)[inside].ravel() for picture in (self.patch, printed))
+        # Otherwise any dark disc between two white lines would correlate, by being darker than its surroundings.
+        seen, expected = seen - seen.mean(), expected - expected.mean()
         return bool(seen @ expected > PRINTED_LIKENESS * np.linalg.norm(seen) * np.linalg.norm(expected))
 
 

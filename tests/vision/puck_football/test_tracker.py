@@ -148,6 +148,16 @@ def test_defenders_are_counted_and_placed_at_the_release():
     assert (wrong.fault, wrong.by_mm) == (Fault.PAST_GOAL_LINE, pytest.approx(10, abs=1))
 
 
+@pytest.mark.parametrize(
+    ("stop", "scattered"), [((905, 270), (1130, 370)), ((1032, 230), (990, 390))], ids=["head-on", "glancing"]
+)
+def test_a_puck_that_hits_a_defender_is_called_where_it_stops(stop, scattered):
+    play = Play(defenders=[(900, 318)]).reach("red").slide("red", (975, 300)).rebound(stop, scattered).wait(1.5)
+    [slide] = slides_in(play.film())
+    assert (slide.ending, slide.misplaced) == (Ending.MEASURED, ())
+    assert (slide.puck.x, slide.puck.y, slide.t) == pytest.approx((*stop, play.rests[0]), abs=0.6)
+
+
 @pytest.mark.parametrize("after_s", [0.5, 1.7, 2.1], ids=["aiming", "sliding", "stopping"])
 def test_a_lamp_going_off_is_no_event_and_hides_none(plain, after_s):
     play, frames = plain
