@@ -1,6 +1,6 @@
 """Reproduces the figures in docs/figures.md. Times need an idle machine.
 
-    python -m benchmarks [accuracy] [speed] [scale] [--footage FOLDER]
+    python -m benchmarks [accuracy] [encodings] [speed] [scale] [--footage FOLDER]
 
 The live table has its own: python -m benchmarks.live --help
 """
@@ -9,10 +9,10 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, scale, speed
+from benchmarks import accuracy, encodings, scale, speed
 from benchmarks.footage import SAMPLE, Footage
 
-SUITES = {"accuracy": accuracy.run, "speed": speed.run, "scale": scale.run}
+SUITES = {"accuracy": accuracy.run, "encodings": encodings.run, "speed": speed.run, "scale": scale.run}
 
 
 def main():

@@ -36,7 +36,7 @@ def run(footage, scratch):
     print_table("Clips", "Events right", "Wrong or extra")
     for game in GAMES:
         if clips := footage.clips(game):
-            wanted, found, right = np.sum([_events(clip) for clip in clips], axis=0)
+            wanted, found, right = np.sum([count_events(clip, clip.video) for clip in clips], axis=0)
             print_row(f"{game}, {len(clips)}", f"{right} of {wanted}", found - right)
 
 
@@ -132,8 +132,7 @@ def _same_event(wanted, found):
     return gap_s if gap_s <= slack_s and spotted else None
 
 
-def _events(clip):
-    found = [
-        line for line in tableref("analyze", clip.video, *clip.flags, "--json").lines if line.get("type") in EVENTS
-    ]
+def count_events(clip, video):
+    """How many there are, how many tableref reports, and how many of those are right."""
+    found = [line for line in tableref("analyze", video, *clip.flags, "--json").lines if line.get("type") in EVENTS]
     return len(clip.truth["events"]), len(found), len(_paired(clip.truth["events"], found, _same_event))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rules.engine import Json
+from tableref.games.options import check_settings
 from tableref.match.match import Match
 from tableref.match.story import Story
 from tableref.play_by_play import play_by_play
@@ -34,9 +35,10 @@ def replay(log: str | Path) -> GameRecord:
 
 def calibrate(source: str | Path, board: str | Path, output: str | Path, *, camera_height: float | None = None) -> Path:
     """Find the board in a picture or video, and save a table file."""
-    from calibration.table_files import save_table
+    from calibration.table_files import check_replaceable, save_table
     from tableref.moments import find_table
 
+    check_replaceable(Path(output))
     save_table(find_table(source, Setup(board, camera_height=camera_height))[0], Path(output))
     return Path(output)
 
@@ -53,7 +55,7 @@ def call(
     """Rule on a picture or a moment of a video. The result is a line of `call --json`."""
     from tableref.moments import rule_on_source
 
-    return rule_on_source(source, _setup(board, table, camera_height), at, dict(settings or {})).to_json()
+    return rule_on_source(source, _setup(board, table, camera_height, settings), at, dict(settings or {})).to_json()
 
 
 def analyze(
@@ -72,7 +74,7 @@ def analyze(
 
     if log:
         check_writable(Path(log), overwrite=False)
-    plan = Plan(_setup(board, table, camera_height), dict(options or {}), dict(settings or {}))
+    plan = Plan(_setup(board, table, camera_height, settings), dict(options or {}), dict(settings or {}))
     analysis = referee_recording(Path(video), plan)
     if log:
         save_logs(analysis, Path(log))
@@ -80,8 +82,12 @@ def analyze(
     return [_record(match.story, warnings) for match in analysis.matches]
 
 
-def _setup(board: str | Path | None, table: str | Path | None, camera_height: float | None) -> Setup:
-    return Setup(board, Path(table) if table else None, camera_height)
+def _setup(
+    board: str | Path | None, table: str | Path | None, camera_height: float | None, settings: Mapping[str, Any] | None
+) -> Setup:
+    setup = Setup(board, Path(table) if table else None, camera_height)
+    check_settings(setup.game, settings or {})
+    return setup
 
 
 def _record(story: Story, warnings: tuple[str, ...]) -> GameRecord:

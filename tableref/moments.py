@@ -67,10 +67,16 @@ def find_table(source: str | Path, setup: Setup) -> tuple["Table[Any]", Frame]:
     return table, frame
 
 
-def rule_on_source(source: str | Path, setup: Setup, at: float | None = None, settings: Json | None = None) -> Moment:
+def rule_on_source(
+    source: str | Path,
+    setup: Setup,
+    at: float | None = None,
+    settings: Json | None = None,
+    slowdown: float | None = None,
+) -> Moment:
     """A video is ruled on at `at` seconds, or by default at its last rest with pieces in view."""
     game, name, moment, failure = setup.game, str(source), None, None
-    for frames, video in candidate_frames(source, at):
+    for frames, video in _candidate_frames(source, at, slowdown):
         try:
             found = rule_on_frames(game, setup.table_in(frames[:1], name), frames, settings or {}, name, video)
         except CalibrationError as error:
@@ -112,12 +118,14 @@ def rule_on_frames(
     return Moment(source, pooled, table, eyes.tracker.camera, sighting, video)
 
 
-def candidate_frames(source: str | Path, at: float | None = None) -> Iterator[tuple[list[Frame], Video | None]]:
+def _candidate_frames(
+    source: str | Path, at: float | None, slowdown: float | None
+) -> Iterator[tuple[list[Frame], Video | None]]:
     """The frames of each moment that could be meant, likeliest first, with the video if they are from one."""
     if names_camera(source):
         yield [snapshot(str(source))], None
         return
-    opened = open_source(source)
+    opened = open_source(source, slowdown)
     if not isinstance(opened, Video):
         yield [opened.first], None
         return

@@ -34,6 +34,7 @@ class Pipeline:
         self._reference = reference
         self._steadier = Steadier(reference, table) if reference else None
         self.eyes: Eyes[Any] = load_eyes(game, table, settings)
+        self.first_camera = self.eyes.tracker.camera
         self._briefed: object = None
 
     def feed(self, frame: Frame, state: Any) -> list[Seen]:

@@ -28,10 +28,9 @@ def title(game: Game[Any], event: Json, by_machine: bool = False) -> str:
 
 def marks(call: Call) -> list[str]:
     """What a reader should know about how far to trust a call."""
-    corrected = call.entry.corrected_by_person
-    upheld = corrected and bool(call.entry.corrections[-1].body.get("upheld"))
-    flags = {"assumed": call.entry.body.get("assumed"), "close": call.entry.body.get("close")}
-    flags |= {"upheld": upheld, "corrected": corrected and not upheld}
+    entry = call.entry
+    flags = {"assumed": entry.body.get("assumed"), "close": entry.body.get("close")}
+    flags |= {"upheld": entry.upheld, "corrected": entry.corrected_by_person and not entry.upheld}
     return [word for word, applies in flags.items() if applies]
 
 
@@ -71,9 +70,9 @@ def _call_rows(story: Story, call: Call) -> Iterator[str]:
 
 
 def _question_rows(question: Entry) -> Iterator[str]:
-    yield _row(question.body.get("t"), f"Question: {question.body.get('text', '')}")
-    if isinstance(choices := question.body.get("choices"), list):
-        yield INDENT + " / ".join(str(it.get("label") if isinstance(it, dict) else it) for it in choices)
+    yield _row(question.body.get("t"), f"Question: {question.text}")
+    if question.choices:
+        yield INDENT + " / ".join(question.choices)
 
 
 def _row(t: object, text: str) -> str:

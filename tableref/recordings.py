@@ -20,6 +20,23 @@ def describe_recording(path: Path) -> Json:
     return {"file": str(path.resolve()), "bytes": path.stat().st_size, "sample": _sample(path), "sha256": sha256(path)}
 
 
+def growing_recording(name: str) -> Json:
+    """What a header keeps of a video that is yet to be recorded. Whoever records it puts the tag near its start."""
+    return {"file": name, "tag": f"tableref-{os.urandom(16).hex()}"}
+
+
+def is_recording(recording: Json, video: Path) -> bool | None:
+    """Whether this is the video that a header describes. None if it gives nothing to know it by."""
+    if "tag" in recording:
+        with video.open("rb") as file:
+            return str(recording["tag"]).encode(errors="replace") in file.read(SAMPLE_BYTES)
+    return recording["sample"] == _sample(video) if "sample" in recording else None
+
+
+def can_be_checked(recording: Json) -> bool:
+    return "tag" in recording or "sample" in recording
+
+
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -36,7 +53,7 @@ def find_recording(recording: Json, log: Path, pointed: Path | None = None) -> P
     if not found:
         raise RecordingError(f"{pointed}: no such file" if pointed else f"{log}: its recording {name} is not found")
     for path in found:
-        if recording.get("sample") in (None, _sample(path)):
+        if is_recording(recording, path) is not False:
             return path
     raise RecordingError(f"{found[0]}: not the recording that {log.name} was refereed from")
 

@@ -25,6 +25,11 @@ def built_in_boards() -> list[str]:
     return [*sorted(folder.name for folder in BOARDS.iterdir() if folder.is_dir()), *PICTURELESS]
 
 
+def needs_table(game: str) -> bool:
+    """A game that is its own pictureless board is played on any surface."""
+    return PICTURELESS.get(game) != game
+
+
 def board_folder(board: str | Path) -> Path | None:
     """The folder that a BOARD argument names: a path, a built-in board or a taught one. None if it has none."""
     path, name = Path(board), str(board).strip().lower()

@@ -9,6 +9,8 @@ from calibration.errors import InputError
 
 MAX_PIXELS = 70_000_000
 """The largest picture or video frame: above a 64-megapixel phone's."""
+MIN_RATE_HZ = 12
+"""Below this, a slide or a throw can begin and end between frames."""
 SMALL_WIDTH_PX = 320
 """About 5 mm a pixel on a full table: enough to see a puck move, and cheap enough for every frame."""
 

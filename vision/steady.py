@@ -1,8 +1,5 @@
 """Noticing that a video is hand-held, and holding it still. A single knock is left to `calibration.drift`."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
-
 import numpy as np
 
 from calibration.arrays import Floats
@@ -16,8 +13,6 @@ SHAKE_PX = 0.6
 SURE_SHAKE_PX = 0.9
 OPENING_S = 0.4
 """A camera that moves this soon was never at rest."""
-HELD_BACK = 4
-"""Frames looked at before any is passed on, so that trackers learn the table from frames like those to come."""
 CHECK_EVERY_S = 0.75
 """The checks start at every frame and spread out to this, so that a steady video pays almost nothing."""
 LONGEST_KNOCK_S = 1.4
@@ -72,20 +67,6 @@ class Steadier:
             return False
         self._at_rest = Reference(frame)
         return homography is not None
-
-
-def steadied(frames: Iterable[Frame], table: Table[Board] | None = None, first: Frame | None = None) -> Iterator[Frame]:
-    """The frames, laid onto `first` (by default their own first) if the camera turns out to be hand-held."""
-    rest = iter(frames)
-    opening = list(islice(rest, HELD_BACK))
-    if not opening:
-        return
-    steadier = Steadier(first or opening[0], table)
-    opening = [steadier(frame) for frame in opening]
-    while opening:
-        frame = opening.pop(0)
-        yield steadier(frame) if steadier.hand_held and not isinstance(frame, LaidFrame) else frame
-    yield from map(steadier, rest)
 
 
 def laid_onto(first: Frame, frame: Frame, table: Table[Board] | None = None) -> LaidFrame | None:

@@ -14,11 +14,11 @@ from tableref.drawing import INKS, WHITE, draw_shapes, tag, through
 from tableref.exhibits import Exhibits
 from tableref.match.match import Match
 from tableref.match.story import Position
-from tableref.pipeline import logged_camera, logged_table
+from tableref.pipeline import logged_camera
 from tableref.play_by_play import clock_time, score_line
 from tableref.shapes import Exhibit, Ink
 from vision.frame import Frame, SourceError
-from vision.steady import steadied
+from vision.steady import Steadier
 
 MAX_SIDE_PX = 1920
 SHOWN_S = 2.0
@@ -80,8 +80,7 @@ def annotated_frames(analysis: Analysis, progress: Progress | None = None) -> It
 
 
 def _as_measured(analysis: Analysis) -> Iterator[Frame]:
-    video, observations = analysis.video, (entry for match in analysis.matches for entry in match.story.observations)
-    onto_t = next((entry.body["steadied_to"] for entry in observations if "steadied_to" in entry.body), None)
-    if onto_t is None:
-        return video.frames()
-    return steadied(video.frames(), logged_table(analysis.matches[0].header), video.frame_at(onto_t))
+    """Each frame is laid from the one before, which is far quicker than laying it afresh."""
+    video, exhibits = analysis.video, Exhibits(analysis.matches[-1])
+    onto = exhibits.reference(video, video.times[-1])
+    return video.frames() if onto is None else map(Steadier(onto, exhibits.table), video.frames())

@@ -14,7 +14,7 @@ from tableref.match.match import Match
 from tableref.pipeline import Pipeline
 from tableref.tables import Setup
 from vision.ahead import read_ahead
-from vision.frame import Frame, SourceError
+from vision.frame import MIN_RATE_HZ, Frame, SourceError
 from vision.sources import early_frames, open_video
 from vision.videos import Video
 
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 
 Progress = Callable[[float, float | None], None]
 """Hears the seconds done, and the seconds in all if the file states them."""
-MIN_RATE_HZ = 12
-"""Below this, a slide or a throw can begin and end between frames."""
 
 
 @dataclass(frozen=True)
@@ -67,9 +65,12 @@ def referee_recording(path: Path, plan: Plan, progress: Progress | None = None) 
             broke_off = error
     for seen in pipeline.finish():
         games.observe(seen)
+    games.take_a_break()
     for match in games.matches:
         _run_clock(match, last.t)
     warnings = [*(table.warnings if table else ()), *_warnings(video, last, games)]
+    if table and pipeline.eyes.tracker.camera != pipeline.first_camera:
+        warnings.append("the camera or the table was moved; this is corrected")
     return Analysis(video, games.matches, [f"{path}: {warning}" for warning in warnings], broke_off)
 
 

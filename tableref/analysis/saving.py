@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice, takewhile
 from pathlib import Path
 
 from tableref.analysis.recording import Analysis
@@ -11,7 +12,7 @@ from tableref.match.carrying import carry_corrections
 from tableref.match.journal import Journal
 from tableref.match.lines import LogError
 from tableref.match.match import Match
-from tableref.recordings import describe_recording
+from tableref.recordings import describe_recording, is_recording
 
 
 def log_paths(first: Path) -> Iterator[Path]:
@@ -30,48 +31,70 @@ def check_writable(path: Path, overwrite: bool) -> None:
         raise LogError(f"{path}: cannot write the log: {folder} is not a folder that can be written to")
 
 
+def is_log_of(log: Path, video: Path) -> bool:
+    try:
+        return is_recording(Match.read(log).header.recording, video) is True
+    except LogError:
+        return False
+
+
 def save_logs(analysis: Analysis, first: Path, overwrite: bool = False) -> list[str]:
     """Write one log a game, and say what was done. The first is written last: once it is there, all are."""
-    recording, notes = describe_recording(analysis.video.path), []
-    for match, path in reversed(list(zip(analysis.matches, log_paths(first), strict=False))):
-        check_writable(
-            path, overwrite or (path != first and not first.exists() and is_log_of(path, recording["sha256"]))
-        )
+    video, matches, names = analysis.video.path, analysis.matches, log_paths(first)
+    paths = list(islice(names, len(matches)))
+    earlier = [path for path in (*paths, *takewhile(Path.exists, names)) if is_log_of(path, video)]
+    for path in paths:
+        check_writable(path, overwrite or (path in earlier and not first.exists()))
+    for path in filter(Path.exists, (*paths, *earlier)):
+        Journal(path, create=False).close()  # Refuses a log that a review has open.
+    recording = describe_recording(video)
+    for match in matches:
         match.story.header = replace(match.header, recording=match.header.recording | recording)
-        notes.append(_save(match, path))
-    return notes[::-1]
+    notes = [
+        f"{path} is not a log of this recording, so nothing is carried over from it" for path in _others(paths, earlier)
+    ]
+    notes += _keep_corrections(earlier, matches)
+    notes += [_save(match, path) for match, path in zip(matches[::-1], paths[::-1], strict=True)][::-1]
+    return notes + [
+        f"{path} is no longer a game; it is kept as {_set_aside(path)}" for path in earlier if path not in paths
+    ]
+
+
+def _others(paths: list[Path], earlier: list[Path]) -> list[Path]:
+    return [path for path in paths if path.exists() and path not in earlier]
+
+
+def _keep_corrections(logs: list[Path], matches: list[Match]) -> list[str]:
+    stories = {log: Match.read(log).story for log in logs}
+    earlier = [story for story in stories.values() if story.header.game == matches[0].header.game]
+    for match, story in zip(matches, earlier, strict=False):
+        match.story.header = replace(match.header, names=story.header.names | match.header.names)
+    notes = [
+        f"{log} is of another game, so nothing is carried over from it" for log in logs if stories[log] not in earlier
+    ]
+    kept = carry_corrections(earlier, matches)
+    return notes + [f"Corrections carried over: {kept}"] * bool(kept)
 
 
 def _save(match: Match, path: Path) -> str:
-    note = f"Saved {path}"
     partial = path.with_name(f".{path.name}.part")
-    try:
-        if path.exists():
-            note += _keep_corrections(match, path)
+    with _writing(path):
         partial.unlink(missing_ok=True)
         match.save_as(partial)
-        if path.exists():
-            backups = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
-            note += f"; the earlier log is {path.rename(next(name for name in backups if not name.exists())).name}"
+        earlier = f"; the earlier log is {_set_aside(path)}" if path.exists() else ""
         partial.replace(path)
+    return f"Saved {path}{earlier}"
+
+
+def _set_aside(path: Path) -> str:
+    backups = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+    with _writing(path):
+        return path.rename(next(name for name in backups if not name.exists())).name
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise LogError(f"{path}: cannot write the log: {error.strerror}") from None
-    return note
-
-
-def _keep_corrections(match: Match, path: Path) -> str:
-    Journal(path, create=False).close()  # Refuses a log that a review has open.
-    if not is_log_of(path, match.header.recording["sha256"]):
-        return ""
-    earlier = Match.read(path)
-    match.story.header = replace(match.header, names=earlier.header.names | match.header.names)
-    kept = carry_corrections(earlier.story, match) if earlier.header.game == match.header.game else 0
-    return f", with {kept} of its corrections carried over" if kept else ""
-
-
-def is_log_of(log: Path, sha256: str) -> bool:
-    """Whether a file is a log of that recording."""
-    try:
-        return bool(Match.read(log).header.recording.get("sha256") == sha256)
-    except LogError:
-        return False

@@ -29,20 +29,22 @@ class Games:
 
     def observe(self, seen: Seen) -> None:
         after_break = bool(self._seen) and seen.observation.began - self._seen[-1].observation.t >= BREAK_S
-        if after_break and self._is_overrun():
+        if after_break:
+            self.take_a_break()
+        if self._split and self._has_ended(seen) and (fresh := self._opened_by(seen)):
+            self.matches.append(fresh)
+            self._seen = []
+            self._followed_on = not (after_break or fresh.referee.opens_game(seen.observation))
+        self.current.observe(seen.observation, extra=seen.extra)
+        self._seen.append(seen)
+
+    def take_a_break(self) -> None:
+        """Play has paused, or the video has ended. A short game straight after another was really the end of that."""
+        if self._followed_on and self._seen[-1].observation.t - self.current.header.video_offset < OVERRUN_S:
             self.matches.pop()
             for late in self._seen:
                 self.current.observe(late.observation, extra=late.extra)
             self._followed_on = False
-        if self._split and self._has_ended(seen) and (fresh := self._opened_by(seen)):
-            self.matches.append(fresh)
-            self._seen, self._followed_on = [], not after_break
-        self.current.observe(seen.observation, extra=seen.extra)
-        self._seen.append(seen)
-
-    def _is_overrun(self) -> bool:
-        """A short game, straight after another and followed by a break, was really the end of that other."""
-        return self._followed_on and self._seen[-1].observation.t - self.current.header.video_offset < OVERRUN_S
 
     def _has_ended(self, seen: Seen) -> bool:
         story = self.current.story

@@ -9,7 +9,7 @@ from calibration.errors import InputError
 from tableref.cli import flags
 from tableref.cli.output import Failures, note, progress_bar, say, warn
 from tableref.cli.printing import print_game
-from tableref.games import load_game
+from tableref.games.names import checked_names
 from tableref.match.match import Match
 from tableref.play_by_play import score_line
 
@@ -34,12 +34,8 @@ def analyze(
         typer.Option(metavar="MP4", help="Save the recording with the calls drawn on it. So does `-o NAME.mp4`."),
     ] = None,
     names: flags.Names = None,
-    video_offset: Annotated[
-        float, typer.Option(metavar="SECONDS", min=0, max=1e6, help="When in the video the game's clock starts.")
-    ] = 0.0,
-    slow_motion: Annotated[
-        float | None, typer.Option(metavar="TIMES", min=1, max=100, help="For slow motion that the file does not tag.")
-    ] = None,
+    video_offset: flags.VideoOffset = 0.0,
+    slow_motion: flags.SlowMotion = None,
     one_game: Annotated[bool, typer.Option("--one-game", help="Never split the recording into games.")] = False,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster.")] = None,
     board: flags.Board = None,
@@ -54,7 +50,7 @@ def analyze(
 
     setup = flags.setup_from(board, table, camera_height, corners, pockets)
     options, settings = flags.game_flags(setup.game, given)
-    players = _players(setup.game, options, flags.names_from(names))
+    players = checked_names(setup.game, options, flags.names_from(names))
     plan = Plan(setup, options, settings, players, video_offset, slow_motion, split=not one_game)
     failures = Failures()
     if output and output.suffix.lower() == ".mp4":
@@ -118,15 +114,6 @@ def _annotate(analysis: "Analysis", path: Path) -> None:
     with progress_bar(path.name) as progress:
         write_film(path, annotated_frames(analysis, progress))
     note(f"Saved {path}")
-
-
-def _players(game_name: str, options: dict[str, Any], names: dict[str, str]) -> dict[str, str]:
-    """The names, once they and the options are known to suit the game."""
-    game = load_game(game_name)
-    sides = [side.key for side in game.scoreboard(game.engine.begin(options)).sides]
-    if unknown := names.keys() - {*sides, *options.get("sides", ())}:
-        raise InputError(f"--names: this game has no side {min(unknown)!r}; its sides are {', '.join(sides)}")
-    return names
 
 
 def _with_logs(videos: list[Path], output: Path | None) -> list[tuple[Path, Path | None]]:

@@ -19,6 +19,7 @@ def call(
         float | None, typer.Option(metavar="SECONDS", help="The moment of a video. Default: its last rest.")
     ] = None,
     evidence: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the evidence in this folder.")] = None,
+    slow_motion: flags.SlowMotion = None,
     as_json: flags.AsJson = False,
     board: flags.Board = None,
     table: flags.TableFile = None,
@@ -35,7 +36,7 @@ def call(
     failures, stems = Failures(), set[str]()
     for source in sources:
         with failures.caught():
-            moment = rule_on_source(source, setup, at, settings)
+            moment = rule_on_source(source, setup, at, settings, slow_motion)
             exhibit = moment.sighting.exhibit
             for warning in moment.warnings:
                 warn(f"{source}: {warning}")

@@ -31,6 +31,12 @@ Corners = Annotated[
 Pockets = Annotated[str | None, _table_flag("--pockets", "PIXELS", "The same for the centres of the four pockets.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines.")]
 Names = Annotated[str | None, typer.Option("--names", metavar="SIDE=NAME,...", help="The players: red=Ann,blue=Bo.")]
+VideoOffset = Annotated[
+    float, typer.Option(metavar="SECONDS", min=0, max=1e6, help="When in the video the game's clock starts.")
+]
+SlowMotion = Annotated[
+    float | None, typer.Option(metavar="TIMES", min=1, max=100, help="For slow motion that the file does not tag.")
+]
 Port = Annotated[int | None, typer.Option("--port", metavar="N", min=0, max=65535, help="Serve the page on this port.")]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")]
 

@@ -8,6 +8,7 @@ import typer
 from calibration.errors import InputError
 from tableref.cli import flags
 from tableref.cli.output import note, progress_bar, warn
+from tableref.games.names import checked_names
 
 
 @flags.with_game_flags()
@@ -17,6 +18,9 @@ def review(
     output: Annotated[
         Path | None, typer.Option("-o", "--output", metavar="LOG", help="A video's log. Default: beside it.")
     ] = None,
+    names: flags.Names = None,
+    video_offset: flags.VideoOffset = 0.0,
+    slow_motion: flags.SlowMotion = None,
     port: flags.Port = None,
     no_browser: flags.NoBrowser = False,
     board: flags.Board = None,
@@ -32,15 +36,19 @@ def review(
     from tableref.web.review.desk import Desk, desk_section
     from tableref.web.server import serve
 
+    setup = flags.setup_from(board, table, camera_height, corners, pockets) if board or table else None
     if is_log(source):
         case, log = open_log(source, video), source
         for warning in case.match.warnings:
             warn(warning)
+        if setup:
+            case.calibrate(setup)
     else:
         plan, log = None, output or source.with_suffix(".jsonl")
-        if board or table:
-            setup = flags.setup_from(board, table, camera_height, corners, pockets)
-            plan = Plan(setup, *flags.game_flags(setup.game, given))
+        if setup:
+            options, settings = flags.game_flags(setup.game, given)
+            players = checked_names(setup.game, options, flags.names_from(names))
+            plan = Plan(setup, options, settings, players, video_offset, slow_motion)
         with progress_bar(source.name) as progress:
             case, notes = open_video(source, log, plan, progress)
         for text in notes:

@@ -14,7 +14,7 @@ from tableref.match.lines import as_read
 
 def read_option(option: Option, typed: str | bool, name: str) -> Any:
     """`name` is what to call the option in an error."""
-    if isinstance(typed, bool) or option.kind is Kind.TEXT:
+    if isinstance(typed, bool):
         return typed
     text = typed.strip()
     match option.kind:

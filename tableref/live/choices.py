@@ -9,10 +9,10 @@ from calibration.errors import InputError
 from rules.engine import Json
 from tableref.games import load_game
 from tableref.games.descriptor import Scoreboard
+from tableref.games.names import checked_names, side_keys
+from tableref.games.options import camera_settings, check_settings
 from tableref.games.referee import load_referee
 from tableref.live.reel import Keep
-
-MAX_NAME_LENGTH = 60
 
 
 class Choices(BaseModel):
@@ -53,6 +53,15 @@ class Choices(BaseModel):
         check_height(choices.camera_height)
         return choices._checked() if choices.game else choices
 
+    def for_later_games(self) -> "Choices":
+        """Without a starting position or a first play, which are one game's. A video begins the same way each time."""
+        if self.game is None or self.video:
+            return self
+        once = {option.key for option in camera_settings(self.game) if not option.live}
+        options = {key: value for key, value in self.options.items() if key != "start"}
+        settings = {key: value for key, value in self.settings.items() if key not in once}
+        return self.model_copy(update={"options": options, "settings": settings})
+
     def opening(self) -> Scoreboard:
         game = load_game(self.chosen_game)
         return game.scoreboard(game.engine.begin(self.options))
@@ -64,11 +73,10 @@ class Choices(BaseModel):
         return self.game
 
     def _checked(self) -> "Choices":
+        check_settings(self.chosen_game, self.settings)
         kinds = load_referee(self.chosen_game, self.settings, live=True).calls
         if unknown := set(self.proposed) - kinds.keys():
             raise InputError(f"the camera makes no call of the type {min(unknown)!r}; it makes {', '.join(kinds)}")
-        names = {side.key: " ".join(self.names.get(side.key, "").split()) for side in self.opening().sides}
-        if any(len(name) > MAX_NAME_LENGTH for name in names.values()):
-            raise InputError(f"a name may have up to {MAX_NAME_LENGTH} letters")
-        whole = {side: name.encode(errors="replace").decode() for side, name in names.items() if name}
-        return self.model_copy(update={"names": whole})
+        sides = side_keys(self.chosen_game, self.options)
+        seated = {side: name for side, name in self.names.items() if side in sides}
+        return self.model_copy(update={"names": checked_names(self.chosen_game, self.options, seated)})

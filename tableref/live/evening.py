@@ -16,12 +16,13 @@ from tableref.live.choices import Choices
 from tableref.live.feeds import Feed
 from tableref.live.home import Home
 from tableref.live.reel import Keep
-from tableref.live.rig import needs_table, open_feed
+from tableref.live.rig import open_feed
 from tableref.live.sitting import Sitting, Start
 from tableref.match.header import Header
 from tableref.match.match import Match
 from tableref.pipeline import logged_table
-from tableref.recordings import describe_recording
+from tableref.recordings import describe_recording, growing_recording
+from tableref.tables import needs_table
 
 EVENING_WIDE = ("camera", "keep", "budget_gb")
 """The choices that a resumed game takes from this evening, and not from the one on which it began."""
@@ -118,6 +119,8 @@ class Evening:
         self._watch(sitting)
         self.home.set_current_game(game_id if sitting.counts else "")
         self.sitting = sitting
+        if sitting.counts:
+            self.choices = self.choices.for_later_games()
 
     def _suits(self, sitting: Sitting) -> bool:
         """Whether the table that is set up is the one that this game began on."""
@@ -144,7 +147,7 @@ class Evening:
     def _recording(self) -> Json:
         if self.choices.video:
             return describe_recording(Path(self.choices.video))
-        return {"file": RECORDING} if self.sees and self.choices.keep is not Keep.NOTHING else {}
+        return growing_recording(RECORDING) if self.sees and self.choices.keep is not Keep.NOTHING else {}
 
     def __enter__(self) -> Self:
         return self

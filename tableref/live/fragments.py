@@ -50,6 +50,11 @@ class Splitter:
                 yield whole
 
 
+def tagged(header: bytes, tag: str) -> bytes:
+    """With the tag after it, in a box that players skip."""
+    return header + BOX.pack(BOX.size + len(tag.encode()), b"free") + tag.encode()
+
+
 def holds_frames(path: Path) -> bool:
     try:
         with path.open("rb") as file:

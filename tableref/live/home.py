@@ -72,7 +72,7 @@ class Home:
     def remember(self, choices: Choices) -> None:
         """A video is watched once, and leaves the real table's set-up as it was."""
         if not choices.video:
-            self._note("choices.json", choices.model_dump_json(indent=1).encode())
+            self._note("choices.json", choices.for_later_games().model_dump_json(indent=1).encode())
 
     def table(self, choices: Choices) -> Table[Any] | None:
         """The calibration of that board under that camera, unless the board has been edited since."""

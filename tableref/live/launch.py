@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING
 
 from calibration.errors import CalibrationError, InputError
 from rules.engine import Json
+from tableref.games.names import checked_names
 from tableref.live.bookmark import Bookmark
 from tableref.live.choices import Choices
 from tableref.live.evening import Evening
 from tableref.live.feeds import Signal
 from tableref.live.home import Home
-from tableref.live.rig import needs_table, snapshot
+from tableref.live.rig import snapshot
 from tableref.match.journal import LogInUseError
 from tableref.match.lines import LogError
-from tableref.tables import Setup, board_folder, built_in_boards
+from tableref.tables import Setup, board_folder, built_in_boards, needs_table
 from tableref.web.live import sections
 from tableref.web.server import serve
 from vision.cameras import find_camera, is_stream
@@ -93,9 +94,7 @@ def _choices(home: Home, wishes: Wishes) -> Choices:
     """A video was filmed elsewhere, so nothing that is remembered of the real table applies to it."""
     choices = (Choices() if "video" in wishes.changes else home.choices()).but(**wishes.changes)
     if names := wishes.changes.get("names"):
-        sides = [side.key for side in choices.opening().sides]
-        if unknown := names.keys() - set(sides):
-            raise InputError(f"--names: this game has no side {min(unknown)!r}; its sides are {', '.join(sides)}")
+        checked_names(choices.chosen_game, choices.options, names)
     return choices
 
 

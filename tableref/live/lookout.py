@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from calibration.advice import blindness
 from calibration.arrays import Image
 from calibration.camera import Camera
 from calibration.errors import InputError
@@ -26,6 +27,7 @@ from vision.observation import Activity, Piece
 IDLE_SECONDS = 0.1
 REDRAW_SECONDS = 0.1
 RECOVER_SECONDS = 2.0
+BLINDNESS_SECONDS = 1.0
 VERSIONS = itertools.count(1)
 
 Report = Callable[[Seen, Callable[[], Image]], bool]
@@ -49,6 +51,8 @@ class Lookout:
         self.pointers: Sequence[Pointer] = ()
         self.layers: dict[str, Layer] = {}
         self.problem = ""
+        self.blind: str | None = None
+        """Why nothing can be seen, while that is so."""
         self.recorder = recorder
         self.analysed_t = 0.0
         self._match, self._feed, self._table, self._report = match, feed, table, report
@@ -105,6 +109,8 @@ class Lookout:
             self._follow(pipeline.eyes, frame.t)
         if starting:
             self._feed.catch_up()
+        if frame.t // BLINDNESS_SECONDS != self.analysed_t // BLINDNESS_SECONDS:
+            self.blind = blindness(frame.small)
         self.analysed_t, self.problem = frame.t, ""
 
     def _hand_on(self, sights: Sequence[Seen], eyes: Eyes[Any], frame: DecodedFrame) -> None:

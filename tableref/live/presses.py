@@ -30,10 +30,7 @@ class Presses:
 
     @property
     def revision(self) -> str:
-        """Changes with every call, question and correction."""
-        lines = reversed(self._match.story.lines)
-        last = next((line.number for line in lines if line.body.get("type") not in ("observation", "tick")), 0)
-        return f"{self._game_id}:{last}"
+        return f"{self._game_id}:{self._match.story.revision}"
 
     def take(self, press: Press, t: float) -> Outcome:
         """An entered event happens at game time `t`."""

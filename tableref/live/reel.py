@@ -33,10 +33,14 @@ def check_room(folder: Path, more_bytes: int) -> None:
 
 
 class Reel:
-    """`older` are the recordings that may be deleted to stay within the budget, oldest first."""
+    """`older` are the recordings that may be deleted to stay within the budget, oldest first.
 
-    def __init__(self, path: Path, keep: Keep, budget_bytes: int, older: Iterable[Path] = ()) -> None:
+    `tag` is what the game's log knows its recording by.
+    """
+
+    def __init__(self, path: Path, keep: Keep, budget_bytes: int, older: Iterable[Path] = (), tag: str = "") -> None:
         self.path = path
+        self._tag = tag
         self.problem: str | None = None
         self.resting = False
         """Whether the game is over, and the table no longer worth keeping."""
@@ -59,7 +63,7 @@ class Reel:
                 if not (self.problem or self.resting) and self._is_due(fragment):
                     self._make_room(len(header) + len(fragment.data))
                     if self._stored_until is None:
-                        fragments.begin(self.path, header)
+                        fragments.begin(self.path, fragments.tagged(header, self._tag))
                     fragments.append(self.path, fragment.data)
                     self._stored_until = fragment.start
         except (NoRoomError, OtherFormatError, OSError) as error:

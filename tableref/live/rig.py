@@ -11,7 +11,7 @@ from tableref.live.choices import Choices
 from tableref.live.feeds import CameraFeed, Feed, VideoFeed
 from tableref.live.preview import full_picture
 from tableref.shapes import Point
-from tableref.tables import CARROM, PICTURELESS, Setup, built_in_boards
+from tableref.tables import CARROM, Setup, built_in_boards
 from vision.frame import Frame
 from vision.sources import open_video
 
@@ -35,11 +35,6 @@ def board_choices(own_folder: Path, chosen: str | None) -> list[BoardChoice]:
         except InputError:
             continue
     return found
-
-
-def needs_table(game: str) -> bool:
-    """A game that is its own pictureless board is played on any surface."""
-    return PICTURELESS.get(game) != game
 
 
 def found_by_pockets(board: str | None) -> bool:

@@ -124,8 +124,8 @@ class Sitting:
     def _new_reel(self) -> Reel | None:
         if self.folder is None or self.match.header.recording.get("file") != RECORDING:
             return None
-        budget_bytes = round(self.choices.budget_gb * GIGABYTE)
-        return Reel(self.folder / RECORDING, self.choices.keep, budget_bytes, self._older_recordings)
+        budget_bytes, tag = round(self.choices.budget_gb * GIGABYTE), str(self.match.header.recording.get("tag", ""))
+        return Reel(self.folder / RECORDING, self.choices.keep, budget_bytes, self._older_recordings, tag)
 
     def _report(self, seen: Seen, evidence: Callable[[], Image]) -> bool:
         observation = seen.observation

@@ -80,8 +80,9 @@ class Draft:
 def _rule_again(story: Story, referee: Referee[Any], at: Position, entry: Entry) -> Ruling | None:
     if entry.void or story.ledger.settled(entry.id):
         return None
+    proposed = types if isinstance(types := entry.body.get("proposed"), list) else ()
     try:
-        return rule(story.game, referee, at, read_observation(entry, referee), bool(entry.body.get("proposed")))
+        return rule(story.game, referee, at, read_observation(entry, referee), proposed)
     except (LogError, RuleError):
         return None  # Another program's observation: its events stay as they are.
 

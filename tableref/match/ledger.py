@@ -53,6 +53,20 @@ class Entry:
     def corrected_by_person(self) -> bool:
         return any(line.body.get("by") not in MACHINES for line in self.corrections)
 
+    @property
+    def upheld(self) -> bool:
+        return self.corrected_by_person and bool(self.corrections[-1].body.get("upheld"))
+
+    @property
+    def text(self) -> str:
+        return str(self.body.get("text", ""))
+
+    @property
+    def choices(self) -> list[str]:
+        """A question's, by their labels. A typed one may have plain text for each."""
+        given = self.body.get("choices")
+        return [str(it.get("label") if isinstance(it, dict) else it) for it in given] if isinstance(given, list) else []
+
 
 def line_id(line: Line) -> str:
     """A typed line needs no id: it goes by its number."""

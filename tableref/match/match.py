@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from rules.engine import IllegalError, Json, MalformedError, RuleError
+from tableref.games.options import check_settings
 from tableref.games.referee import Referee, load_referee
 from tableref.match.commands import Command, Enter
 from tableref.match.draft import Draft
@@ -111,6 +112,7 @@ class Match:
 
     @cached_property
     def referee(self) -> Referee[Any]:
+        check_settings(self.header.game, self.header.settings, others_allowed=True)
         return load_referee(self.header.game, self.header.settings, self.header.live)
 
     def observation(self, entry: Entry) -> Observation:
@@ -155,10 +157,8 @@ class Match:
         observation = on_game_clock(observation, offset_s)
         with self.lock:
             story, body = self.story, observation_body(observation) | {"offset": offset_s} | (extra or {})
-            ruling = rule(story.game, self.referee, story.now, observation, proposed=False)
-            if any(event["type"] in proposed for event in ruling.events):
-                ruling = rule(story.game, self.referee, story.now, observation, proposed=True)
-                body["proposed"] = True
+            ruling = rule(story.game, self.referee, story.now, observation, proposed)
+            body |= {"proposed": sorted(proposed)} if proposed else {}
             draft = self._camera_draft()
             seen = draft.write(body | ({"warnings": ruling.warnings} if ruling.warnings else {}))
             for line in (*ruling.events, *([ruling.question] if ruling.question else [])):

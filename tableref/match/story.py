@@ -87,6 +87,17 @@ class Story:
     def observations(self) -> list[Entry]:
         return [entry for entry in self.ledger.entries if entry.type == "observation"]
 
+    @property
+    def revision(self) -> int:
+        """Grows with every call, question and correction."""
+        lines = reversed(self.lines)
+        return next((line.number for line in lines if line.body.get("type") not in ("observation", "tick")), 0)
+
+    def video_time(self, t: float, near: Entry) -> float:
+        """When in the recording the game's clock read `t`. A live game's stops and starts against the video's."""
+        offsets = (entry.body.get("offset") for entry in self.ledger.entries[self.ledger.entries.index(near) :: -1])
+        return t + next((offset for offset in offsets if isinstance(offset, int | float)), self.header.video_offset)
+
     def append(self, line: Line) -> None:
         """Take one more line that corrects nothing."""
         self.lines.append(line)

@@ -1,5 +1,6 @@
 """Between observations and log lines: writing one down, reading it back, and ruling on it."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -47,12 +48,17 @@ def read_observation(entry: Entry, referee: Referee[Any]) -> Observation:
         raise LogError(f"line {entry.first.number}: this observation is not one that the camera writes") from None
 
 
-def rule(game: Game[Any], referee: Referee[Any], at: Position, observation: Observation, proposed: bool) -> Ruling:
-    """What an observation comes to at this point of the game. Before the clock starts, nothing counts."""
+def rule(
+    game: Game[Any], referee: Referee[Any], at: Position, observation: Observation, proposed: Collection[str] = ()
+) -> Ruling:
+    """What an observation comes to at this point of the game. Before the clock starts, nothing counts.
+
+    A verdict with an event whose type is in `proposed` becomes a question.
+    """
     if observation.t < 0:
         return Ruling([], None, ())
     verdict = referee.judge(at.at(observation.began).state, observation)
-    if proposed:
+    if any(event["type"] in proposed for event in verdict.events):
         verdict = _only_proposed(game, verdict)
     question = None
     if verdict.question:
@@ -86,7 +92,7 @@ def _timed(events: tuple[Json, ...], at: Position, observation: Observation) -> 
 
 
 def _only_proposed(game: Game[Any], verdict: Verdict) -> Verdict:
-    if verdict.question or not verdict.events:
+    if verdict.question:
         return replace(verdict, events=())
     text = f"The camera saw: {game.describe(verdict.events[-1])}. Does it count?"
     return Verdict((), Question(text, (Choice("It counts", verdict.events), Choice("No play"))), verdict.warnings)

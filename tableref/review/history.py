@@ -24,7 +24,7 @@ def history(story: Story, entry: Entry) -> list[Decision]:
 
 def name_of(story: Story, entry: Entry, body: Json) -> str:
     if entry.type == "question":
-        return str(body.get("text", ""))
+        return entry.text
     if entry.type == "observation":
         return f"{str(body.get('kind', 'something')).replace('-', ' ').capitalize()}, not counted"
     try:
@@ -37,8 +37,8 @@ def _change(story: Story, entry: Entry, correction: Json) -> str:
     if correction["type"] == "amend":
         verb = "Upheld" if correction.get("upheld") else "Changed to"
         return f"{verb}: {name_of(story, entry, correction['event'])}"
-    if "choice" in correction:
-        return f"Answered: {entry.body['choices'][correction['choice']]['label']}"
+    if correction.get("choice") in range(len(entry.choices)):
+        return f"Answered: {entry.choices[int(correction['choice'])]}"
     return "Closed" if entry.type == "question" else "Withdrawn"
 
 

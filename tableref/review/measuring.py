@@ -32,16 +32,15 @@ def measure_again(case: Case, observation: Entry, key: str, px: Point) -> Measur
     rerun = rerun_of(case, observation)
     if rerun is None or key not in (pointer.key for pointer in rerun.pointers):
         raise InputError("this call cannot be measured again that way")
-    match, offset_s = case.match, float(observation.body["offset"])
+    match, offset_s = case.match, float(observation.body.get("offset", 0))
     with match.lock:
         at = match.story.position_before(observation)
-    onto_t = observation.body.get("steadied_to")
-    reference = None if onto_t is None else case.video.frame_at(onto_t)
+    reference = case.exhibits.reference(case.video, observation.body["frame_t"])
     pipeline = Pipeline(match.header.game, case.exhibits.table, rerun.settings, reference)
     seen = _follow(case, pipeline, at.state, rerun.from_t, observation.body["t"] + offset_s + RUN_ON_S, (key, px))
     timed = on_game_clock(seen.observation, offset_s)
     body = observation_body(timed) | {"offset": offset_s, "tapped": {key: px}} | seen.extra
-    ruling = rule(match.story.game, match.referee, at, timed, proposed=False)
+    ruling = rule(match.story.game, match.referee, at, timed)
     exhibit, camera = pipeline.eyes.exhibit(timed), pipeline.eyes.tracker.camera
     evidence = draw_evidence(case.image_at(timed.frame_t), camera, exhibit, "", case.image_at)
     return Measurement(Remeasure(observation.id, body, ruling), evidence)

@@ -6,7 +6,6 @@ from tableref.analysis.recording import Plan, Progress, referee_recording
 from tableref.analysis.saving import check_writable, is_log_of, save_logs
 from tableref.match.lines import LogError
 from tableref.match.match import Match
-from tableref.recordings import sha256
 from tableref.review.case import Case
 from vision.sources import open_source
 
@@ -31,7 +30,7 @@ def open_video(video: Path, log: Path, plan: Plan | None, progress: Progress | N
     """With its earlier log if there is one; else refereed by the plan; else bare. Gives notes for the user too."""
     source = open_source(video)
     if log.exists():
-        if not is_log_of(log, sha256(video)):
+        if not is_log_of(log, video):
             raise LogError(f"{log}: it is not this recording's log; name another with -o")
         return open_log(log, video), [f"Opened the earlier log, {log}"]
     if plan is None:

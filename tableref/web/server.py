@@ -8,7 +8,7 @@ import socket
 import sys
 import threading
 import webbrowser
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from types import FrameType
 from typing import Self
 
@@ -54,12 +54,12 @@ class Server:
     def lan_links(self) -> list[str]:
         return [self.link(host=address) for address in lan_addresses()] if self.secret else []
 
-    def wait(self, until: Callable[[], bool] = lambda: False) -> None:
-        """Block until Ctrl-C, a request to terminate, or `until`."""
+    def wait(self) -> None:
+        """Block until Ctrl-C or a request to terminate."""
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, self._stop)
         with contextlib.suppress(KeyboardInterrupt):
-            while self._thread.is_alive() and not until():
+            while self._thread.is_alive():
                 self._thread.join(POLL_SECONDS)
 
     def _stop(self, number: int = 0, frame: FrameType | None = None) -> None:
@@ -82,14 +82,13 @@ def serve(
     *,
     path: str = "/",
     secret: str | None = None,
-    until: Callable[[], bool] = lambda: False,
 ) -> None:
     """Print the link, open it where there is a display, and serve until Ctrl-C."""
     with Server(sections, port, secret) as server:
         _announce(server, path)
         if not no_browser and has_display():
             threading.Thread(target=webbrowser.open, args=(server.link(path),), daemon=True).start()
-        server.wait(until)
+        server.wait()
 
 
 def has_display() -> bool:

@@ -6,6 +6,8 @@ from typing import Any
 from rules.engine import Json
 from tableref.games.descriptor import Game, Scoreboard
 from tableref.match.story import Call
+from tableref.play_by_play import marks
+from tableref.shapes import Exhibit
 
 
 def scoreboard_view(board: Scoreboard, names: dict[str, str]) -> Json:
@@ -32,3 +34,11 @@ def alternatives(game: Game[Any], call: Call) -> list[Json]:
     keys = (key for key in game.actions(call.before) if key.event["type"] == event["type"] and not key.inputs)
     others = (key for key in keys if any(event.get(name) != value for name, value in key.event.items()))
     return [{"label": key.label, "event": key.event} for key in others]
+
+
+def marks_view(call: Call) -> list[str]:
+    return marks(call) + ["refused"] * bool(call.refused)
+
+
+def verdict_view(exhibit: Exhibit) -> Json:
+    return {"title": exhibit.title, "detail": exhibit.detail, "close": exhibit.close}

@@ -10,7 +10,7 @@ from tests.support.render import arm, disc
 from vision.frame import Frame
 from vision.motion import Stillness
 from vision.registration import gap_px
-from vision.steady import laid_onto, steadied
+from vision.steady import Steadier, laid_onto
 
 SIZE, FPS = (960, 540), 10
 
@@ -18,6 +18,11 @@ SIZE, FPS = (960, 540), 10
 @cache
 def stage():
     return stage_of("puck-football", size_px=SIZE)
+
+
+def steadied(frames, table=None):
+    frames = list(frames)
+    return map(Steadier(frames[0], table), frames)
 
 
 def view(x, y, degrees=0.0, zoom=1.0):
@@ -57,7 +62,7 @@ def test_a_mounted_cameras_frames_pass_untouched(scene):
 def test_a_hand_held_video_is_held_to_a_fraction_of_a_pixel_under_an_arm():
     table = Table(design_of("puck-football"), stage().camera)
     laid = list(steadied(filmed(2, shake, sweeping_arm), table))
-    assert max(gap_px(frame.homography, shake(frame.t), SIZE) for frame in laid) < 0.15
+    assert max(gap_px(frame.homography, shake(frame.t), SIZE) for frame in laid[1:]) < 0.15
 
 
 def test_a_resting_puck_in_a_hand_held_video_is_still_and_where_it_was():

@@ -1,62 +1,25 @@
 """Reading and changing the game that is being played."""
 
 from dataclasses import asdict
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path
-from pydantic import BaseModel, ConfigDict, Field
 
 from calibration.errors import InputError
-from rules.engine import Json, MalformedError
+from rules.engine import Json
 from tableref.live.evening import Evening
 from tableref.live.presses import Press
 from tableref.live.timekeeper import Hold
-from tableref.match.commands import Amend, Answer, Command, Enter, Insert, Undo, Uphold, Void
 from tableref.web.live.status import status_view
 from tableref.web.live.views import call_text, call_view, calls_view, state_view
+from tableref.web.orders import Body, Name, Order, Tap
 from tableref.web.views import keypad_view, scoreboard_view
 
-Name = Annotated[str, Field(min_length=1, max_length=200)]
 HoldName = Annotated[str, Path(max_length=200)]
 
 
-class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-
-class Order(Body):
-    do: Literal["enter", "undo", "amend", "uphold", "void", "insert", "answer"]
-    event: Json | None = None
-    target: Name | None = None
-    choice: int | None = None
-    id: Name | None = None
+class KeyPress(Order):
     device: Name | None = None
-    seen: Name | None = None
-    dry_run: bool = False
-
-    def command(self) -> Command:
-        match self.do, self.target, self.event, self.choice:
-            case "enter", _, dict(event), _:
-                return Enter(event)
-            case "undo", _, _, _:
-                return Undo()
-            case "amend", str(target), dict(event), _:
-                return Amend(target, event)
-            case "uphold", str(target), _, _:
-                return Uphold(target)
-            case "void", str(target), _, _:
-                return Void(target)
-            case "insert", after, dict(event), _:
-                return Insert(after, event)
-            case "answer", str(target), _, int(choice):
-                return Answer(target, choice)
-        raise MalformedError(f"{self.do} lacks its target, event or choice")
-
-
-class Tap(Body):
-    key: Name
-    x: float
-    y: float
 
 
 class Holding(Body):
@@ -75,7 +38,7 @@ def routes(evening: Evening) -> APIRouter:
         return state_view(evening.sitting) | {"status": status_view(evening)}
 
     @router.post("/commands")
-    def command(order: Order) -> Json:
+    def command(order: KeyPress) -> Json:
         sitting = evening.current()
         with sitting.match.lock:
             outcome = sitting.press(Press(order.command(), order.id, order.device, order.seen, order.dry_run))

@@ -2,20 +2,15 @@
 
 from fastapi import APIRouter, HTTPException, Response
 
-from calibration.arrays import Image
 from rules.engine import Json
-from tableref.evidence import encode_jpeg
 from tableref.live.evening import Evening
 from tableref.live.preview import Previews
 from tableref.live.rig import snapshot
 from tableref.web.overlay import overlay
+from tableref.web.pictures import jpeg
 
 BUSY_FRAMES = 3
 """With more than this many waiting to be analysed, previews give way."""
-
-
-def jpeg_response(image: Image) -> Response:
-    return Response(encode_jpeg(image), media_type="image/jpeg")
 
 
 def routes(evening: Evening) -> APIRouter:
@@ -29,11 +24,11 @@ def routes(evening: Evening) -> APIRouter:
         frame, busy = feed.latest, sitting and sitting.lookout and feed.backlog > BUSY_FRAMES
         if frame is None or (stamp := f'"{id(feed)}-{frame.t}"') == after or (after and busy and not feed.video):
             return Response(status_code=204)
-        return Response(previews.jpeg(frame), media_type="image/jpeg", headers={"ETag": stamp})
+        return jpeg(previews.jpeg(frame), {"ETag": stamp})
 
     @router.get("/snapshot.jpg")
     def full_size() -> Response:
-        return jpeg_response(snapshot(evening.feed))
+        return jpeg(snapshot(evening.feed))
 
     @router.get("/overlay/{name}")
     def layer(name: str) -> Json:
@@ -44,8 +39,8 @@ def routes(evening: Evening) -> APIRouter:
     @router.get("/evidence/{game_id}/{observation}.jpg")
     def evidence(game_id: str, observation: str) -> Response:
         sitting = evening.current()
-        if game_id != sitting.id or (jpeg := sitting.gallery.jpeg(observation)) is None:
+        if game_id != sitting.id or (picture := sitting.gallery.jpeg(observation)) is None:
             raise HTTPException(404, "There is no picture of that call.")
-        return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400"})
+        return jpeg(picture, {"Cache-Control": "private, max-age=86400"})
 
     return router

@@ -21,8 +21,11 @@ from tableref.live.evening import Evening
 from tableref.live.preview import Previews
 from tableref.live.reel import Keep
 from tableref.shapes import Ink, Outline, Point
-from tableref.web.live.game_routes import Body, Name
+from tableref.tables import needs_table
+from tableref.web.live.views import kinds_view
+from tableref.web.orders import Body, Name
 from tableref.web.overlay import overlay
+from tableref.web.pictures import jpeg
 from tableref.web.views import scoreboard_view
 from vision.cameras import Connection, find_camera, is_stream, list_cameras
 
@@ -59,11 +62,11 @@ def routes(evening: Evening) -> APIRouter:
     @router.get("/cameras/preview.jpg")
     def camera_preview(name: str) -> Response:
         if name == evening.choices.camera and evening.feed.latest:
-            return Response(Previews().jpeg(evening.feed.latest), media_type="image/jpeg")
+            return jpeg(Previews().jpeg(evening.feed.latest))
         if is_stream(name):
             raise InputError("a stream is previewed by choosing it")
         with one_at_a_time, Connection(name) as camera:
-            return Response(Previews().jpeg(next(camera.frames())), media_type="image/jpeg")
+            return jpeg(Previews().jpeg(next(camera.frames())))
 
     @router.get("/setup")
     def setup() -> Json:
@@ -122,7 +125,7 @@ def _setup_view(evening: Evening) -> Json:
     choices = evening.choices
     return {
         "choices": choices.model_dump(exclude={"camera", "video"}) | {"camera": evening.feed.name or None},
-        "games": [{"game": game, "title": load_game(game).title, "fitted": rig.needs_table(game)} for game in GAMES],
+        "games": [{"game": game, "title": load_game(game).title, "fitted": needs_table(game)} for game in GAMES],
         "boards": [asdict(board) for board in rig.board_choices(evening.home.boards, choices.board)],
         "points": "pockets" if rig.found_by_pockets(choices.board) else "corners",
         "fit": _fit_view(evening, evening.table) if evening.table else None,
@@ -138,10 +141,7 @@ def _form_view(evening: Evening) -> Json:
         "sides": scoreboard_view(choices.opening(), choices.names)["sides"],
         "options": [asdict(option) for option in _offered(rule_options(game))],
         "settings": [asdict(option) for option in _offered(camera_settings(game))],
-        "kinds": [
-            {"type": kind, "label": label, "proposed": kind in choices.proposed}
-            for kind, label in load_referee(game, choices.settings, live=True).calls.items()
-        ],
+        "kinds": kinds_view(load_referee(game, choices.settings, live=True).calls, choices.proposed),
     }
 
 

@@ -7,10 +7,8 @@ from rules.engine import Json
 from tableref.live.evening import Evening
 from tableref.live.feeds import SAY_BEHIND_SECONDS, Feed, Signal
 from tableref.live.sitting import Sitting
+from vision.frame import MIN_RATE_HZ
 from vision.observation import Activity
-
-SLOW_HZ = 12
-"""Below this, a slide or a throw can begin and end between frames."""
 
 
 def status_view(evening: Evening) -> Json:
@@ -65,12 +63,14 @@ def _camera_notices(sitting: Sitting) -> Iterator[tuple[str, str]]:
         yield "warn", "The camera is not set up for this game, and makes no calls. See Menu, Set up."
     elif lookout.problem:
         yield "bad", lookout.problem
+    elif lookout.blind:
+        yield "bad", f"The camera makes no calls: {lookout.blind}."
     elif feed.behind:
         effect = "the video plays slowly" if feed.video else "calls come late, and plays may be missed"
         yield "warn", f"This computer is falling behind the picture: {effect}."
     elif lookout.recorder and lookout.analysed_t - lookout.recorder.skipped_t < SAY_BEHIND_SECONDS:
         yield "warn", "This computer is busy: the recording is skipping frames. The calls use them all."
-    elif 0 < feed.rate_hz < SLOW_HZ and not feed.video:
+    elif 0 < feed.rate_hz < MIN_RATE_HZ and not feed.video:
         yield "warn", "The camera sends too few frames a second, and plays may be missed. More light often helps."
 
 

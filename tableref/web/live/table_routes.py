@@ -9,8 +9,8 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from calibration.errors import InputError
 from rules.engine import Json
 from tableref.live.evening import Evening
-from tableref.web.live.game_routes import Body, Name
 from tableref.web.live.views import state_view
+from tableref.web.orders import Body, Name
 from tableref.web.views import scoreboard_view
 
 GAMES_A_PAGE = 20

@@ -1,5 +1,6 @@
 """A live game as JSON, for the pages and for other programs."""
 
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from rules.engine import Json
@@ -7,8 +8,8 @@ from tableref.games.descriptor import Game
 from tableref.live.sitting import Sitting
 from tableref.match.ledger import Entry
 from tableref.match.story import Call
-from tableref.play_by_play import marks, title
-from tableref.web.views import alternatives, keypad_view, scoreboard_view
+from tableref.play_by_play import title
+from tableref.web.views import alternatives, keypad_view, marks_view, scoreboard_view
 
 RECENT_CALLS = 12
 
@@ -32,11 +33,12 @@ def state_view(sitting: Sitting | None) -> Json:
             "calls": calls_view(sitting, RECENT_CALLS),
             "questions": [_question_view(sitting, entry) for entry in story.questions],
             "keypad": keypad_view(story.game, story.state),
-            "kinds": [
-                {"type": kind, "label": label, "proposed": kind in sitting.choices.proposed}
-                for kind, label in kinds.items()
-            ],
+            "kinds": kinds_view(kinds, sitting.choices.proposed),
         }
+
+
+def kinds_view(kinds: Mapping[str, str], proposed: Collection[str]) -> list[Json]:
+    return [{"type": kind, "label": label, "proposed": kind in proposed} for kind, label in kinds.items()]
 
 
 def calls_view(sitting: Sitting, limit: int = 0) -> list[Json]:
@@ -55,7 +57,7 @@ def call_view(sitting: Sitting, call: Call) -> Json:
         "t": call.t,
         "text": call_text(story.game, call),
         "reasons": [f"Not counted: {call.refused}"] if call.refused else list(call.reasons),
-        "marks": marks(call) + ["refused"] * bool(call.refused),
+        "marks": marks_view(call),
         "measured": seen.get("text"),
         "warnings": seen.get("warnings", []),
         "evidence": _evidence_url(sitting, observation),
@@ -67,8 +69,8 @@ def call_view(sitting: Sitting, call: Call) -> Json:
 def _question_view(sitting: Sitting, entry: Entry) -> Json:
     return {
         "id": entry.id,
-        "text": entry.body["text"],
-        "choices": [choice["label"] for choice in entry.body["choices"]],
+        "text": entry.text,
+        "choices": entry.choices,
         "evidence": _evidence_url(sitting, entry.observation),
     }
 

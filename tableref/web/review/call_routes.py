@@ -2,44 +2,45 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel, Field, FiniteFloat
+from pydantic import Field
 
 from calibration.errors import InputError
-from rules.engine import Json
-from tableref.evidence import encode_jpeg
-from tableref.match.commands import Amend, Answer, Command, Insert, Settle, Undo, Uphold, Void
+from rules.engine import IllegalError, Json
+from tableref.games.names import MAX_NAME_LENGTH
+from tableref.match.commands import Amend, Command, Settle
 from tableref.match.ledger import Entry
-from tableref.recordings import typed_path
+from tableref.recordings import can_be_checked, typed_path
 from tableref.review.case import Case
 from tableref.review.measuring import measure_again
+from tableref.web.orders import Body, Name, Order, Tap
+from tableref.web.pictures import jpeg
 from tableref.web.review.views import case_view, entry_view, outcome_view
 
 MAX_NOTE = 2000
-MAX_NAME = 60
 
 
-class Tap(BaseModel):
-    key: str
-    x: FiniteFloat
-    y: FiniteFloat
-
-
-class Decision(BaseModel):
-    action: Literal["uphold", "overturn", "void", "insert", "answer", "measure", "undo"]
-    target: str | None = Field(None, description="The entry. For `insert`, the one before, or null for the start.")
-    event: dict[str, Any] = {}
-    choice: int = 0
-    tap: Tap | None = None
-    by: str = Field("", max_length=MAX_NAME)
+class Signed(Body):
+    by: str = Field("", max_length=MAX_NAME_LENGTH)
     note: str = Field("", max_length=MAX_NOTE)
-    request: str | None = Field(None, max_length=MAX_NAME)
+
+
+class Decision(Order, Signed):
+    """An `amend` of a question or an observation says what that came to."""
+
+
+class Remeasuring(Signed):
+    do: Literal["measure"]
+    target: Name
+    tap: Tap
+    id: Name | None = None
+    seen: Name | None = None
     dry_run: bool = False
 
 
-class Place(BaseModel):
+class Place(Body):
     path: str = Field(max_length=4096)
 
 
@@ -59,27 +60,29 @@ def call_routes(find_case: Callable[[str], Case]) -> APIRouter:
             return entry_view(case, case.entry(entry))
 
     @router.post("/decision")
-    def decide(decision: Decision, game: str = "") -> Json:
+    def decide(decision: Annotated[Decision | Remeasuring, Field(discriminator="do")], game: str = "") -> Json:
         case = find_case(game)
-        if decision.action == "measure" and (tap := decision.tap):
+        if isinstance(decision, Remeasuring):
+            tap = decision.tap
             command: Command = measured(case, observed(case, decision.target), tap.key, (tap.x, tap.y)).command
         else:
             command = _command(case, decision)
         by, note = decision.by.strip() or "reviewer", decision.note.strip()
-        outcome = case.match.do(command, by=by, note=note, request=decision.request, dry_run=decision.dry_run)
-        return outcome_view(case.match.story, outcome)
+        with case.match.lock:
+            if decision.do == "undo" and decision.seen not in (None, str(case.match.story.revision)):
+                raise IllegalError("The game has moved on since, so this would undo something else. Look again.")
+            outcome = case.match.do(command, by=by, note=note, request=decision.id, dry_run=decision.dry_run)
+            return outcome_view(case.match.story, outcome)
 
     @router.get("/measurement.jpg")
     def measurement(entry: str, key: str, x: float, y: float, game: str = "") -> Response:
         case = find_case(game)
-        return Response(
-            encode_jpeg(measured(case, observed(case, entry), key, (x, y)).evidence), media_type="image/jpeg"
-        )
+        return jpeg(measured(case, observed(case, entry), key, (x, y)).evidence)
 
     @router.post("/recording")
     def point_to_recording(place: Place, game: str = "") -> Json:
         case = find_case(game)
-        if "sample" not in case.match.header.recording:
+        if not can_be_checked(case.match.header.recording):
             raise InputError("this log cannot check a recording; give it to `tableref review` with --video")
         case.point_to(typed_path(place.path))
         return case_view(case)
@@ -94,20 +97,7 @@ def observed(case: Case, entry: str | None) -> Entry:
 
 
 def _command(case: Case, decision: Decision) -> Command:
-    if decision.action == "undo":
-        return Undo()
-    if decision.action == "insert":
-        return Insert(decision.target, decision.event)
-    entry = case.entry(decision.target or "")
-    match decision.action:
-        case "uphold":
-            return Uphold(entry.id)
-        case "void":
-            return Void(entry.id)
-        case "answer":
-            return Answer(entry.id, decision.choice)
-        case "overturn":
-            return (
-                Amend(entry.id, decision.event) if entry.is_event else Settle(entry.observation or "", [decision.event])
-            )
-    raise InputError("`measure` needs a tap")
+    command = decision.command()
+    if isinstance(command, Amend) and not (entry := case.entry(command.target)).is_event:
+        return Settle(entry.observation or "", [command.event])
+    return command

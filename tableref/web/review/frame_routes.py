@@ -7,17 +7,17 @@ from typing import Annotated, Literal
 import cv2
 from fastapi import APIRouter, Query, Response
 
-from calibration.arrays import Image
 from calibration.camera import Camera
 from calibration.errors import InputError
 from calibration.topdown import TopDown
 from rules.engine import Json
-from tableref.evidence import encode_jpeg
 from tableref.review.case import Case
 from tableref.review.export import Ruling, call_ruling, moment_ruling
 from tableref.shapes import Shape
 from tableref.web.overlay import overlay
+from tableref.web.pictures import jpeg
 from tableref.web.review.call_routes import observed
+from tableref.web.views import verdict_view
 
 Index = Annotated[int, Query(ge=0, le=10**9)]
 Export = Literal["html", "mp4"]
@@ -45,7 +45,8 @@ def frame_routes(find_case: Callable[[str], Case]) -> APIRouter:
         index = case.stepper.index_at(t) if index is None else min(index, len(times) - 1)
         camera = case.camera_at(times[index])
         shapes = list(rule_on(case, index).sighting.exhibit.shapes) if measured else _shapes(case, entry)
-        drawn = overlay([*case.exhibits.eyes.board_shapes(), *shapes], camera) if case.has_match else []
+        lined = case.has_match and case.exhibits.can_measure
+        drawn = overlay([*case.exhibits.eyes.board_shapes(), *shapes], camera) if lined else []
         if not above:
             return {"index": index, "t": times[index], "size": case.stepper.source.size, "shapes": drawn}
         view = _from_above(case, camera)
@@ -72,9 +73,7 @@ def frame_routes(find_case: Callable[[str], Case]) -> APIRouter:
     @router.get("/moment")
     def moment(index: Index, game: str = "") -> Json:
         found = rule_on(find_case(game), index)
-        exhibit = found.sighting.exhibit
-        verdict = {"title": exhibit.title, "detail": exhibit.detail, "close": exhibit.close}
-        return found.to_json() | verdict | {"pooled": len(found.frames)}
+        return found.to_json() | verdict_view(found.sighting.exhibit) | {"pooled": len(found.frames)}
 
     @router.get("/moment.jpg")
     def moment_evidence(index: Index, game: str = "") -> Response:
@@ -89,10 +88,6 @@ def frame_routes(find_case: Callable[[str], Case]) -> APIRouter:
         return download(moment_ruling(rule_on(case, index)), kind)
 
     return router
-
-
-def jpeg(image: Image) -> Response:
-    return Response(encode_jpeg(image), media_type="image/jpeg")
 
 
 def download(ruling: Ruling, kind: Export) -> Response:

@@ -8,11 +8,12 @@ from rules.engine import Json
 from tableref.match.ledger import Entry
 from tableref.match.match import Outcome
 from tableref.match.story import Call, Story
-from tableref.play_by_play import clock_time, marks, score_line
+from tableref.play_by_play import clock_time, score_line
+from tableref.recordings import can_be_checked
 from tableref.review.case import Case
 from tableref.review.history import history, name_of
 from tableref.review.measuring import rerun_of
-from tableref.web.views import alternatives, keypad_view
+from tableref.web.views import alternatives, keypad_view, marks_view
 
 
 def case_view(case: Case) -> Json:
@@ -24,7 +25,8 @@ def case_view(case: Case) -> Json:
         return view | {
             "title": story.game.title,
             "score": _standing(story, story.state),
-            "calibrated": bool(story.header.table),
+            "measurable": case.exhibits.can_measure,
+            "calibrated": case.exhibits.table is not None,
             "timeline": list(_timeline(case, story)),
             "opening_keys": keypad_view(story.game, story.opening.state),
         }
@@ -51,6 +53,7 @@ def outcome_view(story: Story, outcome: Outcome) -> Json:
         return f"{clock_time(call.t)} {name_of(story, call.entry, call.entry.body)}"
 
     return {
+        "revision": str(story.revision),
         "before": _standing(story, outcome.before),
         "after": _standing(story, outcome.after),
         "counting": [row(call) for call in outcome.calls if not call.refused],
@@ -68,7 +71,7 @@ def _recording_view(case: Case) -> Json:
     try:
         stepper = case.stepper
     except InputError as error:
-        return {"error": str(error), "can_point": case.has_match and "sample" in case.match.header.recording}
+        return {"error": str(error), "can_point": case.has_match and can_be_checked(case.match.header.recording)}
     return {"name": stepper.source.path.name, "frames": len(stepper.times), "seconds": stepper.times[-1]}
 
 
@@ -89,7 +92,7 @@ def _timeline(case: Case, story: Story) -> Iterator[Json]:
                 "reasons": [] if call is None else [call.refused] if call.refused else call.reasons,
                 "warnings": seen.body.get("warnings", []) if seen else [],
                 "observation": seen and seen.id,
-                "choices": [choice["label"] for choice in entry.body.get("choices", ())] if not entry.void else [],
+                "choices": [] if entry.void else entry.choices,
                 "score": call and score_line(story.game.scoreboard(call.after), story.header.names),
             }
 
@@ -109,4 +112,4 @@ def _marks(entry: Entry, call: Call | None) -> list[str]:
         return ["settled" if entry.void else "question"]
     if call is None:
         return ["withdrawn"] if entry.is_event else []
-    return marks(call) + ["refused"] * bool(call.refused)
+    return marks_view(call)

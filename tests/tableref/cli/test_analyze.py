@@ -60,6 +60,16 @@ def test_a_log_is_only_overwritten_when_asked_and_then_keeps_its_corrections(tab
     assert Match.read(log).story.calls[0].event["by"] == "Ann"
 
 
+def test_a_log_that_is_no_longer_a_game_is_set_aside_and_one_of_another_recording_is_named(
+    tableref, one_slide_video, demo_log
+):
+    words = ("analyze", one_slide_video, *DEMO_TABLE, "-o", demo_log, "--overwrite")
+    assert "game.jsonl is not a log of this recording" in tableref(*words)[2]
+    second = shutil.copy(demo_log, demo_log.with_name("game.game-2.jsonl"))
+    assert "it is kept as game.game-2.jsonl.1.bak" in tableref(*words)[2]
+    assert not second.exists()
+
+
 def test_calls_before_a_video_breaks_off_are_kept(tableref, demo_log, tmp_path):
     video = tmp_path / "game.mp4"
     video.write_bytes(video.read_bytes()[: video.stat().st_size // 3])

@@ -9,10 +9,12 @@ from rules.engine import RuleError
 from tableref.analysis.splitting import Games
 from tableref.games.referee import Choice, Question, Referee, Verdict
 from tableref.match.carrying import carry_corrections
-from tableref.match.commands import Amend, Answer, Enter, Insert, Settle, Undo, Uphold, Void
+from tableref.match.commands import Amend, Answer, Enter, Insert, Remeasure, Settle, Undo, Uphold, Void
 from tableref.match.header import Header
 from tableref.match.match import Match
+from tableref.match.verdicts import Ruling, observation_body
 from tableref.pipeline import Seen
+from tableref.play_by_play import marks
 from vision.observation import Observation
 
 FUMBLE = {"type": "slide", "lane": "run", "result": "fumble"}
@@ -191,7 +193,7 @@ def test_a_new_analysis_keeps_what_people_decided(match):
     match.do(Insert(fumble.id, {"type": "timeout", "team": "blue", "t": 7}), by="Bo")
     again = Match.create(Header("puck-football", video_offset=1))
     after_a_fumble(again)
-    assert carry_corrections(match.story, again) == 2
+    assert carry_corrections([match.story], [again]) == 2
     assert [(event["t"], event.get("yards"), event["by"]) for event in events(again)] == [
         (4, 1, "Ann"),
         (6, None, "Bo"),
@@ -200,21 +202,79 @@ def test_a_new_analysis_keeps_what_people_decided(match):
     assert again.story.calls[0].entry.corrections[-1].body["note"] == "Not a fumble"
 
 
+def analysed(*slides, offset=0):
+    again = Match.create(Header("puck-football", video_offset=offset))
+    for t, gained in slides:
+        again.observe(slid(t, "red", gain(gained)))
+    return again
+
+
+@pytest.mark.parametrize(("undone", "expected"), [(False, [4]), (True, [3])])
+def test_a_new_analysis_keeps_a_new_measurement_unless_it_was_undone(undone, expected):
+    old, again = analysed((5, 3)), analysed((5, 3))
+    measured = observation_body(slid(5, "red", gain(4)))
+    old.do(Remeasure(old.story.observations[0].id, measured, Ruling([gain(4) | {"t": 5}], None, ())))
+    if undone:
+        old.do(Undo())
+    carry_corrections([old.story], [again])
+    assert yards(old) == yards(again) == expected
+
+
+def test_the_withdrawal_of_a_false_call_does_not_land_on_the_true_one_beside_it():
+    old, again = analysed((5, 1), (5.8, 2)), analysed((5.8, 2))
+    old.do(Void(old.story.calls[0].id))
+    carry_corrections([old.story], [again])
+    assert yards(again) == [2]
+
+
+@pytest.mark.parametrize(("seen_now", "mark"), [(3, "upheld"), (4, "corrected")])
+def test_an_upheld_call_stands_in_a_new_analysis_whatever_the_camera_now_says(seen_now, mark):
+    old, again = analysed((5, 3)), analysed((5.1, seen_now))
+    old.do(Uphold(old.story.calls[0].id))
+    carry_corrections([old.story], [again])
+    assert (yards(again), marks(again.story.calls[0])) == ([3], [mark])
+
+
+def test_decisions_follow_their_plays_when_a_recording_is_split_differently():
+    first, second, whole = analysed((5, 1)), analysed((65, 2), offset=60), analysed((5, 1), (65, 2))
+    second.do(Amend(second.story.calls[0].id, gain(6)))
+    second.do(Enter({"type": "timeout", "team": "blue", "t": 9}))
+    assert carry_corrections([first.story, second.story], [whole]) == 2
+    assert [(event["t"], event.get("yards")) for event in events(whole)] == [(5, 1), (65, 6), (69, None)]
+
+
+def test_a_slide_that_comes_to_count_after_a_correction_is_still_only_proposed(match):
+    fumble = match.observe(slid(5, "red", FUMBLE)).calls[0]
+    match.observe(slid(15, "red", gain(6)), proposed={"slide"})
+    assert match.story.questions == []
+    match.do(Amend(fumble.id, gain(1)))
+    assert (yards(match), len(match.story.questions)) == ([1], 1)
+
+
 @pytest.mark.parametrize(
     ("times", "split", "expected"),
     [
         ([5, 10, 60, 65], True, [2, 2]),
-        ([5, 10, 25, 30], True, [2, 2]),
+        ([5, 10, 25, 30], True, [4]),
         ([5, 10, 25, 30, 90, 95], True, [4, 2]),
         ([5, 10, 60, 65], False, [4]),
     ],
-    ids=["after a break", "straight on", "an overrun, then a break", "not asked to"],
+    ids=["after a break", "an overrun, then the end", "an overrun, then a break", "not asked to"],
 )
 def test_a_recording_is_split_into_games(times, split, expected):
     games = Games(Header("puck-football", {"game_seconds": 20, "overtime": "none"}), split)
     for t in times:
         games.observe(Seen(slid(t, "red", gain(1)), {}))
+    games.take_a_break()
     assert [len(match.story.calls) for match in games.matches] == expected
+
+
+def test_a_long_game_straight_after_another_is_a_game_of_its_own():
+    games = Games(Header("puck-football", {"game_seconds": 300, "overtime": "none"}))
+    for t in range(10, 560, 15):
+        games.observe(Seen(slid(t, "red", gain(0)), {}))
+    games.take_a_break()
+    assert len(games.matches) == 2
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -1,12 +1,17 @@
-"""Logs whose observations somebody has edited."""
+"""Reviewing logs that somebody has typed or edited, or that are still being written."""
 
 import json
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
+from fastapi.testclient import TestClient
 
+from tableref.match.commands import Enter
 from tableref.match.lines import LogError
 from tableref.review.opening import open_log
+from tableref.tables import Setup
+from tableref.web.app import create_app
+from tableref.web.review import case_section
 from tableref.web.review.views import case_view
 
 
@@ -35,3 +40,42 @@ def test_an_observation_that_cannot_be_drawn_is_named_by_its_line(tableref, tmp_
     )
     with closing(case.match), pytest.raises(LogError, match="line 2: "):
         case.exhibits.exhibit(case.match.story.observations[0])
+
+
+@contextmanager
+def reviewing(case):
+    with closing(case.match):
+        yield TestClient(create_app([case_section(lambda _: case)]), "http://127.0.0.1/review/api/")
+
+
+def typed_log(beside):
+    lines = [{"game": "puck-football"}, {"type": "question", "t": 3, "text": "In?", "choices": ["Yes", "No"]}]
+    log = beside.with_name("typed.jsonl")
+    log.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return open_log(log, beside.with_suffix(".mp4"))
+
+
+def test_a_typed_log_shows_its_video_and_its_questions(demo_log):
+    with reviewing(typed_log(demo_log)) as page:
+        [question] = page.get("case").json()["timeline"]
+        assert question["choices"] == ["Yes", "No"]
+        assert page.get("frame?t=3").json()["shapes"] == []
+        assert "has no calibration" in page.get("moment?index=108").json()["error"]
+        assert page.post("decision", json={"do": "answer", "target": question["id"], "choice": 1}).is_success
+        assert page.get(f"entry?entry={question['id']}").json()["history"][-1]["what"] == "Answered: No"
+
+
+def test_given_the_board_a_typed_logs_moments_can_be_measured(demo_log):
+    case = typed_log(demo_log)
+    case.calibrate(Setup("puck-football", camera_height=1387))
+    with reviewing(case) as page:
+        assert page.get("moment?index=108").json()["call"]["yards"] == 12
+
+
+def test_an_undo_is_refused_if_the_game_has_moved_on_since_its_preview(demo_log):
+    case = open_log(demo_log)
+    with reviewing(case) as page:
+        seen = page.post("decision", json={"do": "undo", "dry_run": True}).json()["revision"]
+        case.match.do(Enter({"type": "timeout", "team": "red"}))
+        assert page.post("decision", json={"do": "undo", "seen": seen}).status_code == 409
+        assert case.match.story.calls[-1].entry.type == "timeout"

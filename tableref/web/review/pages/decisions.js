@@ -15,14 +15,14 @@ const listed = (label, rows) => rows.length > 0 && el("div", {}, el("h3", {}, la
 /** Resolves once it is saved; never, if the sheet is closed instead. */
 export async function confirm(title, decision, evidence) {
   const outcome = await send("decision", { ...decision, dry_run: true });
-  const request = commandId();
+  const id = commandId();
   const by = el("input", { name: "by", maxlength: 60, value: localStorage.getItem(NAME_KEY) ?? "" });
   const note = el("input", { name: "note", maxlength: 2000, autocomplete: "off" });
   const field = (label, input) => el("label", { class: "field" }, el("span", {}, label), input);
   return new Promise((saved) => {
     const onsubmit = async (event) => {
       event.preventDefault();
-      await send("decision", { ...decision, by: by.value, note: note.value, request });
+      await send("decision", { ...decision, by: by.value, note: note.value, id, seen: outcome.revision });
       localStorage.setItem(NAME_KEY, by.value);
       sheet.close();
       saved();

@@ -29,7 +29,7 @@ export function entryPanel(entry, details, viewer, changed) {
     el("p", { class: "muted" }, [...entry.reasons, entry.score].filter(Boolean).join(" ")),
     details.measured && el("p", {}, details.measured),
     notices(entry.warnings),
-    el("div", { class: "row" }, entry.choices.map((label, choice) => button(label, () => decide(label, { action: "answer", choice }), { class: "primary" }))),
+    el("div", { class: "row" }, entry.choices.map((label, choice) => button(label, () => decide(label, { do: "answer", choice }), { class: "primary" }))),
     shown && evidence(url("evidence.jpg", { entry: entry.id })),
     el("div", { class: "row" }, keysFor(entry, details, decide), shown && details.rerun && tapKeys(entry, details.rerun, viewer, decide)),
     details.history.length > 1 || details.history[0].note ? el("div", {}, el("h3", {}, "History"), el("ol", {}, details.history.map(decisionRow))) : null,
@@ -40,12 +40,12 @@ export function entryPanel(entry, details, viewer, changed) {
 function keysFor(entry, details, decide) {
   const isCall = entry.kind === "call";
   const stands = !entry.marks.includes("withdrawn") && !entry.marks.includes("settled");
-  const overturn = async (title) => decide(title, { action: "overturn", event: await chooseEvent(title, details.instead, details.alternatives) });
-  const insert = async () => decide("Insert a call", { action: "insert", event: await chooseEvent("Insert a call", details.next) });
+  const overturn = async (title) => decide(title, { do: "amend", event: await chooseEvent(title, details.instead, details.alternatives) });
+  const insert = async () => decide("Insert a call", { do: "insert", event: await chooseEvent("Insert a call", details.next) });
   return [
-    isCall && button(stands ? "Uphold" : "Restore", () => decide(stands ? "Uphold" : "Restore", { action: "uphold" })),
+    isCall && button(stands ? "Uphold" : "Restore", () => decide(stands ? "Uphold" : "Restore", { do: "uphold" })),
     (isCall || entry.observation) && button(isCall ? "Overturn…" : "Call it…", () => overturn(isCall ? "Overturn" : "Call it")),
-    stands && entry.kind !== "observation" && button(isCall ? "Void" : "Dismiss", () => decide(isCall ? "Void" : "Dismiss", { action: "void" }), { class: "danger" }),
+    stands && entry.kind !== "observation" && button(isCall ? "Void" : "Dismiss", () => decide(isCall ? "Void" : "Dismiss", { do: "void" }), { class: "danger" }),
     button("Insert after…", insert),
   ];
 }
@@ -56,7 +56,7 @@ function tapKeys(entry, rerun, viewer, decide) {
     toast(`Tap on the picture: ${label}`);
     const [x, y] = await viewer.tap();
     toast("Measuring the play…");
-    await decide(label, { action: "measure", tap: { key, x, y } }, url("measurement.jpg", { entry: entry.id, key, x, y }));
+    await decide(label, { do: "measure", tap: { key, x, y } }, url("measurement.jpg", { entry: entry.id, key, x, y }));
   };
   return rerun.pointers.map((pointer) => button(`Tap: ${pointer.label}`, () => measure(pointer)));
 }

@@ -21,7 +21,7 @@ async function start() {
   if (sessionStorage.getItem("notes")) toast(sessionStorage.getItem("notes"));
   sessionStorage.removeItem("notes");
   if (!game.timeline) return Promise.all([viewer?.go({ index: 0 }), viewer && barePanels(viewer, panel, timeline)]);
-  if (viewer) fill(viewer.tools, button("Rule on this moment", ruleOnMoment, { class: "primary" }));
+  if (viewer && game.measurable) fill(viewer.tools, button("Rule on this moment", ruleOnMoment, { class: "primary" }));
   const wanted = [(entry) => entry.id === asked.get("call"), FILTERS["In doubt"], FILTERS.Calls];
   await choose(wanted.map((test) => game.timeline.find(test)).find(Boolean)?.id);
 }
@@ -61,7 +61,7 @@ async function refresh() {
 function drawTimeline() {
   const entries = game.timeline.filter(FILTERS[filter]);
   const filterKey = (name) => button(name, () => ((filter = name), drawTimeline()), { class: "quiet", "aria-pressed": String(name === filter) });
-  const undo = button("Undo", () => confirm("Undo", { action: "undo" }).then(refresh), { class: "quiet" });
+  const undo = button("Undo", () => confirm("Undo", { do: "undo" }).then(refresh), { class: "quiet" });
   fill(document.getElementById("score"), game.score.score, el("small", {}, game.score.headline));
   fill(timeline, el("div", { class: "row" }, Object.keys(FILTERS).map(filterKey), undo), list(entries, chosen, choose), button("Insert at the start…", insertFirst, { class: "quiet" }));
   if (viewer) fill(viewer.pins, pins(entries, game.recording.seconds, chosen, choose));
@@ -69,7 +69,7 @@ function drawTimeline() {
 
 async function insertFirst() {
   const event = await chooseEvent("Insert a call", game.opening_keys);
-  await confirm("Insert a call", { action: "insert", target: null, event }).then(refresh);
+  await confirm("Insert a call", { do: "insert", target: null, event }).then(refresh);
 }
 
 async function ruleOnMoment() {

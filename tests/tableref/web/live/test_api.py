@@ -201,3 +201,15 @@ def test_a_bad_choice_is_refused_and_changes_nothing(client, changes, cause):
     assert reply.status_code == 400
     assert cause in reply.json()["error"]
     assert client.get("/api/setup").json() == before
+
+
+def test_a_starting_position_is_for_one_game_only(tmp_path):
+    with served(tmp_path, game="puck-football", options={"start": {"score": {"red": 7, "blue": 0}}}) as (
+        evening,
+        client,
+    ):
+        evening.choose()
+        for stage, expected in (("warm-up", [7, 0]), ("start", [7, 0]), ("start", [0, 0])):
+            client.post(f"/api/evening/{stage}").raise_for_status()
+            assert scores(client.state()) == expected
+        assert evening.home.choices().options == {}

@@ -12,12 +12,14 @@ import httpx
 import numpy as np
 import pytest
 
+from calibration.errors import InputError
 from tableref.cli import run
 from tableref.live import lookout
 from tableref.live.home import Home
 from tableref.live.launch import Wishes, take_up
 from tableref.match.match import Match
 from tableref.pipeline import Pipeline
+from tableref.recordings import find_recording
 from tests.support.live import demo, eventually, served, watching
 from tests.support.streams import MjpegCamera, jpeg
 from vision.videos import Video
@@ -203,3 +205,22 @@ def test_a_bad_command_line_gives_one_line(folder, capsys, words, cause):
     assert run(["watch", *words, "--folder", str(folder), "--no-browser", "--port", "0"]) == 2
     [line] = capsys.readouterr().err.splitlines()
     assert cause in line
+
+
+def test_a_covered_lens_is_reported_and_the_recording_is_known_by_its_tag(folder):
+    dark, lit = jpeg(np.zeros((180, 320, 3), np.uint8)), jpeg(np.indices((180, 320, 3))[0].astype(np.uint8))
+    with (
+        MjpegCamera(dark, rate_hz=15) as camera,
+        served(folder, camera=camera.url, game="pocket-afl") as (evening, client),
+    ):
+        evening.start()
+        eventually(lambda: "uncover the lens" in client.notices())
+        camera.play([lit])
+        eventually(lambda: "lens" not in client.notices())
+        log = evening.sitting.match.path
+    moved = log.with_suffix(".mp4").rename(folder / "moved.mp4")
+    recording = Match.read(log).header.recording
+    assert find_recording(recording, log, moved) == moved
+    assert Video(moved).size == (320, 180)
+    with pytest.raises(InputError, match="not the recording"):
+        find_recording(recording, log, demo("pocket-afl")[0])

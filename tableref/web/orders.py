@@ -1,0 +1,48 @@
+"""A person's command to a match, as the live table and review both take it."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from rules.engine import Json, MalformedError
+from tableref.match.commands import Amend, Answer, Command, Enter, Insert, Undo, Uphold, Void
+
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Tap(Body):
+    key: Name
+    x: float
+    y: float
+
+
+class Order(Body):
+    do: Literal["enter", "undo", "amend", "uphold", "void", "insert", "answer"]
+    event: Json | None = None
+    target: Name | None = None
+    choice: int | None = None
+    id: Name | None = None
+    seen: Name | None = None
+    dry_run: bool = False
+
+    def command(self) -> Command:
+        match self.do, self.target, self.event, self.choice:
+            case "enter", _, dict(event), _:
+                return Enter(event)
+            case "undo", _, _, _:
+                return Undo()
+            case "amend", str(target), dict(event), _:
+                return Amend(target, event)
+            case "uphold", str(target), _, _:
+                return Uphold(target)
+            case "void", str(target), _, _:
+                return Void(target)
+            case "insert", after, dict(event), _:
+                return Insert(after, event)
+            case "answer", str(target), _, int(choice):
+                return Answer(target, choice)
+        raise MalformedError(f"{self.do} lacks its target, event or choice")

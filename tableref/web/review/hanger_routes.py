@@ -1,0 +1,64 @@
+"""Ruling on one puck-football hanger, with no board and no log."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field, FiniteFloat
+
+from rules.engine import Json
+from tableref.evidence import draw_evidence
+from tableref.games.puck_football.close_up import hanger_exhibit
+from tableref.review.case import Case
+from tableref.review.export import Ruling
+from tableref.web.overlay import overlay
+from tableref.web.pictures import jpeg
+from tableref.web.review.frame_routes import Export, download
+from tableref.web.views import verdict_view
+from vision.puck_football.close_up import Marks, PuckSize, rule_on_hanger
+from vision.videos import Video
+
+
+class Hanger(BaseModel):
+    """Two pixels on the back edge, one on the puck, one on the surface, and the puck's size in millimetres."""
+
+    index: int = Field(ge=0)
+    points: list[FiniteFloat] = Field(min_length=8, max_length=8)
+    diameter: FiniteFloat
+    height: FiniteFloat
+    crosshair: FiniteFloat
+
+
+def hanger_routes(find_case: Callable[[], Case]) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/hanger")
+    def hanger(marks: Annotated[Hanger, Query()]) -> Json:
+        exhibit = _rule(find_case(), marks).exhibit
+        return verdict_view(exhibit) | {"shapes": overlay(exhibit.shapes, None)}
+
+    @router.get("/hanger.jpg")
+    def hanger_evidence(marks: Annotated[Hanger, Query()]) -> Response:
+        return jpeg(_rule(find_case(), marks).evidence)
+
+    @router.get("/hanger-ruling.{kind}")
+    def export_hanger(kind: Export, marks: Annotated[Hanger, Query()]) -> Response:
+        return download(_rule(find_case(), marks), kind)
+
+    return router
+
+
+def _rule(case: Case, hanger: Hanger) -> Ruling:
+    frame, source = case.frame(hanger.index), case.stepper.source
+    first, second, puck, surface = zip(hanger.points[::2], hanger.points[1::2], strict=True)
+    size = PuckSize(hanger.diameter, hanger.height, hanger.crosshair)
+    exhibit = hanger_exhibit(rule_on_hanger(frame.bgr, Marks((first, second), puck, surface), size))
+    clicks = " and ".join(f"({x:.1f}, {y:.1f})" for x, y in (first, second))
+    given = (
+        f"{source.path.name}, frame {frame.index}. Edge clicked at {clicks}, puck at ({puck[0]:.1f}, {puck[1]:.1f}). "
+        f"Puck {size.diameter:g} mm across and {size.height:g} high, crosshair {size.crosshair:g}."
+    )
+    evidence = draw_evidence(frame.bgr, None, exhibit, given)
+    return Ruling(
+        exhibit.title, exhibit, evidence, source.path, [frame], video=source if isinstance(source, Video) else None
+    )
