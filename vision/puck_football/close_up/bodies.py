@@ -45,14 +45,10 @@ class Body:
         return np.asarray(self.radius_px + _depths(self.wall_px) * (NORMALS @ self.wall_px))
 
     def encloses(self, other: "Body") -> bool:
-        """Whether it is the other with a longer wall or a wider rim: it keeps close to it for half the way round."""
+        """Whether it is the other with a longer wall, and so close to it for half the way round, or with a wider rim."""
         beyond = self.extents - other.extents
-        return bool(
-            beyond.min() > -1.5 * INSIDE_PX
-            and beyond.max() > INSIDE_PX
-            and np.quantile(beyond, 0.4) < 2 * INSIDE_PX
-            and beyond.mean() > 0
-        )
+        akin = np.quantile(beyond, 0.4) < 2 * INSIDE_PX or np.linalg.norm(self.wall_px - other.wall_px) < INSIDE_PX
+        return bool(akin and beyond.min() > -1.5 * INSIDE_PX and beyond.max() > INSIDE_PX and beyond.mean() > 0)
 
 
 def plausible_bodies(patch: Image, squatness: float) -> list[Body]:

@@ -56,7 +56,7 @@ def fit_edge(bgr: Image, clicks_px: Floats, puck_px: Floats, radius_px: float) -
 
 
 def surface_side(bgr: Image, edge: Edge, radius_px: float) -> float | None:
-    """1 if the playing surface lies along the edge's normal, -1 if against it: the trough is wood, and it is painted."""
+    """1 if the playing surface lies along the edge's normal, -1 if against it: it is painted, the trough bare."""
     stations = np.concatenate([-BESIDE_RADII, BESIDE_RADII]) * radius_px
     wood = []
     for sign in (1, -1):

@@ -17,8 +17,8 @@ from vision.puck_football.rings import RADIUS_PX
 from vision.puck_football.targets import CLOSE_SIGMAS
 
 LEAST_CLICK_GAP_PX = 10
-FLATTEST_TOP = 0.6
-"""The ratio of the top's axes when it is filmed 53 degrees from overhead."""
+FLATTEST_TOP, ROUND_TOP = 0.6, 0.92
+"""The ratio of the top's axes when it is filmed 53 degrees from overhead, and 23."""
 FOOT_SIGMA_MM, WALL_SIGMA_SHARE = 0.35, 0.13
 """A bevel hides exactly where the foot ends: a fixed error, and a share of how far it appears from the top."""
 RIVAL_SIGMAS = 2.5
@@ -27,7 +27,7 @@ PERSPECTIVE_SIGMA_MM = 0.6
 """From close by and a low angle, the centre of an ellipse is not that of its circle."""
 TIPPED_MM = 3.0
 """A tilted puck's foot has its centre at least this far past the edge."""
-FROM_ABOVE = "Film from straight above the back edge, about 30 cm up, with the puck in the middle of the picture."
+FROM_ABOVE = "Film from 30 cm straight above the puck, in light that casts no hard shadow."
 CLOSER = "Film from closer, in even light, and click the middle of the puck."
 
 
@@ -79,6 +79,7 @@ class HangerRuling:
     margin_mm: float | None = None
     """How far the leading tip is past the edge; negative if it is short."""
     sigma_mm: float | None = None
+    """Toward the other verdict."""
     needs_surface: bool = False
     sketch: Sketch | None = None
 
@@ -100,6 +101,7 @@ def rule_on_hanger(bgr: Image, marks: Marks, size: PuckSize) -> HangerRuling:
     bodies = plausible_bodies(patch, 2 * size.height / size.diameter)
     if not bodies:
         return undecided("Cannot tell from this angle: the puck's side hides where it stands.", FROM_ABOVE)
+    bodies += _unseen_walls(top, bodies[0], 2 * size.height / size.diameter)
     edge = fit_edge(bgr, np.array(marks.edge_px, float), top.centre_px, top.radius_px)
     if edge is None:
         return undecided("No straight edge shows near the two clicks.", "Click the back edge on each side of the puck.")
@@ -110,6 +112,15 @@ def rule_on_hanger(bgr: Image, marks: Marks, size: PuckSize) -> HangerRuling:
         unsided = undecided("It is not clear which side of the edge the table is on.", "Click the playing surface too.")
         return replace(unsided, needs_surface=True)
     return _measure(marks, size, top, patch, bodies, replace(edge, along=-side * edge.along))
+
+
+def _unseen_walls(top: Ellipse, body: Body, squatness: float) -> list[Body]:
+    """A top seen at a slant has a wall along its shorter axis. If much less was found, it may lie at either end."""
+    shorter = np.linalg.eigh(top.axes_px)[1][:, 0]
+    wall_px = squatness * body.radius_px * math.tan(math.acos(top.flatness))
+    if top.flatness > ROUND_TOP or abs(body.wall_px @ shorter) > wall_px / 2:
+        return []
+    return [Body(body.radius_px, sign * wall_px * shorter) for sign in (-1, 1)]
 
 
 def _measure(marks: Marks, size: PuckSize, top: Ellipse, patch: Image, bodies: list[Body], edge: Edge) -> HangerRuling:
@@ -127,26 +138,30 @@ def _measure(marks: Marks, size: PuckSize, top: Ellipse, patch: Image, bodies: l
         share * size.crosshair / 2 for share in crosshair.reach(math.degrees(math.atan2(*outward[::-1])))
     )
     overhang = overhangs[0]
-    sigma = math.hypot(
-        max(abs(other - overhang) for other in overhangs) / RIVAL_SIGMAS,
+    either_way = math.hypot(
         FOOT_SIGMA_MM,
         WALL_SIGMA_SHARE * (body.wall_px @ outward) / px_per_mm,
         PERSPECTIVE_SIGMA_MM * math.sqrt(1 - top.flatness**2),
         edge.sigma_px * edge_scale / px_per_mm,
         reach_sigma,
     )
-    outcome, reason, advice = _verdict(overhang, overhang + reach, sigma)
+    # Another reading of the wall casts doubt in its own direction only.
+    less, more = (math.hypot(either_way, (end(overhangs) - overhang) / RIVAL_SIGMAS) for end in (min, max))
+    margin = float(overhang + reach)
+    sigma = less if margin > 0 else more
+    outcome, reason, advice = _verdict(margin, sigma, overhang - CLOSE_SIGMAS * less, overhang + CLOSE_SIGMAS * more)
     sketch = _sketch(top, edge, body, size, crosshair.angle_deg)
-    return HangerRuling(marks, outcome, reason, advice, round(overhang + reach, 2), round(sigma, 2), sketch=sketch)
+    return HangerRuling(marks, outcome, reason, advice, round(margin, 2), round(sigma, 2), sketch=sketch)
 
 
-def _verdict(overhang: float, margin: float, sigma: float) -> tuple[Outcome, str, str]:
+def _verdict(margin: float, sigma: float, least_overhang: float, most_overhang: float) -> tuple[Outcome, str, str]:
+    """An overhang is how far the centre of the puck's foot is past the edge."""
     doubt, measured = CLOSE_SIGMAS * sigma, f"{abs(margin):.1f} \N{PLUS-MINUS SIGN} {sigma:.1f} mm"
     if margin < -doubt:
         return Outcome.NO_HANGER, f"The crosshair's tip is {measured} short of the edge.", ""
-    if overhang > doubt:
+    if least_overhang > 0:
         return Outcome.NO_HANGER, "The puck's centre is past the edge, so it is not lying flat on the surface.", ""
-    if margin > doubt and overhang + doubt < TIPPED_MM:
+    if margin > doubt and most_overhang < TIPPED_MM:
         return (
             Outcome.HANGER,
             f"The crosshair's tip is {measured} past the edge.",
