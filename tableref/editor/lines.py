@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -19,6 +19,8 @@ FAINTEST_STEP = 2.0
 """In levels a millimetre."""
 HALO_SHARE, HALO_MM = 0.3, 3.5
 """A sharpened or compressed edge has fainter copies this near it."""
+SPECK_SHARE = 0.1
+"""A flaw this faint within a broad line must not part its two edges."""
 
 
 @dataclass(frozen=True)
@@ -44,16 +46,15 @@ def lines_across(surface: Surface, axis: int, span_mm: Point) -> list[Line]:
     offsets = np.arange(0, surface.size_mm[axis], max(PITCH_MM, surface.size_mm[axis] / LONGEST_ROW))
     xy = np.empty((ROWS, len(offsets), 2))
     xy[..., axis], xy[..., 1 - axis] = offsets, np.linspace(*span_mm, ROWS)[:, None]
-    return _lines_among(_clear_steps(steps(np.median(changes(surface.colours(xy), offsets, BLUR_MM), 0), offsets)))
+    found = steps(np.median(changes(surface.colours(xy), offsets, BLUR_MM), 0), offsets)
+    return _lines_among(_clear_steps([step for step in found if step.strength > FAINTEST_STEP]))
 
 
 def _clear_steps(found: list[Step]) -> list[Step]:
-    found = [step for step in found if step.strength > FAINTEST_STEP]
-    return [
-        step
-        for step in found
-        if all(step.strength > HALO_SHARE * other.strength for other in found if abs(other.at - step.at) < HALO_MM)
-    ]
+    places, strengths = np.array([(step.at, step.strength) for step in found]).reshape(-1, 2).T
+    gaps = np.abs(places[:, None] - places)
+    shares = np.select([gaps < HALO_MM, gaps < WIDEST_LINE_MM / 2], [HALO_SHARE, SPECK_SHARE])
+    return list(compress(found, strengths > (shares * strengths).max(1, initial=0)))
 
 
 def _lines_among(found: list[Step]) -> list[Line]:
@@ -76,3 +77,12 @@ def line_near(lines: list[Line], at_mm: float, reach_mm: float) -> Line | None:
     """The clearest of those within reach, with the nearer favoured."""
     near = [line for line in lines if abs(line.middle - at_mm) < reach_mm]
     return max(near, key=lambda line: line.strength * (1.2 - abs(line.middle - at_mm) / reach_mm), default=None)
+
+
+def ruled_lines(surface: Surface) -> list[Line]:
+    """The lines that are painted right across the surface, and stand well out from its grain."""
+    long, wide = surface.size_mm
+    lines = lines_across(surface, 0, (0.03 * wide, 0.97 * wide))
+    inland = [line for line in lines if line.width and WIDEST_LINE_MM < line.middle < long - WIDEST_LINE_MM]
+    least = max([2 * FAINTEST_STEP, *(HALO_SHARE * line.strength for line in inland)])
+    return [line for line in inland if line.strength >= least]

@@ -11,9 +11,9 @@ from skimage.measure import CircleModel, LineModelND
 from calibration.arrays import Floats
 from calibration.boards import MAX_CORNERS
 from tableref.editor.lines import BLUR_MM, PITCH_MM
-from tableref.editor.profiles import changes
+from tableref.editor.profiles import changes, in_light
 from tableref.editor.regions import Figure, area_of, circle, polygon, rough_figures
-from tableref.editor.rims import Rim, rim_near
+from tableref.editor.rims import SHOWING, Rim, rim_near
 from tableref.editor.surface import Surface
 from tableref.shapes import Circle, Outline, Point
 
@@ -27,7 +27,8 @@ CURVE_DEGREES = 40
 CURVE_SLACK_MM = 0.3
 OFF_CENTRE_MM = 2.0
 MOST_TRIED = 10
-PLAIN_CORNERS = 8
+PLAIN_CORNERS, TIDY_CORNERS = 8, 12
+RAGGED_DEGREES = 720
 SCRAP_SHARE = 1 / 12
 """An odd figure that fills more than this of a plain one around it is what lettering or glare has left of that."""
 
@@ -38,11 +39,18 @@ def outline_at(surface: Surface, tap: Point) -> Figure | None:
     plain = next(filter(_is_plain, _snaps(surface, filter(_is_plain, plain_roughs))), None)
     largest = SCRAP_SHARE * area_of(plain).area if plain else math.inf
     small = takewhile(lambda rough: area_of(rough).area < largest, odd_roughs)
-    return next(_snaps(surface, small), plain)
+    return next(filter(_is_tidy, _snaps(surface, filter(_is_tidy, small))), plain)
 
 
 def _snaps(surface: Surface, roughs: Iterable[Figure]) -> Iterator[Figure]:
     return filter(None, (snapped(surface, rough) for rough in islice(roughs, MOST_TRIED)))
+
+
+def _is_tidy(figure: Figure) -> bool:
+    """A patch of wood grain or of wear has a ragged outline, which turns this way and that."""
+    if isinstance(figure, Circle):
+        return True
+    return len(figure.points) <= TIDY_CORNERS or bool(np.abs(_turns_deg(figure)).sum() < RAGGED_DEGREES)
 
 
 def _is_plain(figure: Figure) -> bool:
@@ -72,11 +80,12 @@ def circle_near(surface: Surface, rough: Circle, reach_mm: float) -> Circle:
     if inland.sum() < STATIONS / 5:
         return rough
     points, normals = points[inland], normals[inland]
-    change = changes(surface.colours(points[:, None] + normals[:, None] * offsets[:, None]), offsets, BLUR_MM)
-    steepness = np.linalg.norm(change, axis=-1)
+    colours = in_light(surface.colours(points[:, None] + normals[:, None] * offsets[:, None]))
+    steepness = np.linalg.norm(changes(colours, offsets, BLUR_MM), axis=-1)
     usual_mm = offsets[np.quantile(steepness, 0.3, 0).argmax()]
     near = np.exp(-0.5 * ((offsets - usual_mm) / OFF_CENTRE_MM) ** 2)
-    found = _circle(points + normals * offsets[(steepness * near).argmax(1), None])
+    strengths, places = (steepness * near).max(1), offsets[(steepness * near).argmax(1), None]
+    found = _circle((points + normals * places)[strengths >= SHOWING * np.quantile(strengths, 0.75)])
     return found if found and math.dist(found.centre, rough.centre) < 2 * reach_mm else rough
 
 
@@ -118,10 +127,14 @@ def _trimmed(kind: type[CircleModel], points: Floats) -> CircleModel:
     return kind.from_estimate(points[misfit <= 3 * np.median(misfit) + 0.1])
 
 
-def _is_curve(figure: Outline) -> bool:
+def _turns_deg(figure: Outline) -> Floats:
     corners = np.array(figure.points) @ (1, 1j)
     sides = np.roll(corners, -1) - corners
-    return int((np.abs(np.angle(sides * np.roll(sides, 1).conj(), deg=True)) < CURVE_DEGREES).sum()) > 3
+    return np.asarray(np.angle(sides * np.roll(sides, 1).conj(), deg=True))
+
+
+def _is_curve(figure: Outline) -> bool:
+    return int((np.abs(_turns_deg(figure)) < CURVE_DEGREES).sum()) > 3
 
 
 def _curve(rim: Rim) -> Floats:

@@ -49,7 +49,7 @@ def _tile(pen: Pen, name: str, tile: Tile) -> None:
         pen.canvas.lines([(start - near, y, start - far, y), (start + width + near, y, start + width + far, y)])
     pen.text(tile.name, (start + 3, start - 3), 5, BOLD)
     pen.text(
-        f"{name[:40]}: cut along the left and top marks; the next sheets lie against the others",
+        f"{name[:30]}. Cut at the left and top marks. Lay the next sheets up to the other marks.",
         (start + 14, start - 3),
         2.6,
     )

@@ -88,7 +88,7 @@ def _flooded(sketch: Image, seed: tuple[int, int], tolerance: int, tally: Image)
 def _circle(patch: shapely.Polygon) -> Circle | None:
     """Judged on the hull, which bridges whatever lettering has cut out of the rim."""
     points = shapely.get_coordinates(
-        shapely.line_interpolate_point(patch.convex_hull.boundary, np.arange(60) / 60, True)
+        shapely.line_interpolate_point(patch.convex_hull.boundary, np.arange(60) / 60, normalized=True)
     )
     rough = CircleModel.from_estimate(points)
     if not rough or np.median(np.abs(rough.residuals(points))) > 0.08 * rough.radius:

@@ -47,13 +47,16 @@ def straighten(
     ordered = np.roll(_in_order(corners_px, size_mm), 2 * turned, 0)
     corners = Marks.of_points(UNIT_CORNERS * size_mm, ordered, click_px)
     rough = fit_points(corners, size_px, size_mm).camera
-    camera = fit_lens(straight_edges(bgr, rough, size_mm), corners, rough, size_mm)
+    edges = straight_edges(bgr, rough, size_mm)
+    camera = fit_lens(edges, corners, rough, size_mm)
     if not (camera.position_mm[2] > 0 and np.abs(corners.misfit(camera)).max() < MOST_CLICKS_OUT):
         raise InputError("Those corners do not make a table of that size. Check the corners, the length and the width.")
     sides = [(axis, far) for axis in (0, 1) for far in (0, 1)]
     borders = [border_shift_mm(bgr, camera, size_mm, *side, click_px) if snap else None for side in sides]
     camera = _reframed(camera, np.array([0.0 if at is None else at for at in borders]).reshape(2, 2), size_mm)
     advice = picture_advice(bgr, Table(Design("", Board(game="", size=size_mm), None), camera))
+    if edges.slanted_share(camera, size_mm) > 0.5:
+        advice += ("the table's lines are not square to your corners: check each corner",)
     warnings = (*_warnings(camera, size_mm, borders.count(None) if snap else 0), *advice)
     return Straightening(camera, _picture(bgr, camera, size_mm), warnings)
 

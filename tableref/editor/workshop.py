@@ -166,8 +166,8 @@ class Workshop:
         piece = _keyed(editor.pieces(), key)
         view = piece_view(self._picture(draft.piece_photo), draft.piece_camera, editor.surface, px, piece.height_mm)
         sizing = piece.size(view)
-        picture = self.shelf.add(encode_jpeg(view.seen.picture, QUALITY))
         self._apply(Outcome(sizing.changes))
+        picture = self.shelf.add(encode_jpeg(view.seen.picture, QUALITY))
         close = CloseView(picture=picture, centre=sizing.centre, angle_deg=sizing.angle_deg)
         self._note(close_views=draft.close_views | {key: close})
         return sizing.note

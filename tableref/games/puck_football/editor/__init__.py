@@ -60,7 +60,7 @@ class PuckFootballEditor(Editor[PuckFootballBoard]):
             paths = f"{at}.lanes.{upper}.1", f"{at}.lanes.{lower}.0"
             label = f"{name} {upper}/{lower} line"
             yield self.line(paths[0], label, 1, end.lanes[upper][1], *paths, span=(end.goal, end.edge))
-        x = (end.goal + end.edge) / 2
+        x = (end.goal + end.release) / 2
         names = [Label((x, sum(span) / 2), f"{name} {lane}", Ink.LINE) for lane, span in end.lanes.items()]
         yield Part(f"{at}.lanes", f"{name} lanes", names, choices=list(self._lane_swaps(index, every=True)))
 

@@ -7,7 +7,7 @@ import numpy as np
 from calibration.arrays import Floats
 from calibration.boards import End, Lane, PuckFootballBoard
 from rules.engine import Json
-from tableref.editor.lines import Line, line_near, lines_across
+from tableref.editor.lines import Line, line_near, lines_across, ruled_lines
 from tableref.editor.parts import Outcome
 from tableref.editor.surface import Surface
 from tableref.games.puck_football.editor.outcomes import in_lane
@@ -49,7 +49,7 @@ def proposal(surface: Surface) -> Outcome:
                 "lanes": lanes,
             }
         )
-    note = "" if found else "The goal lines do not show, so drag them into place."
+    note = "" if found else "A goal line does not show, so drag it into place."
     return Outcome({"ends": ends[::-1], "zones": []}, note)
 
 
@@ -75,7 +75,7 @@ def lanes_swapped(board: PuckFootballBoard, index: int, one: str, other: str) ->
 
 
 def _goal_line(surface: Surface, lines: list[Line], edge: float) -> Line | None:
-    """Of the lines where the colour changes, the clearest."""
+    """Of the lines where the colour changes, the clearest. On bare wood, the line furthest from that edge."""
     near, far = np.multiply(END_SHARES, surface.size_mm[0])
 
     def change(line: Line) -> float:
@@ -83,7 +83,10 @@ def _goal_line(surface: Surface, lines: list[Line], edge: float) -> Line | None:
 
     clearest = sorted((line for line in lines if near < abs(line.middle - edge) < far), key=lambda line: -line.strength)
     parting = [(change(line) * line.strength, line) for line in clearest[:25] if change(line) > OTHER_COLOUR]
-    return max(parting, key=lambda pair: pair[0])[1] if parting else None
+    if parting:
+        return max(parting, key=lambda pair: pair[0])[1]
+    ruled = [line for line in ruled_lines(surface) if near < abs(line.middle - edge) < far]
+    return max(ruled, key=lambda line: abs(line.middle - edge), default=None)
 
 
 def _tint(surface: Surface, xs: Floats) -> Floats:

@@ -6,12 +6,14 @@ from functools import partial
 from itertools import count
 from typing import Any
 
+import numpy as np
 import shapely
 
 from calibration.boards import End, PuckFootballBoard, Zone
 from calibration.errors import InputError
 from rules.engine import Json
 from tableref.editor import figures
+from tableref.editor.lines import ruled_lines
 from tableref.editor.outlines import outline_at, snapped
 from tableref.editor.parts import Changes, Choice, Outcome, Part, Sheet
 from tableref.editor.regions import Figure, area_of, circle, polygon
@@ -25,9 +27,10 @@ BY_HAND_MM = 25.0
 """The radius of a target that is put down where no paint shows."""
 NESTED_SHARE = 0.85
 """A ring within a ring has at most this much of its area."""
+ACROSS_SHARE = 0.8
 COPY_SLACK_MM = 4.0
 """No two ends are painted quite alike. Further off than this, the paint is something else."""
-RING_LABEL_MM = 11.0
+LABEL_INSET_MM = 3.0
 HELP = "Tap inside a target to outline it, then choose what it is worth. Do one end, and copy it to the other."
 
 
@@ -47,13 +50,26 @@ class Targets:
             return Outcome({}, select=under[0].id)
         if not under and ((at[0] - end.goal) * outward(end) < 0 or not end.lanes):
             raise InputError("Targets lie behind a goal line. Tap inside one, or go back and move the line.")
-        figure, lane = outline_at(self.surface, at), lane_at(end, at[1])
+        lane = lane_at(end, at[1])
+        figure = outline_at(self.surface, at)
         if under and not (figure and area_of(figure).area < NESTED_SHARE * _area(under[0]).area):
             return Outcome({}, select=under[0].id)
+        figure = self._band(end, lane, at, figure)
         note = "" if figure else "No painted outline shows here, so drag this one into shape, or remove it."
         name = next(self._free_ids(end.name, lane))
         keys = {"id": name, "end": end.name, "lane": lane, **NOTHING, **_place(figure or circle(at, BY_HAND_MM))}
         return Outcome(_stacked([*map(Zone.model_dump, self.board.zones), keys]), note, name)
+
+    def _band(self, end: End, lane: str, at: Point, found: Figure | None) -> Figure | None:
+        """What was found, unless the end is ruled right across, like a shuffleboard's: then the lane between two lines."""
+        top, bottom = next(span for name, span in end.lanes.items() if name == lane)
+        low, high = sorted((end.goal, end.edge))
+        ruled = [line for line in ruled_lines(self.surface) if low + BY_HAND_MM < line.middle < high - BY_HAND_MM]
+        if not ruled or (found and np.ptp(area_of(found).bounds[1::2]) < ACROSS_SHARE * self.board.size[1]):
+            return found
+        left = max([low, *(line.middle for line in ruled if line.middle < at[0])])
+        right = min([high, *(line.middle for line in ruled if line.middle >= at[0])])
+        return polygon([(left, top), (right, top), (right, bottom), (left, bottom)])
 
     def _free_ids(self, end: str, lane: str) -> Iterator[str]:
         taken = {zone.id for zone in self.board.zones}
@@ -66,7 +82,7 @@ class Targets:
             return self._with(zone, in_lane(zone, lane) | {"end": end.name} | _place(moved))
 
         ink = Ink.DOUBT if zone.result == UNSET else Ink.LINE
-        shapes = [figures.inked(figure, ink), Label(_label_place(zone, figure), tag(zone), ink)]
+        shapes = [figures.inked(figure, ink), Label(_label_place(figure), tag(zone), ink)]
         choices = [
             *(Choice(it.label, "Worth", partial(self._set, zone, it), it.is_that_of(zone)) for it in worths(zone.lane)),
             *(
@@ -129,11 +145,10 @@ def _figure(zone: Zone) -> Figure | None:
     return polygon(zone.polygon) if zone.polygon else None
 
 
-def _label_place(zone: Zone, figure: Figure) -> Point:
-    """Rings share a centre, so each is named near its rim."""
-    middle = area_of(figure).centroid
-    raised_mm = figure.radius - RING_LABEL_MM if zone.lane == "kick" and isinstance(figure, Circle) else 0
-    return middle.x, middle.y - raised_mm
+def _label_place(figure: Figure) -> Point:
+    """By the top of the outline, so that what is painted on the target still shows beside it."""
+    area = area_of(figure)
+    return area.centroid.x, area.bounds[1] + LABEL_INSET_MM
 
 
 def _area(zone: Zone) -> shapely.Geometry:

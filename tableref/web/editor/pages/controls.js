@@ -5,6 +5,11 @@ import { button, el, view } from "/static/dom.js";
 const UNITS = { mm: "Millimetres", cm: "Centimetres", in: "Inches" };
 const PAPERS = { a4: "A4 sheets", letter: "Letter sheets", whole: "One large sheet" };
 
+const LONG_ASPECT = 2.4;
+
+/** A long table takes the whole width, with the keys below it. */
+export const benchClass = ({ size }) => (size[0] / size[1] > LONG_ASPECT ? "bench long" : "bench");
+
 export const heading = (question, help) => el("header", {}, el("h1", {}, question), el("p", { class: "muted" }, help));
 
 export const nextKey = (editor, label = "Next") => button(label, () => editor.next(), { class: "primary" });

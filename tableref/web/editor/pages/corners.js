@@ -43,7 +43,7 @@ export function cornersStep(editor) {
         el("h2", {}, "How large is that surface?"),
         el("div", { class: "pair" }, field("Length", length), field("Width", width)),
         unitField(editor),
-        el("small", {}, "Measure between the same corners, to a millimetre. You may type 122 cm, 121,9 or 47 15/16 in."),
+        el("small", {}, "Measure between the same corners, to a millimetre. Any unit will do, with a decimal point or comma."),
         board && el("small", {}, "A new size, or turning it round, clears your marks. Undo brings them back."),
       ),
       el(

@@ -43,7 +43,7 @@ export function piecesStep(editor) {
     "div",
     { class: "bench" },
     heading("How large are the pieces?", HELP),
-    el("div", { class: "stack" }, el("div", { class: "options" }, photoKeys(editor, "pieces")), stage.element),
+    el("div", { class: "stack" }, stage.element, el("div", { class: "options" }, photoKeys(editor, "pieces"))),
     el("div", { class: "stack" }, el("div", { class: "card stack" }, tabs, task, closeView, measures.element, unitField(editor)), nextKey(editor)),
   );
 }

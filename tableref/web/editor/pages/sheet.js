@@ -2,8 +2,10 @@
 
 import { button, el, reporting } from "/static/dom.js";
 import { ask } from "/static/forms.js";
-import { Measures, heading, nextKey, notices, region } from "./controls.js";
+import { Measures, benchClass, heading, nextKey, notices, region } from "./controls.js";
 import { Stage } from "./stage.js";
+
+const NARROW = "(max-width: 860px)";
 
 function keypad(choices, press) {
   const key = ({ label, chosen, inputs }) => {
@@ -20,11 +22,11 @@ export function sheetStep(editor, index) {
   const stage = new Stage("The table, from straight above", (at, reach) => editor.send("tap", { sheet: index, at, reach }));
   const measures = new Measures(editor);
   const [title, showTitle] = region((part) => part && el("div", {}, el("h2", {}, part.label), el("small", {}, part.help)));
-  const [keys, showKeys] = region((part) => part && keypad(part.choices, press(part.key)));
-  const panel = el("section", { class: "card stack", "aria-label": "The chosen part" }, title, measures.element, keys);
+  const [keys, showKeys] = region((part) => part && keypad(part.choices, press(part.key)), { class: "groups" });
+  const panel = el("section", { class: "card stack part", "aria-label": "The chosen part" }, title, measures.element, keys);
   const partKey = ({ key, label, chosen }) => button(label, () => editor.send("select", { part: key }), { "aria-pressed": String(chosen) });
   const [list, showList] = region((parts) => parts.map(partKey), { class: "card keys" });
-  const [commands, showCommands] = region((choices) => keypad(choices, press(null)), { class: "card stack" });
+  const [commands, showCommands] = region((choices) => keypad(choices, press(null)), { class: "card groups" });
   const [problems, showProblems] = region(notices);
   let shown;
 
@@ -38,7 +40,9 @@ export function sheetStep(editor, index) {
     showList(listed ? parts.map(({ key, label }) => ({ key, label, chosen: key === selected?.key })) : []);
     showCommands(choices);
     showProblems(index ? [] : warnings);
+    const first = !stage.plan.size;
     await stage.open(surface, size);
+    if (first && !listed && matchMedia(NARROW).matches) stage.fillHeight();
     const shapes = (chosen) => parts.filter(({ key }) => (key === selected?.key) === chosen).flatMap((part) => part.shapes);
     stage.plan.draw(shapes(false), "shapes");
     stage.plan.draw(shapes(true), "focus");
@@ -52,9 +56,9 @@ export function sheetStep(editor, index) {
   const help = `${sheet().help}${sheet().listed ? " Tap one that is wrong, and drag it." : ""}`;
   return el(
     "div",
-    { class: "bench" },
+    { class: benchClass(editor.draft.board) },
     heading(sheet().question, help),
     stage.element,
-    el("div", { class: "stack" }, problems, panel, list, commands, nextKey(editor, sheet().listed ? "They are right" : "Next")),
+    el("div", { class: "stack side" }, problems, panel, list, commands, nextKey(editor, sheet().listed ? "They are right" : "Next")),
   );
 }

@@ -7,7 +7,8 @@ import { Picture } from "/static/picture.js";
 const UNITS_PER_MM = 2.5;
 const ZOOM_STEP = 1.8;
 const MOST_ZOOM = 11;
-const GRIP_PX = 14;
+const GRIP_PX = matchMedia("(pointer: coarse)").matches ? 16 : 10;
+const STILL_PX = 3;
 const HANDLES_ACROSS = 40;
 
 export const pictureUrl = (name) => `api/pictures/${name}`;
@@ -39,8 +40,13 @@ export class Stage {
     const zooms = el("div", { class: "row zooms" }, zoom("−", "Zoom out", 1 / ZOOM_STEP), zoom("+", "Zoom in", ZOOM_STEP));
     this.element = el("div", { class: `stage ${ontap ? "tappable" : ""}` }, this.window, zooms);
     for (const name of ["shapes", "focus", "handles"]) this.plan.layer(name);
+    let down;
+    this.plan.canvas.addEventListener("pointerdown", (event) => (down = event));
     const tap = (event) => {
-      if (!ontap || !this.plan.size || event.target.closest(".handle")) return null;
+      const handle = event.target.closest(".handle");
+      // The first handle lies on the middle of its part, where a smaller one may be waiting for a tap.
+      const still = down && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < STILL_PX;
+      if (!ontap || !this.plan.size || (handle && !(still && handle === this.handles.grips[0] && this.handles.grips.length > 1))) return null;
       const reach = (GRIP_PX * this.#dot) / (this.plan.inMm ? UNITS_PER_MM : 1);
       return ontap(this.plan.fromUnits(this.plan.pixel(event)), reach);
     };
@@ -67,6 +73,13 @@ export class Stage {
     this.handles?.remove();
     this.handles = new Handles(this.plan, before, { onchange, outline });
     this.handles.grips[focused]?.focus({ preventScroll: true });
+  }
+
+  /** Magnifies until the picture is as tall as its window may be, which on a phone makes a target a fingertip wide. */
+  fillHeight() {
+    const tallest = (parseFloat(getComputedStyle(this.element).getPropertyValue("--tallest")) * innerHeight) / 100;
+    this.#magnify(tallest / this.plan.element.clientHeight);
+    this.window.scrollLeft = 0;
   }
 
   /** Scrolls a place into the window, if it is out of it. */
