@@ -9,21 +9,23 @@ from tableref.games import GAMES
 from tests.support.recordings import ENCODINGS
 from vision.videos import Video
 
-SECONDS = 10.5
+FIRST_SECONDS = 10
 SETTLED_S = 1.0
 
 
 def run(footage, scratch, games=GAMES, names=tuple(ENCODINGS)):
     clips = [clip for game in games for clip in footage.clips(game)[:1]]
-    print_table(f"Events right in the first {SECONDS:g} s", *(clip.game for clip in clips))
+    print_table(f"Events right in the first {FIRST_SECONDS} s", *(clip.game for clip in clips))
     for name in names:
         print_row(name.partition(".")[0], *(_result(clip, name, scratch) for clip in clips))
 
 
 def _result(clip, name, scratch):
     video = Video(clip.video)
-    encoded = ENCODINGS[name](scratch / name, takewhile(lambda frame: frame.t < SECONDS, video.frames()))
-    truth = clip.truth | {"events": [event for event in clip.truth["events"] if event["t"] < SECONDS - SETTLED_S]}
+    truth = clip.truth | {"events": [event for event in clip.truth["events"] if event["t"] < FIRST_SECONDS]}
+    end_t = max(event.get("ended", event["t"]) for event in truth["events"]) + SETTLED_S
+    end_t = video.times[-1] if truth["events"] == clip.truth["events"] else end_t
+    encoded = ENCODINGS[name](scratch / name, takewhile(lambda frame: frame.t <= end_t, video.frames()))
     if name.startswith("mirrored"):
         truth["args"] = [_mirrored(word, video.size[0]) for word in truth.get("args", [])]
     wanted, found, right = count_events(replace(clip, truth=truth), encoded)
