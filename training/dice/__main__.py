@@ -42,6 +42,7 @@ def train(stage: str, folder: Path, schedule: fitting.Schedule, seed: int, start
     torch.set_flush_denormal(True)
     rng, scenes, checkpoint = np.random.default_rng(seed), load_library(folder), folder / f"{stage}.pt"
     network = Finder() if stage == "finder" else Reader()
+    decoys = []
     if stage == "finder":
         batch, loss = partial(fitting.finder_batch, rng, scenes), fitting.finder_loss
     else:
@@ -50,6 +51,7 @@ def train(stage: str, folder: Path, schedule: fitting.Schedule, seed: int, start
         batch, loss = partial(fitting.reader_batch, rng, scenes, decoys), fitting.reader_loss
     if start:
         restore(network, start / f"{stage}.onnx", torch.from_numpy(np.concatenate([batch()[0] for _ in range(4)])))
+        decoys[:] = fitting.stress_hardest(rng, network, decoys)
     fitting.fit(network, batch, loss, schedule, checkpoint)
     export(network, checkpoint.with_suffix(".onnx"))
 

@@ -133,6 +133,8 @@ def _pips_at(make: Make, numbers: Image, points: Image) -> tuple[Image, Image, I
         spread = np.where(face == 6, np.float32(six_spread), np.float32(make.spread))
         along = points[lying, each]
         cell = np.clip(np.rint(along / spread), -1, 1) * (face != 1)
+        if not cells:  # A six has no middle column, so its two may stand close.
+            cell = np.where(face == 6, np.copysign(1, along), cell)
         offsets[lying, each] = along - cell * spread
         cells.append(cell.astype(int) + 1)
     offsets /= np.where(face == 1, np.float32(make.ace_radius), np.float32(make.pip_radius))

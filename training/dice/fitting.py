@@ -22,8 +22,9 @@ from vision.pocket_afl.inputs import CLASSES, NO_DIE, reader_input
 
 FINDER_BATCH = 16
 READER_BATCH = 64
-MINED_A_BATCH, RANDOM_A_BATCH, SPOTTED_A_BATCH = 12, 3, 4
+MINED_A_BATCH, RANDOM_A_BATCH, SPOTTED_A_BATCH = 15, 2, 4
 """The decoys in each of the reader's batches. The rest are dice."""
+MOST_REPEATS = 12
 REPORT_STEPS = 250
 WARMING_SHARE = 0.04
 
@@ -56,6 +57,19 @@ def mine_decoys(finder_path: Path, scenes: list[Scene]) -> list[Spot]:
         for proposal in propose_at(finder, scene.picture, (1.2, 1.7, 2.4, 3.4)[index % 4])
     )
     return [spot for spot in spots if not spot.holds_a_die()]
+
+
+def stress_hardest(rng: Generator, reader: nn.Module, decoys: list[Spot]) -> list[Spot]:
+    """The decoys, each repeated according to how much it fools a reader that has already been trained."""
+    stressed = []
+    for start in range(0, len(decoys), READER_BATCH):
+        spots = decoys[start : start + READER_BATCH]
+        patches = reader_input(np.stack([samples.decoy_sample(rng, spot)[0] for spot in spots]))
+        with torch.no_grad():
+            fooled = 1 - reader.eval()(torch.from_numpy(patches))[:, :CLASSES].softmax(dim=1)[:, NO_DIE]
+        for spot, chance in zip(spots, fooled.tolist(), strict=True):
+            stressed += [spot] * (1 + round(MOST_REPEATS * chance))
+    return stressed
 
 
 def finder_loss(cells: Tensor, truth: Tensor) -> Tensor:

@@ -9,13 +9,15 @@ from numpy.random import Generator
 
 from calibration.arrays import Floats, Image
 from training.dice.cube import Light, Make, Sprite, draw, numbering, pose
-from training.dice.surfaces import any_colour, noise, surface
+from training.dice.surfaces import any_colour, jumble, noise, surface
 from vision.pocket_afl.inputs import UNREADABLE
 
 SCENE_PX = 176
 OVERHEAD_DEGREES = 36
 """Up to this lean the top face is the one seen most squarely, so it may lean any way. Past it, it is the uppermost."""
 STEEPEST_DEGREES = 56
+JUMBLES = 0.25
+"""The share of scenes that are heaps of other things."""
 
 
 @dataclass(frozen=True)
@@ -56,13 +58,17 @@ def any_make(rng: Generator, table: Floats) -> Make:
         ace_radius = rng.uniform(0.2, 0.45)
     elif rng.random() < 0.15:
         ace_radius *= rng.uniform(1, 1.6)
+    columns = spread * (rng.uniform(0.48, 0.8) if rng.random() < 0.6 else rng.uniform(0.8, 1.03))
     return Make(
         body,
         inks,
         pip_radius,
         ace_radius,
         spread,
-        six_spread=(spread * rng.uniform(0.8, 1.03), min(0.64, max(spread * rng.uniform(1, 1.15), 2.1 * pip_radius))),
+        six_spread=(
+            max(columns, 1.15 * pip_radius),
+            min(0.64, max(spread * rng.uniform(0.85, 1.15), 2.1 * pip_radius)),
+        ),
         edge_radius=rng.uniform(0.04, 0.36),
         ball_radius=rng.uniform(1.27, 1.5) if rng.random() < 0.55 else 1.75,
         dimple=rng.uniform(0, 0.9),
@@ -180,6 +186,8 @@ def photograph(rng: Generator, picture: Image, side_px: float) -> Image:
 
 def render_scene(rng: Generator, size: int = SCENE_PX) -> Scene:
     """Most hold a few small dice. Some hold none, and some a close-up, whose pips must not pass for dice."""
+    if rng.random() < JUMBLES:
+        return Scene(photograph(rng, _light_unevenly(rng, jumble(rng, size)), 25), (), upright=False)
     close_up, upright = rng.random() < 0.07, rng.random() < 0.14
     side_px = rng.uniform(60, 130) if close_up else rng.uniform(22, 40)
     degrees = rng.uniform(30, STEEPEST_DEGREES) if upright else rng.random() ** 1.2 * OVERHEAD_DEGREES

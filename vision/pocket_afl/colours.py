@@ -7,9 +7,8 @@ import numpy as np
 from calibration.arrays import Image
 from vision.pocket_afl.inputs import PATCH_PX, PATCH_SIDES, cut, view_of
 from vision.pocket_afl.observations import Colour, Point
+from vision.pocket_afl.paint import pips_and_body
 
-BODY_RADIUS_SIDES = 0.4
-PIP_RADIUS_SIDES = 0.13
 HUES_DEGREES = (
     (16, Colour.RED),
     (36, Colour.ORANGE),
@@ -37,12 +36,8 @@ def colour_at(bgr: Image, px: Point, side_px: float) -> Colour:
 
 def name_colour(patch: Image, pips_sides: Image) -> Colour:
     """From the reader's patch, and the pips in sides from its middle."""
-    grid = (np.indices((PATCH_PX, PATCH_PX))[::-1].transpose(1, 2, 0) - (PATCH_PX - 1) / 2) * PATCH_SIDES / PATCH_PX
-    from_pips = np.linalg.norm(grid[:, :, None] - pips_sides, axis=3).min(axis=2, initial=1.0)
-    face = np.linalg.norm(grid, axis=2) < BODY_RADIUS_SIDES
-    clear = face & (from_pips >= min(PIP_RADIUS_SIDES, np.median(from_pips[face])))
+    inked, clear = pips_and_body(pips_sides)
     body = np.median(patch[clear], axis=0) / 255
-    inked = from_pips < PIP_RADIUS_SIDES / 2
     # Exposure can make white look grey and black look grey; the pips say which it is.
     pale = bool(body.mean() > (patch[inked].mean() / 255 if inked.any() else 0.35))
     hue, saturation, value = colorsys.rgb_to_hsv(*body[::-1])

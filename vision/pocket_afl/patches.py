@@ -11,6 +11,12 @@ from vision.pocket_afl.finder import Proposal
 from vision.pocket_afl.inputs import CLASSES, NO_DIE, PATCH_PX, PATCH_SIDES, PIP_MAP_PX, cut, reader_input, view_of
 
 FAINTEST_PIP = 0.15
+CLEAR_PIP = 0.5
+"""A pip this strong on the map cannot be left out of the count."""
+PIP_REACH_PX = 1.3
+"""How far one pip lights the map."""
+SHARING_ROUNDS = 12
+EVEN_SHARE = 0.6
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,34 @@ class Reading:
             shift = np.array([around.sum(axis=0) @ steps, around.sum(axis=1) @ steps]) / around.sum()
             found.append((column + shift[0], row + shift[1], around[1, 1]))
         table = np.array(sorted(found, key=lambda peak: -peak[2])).reshape(-1, 3)
-        return (table[:, :2] - (PIP_MAP_PX - 1) / 2) * PATCH_SIDES / PIP_MAP_PX, table[:, 2]
+        return _in_sides(table[:, :2]), table[:, 2]
+
+    def clear_pips(self) -> Floats:
+        pips, strengths = self.pips()
+        return pips[strengths > CLEAR_PIP]
+
+    def crowded_pips(self, count: int) -> Floats | None:
+        """For pips so close that their peaks run together: that many, if they share the map evenly and fill it."""
+        lit = self.pip_map > FAINTEST_PIP
+        cells, weights = np.argwhere(lit)[:, ::-1].astype(float), self.pip_map[lit]
+        seeds: list[Floats] = []
+        for cell in cells[np.argsort(-weights)]:
+            if len(seeds) < count and all(np.hypot(*(cell - seed)) > PIP_REACH_PX for seed in seeds):
+                seeds.append(cell)
+        if len(seeds) < count:
+            return None
+        pips = np.array(seeds)
+        for _ in range(SHARING_ROUNDS):
+            apart = np.linalg.norm(cells[:, None] - pips, axis=2)
+            claims = np.exp(-2 * (apart**2 - apart.min(axis=1, keepdims=True) ** 2))
+            shares = claims / claims.sum(axis=1, keepdims=True) * weights[:, None]
+            pips = shares.T @ cells / shares.sum(axis=0)[:, None]
+        even = shares.sum(axis=0).min() >= EVEN_SHARE * weights.sum() / count
+        return _in_sides(pips) if even and (apart.min(axis=1)[weights > CLEAR_PIP] < PIP_REACH_PX).all() else None
+
+
+def _in_sides(map_px: Floats) -> Floats:
+    return (map_px - (PIP_MAP_PX - 1) / 2) * PATCH_SIDES / PIP_MAP_PX
 
 
 def read_places(reader: cv2.dnn.Net, bgr: Image, places: Sequence[Proposal], views: Sequence[Floats]) -> list[Reading]:

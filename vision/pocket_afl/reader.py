@@ -12,7 +12,8 @@ from vision.pocket_afl.finder import Proposal, propose
 from vision.pocket_afl.inputs import UNREADABLE, turn
 from vision.pocket_afl.layouts import forms_a_face
 from vision.pocket_afl.observations import Die, Point
-from vision.pocket_afl.patches import Reading, read_places
+from vision.pocket_afl.paint import looks_painted
+from vision.pocket_afl.patches import CLEAR_PIP, Reading, read_places
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
@@ -27,9 +28,12 @@ LONGEST_SEARCH_PX = 1400
 MOST_PROPOSALS = 300
 WORTH_A_SECOND_LOOK = 0.2
 LEAST_PRESENCE = 0.7
+LONE_PRESENCE = 0.9
+"""Doubtful dice are believed only in the company of one this likely: a busy picture always holds something like one."""
+CERTAIN_PRESENCE = 0.985
 LEAST_CONFIDENCE = 0.6
-CLEAR_PIP = 0.5
-"""A pip this strong on the map cannot be left out of the count."""
+CROWDED_FACE = 5
+"""The pips of lower faces lie too far apart to run together."""
 APART_SIDES = 0.7
 """Two cubes cannot be closer than a side; seen from low down, their tops look a little closer."""
 SURE = 0.95
@@ -62,8 +66,7 @@ class DiceReader:
         hopeful = sorted((each for each in glances if each.presence > WORTH_A_SECOND_LOOK), key=_doubt)
         places = _distinct([each.corrected for each in hopeful])
         readings = read_places(self._reader, bgr, places, VIEWS[: effort.views])
-        dice = [_die(reading) for reading in sorted(readings, key=_doubt) if reading.presence >= LEAST_PRESENCE]
-        return tuple(sorted(_plausible(dice), key=lambda die: die.px))
+        return _dice_among(readings)
 
     def _proposals(self, bgr: Image, effort: Effort, box: Box | None) -> list[Proposal]:
         left, top, right, bottom = box or (0, 0, bgr.shape[1], bgr.shape[0])
@@ -73,6 +76,18 @@ class DiceReader:
         return _distinct([Proposal(each.centre + np.array([left, top]), each.side_px) for each in found])[
             :MOST_PROPOSALS
         ]
+
+
+def _dice_among(readings: list[Reading]) -> tuple[Die, ...]:
+    likely = [each for each in sorted(readings, key=_doubt) if each.presence >= LEAST_PRESENCE and _is_solid(each)]
+    if not any(each.presence >= LONE_PRESENCE for each in likely):
+        return ()
+    return tuple(sorted(_plausible([_die(each) for each in likely]), key=lambda die: die.px))
+
+
+def _is_solid(reading: Reading) -> bool:
+    """Unless the network has no doubt, the picture itself must bear it out."""
+    return reading.presence >= CERTAIN_PRESENCE or looks_painted(reading.patch, reading.clear_pips())
 
 
 def _doubt(reading: Reading) -> float:
@@ -92,23 +107,34 @@ def _distinct(places: list[Proposal]) -> list[Proposal]:
 
 
 def _die(reading: Reading) -> Die:
-    pips, strengths = reading.pips()
-    place, top = reading.place, reading.corrected
     face = int(reading.chances[1:UNREADABLE].argmax()) + 1
     confidence = float(reading.chances[face])
-    pips_px = place.centre + pips * place.side_px
-    counted = len(pips) >= face and not (strengths[face:] > CLEAR_PIP).any()
-    read = confidence >= LEAST_CONFIDENCE and counted and forms_a_face((pips_px[:face] - top.centre) / top.side_px)
-    shown = face if read else int((strengths > CLEAR_PIP).sum())
+    counted = _pips_of(reading, face) if confidence >= LEAST_CONFIDENCE else None
+    pips = reading.clear_pips() if counted is None else counted
     return Die(
-        px=_point(top.centre),
-        face=face if read else None,
-        colour=name_colour(reading.patch, pips[:shown]),
-        side_px=round(top.side_px, 1),
+        px=_point(reading.corrected.centre),
+        face=None if counted is None else face,
+        colour=name_colour(reading.patch, pips),
+        side_px=round(reading.corrected.side_px, 1),
         confidence=round(confidence, 3),
-        pips=tuple(map(_point, pips_px[:shown])),
+        pips=tuple(map(_point, reading.place.centre + pips * reading.place.side_px)),
         lean=_point(reading.lean, digits=2),
     )
+
+
+def _pips_of(reading: Reading, face: int) -> Floats | None:
+    """The pips, if there are as many as the face has, and they lie as its pips do."""
+    (peaks, strengths), place, top = reading.pips(), reading.place, reading.corrected
+    if (strengths[face:] > CLEAR_PIP).any():
+        return None
+
+    def fit(pips: Floats) -> bool:
+        return len(pips) == face and forms_a_face((place.centre + pips * place.side_px - top.centre) / top.side_px)
+
+    if fit(peaks[:face]):
+        return peaks[:face]
+    crowded = reading.crowded_pips(face) if face >= CROWDED_FACE else None
+    return crowded if crowded is not None and fit(crowded) else None
 
 
 def _point(xy: Floats, digits: int = 1) -> Point:
