@@ -19,6 +19,7 @@ from calibration.carrom.survey import (
     SIZE_MM,
     Survey,
     along_the_lines,
+    most_regular,
     on_round_pockets,
     to_the_frame,
 )
@@ -33,6 +34,7 @@ STANDARD_LINES = Drivelines(
     back=104, back_width=5, front=132.5, front_width=1, red_dot=110, blue_dot=151, dot_diameter=31.8
 )
 CLICK_SIGMA_MM, FOUND_SIGMA_MM, UNSEEN_SIGMA_MM = 3.0, 6.0, 20.0
+SEEN_SCORE = 0.15
 LEAST_SIDE_PX = 120
 """Any smaller, and a puck is five pixels across."""
 BEYOND_THE_PICTURE = 0.5
@@ -41,6 +43,10 @@ FINEST_MM_PER_PX = 0.5
 SIZE_SIGMA = 0.1
 """The share by which real boards differ from the standard size, and so a taped height from the one in its terms."""
 POCKETS_HINT = 'give the centres of its four pockets, clockwise from the top left: --pockets "x,y x,y x,y x,y"'
+NO_LINES = "the base lines do not show, so they are taken to be where the standard has them"
+POCKETS_IN_DOUBT = (
+    "a pocket is unclear, so it is placed by the rest of the board; if the outline is off, give --pockets"
+)
 
 
 def calibrate_carrom(
@@ -49,27 +55,29 @@ def calibrate_carrom(
     """The board in this picture as measured, with south nearest the bottom. Given pockets replace the search."""
     check_height(camera_height_mm)
     size_px = image_bgr.shape[1], image_bgr.shape[0]
-    pockets, sigmas_mm = _found(image_bgr) if pockets_px is None else _clicked(pockets_px, size_px)
-    survey = Survey.of_pockets(size_px, pockets, sigmas_mm)
-    small = Picture(image_bgr, survey.camera).no_finer_than(FINEST_MM_PER_PX, np.divide(SIZE_MM, 2)).bgr
-    for step in (along_the_lines, on_round_pockets, along_the_lines, to_the_frame):
+    starts = _found(image_bgr) if pockets_px is None else [_clicked(pockets_px, size_px)]
+    surveys = [Survey.of_pockets(size_px, pockets, sigmas_mm) for pockets, sigmas_mm in starts]
+    small = Picture(image_bgr, surveys[0].camera).no_finer_than(FINEST_MM_PER_PX, np.divide(SIZE_MM, 2)).bgr
+    survey = most_regular([along_the_lines(each, small) for each in surveys], small)
+    for step in (on_round_pockets, along_the_lines, to_the_frame):
         survey = step(survey, small)
     drivelines = _drivelines(survey.plan(small)) if survey.line_marks else None
     height = None if camera_height_mm is None else Height(camera_height_mm, SIZE_SIGMA)
     table = Table.of_fit(Design(NAME, _board(survey, drivelines), None), survey.fit(height))
-    warnings = (
-        () if drivelines else ("the base lines do not show, so they are taken to be where the standard has them",)
-    )
+    in_doubt = pockets_px is None and not survey.pockets_agree.all()
+    warnings = (NO_LINES,) * (drivelines is None) + (POCKETS_IN_DOUBT,) * in_doubt
     return with_snapshot(replace(table, warnings=warnings + fit_warnings(table, taped=True)), image_bgr)
 
 
-def _found(bgr: Image) -> tuple[Floats, Floats]:
+def _found(bgr: Image) -> list[tuple[Floats, Floats]]:
     if blind := blindness(bgr[::4, ::4, 1]):
         raise CalibrationError(f"{NAME}: no board is in the picture: {blind}")
-    sighting = find_board(bgr) if min(bgr.shape[:2]) >= LEAST_SIDE_PX else None
-    if sighting is None:
+    sightings = find_board(bgr) if min(bgr.shape[:2]) >= LEAST_SIDE_PX else []
+    if not sightings:
         raise CalibrationError(f"{NAME}: no board with four pockets is in the picture; if one is, {POCKETS_HINT}")
-    return sighting.pockets_px, np.where(sighting.scores > 0, FOUND_SIGMA_MM, UNSEEN_SIGMA_MM)
+    return [
+        (each.pockets_px, np.where(each.scores > SEEN_SCORE, FOUND_SIGMA_MM, UNSEEN_SIGMA_MM)) for each in sightings
+    ]
 
 
 def _clicked(pockets_px: ArrayLike, size_px: tuple[int, int]) -> tuple[Floats, Floats]:

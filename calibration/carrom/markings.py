@@ -32,7 +32,7 @@ CIRCLE_RADII_MM = tuple(float(radius) for radius in range(9, 20))
 CLEAR_CIRCLE = 0.45
 RINGED = 1.2
 FRAME_STEP = 0.02
-"""In log levels a millimetre: the foot of the frame is at least this sharp, and the edge of its shadow seldom is."""
+"""As a share of the light, a millimetre: the foot of the frame is this sharp, and its shadow seldom is."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +106,8 @@ class Plan:
             if (lens - foot) @ (within - foot) < 0 or not self.camera.sees(foot):
                 continue
             stretch = tones[:, MARGIN_MM + round(0.15 * self.side_mm) : MARGIN_MM + round(0.85 * self.side_mm) : 8]
+            # On a logarithmic scale a blurred edge would seem steepest at its dark end, well inside the frame.
+            stretch = np.exp(stretch - np.median(stretch[rows[-1] + MARGIN_MM], 0))
             steps = np.median(np.abs(stretch[rows + MARGIN_MM + 1] - stretch[rows + MARGIN_MM - 1]).max(-1), 1) / 2
             crests = (steps > max(FRAME_STEP, 0.3 * steps.max())) & (steps >= np.roll(steps, 1))
             if crests.any():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from calibration.arrays import Flags, Floats, Image
 from calibration.carrom.outlines import outlines
 from calibration.carrom.pockets import CORNERS, corner_arcs, matching_holes, with_texture
 
@@ -31,7 +31,15 @@ BLANK_SYMMETRY = 0.3
 """Added to the symmetry, since a worn board has hardly any pattern left."""
 SAME_SURFACE = 0.07
 """In log levels, how near the colour beyond the pockets must be to that within them to be more of the surface."""
-LEAST_MERIT = 0.14
+STATIONS = np.linspace(-0.7, 0.7, 15)
+OPEN_COST = 0.7
+"""The share of its merit that a board loses if no frame shows. Not all, since one may be of the surface's own wood."""
+FRAMED = 0.25
+"""A board that is open on more of the way round than this has to show a pattern."""
+LINED = 0.14
+"""In log levels. Grain and powder come to half of this."""
+LEAST_MERIT = 0.13
+RIVAL_MERIT, MOST_RIVALS = 0.7, 3
 
 
 @dataclass(frozen=True)
@@ -47,17 +55,21 @@ class Sighting:
         return float(np.sqrt(cv2.contourArea(self.pockets_px.astype(np.float32))))
 
 
-def find_board(bgr: Image) -> Sighting | None:
+def find_board(bgr: Image) -> list[Sighting]:
+    """The best sighting and any close rivals that lie elsewhere, best first. Empty if no board shows."""
     scale = min(1.0, WORK_PX / max(bgr.shape))
     small = cv2.resize(bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     textured = with_texture(small)
     sightings = [sighting for outline in outlines(small) for sighting in _sightings(textured, outline)]
     sightings = _distinct(sorted(sightings, key=lambda sighting: -sighting.scores.sum()))[:MOST_WEIGHED]
-    merits = [_merit(small, sighting) for sighting in sightings]
-    if max(merits, default=0) < LEAST_MERIT:
-        return None
-    best = sightings[int(np.argmax(merits))]
-    return replace(best, pockets_px=(best.pockets_px + 0.5) / scale - 0.5)
+    merits = np.array([_merit(small, sighting) for sighting in sightings])
+    if merits.max(initial=0) < LEAST_MERIT:
+        return []
+    rivals = [sightings[i] for i in np.argsort(-merits) if merits[i] > RIVAL_MERIT * merits.max()]
+    return [
+        replace(each, pockets_px=(each.pockets_px + 0.5) / scale - 0.5)
+        for each in _distinct(rivals, 0.04)[:MOST_RIVALS]
+    ]
 
 
 def _sightings(textured: Image, outline_px: Floats) -> Iterator[Sighting]:
@@ -82,25 +94,46 @@ def _distinct(sightings: Sequence[Sighting], share: float = 0.008) -> list[Sight
 
 
 def _merit(bgr: Image, sighting: Sighting) -> float:
-    """Good pockets about a symmetrical pattern, where the surface ends. Base circles fail the last, and have lines between."""
+    """Good pockets, where the surface ends, about a symmetrical pattern."""
+    open_sides = float(_surface_beyond(bgr, sighting, STATIONS).mean())
+    # A puck near a corner looks like a pocket, but has more of the surface behind it.
+    ends = _surface_beyond(bgr, sighting, np.array((1.0, -1.0)))
+    afloat = ends[:, 0] | np.roll(ends[:, 1], 1)
+    pockets = np.mean(sighting.scores * (1 - OPEN_COST * (1 - open_sides) * afloat))
     to_picture = _homography((CORNERS + 1) * (PATTERN_PX - 1) / 2, sighting.pockets_px)
-    view = _warped(bgr, to_picture, PATTERN_PX)
-    if _lines_between_pockets(view):
-        return 0.0
-    return float(sighting.scores.mean() * (symmetry(view) + BLANK_SYMMETRY) * (1 - _surface_beyond(bgr, sighting) ** 2))
+    pattern = symmetry(_warped(bgr, to_picture, PATTERN_PX)) + BLANK_SYMMETRY * max(1 - open_sides / FRAMED, 0)
+    return float(pockets * pattern * (1 - OPEN_COST * open_sides) / (1 + (_lining(bgr, sighting) / LINED) ** 4))
+
+
+def _strips(bgr: Image, sighting: Sighting, along: Floats, outward: Floats) -> Image:
+    """Log levels by side, station and distance from the middle, in units that put the pockets at 1.
+
+    The sides are north, east, south and west, and each starts at the pocket of its own number, at 1 along it.
+    """
+    points = np.concatenate([(-along[:, None] - 1j * outward) * 1j**side for side in range(4)])
+    px = cv2.perspectiveTransform(np.dstack([points.real, points.imag]), _homography(CORNERS, sighting.pockets_px))
+    colours = cv2.remap(bgr, px.astype(np.float32), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+    return np.asarray(np.log(colours + np.float32(20)).reshape(4, len(along), len(outward), 3))
+
+
+def _surface_beyond(bgr: Image, sighting: Sighting, along: Floats) -> Flags:
+    """By side and station, whether the surface goes on where the frame should be."""
+    beyond = 1 + 2 * sighting.pocket_share + np.array((0.04, 0.06, 0.08))
+    within = _strips(bgr, sighting, np.clip(along, -0.86, 0.86), np.array((0.86, 0.9))).mean(2, keepdims=True)
+    gaps = _strips(bgr, sighting, along, beyond) - within
+    return np.asarray((np.hypot(gaps.std(-1), gaps.mean(-1) / 3) < SAME_SURFACE).all(-1))
+
+
+def _lining(bgr: Image, sighting: Sighting) -> float:
+    """How dark a line runs close along two sides or more, as between base circles. Between pockets it is bare."""
+    tones = _strips(bgr, sighting, STATIONS, np.linspace(0.86, 1.08, 45))[..., 1].copy()
+    ink = cv2.morphologyEx(tones.reshape(-1, 45), cv2.MORPH_BLACKHAT, np.ones((1, 9), np.uint8))
+    return float(np.sort(np.median(ink[:, 6:-9].max(1).reshape(4, -1), 1))[2])
 
 
 def _ink(view: Image) -> Image:
     tones = np.log(view[..., 1] + np.float32(20))
     return np.asarray(np.minimum(cv2.morphologyEx(tones, cv2.MORPH_BLACKHAT, np.ones((7, 7), np.uint8)), FULL_INK))
-
-
-def _lines_between_pockets(view: Image) -> bool:
-    """Whether a line runs close along every side, as between base circles. Between pockets the surface is bare."""
-    ink, side = _ink(view), len(view)
-    strips = [np.rot90(ink, turn)[: side // 16, side // 4 : -side // 4] for turn in range(4)]
-    inks = sorted(np.median(cv2.dilate(strip.copy(), np.ones((5, 1), np.uint8)), 1)[3:].max() for strip in strips)
-    return bool(inks[1] > FULL_INK / 2 and inks[0] > FULL_INK / 3)
 
 
 def symmetry(view: Image) -> float:
@@ -110,19 +143,6 @@ def symmetry(view: Image) -> float:
     marks = cv2.GaussianBlur(ink, (0, 0), 1.2) - cv2.blur(ink, (17, 17))
     marks -= marks.mean()
     return float((marks * np.rot90(marks)).sum() / (np.square(marks).sum() + 1e-9))
-
-
-def _surface_beyond(bgr: Image, sighting: Sighting) -> float:
-    """The share of the way round on which the same surface goes on, unbroken, beyond the pockets."""
-    edge = 1 + 2 * sighting.pocket_share
-    across, along = np.meshgrid([0.8, *(edge + np.linspace(0.03, 0.2, 12))], np.linspace(-0.7, 0.7, 15))
-    sides = np.concatenate([(along + 1j * across) * 1j**turn for turn in range(4)])
-    px = cv2.perspectiveTransform(np.dstack([sides.real, sides.imag]), _homography(CORNERS, sighting.pockets_px))
-    colours = cv2.remap(bgr, *px.astype(np.float32).transpose(2, 0, 1), cv2.INTER_LINEAR)
-    tones = np.log(colours + 20.0)
-    gaps = tones[:, 1:] - tones[:, :1]
-    same = np.hypot(gaps.std(-1), gaps.mean(-1) / 3) < SAME_SURFACE
-    return float((same.mean(1) > 0.8).mean())
 
 
 def _homography(source: Floats, target: Floats) -> Floats:

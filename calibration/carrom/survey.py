@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from calibration.arrays import Flags, Floats, Image
 from calibration.camera import Camera
 from calibration.carrom.markings import MARGIN_MM, STATIONS, BaseLines, Plan
 from calibration.carrom.pockets import CORNERS, corner_arcs, matching_holes, with_texture
@@ -19,6 +19,7 @@ INSET_MM = POCKET_MM / 2 + 1
 """From the frame to the centre of a standard pocket."""
 SIZE_MM = (SIDE_MM, SIDE_MM)
 OUT_OF_SQUARE = 0.02
+CLEARLY_MORE_REGULAR = 0.04
 LINE_ROUNDS = 3
 LINE_SIGMA_MM = 0.7
 """Lines are printed, and pockets cut, only about this truly."""
@@ -55,13 +56,16 @@ class Survey:
         return pockets if self.line_marks is None else pockets + self.line_marks
 
     @property
+    def pockets_agree(self) -> Flags:
+        """Which were seen, and where the rest of the board implies."""
+        misses = np.linalg.norm(self.camera.unproject(self.pockets_px) - pocket_centres(self.inset_mm), axis=1)
+        return np.asarray((self.pocket_sigmas_mm < DOUBTFUL_SIGMA_MM) & (misses < POCKET_SLACK_MM))
+
+    @property
     def pockets_mm(self) -> Floats:
         """Each where it was seen, since they are not always cut square; one in doubt where the others imply."""
         seen, regular = self.camera.unproject(self.pockets_px), pocket_centres(self.inset_mm)
-        trusted = (self.pocket_sigmas_mm < DOUBTFUL_SIGMA_MM) & (
-            np.linalg.norm(seen - regular, axis=1) < self.pocket_mm / 2
-        )
-        return np.asarray(np.clip(np.where(trusted[:, None], seen, regular), 0, SIDE_MM))
+        return np.asarray(np.clip(np.where(self.pockets_agree[:, None], seen, regular), 0, SIDE_MM))
 
     def fit(self, height: Height | None = None) -> Fit:
         # From a square start the fit would hold the board square; from this one it finds the shape that it has.
@@ -81,6 +85,15 @@ def pocket_centres(inset_mm: float) -> Floats:
 def pattern_symmetry(plan: Plan) -> float:
     inside = plan.bgr[MARGIN_MM + 20 : -MARGIN_MM - 20, MARGIN_MM + 20 : -MARGIN_MM - 20]
     return symmetry(cv2.resize(inside, (PATTERN_PX, PATTERN_PX), interpolation=cv2.INTER_AREA))
+
+
+def most_regular(surveys: list[Survey], bgr: Image) -> Survey:
+    """The first, unless another makes the print clearly more symmetrical."""
+    if len(surveys) == 1:
+        return surveys[0]
+    symmetries = [pattern_symmetry(survey.plan(bgr)) for survey in surveys]
+    symmetries[0] += CLEARLY_MORE_REGULAR
+    return surveys[int(np.argmax(symmetries))]
 
 
 def along_the_lines(survey: Survey, bgr: Image) -> Survey:

@@ -62,7 +62,13 @@ class CarromBoard:
         """As a perfect calibration would give it."""
         along = self.base_circle[0]
         lines = Drivelines(
-            back=self.back, back_width=5, front=self.front, front_width=1, red_dot=along - 41, blue_dot=along, dot_diameter=32
+            back=self.back,
+            back_width=5,
+            front=self.front,
+            front_width=1,
+            red_dot=along - 41,
+            blue_dot=along,
+            dot_diameter=32,
         )
         board = PuckPoolBoard(
             game="puckpool",
@@ -128,7 +134,9 @@ class DiscSet:
     def solid(self, kind, xy, bottom=0.0):
         colour, diameter = getattr(self, kind), self.striker_diameter if kind == "striker" else self.puck_diameter
         rings = ((0.68, 0.85), (0.58, 1), (0.36, 0.85), (0.26, 1)) if self.turned else ()
-        marks = [mark(circle(xy, diameter * share), bottom + 8, tuple(np.multiply(colour, shade))) for share, shade in rings]
+        marks = [
+            mark(circle(xy, diameter * share), bottom + 8, tuple(np.multiply(colour, shade))) for share, shade in rings
+        ]
         return disc(xy, diameter, 8, colour, bottom, marks)
 
     def solids(self, layout):
@@ -138,7 +146,9 @@ class DiscSet:
         """Carrom's opening: the queen in two tight rings."""
         corners = [(self.puck_diameter + 0.2) * np.exp(1j * math.pi * (k / 3 + 0.05)) for k in range(6)]
         outer = [at for k in range(6) for at in (2 * corners[k], corners[k] + corners[(k + 1) % 6])]
-        pucks = [(("white", "black")[i % 2], MIDDLE + np.array((at.real, at.imag))) for i, at in enumerate(corners + outer)]
+        pucks = [
+            (("white", "black")[i % 2], MIDDLE + np.array((at.real, at.imag))) for i, at in enumerate(corners + outer)
+        ]
         return [("coloured", MIDDLE), *pucks]
 
     def scatter(self, rng, kinds, side=SIDE):

@@ -33,7 +33,7 @@ class Still:
 
 @cache
 def still(name):
-    path = ROOT / "fixtures/puckpool" / name
+    path = ROOT / "fixtures/puckpool/stills" / name
     truth = json.loads(path.with_suffix(".json").read_text())
     camera = Camera(**{key: tuple(part) if isinstance(part, list) else part for key, part in truth["camera"].items()})
     layout = [(each["kind"], (each["x"], each["y"])) for each in truth["objects"]]

@@ -21,7 +21,9 @@ CLEAN_QUALITY = 0.65
 """Below this the fit may have locked on to the edge of the shadow."""
 INTRUSION_COST = 0.04
 """The quality that a fit loses for each millimetre by which it cuts into another disc."""
-CENTRED_GROOVES = 0.4
+SNUG_WORTH, SNUG_MM = 0.05, 1.5
+"""What it gains for each disc that it just touches, as pucks in a rack do and a shadow's edge does not."""
+CENTRED_GROOVES = 0.55
 """Grooves show this well only about their true centre."""
 GROOVES_WORTH = 0.3
 """What a face that is all turned rings adds to the quality, for a worn puck has little else to show."""
@@ -144,8 +146,10 @@ def second_look(picture: Picture, candidate: Candidate, radius_mm: float, discs:
     fits = measure(picture, np.column_stack([starts, np.full(len(starts), radius_mm)]), candidate.level)
 
     def merit(fit: Candidate) -> float:
-        intrusion_mm = sum(max(fit.radius + o.radius - fit.gap_mm(o) - 1, 0) for o in discs if o is not candidate)
-        return fit.quality - INTRUSION_COST * intrusion_mm
+        clearances = [fit.gap_mm(other) - fit.radius - other.radius for other in discs if other is not candidate]
+        intrusion_mm = sum(max(-clearance - 1, 0) for clearance in clearances)
+        snug = sum(abs(clearance) < SNUG_MM for clearance in clearances)
+        return fit.quality - INTRUSION_COST * intrusion_mm + SNUG_WORTH * snug
 
     return max([candidate, *fits], key=merit)
 
@@ -160,12 +164,15 @@ def _toward_painted_rings(picture: Picture, circles: Floats, level: Level, tones
     """The move to the centre of a bold pattern of rings, which no shadow displaces. Next to none if there is none."""
     rings = tones[:, :, FACE].mean(1)
     slopes = np.gradient(rings, LOOK_REACHES[FACE], axis=1)
-    pull = np.einsum("nsrc,nrc->ns", tones[:, :, FACE] - rings[:, None], slopes) @ DIRECTIONS
+    departures = tones[:, :, FACE] - rings[:, None]
+    pull = np.einsum("nsrc,nrc->ns", departures, slopes) @ DIRECTIONS
     boldness = np.square(slopes).mean((1, 2))[:, None]
     move = -pull * circles[:, 2:] / (SPOKES / 2 * slopes[0].size * boldness + 1e-9)
     lens = np.array(picture.camera.position_mm)
     move += (lens[:2] - circles[:, :2]) * (level.top_mm - level.rim_mm) / lens[2]
-    return np.asarray(np.clip(move, -1.5, 1.5) * boldness**4 / (boldness**4 + BOLD_RINGS**8))
+    # A finger or a puck over part of the pattern would drag its centre.
+    whole = np.einsum("nsrc,nsrc->n", departures, departures) / departures[0].size < rings.var(1).mean(1)
+    return np.asarray(np.clip(move, -1.5, 1.5) * whole[:, None] * boldness**4 / (boldness**4 + BOLD_RINGS**8))
 
 
 def _grooves(tones: Image) -> Floats:

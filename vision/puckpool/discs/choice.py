@@ -45,8 +45,8 @@ BARE_TONES = 0.05
 BARE_QUALITY = 0.58
 RAGGED_QUALITY = 0.53
 """What a circle needs if its face is neither plain nor turned, as netting is not."""
-LONE_QUALITY = 0.37
-"""What one needs that touches no disc, and has no turned face nor a colour known from earlier pictures."""
+LONE_QUALITY = 0.39
+"""What a plain one needs if nothing hides its rim, and its colour is not known from earlier pictures."""
 OWN_COLOUR_WORTH = 0.25
 """The quality that it is worth to a would-be striker to look like no puck."""
 
@@ -75,6 +75,7 @@ class Chooser:
         sure, printed = self.sure(ranked)
         discs = apart(self._one_striker(sure))
         discs = [self._refit(disc, discs) for disc in discs]
+        discs = [each for each in discs if each.quality > RAGGED_QUALITY or each.grooves > TURNED_GROOVES or each.solid]
         discs += self._faint([each for each in ranked if each not in printed], discs)
         discs += self._packed(discs)
         discs += self._on_the_spot(ranked, discs)
@@ -83,14 +84,13 @@ class Chooser:
     def sure(self, ranked: Sequence[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
         """The clear circles that may be discs, and those that the board's print explains."""
         clear = distinct([each for each in ranked if each.quality >= SURE_QUALITY])
-        clear = [each for each in clear if each.quality > RAGGED_QUALITY or each.grooves > TURNED_GROOVES or each.solid]
         explained = self.prints.explain(clear, self.light) if clear else []
         printed = [each for each, is_print in zip(clear, explained, strict=True) if is_print]
         return self._not_mere_gaps([each for each in clear if each not in printed]), printed
 
     def _not_mere_gaps(self, clear: list[Candidate]) -> list[Candidate]:
-        """Lines can fence in a round patch of bare board. Unless the set has pucks of that colour, it must be clearer."""
-        clear = [each for each in clear if each.radius < ARROW_MM or not self._is_bare(each)]
+        """Lines can fence in a round patch of bare board. Unless pucks have that colour, it must be clearer."""
+        clear = [each for each in clear if each.radius < ARROW_MM or not self._is_bare(each, UNLIKE_WOOD)]
         if any(tone_gap(colour, self.light.wood) < UNLIKE_WOOD for colour in self.palette.values()):
             return clear
         doubtful = [each for each in clear if each.quality < BARE_QUALITY and self._is_bare(each)]
@@ -98,8 +98,8 @@ class Chooser:
             return clear
         return [each for each in clear if each not in doubtful]
 
-    def _is_bare(self, candidate: Candidate) -> bool:
-        return bool(tone_gap(self.light.colour(candidate), self.light.wood) < BARE_TONES and candidate.grooves < 0.1)
+    def _is_bare(self, candidate: Candidate, tones: float = BARE_TONES) -> bool:
+        return bool(tone_gap(self.light.colour(candidate), self.light.wood) < tones and candidate.grooves < 0.1)
 
     def _refit(self, candidate: Candidate, discs: Sequence[Candidate]) -> Candidate:
         return second_look(self.light.picture, candidate, self.sizes.radius_mm(candidate), discs)
@@ -155,7 +155,7 @@ class Chooser:
         neighbours = touching(candidate, discs) if candidate.quality > PACKED_QUALITY else 0
         turned = candidate.grooves > 2 * TURNED_GROOVES
         edged = turned or candidate.contrast > FAINT_CONTRAST
-        if candidate.quality < LONE_QUALITY and not (turned or touching(candidate, discs) or self._was_seen(colour)):
+        if not (turned or self._was_seen(colour) or self._has_cause_to_be_faint(candidate, discs, colour)):
             return False
         if tone_gap(colour, self.light.wood) > UNLIKE_WOOD:
             return edged and (familiar or (neighbours >= 1 and bool(dye(colour) > 2 * DYED_TINT)))
@@ -163,6 +163,13 @@ class Chooser:
             candidate.quality > SHADOWED_QUALITY and shadowed_alike(candidate, discs)
         )
         return familiar and raised and not self.sizes.is_striker(candidate)
+
+    def _has_cause_to_be_faint(self, candidate: Candidate, discs: Sequence[Candidate], colour: Floats) -> bool:
+        """A dark rim is lost against its neighbours. A pale one keeps the shade on its bevel, which print has not."""
+        if self.sizes.is_striker(candidate) and self.sizes.striker_mm is None:
+            return False
+        dark = colour.mean() < self.light.wood.mean() - UNLIKE_WOOD
+        return candidate.quality > LONE_QUALITY or bool(dark and touching(candidate, discs))
 
     def _was_seen(self, colour: Floats) -> bool:
         return any(tone_gap(colour, tones) < SAME_COLOUR for tones in self.palette.values())

@@ -75,10 +75,12 @@ def _between_sides(pallors: Floats, usual: float, palette: Palette) -> float:
     ordered = np.sort(np.append(pallors, [palette[kind] @ PALLOR for kind in ("black", "white") if kind in palette]))
     splits = [(ordered[:i], ordered[i:]) for i in range(1, len(ordered))]
     # The darker side has to be dark, or pale and stained pucks of one side would be parted.
+    # And if both are dark they must differ the more, for glare greys some black pucks.
     splits = [
         (dark, pale)
         for dark, pale in splits
-        if pale.mean() - dark.mean() > SIDES_APART and dark.mean() < usual + SIDES_APART / 4
+        if pale.mean() - dark.mean() > SIDES_APART + max(usual - pale.mean(), 0)
+        and dark.mean() < usual + SIDES_APART / 4
     ]
     if not splits:
         return usual

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from calibration.arrays import Flags, Floats, Image
 from calibration.boards import PuckPoolBoard
 from calibration.camera import Camera
 from calibration.carrom.picture import Picture
@@ -23,6 +23,9 @@ ON_PRINT_MM = 2.0
 """How near a circle must be to one in the board's picture to be that one."""
 OTHER_INK = 0.3
 """Tones. A board's picture may be a design, so its colours are only a rough guide."""
+SAME_HUE_DEGREES, FAINTEST_HUE = 20, 0.2
+BOLD_DOT = 0.12
+"""Tones by which a dot and the board around it differ from their mean."""
 MIDDLE_MM = 7.0
 """How far from the measured middle of a board with no picture its centre circle may be."""
 RACK_MM = 100.0
@@ -65,15 +68,13 @@ class PicturedPrints:
 
     def explain(self, candidates: Sequence[Candidate], light: Light) -> list[bool]:
         circles = np.array([on_the_surface(candidate, light.picture.camera) for candidate in candidates])
-        inks = np.median(read_spokes(self._picture, circles, 0.0, np.array([0.5]))[:, ::4, 0], 1)
-        inks = relit(inks, light.wood_bgr / self._wood_bgr * light.to_even)
+        rings = np.median(read_spokes(self._picture, circles, 0.0, LOOK_REACHES[FACE])[:, ::4], 1)
+        rings = relit(rings, light.wood_bgr / self._wood_bgr * light.to_even)
         seen = np.array([light.colour(candidate) for candidate in candidates])
-        alike = np.flatnonzero(
-            (tone_gap(inks, seen) < OTHER_INK) & (np.linalg.norm(tint(inks) - tint(seen), axis=1) < 2 * OTHER_INK)
-        )
-        explained = [False] * len(candidates)
+        alike = np.flatnonzero(_same_ink(rings[:, FACE.stop // 2], seen, light.wood))
+        explained: list[bool] = _same_bullseye(rings, np.array([each.rings[FACE] for each in candidates])).tolist()
         for i, quality in zip(alike, self._qualities(circles[alike]), strict=True):
-            explained[i] = quality > min(PRINTED_QUALITY, 0.7 * candidates[i].quality)
+            explained[i] |= quality > min(PRINTED_QUALITY, 0.7 * candidates[i].quality)
         return explained
 
     def has_circle(self, candidate: Candidate, light: Light) -> bool:
@@ -150,6 +151,23 @@ class MirroredPrints:
     @property
     def _middle(self) -> Floats:
         return np.array(self.board.size) / 2
+
+
+def _same_ink(inks: Floats, seen: Floats, wood: Floats) -> Flags:
+    """Whether colours are those of the picture, or of the same hue but faded or washed out by glare."""
+    close = (tone_gap(inks, seen) < OTHER_INK) & (np.linalg.norm(tint(inks) - tint(seen), axis=1) < 2 * OTHER_INK)
+    hue, seen_hue = (tint(tones - wood) @ (1, 1j) for tones in (inks, seen))
+    same_hue = np.abs(np.angle(seen_hue * hue.conj(), deg=True)) < SAME_HUE_DEGREES
+    return np.asarray(close | (same_hue & (np.abs(hue) > 2 * FAINTEST_HUE) & (np.abs(seen_hue) > FAINTEST_HUE)))
+
+
+def _same_bullseye(printed: Floats, seen: Floats) -> Flags:
+    """Whether a face shows the smaller dot that is printed there, which a disc would hide."""
+    printed, seen = (rings - rings.mean(1, keepdims=True) for rings in (printed, seen))
+    boldness = np.square(printed).mean((1, 2))
+    showing = (printed * seen).mean((1, 2))
+    alike = showing**2 > 0.7 * boldness * np.square(seen).mean((1, 2))
+    return np.asarray((boldness > BOLD_DOT**2) & (showing > 0.3 * boldness) & alike)
 
 
 def on_the_surface(candidate: Candidate, camera: Camera) -> Floats:

@@ -37,7 +37,8 @@ def crescent_colour(lower: Candidate, discs: Sequence[Candidate], light: Light, 
             return None
     if not (familiar or dye(colour) > DYED_TINT or colour.mean() > light.wood.mean()):
         return None
-    if colour.mean() < light.wood.mean() and dye(colour) < DYED_TINT and _lies_in_the_lee(lower, discs):
+    shady = colour.mean() < light.wood.mean() and dye(colour) < DYED_TINT + dye(light.wood)
+    if shady and _lies_in_the_lee(lower, discs):
         return None
     return None if _every_disc_has_one(lower, showing, middle, discs, light) else colour
 
