@@ -13,6 +13,8 @@ HAND_MM2 = 8000.0
 """Less than a hand, and more than the knot of pucks that leaves the rack at the break."""
 ENTERING_MM2 = 2600.0
 """Fingers coming over the frame are larger than a disc that flies over it."""
+BY_FRAME_MM2 = 5000.0
+"""A hand that matches the frame does not show on it. What is left is still more than three discs."""
 ARM_GAP_MM = 170.0
 """A wrist can match the wood for so long. What lies further than this from the frame has no arm: it is the rack."""
 FINGER_GAP = np.ones((3, 3), np.uint8)
@@ -38,17 +40,16 @@ class Hands:
             gaps = _gaps_to_edges(outline, new.shape)
             if min(gaps.values()) > BORDER_PX + ARM_GAP_MM / PIXEL_MM:
                 continue
-            least = ENTERING_MM2 if self._comes_over_frame(shape, min(gaps.values())) else HAND_MM2
-            if cv2.countNonZero(shape & new & ~discs) * PIXEL_MM**2 >= least:
+            if cv2.countNonZero(shape & new & ~discs) * PIXEL_MM**2 >= self._least_mm2(shape, min(gaps.values())):
                 cover |= shape & self._side_number(shape, gaps)
         self._last = cover
         return cover
 
-    def _comes_over_frame(self, shape: Image, gap_px: int) -> bool:
-        """An arm that matches the frame does not show on it, but its hand was there a moment ago."""
-        if gap_px < BORDER_PX / 2:
-            return True
-        return gap_px <= BORDER_PX and self._last is not None and cv2.hasNonZero(shape & self._last)
+    def _least_mm2(self, shape: Image, gap_px: int) -> float:
+        if gap_px > BORDER_PX:
+            return HAND_MM2
+        was_hand = self._last is not None and cv2.hasNonZero(shape & self._last)
+        return ENTERING_MM2 if was_hand or gap_px < BORDER_PX / 2 else BY_FRAME_MM2
 
     def _side_number(self, shape: Image, gaps: dict[Side, int]) -> int:
         """A hand that has not come over exactly one player's edge keeps the side that it had."""

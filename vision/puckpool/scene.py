@@ -12,10 +12,9 @@ from vision.frame import Frame
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.ghosts import ghosts_in
 from vision.puckpool.hands import Hands
+from vision.puckpool.lighting import SAMPLE, Lighting, middle
 from vision.puckpool.sketch import INSIDE, PIXEL_MM, patch, share
 
-NEUTRAL = np.array([0.0, 128.0, 128.0])
-"""Black, in YUV. Light scales a colour's distance from it."""
 CHANNEL_WEIGHTS = np.array([1.0, 2.0, 2.0])
 """Colour differences are smaller than those of brightness, and shadows make fewer of them."""
 WEIGHING = np.tile(CHANNEL_WEIGHTS, (3, 1))
@@ -33,7 +32,6 @@ EDGE_SHARE = 0.03
 SHIFTED_SHARE = 0.35
 """An arm hides fewer of the board's edges than this."""
 DRIFT_EVERY_S = 2.0
-SAMPLE = np.s_[::8, ::8]
 SPECK = np.ones((3, 3), np.uint8)
 HALO = np.ones((2 * round(HAND_HALO_MM / PIXEL_MM) + 1,) * 2, np.uint8)
 
@@ -112,7 +110,7 @@ class Scene:
     """`rest` is the board with its discs, and `plate` the board without them, as far as it has been seen."""
 
     def __init__(self, sketch: Image, discs: Sequence[Disc], hands: Hands) -> None:
-        self._hands = hands
+        self._hands, self._lighting = hands, Lighting(sketch.shape)
         self._drifted_t = 0.0
         self.uncovered = False
         """Whether a part of the board has come into view that was hidden at the last rest."""
@@ -142,7 +140,7 @@ class Scene:
             cv2.copyTo(glance.sketch, steady, self.rest)
 
     def glance(self, frame: Frame, sketch: Image) -> Glance:
-        glance = self._compared(frame, self._in_own_light(sketch))
+        glance = self._compared(frame, self._lighting(sketch, self.rest))
         if glance.shifted or not glance.hand_on_surface:
             return glance
         if (ghosts := ghosts_in(glance.cover, glance.sketch, self.plate, glance.threshold)) is None:
@@ -155,21 +153,10 @@ class Scene:
 
     def _compared(self, frame: Frame, sketch: Image) -> Glance:
         levels = difference(sketch, self.rest)
-        threshold = max(CHANGE_LEVELS, NOISE_MULTIPLE * float(_middle(levels[INSIDE][SAMPLE].ravel())))
+        threshold = max(CHANGE_LEVELS, NOISE_MULTIPLE * float(middle(levels[INSIDE][SAMPLE].ravel())))
         differs = over(levels, threshold)
         shifted = cv2.countNonZero(differs[INSIDE].ravel()[self._edges]) > SHIFTED_SHARE * self._edges.size
         changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, SPECK)
         new = changed & over(difference(sketch, self.plate), threshold) if cv2.hasNonZero(changed) else changed
         cover = self._hands.find(new, self._discs)
         return Glance(frame, sketch, self.rest, self.plate, self._unseen, threshold, changed, new, cover, shifted)
-
-    def _in_own_light(self, sketch: Image) -> Image:
-        """Undo a change of exposure or white balance."""
-        now, then = (image[INSIDE][SAMPLE].reshape(-1, 3) - NEUTRAL for image in (sketch, self.rest))
-        gain = _middle((then[:, 0] + 1) / (now[:, 0] + 1))
-        offset = NEUTRAL * (1 - gain) + _middle(then - gain * now)
-        return cv2.transform(sketch, np.column_stack([np.eye(3) * gain, offset]))
-
-
-def _middle(values: Image) -> Image:
-    return np.asarray(np.partition(values, len(values) // 2, 0)[len(values) // 2])

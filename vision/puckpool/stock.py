@@ -84,7 +84,7 @@ class Stock:
     def _take(self, found: Sequence[Disc], glance: Glance, bgr: Image) -> Survey:
         finder = self._mount.finder
         survey = take_stock(found, self.spots, self._astray, glance, lambda discs: finder.remeasure(bgr, discs))
-        phantoms = [puck for puck in survey.overlooked if not self._showed_before(puck)]
+        phantoms = [puck for puck in survey.overlooked if not (self.scene.uncovered or self._showed_before(puck))]
         return replace(survey, pucks=tuple(puck for puck in survey.pucks if puck not in phantoms))
 
     def _showed_before(self, puck: Disc) -> bool:

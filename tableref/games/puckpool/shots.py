@@ -35,11 +35,11 @@ def judge_shot(game: PuckPool, shot: Shot) -> Verdict:
     if side not in game.options.sides:
         return _from_an_empty_seat(game, shot, event)
     if _touched_nothing(shot) and side != game.turn:
-        return Verdict()
+        flicked = shot.speed >= PASS_MM_S and not (shot.pushed or shot.placement.margin.foul)
+        return _shot_or_pass(f"{side.title()} flicked the striker out of turn", event) if flicked else Verdict()
     warnings = (PUSHED,) * shot.pushed + (PLACEMENT_UNSEEN,) * _placement_unseen(shot.placement)
     if _touched_nothing(shot) and shot.placement.margin.foul and (shot.pushed or shot.speed < PASS_MM_S):
-        text = f"{side.title()} slid the striker from off the drivelines and touched nothing. Was it a shot?"
-        return Verdict((), Question(text, (Choice("No, it was passed"), Choice("Yes", (event,)))))
+        return _shot_or_pass(f"{side.title()} slid the striker from off the drivelines", event)
     ruling = _ruling(game, event)
     doubts = [doubt for doubt in _doubts(shot, event) if _ruling(game, doubt.event) not in (ruling, None)]
     if not doubts:
@@ -103,7 +103,7 @@ def _with_contact(event: Json, shot: Shot, contact: Contact) -> Json:
         "on_the_full": contact.on_the_full,
         "contact": puck and {"x": round(puck.x, 1), "y": round(puck.y, 1)},
     }
-    return _with_foul(event | read, "backwards", shot.forward.foul or hit_off_side(contact))
+    return _with_foul(event | read, "backwards", _flicked_backwards(shot) or hit_off_side(contact))
 
 
 def _with_foul(event: Json, foul: str, committed: bool) -> Json:
@@ -131,7 +131,7 @@ def _doubts(shot: Shot, event: Json) -> Iterator[Doubt]:
     if shot.forward.close and not hit_off_side(called):
         unseen = shot.forward.sigma > UNSEEN_SIGMA_DEG
         yield _either_way(event, "backwards", FLICK_UNSEEN if unseen else FLICK_SIDEWAYS)
-    if called.on_the_full and called.on_side and called.on_side.close and not shot.forward.foul:
+    if called.on_the_full and called.on_side and called.on_side.close and not _flicked_backwards(shot):
         yield _either_way(event, "backwards", "The puck that was hit lay too near the front driveline to call.")
     if shot.interference and shot.interference.chance < 1:
         yield _either_way(event, "interference", "A hand hid the striker while it was still moving.")
@@ -161,6 +161,11 @@ def _ruling(game: PuckPool, event: Json) -> Json | None:
         return None
 
 
+def _shot_or_pass(what: str, event: Json) -> Verdict:
+    choices = (Choice("No, it was passed"), Choice("Yes", (event,)))
+    return Verdict((), Question(f"{what} and touched nothing. Was it a shot?", choices))
+
+
 def _from_an_empty_seat(game: PuckPool, shot: Shot, event: Json) -> Verdict:
     if _touched_nothing(shot):
         return Verdict()
@@ -173,6 +178,11 @@ def _from_an_empty_seat(game: PuckPool, shot: Shot, event: Json) -> Verdict:
 
 def _touched_nothing(shot: Shot) -> bool:
     return shot.contacts[0].puck is None and not shot.exits
+
+
+def _flicked_backwards(shot: Shot) -> bool:
+    """Where the flick itself was not seen, the player has the benefit of the doubt."""
+    return shot.forward.foul and not (shot.forward.close and shot.forward.sigma > UNSEEN_SIGMA_DEG)
 
 
 def _placement_unseen(placement: Placement) -> bool:

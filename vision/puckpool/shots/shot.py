@@ -144,7 +144,10 @@ class Aftermath:
         spots = self._play.spots
         shifts = {move.before: abs(place(move.after) - place(move.before)) for move in self._survey.moves}
         nudged = np.array([shifts.get(puck, 0) > NUDGE_SIGMAS * puck.sigma for puck in spots.discs], bool)
-        return Evidence(spots.discs, spots.last_seen, spots.gone_by, nudged & ~spots.left, self._play.smears)
+        # A shadow or a finger can make a place look empty, but a puck that is measured there afterwards never left.
+        stayed = spots.left & ~nudged & np.array([puck in shifts for puck in spots.discs], bool)
+        last_seen, gone_by = np.where(stayed, self._play.now, spots.last_seen), np.where(stayed, np.inf, spots.gone_by)
+        return Evidence(spots.discs, last_seen, gone_by, nudged & ~spots.left, self._play.smears)
 
     def _paths(self, first: Opening, fates: list[Fate]) -> tuple[Path, ...]:
         ends = {id(fate.track): fate.at for fate in fates}

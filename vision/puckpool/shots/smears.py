@@ -9,7 +9,8 @@ import numpy as np
 
 from calibration.arrays import Floats, Image
 from vision.puckpool.discs.disc import Disc, Kind
-from vision.puckpool.scene import CHANNEL_WEIGHTS, SAMPLE, Glance
+from vision.puckpool.lighting import SAMPLE
+from vision.puckpool.scene import CHANNEL_WEIGHTS, Glance
 from vision.puckpool.shots.cushions import point
 from vision.puckpool.sketch import INSIDE, PIXEL_MM, patch, share, to_mm
 

@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from vision.puckpool.lighting import NEUTRAL
 from vision.puckpool.observations import Interference
-from vision.puckpool.scene import NEUTRAL, Glance
+from vision.puckpool.scene import Glance
 from vision.puckpool.shots.cushions import SLOWING_MM_S2, beside, point, unit
 from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track
 from vision.puckpool.sketch import patch, to_mm

@@ -102,11 +102,13 @@ def test_a_recording_may_begin_mid_game_with_a_hand_over_a_puck():
     assert (calls(match, "side", "first_contact"), match.story.questions) == ([("north", "white")], [])
 
 
-def test_a_lamp_going_off_is_no_event():
-    players = Players().wait(0.5).shoot("south", BLACK, 800)
+@pytest.mark.parametrize("off_t", [0.55, 0.8], ids=["as the player aims", "during the shot"])
+def test_a_lamp_going_off_is_no_event(off_t):
+    players = Players().shoot("south", BLACK, 800)
     shade = np.linspace(1.0, 0.5, players.size_px[0])[:, None]
-    match = players.refereed(altered(players, lambda image: (image * shade).astype(np.uint8), 0.4))
+    match = players.refereed(altered(players, lambda image: (image * shade).astype(np.uint8), off_t))
     assert (calls(match, "type", "first_contact"), match.story.questions) == ([("shot", "black")], [])
+    assert match.story.calls[0].t == pytest.approx(players.rested_t, abs=0.2)
 
 
 def test_a_shot_played_while_the_lens_was_covered_is_asked_about_not_called_a_jilt():

@@ -58,7 +58,7 @@ def test_another_first_contact_is_asked_about_if_it_is_likely_enough(chance, ask
     [
         (hit(BLACK), {"margin": BARELY}, "placement", "too close to call"),
         (hit(BLACK), {"forward": Margin(0.5, 0.5)}, "backwards", "along the drivelines"),
-        (hit(BLACK), {"forward": Margin(70, 40)}, "backwards", "between two frames"),
+        (hit(BLACK), {"forward": Margin(-30, 50)}, "backwards", "between two frames"),
         (hit(BLACK, on_side=BARELY), {}, "backwards", "near the front driveline"),
     ],
 )
@@ -76,11 +76,12 @@ def test_a_placement_that_was_not_seen_is_not_judged():
 
 
 def test_the_striker_slid_across_by_the_player_who_has_finished_is_no_shot():
-    assert judge_shot(hit(None), side="north") == Verdict()
+    assert judge_shot(hit(None), side="north", speed=600) == Verdict()
 
 
-def test_a_slow_slide_from_off_the_drivelines_may_be_a_pass():
-    verdict = judge_shot(hit(None), margin=Margin(-20, 0.3), speed=500)
+@pytest.mark.parametrize("how", [{"margin": Margin(-20, 0.3), "speed": 500}, {"side": "north"}])
+def test_a_slow_misplaced_miss_or_a_hard_one_out_of_turn_may_be_a_pass(how):
+    verdict = judge_shot(hit(None), **how)
     assert (verdict.events, offered(verdict, "type")) == ((), [[], ["shot"]])
 
 

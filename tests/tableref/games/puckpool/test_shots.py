@@ -138,3 +138,9 @@ def test_a_puck_that_another_rides_up_on_stays_in_play(offset_mm):
     assert any(puck.bottom for puck in players.pucks)
     assert (calls(match, "type", "sunk", "off_board"), match.story.questions) == ([("shot", [], [])], [])
     assert len(observed(match, "shot")[0].after) == 6
+
+
+def test_a_puck_under_the_shooters_dark_hand_was_not_the_first_to_move():
+    players = Players([*SPREAD, ("white", 345 + 705j)], skin=(45, 55, 95)).shoot("south", BLACK, 800)
+    match = players.refereed()
+    assert (calls(match, "first_contact", "fouls"), match.story.questions) == ([("black", [])], [])
