@@ -13,6 +13,7 @@ from training.dice import fitting
 from training.dice.library import load_library, render_library
 from training.dice.networks import Finder, Reader, export
 from training.dice.restoring import restore
+from training.dice.samples import Spot
 
 COUNTS = {"render": 18_000, "finder": 7_000, "reader": 16_000}
 
@@ -42,16 +43,17 @@ def train(stage: str, folder: Path, schedule: fitting.Schedule, seed: int, start
     torch.set_flush_denormal(True)
     rng, scenes, checkpoint = np.random.default_rng(seed), load_library(folder), folder / f"{stage}.pt"
     network = Finder() if stage == "finder" else Reader()
-    decoys = []
+    decoys: list[Spot] = []
     if stage == "finder":
-        batch, loss = partial(fitting.finder_batch, rng, scenes), fitting.finder_loss
+        batch = partial(fitting.finder_batch, rng, scenes)
     else:
         decoys = fitting.mine_decoys(folder / "finder.onnx", scenes)
         print(f"{len(decoys)} false alarms of the finder to learn from", flush=True)
-        batch, loss = partial(fitting.reader_batch, rng, scenes, decoys), fitting.reader_loss
+        batch = partial(fitting.reader_batch, rng, scenes, decoys)
     if start:
         restore(network, start / f"{stage}.onnx", torch.from_numpy(np.concatenate([batch()[0] for _ in range(4)])))
         decoys[:] = fitting.stress_hardest(rng, network, decoys)
+    loss = fitting.finder_loss if stage == "finder" else fitting.reader_loss
     fitting.fit(network, batch, loss, schedule, checkpoint)
     export(network, checkpoint.with_suffix(".onnx"))
 

@@ -128,7 +128,8 @@ def _pips_at(make: Make, numbers: Image, points: Image) -> tuple[Image, Image, I
     for number, layout in LAYOUTS.items():
         for column, row in layout:
             present[number, column + 1, row + 1] = 1
-    offsets, cells = np.zeros_like(points), []
+    offsets = np.zeros_like(points)
+    cells: list[Image] = []
     for lying, six_spread in zip((ACROSS[axis], DOWN[axis]), make.six_spread, strict=True):
         spread = np.where(face == 6, np.float32(six_spread), np.float32(make.spread))
         along = points[lying, each]

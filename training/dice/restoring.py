@@ -10,7 +10,7 @@ KERNEL_NORM = 1.0
 """What batch normalisation follows has no scale of its own. This is about where weight decay settles it."""
 
 
-@torch.no_grad()  # type: ignore[misc]
+@torch.no_grad()  # type: ignore[untyped-decorator]
 def restore(network: nn.Module, path: Path, pictures: Tensor) -> None:
     """Exporting folds each batch normalisation into its convolution. `pictures` give the statistics to undo that."""
     graph = onnx.load(path).graph

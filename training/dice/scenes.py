@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from calibration.arrays import Floats, Image
 from training.dice.cube import Light, Make, Sprite, draw, numbering, pose
-from training.dice.surfaces import any_colour, jumble, noise, surface
+from training.dice.jumbles import jumble
+from training.dice.surfaces import any_colour, noise, surface
 from vision.pocket_afl.inputs import UNREADABLE
 
 SCENE_PX = 176

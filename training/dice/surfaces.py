@@ -24,7 +24,7 @@ def noise(rng: Generator, size: int, grain_px: float, stretch: float = 1.0) -> I
     return cv2.resize(rng.standard_normal(shape, np.float32), (size, size), interpolation=cv2.INTER_CUBIC)
 
 
-def _turned(rng: Generator, picture: Image) -> Image:
+def turned(rng: Generator, picture: Image) -> Image:
     size = len(picture)
     turn = cv2.getRotationMatrix2D((size / 2, size / 2), rng.uniform(0, 360), 1)
     return cv2.warpAffine(picture, turn, (size, size), borderMode=cv2.BORDER_REFLECT)
@@ -43,12 +43,12 @@ def _plain(rng: Generator, size: int) -> Image:
 
 
 def _carpet(rng: Generator, size: int) -> Image:
-    return 0.5 + rng.uniform(0.1, 0.5) * _turned(rng, noise(rng, size, rng.uniform(1.5, 7), rng.uniform(1, 2)))
+    return 0.5 + rng.uniform(0.1, 0.5) * turned(rng, noise(rng, size, rng.uniform(1.5, 7), rng.uniform(1, 2)))
 
 
 def _wood(rng: Generator, size: int) -> Image:
     grain = noise(rng, size, rng.uniform(1.5, 4), 15) + noise(rng, size, rng.uniform(5, 20), 8)
-    return 0.4 + rng.uniform(0.05, 0.3) * _turned(rng, grain)
+    return 0.4 + rng.uniform(0.05, 0.3) * turned(rng, grain)
 
 
 def _stripes(rng: Generator, size: int) -> Image:
@@ -71,7 +71,7 @@ def _polka(rng: Generator, size: int) -> Image:
 
 
 def _blotches(rng: Generator, size: int) -> Image:
-    return (_turned(rng, noise(rng, size, rng.uniform(4, 25), rng.uniform(1, 3))) - rng.uniform(0, 1.5)) * 6
+    return (turned(rng, noise(rng, size, rng.uniform(4, 25), rng.uniform(1, 3))) - rng.uniform(0, 1.5)) * 6
 
 
 def _print(rng: Generator, size: int) -> Image:
@@ -79,7 +79,7 @@ def _print(rng: Generator, size: int) -> Image:
     for y in range(0, size + 20, int(scale * 30)):
         words = "".join(rng.choice(list(string.ascii_letters + "0689 .:.:%oO"), 36))
         cv2.putText(page, words, (0, y), cv2.FONT_HERSHEY_SIMPLEX, scale, 255, int(rng.integers(1, 3)), cv2.LINE_AA)
-    return _turned(rng, page).astype(np.float32) / 255
+    return turned(rng, page).astype(np.float32) / 255
 
 
 PATTERNS: tuple[Callable[[Generator, int], Image], ...] = (
@@ -88,7 +88,7 @@ PATTERNS: tuple[Callable[[Generator, int], Image], ...] = (
 )
 
 
-def _cloth(rng: Generator, size: int) -> Image:
+def cloth(rng: Generator, size: int) -> Image:
     pattern = np.clip(PATTERNS[rng.integers(len(PATTERNS))](rng, size), 0, 1).astype(np.float32)
     ground = any_colour(rng)
     figure = any_colour(rng) if rng.random() < 0.4 else ground * rng.uniform(0.05, 0.8)
@@ -99,85 +99,17 @@ def _cloth(rng: Generator, size: int) -> Image:
 
 def surface(rng: Generator, size: int, side_px: float) -> Image:
     """A square of table, with clutter about as large as a die of `side_px`."""
-    picture = _cloth(rng, size)
+    picture = cloth(rng, size)
     if rng.random() < 0.35:
         other = noise(rng, size, rng.uniform(40, 250)) > 0.4
-        picture[other] = _cloth(rng, size)[other]
+        picture[other] = cloth(rng, size)[other]
     drawn = cv2.convertScaleAbs(picture, alpha=255)
     for _ in range(rng.choice([0, 0, 2, 5, 10, 30])):
-        _drop_clutter(rng, drawn, side_px * rng.uniform(0.4, 1.6))
+        drop_clutter(rng, drawn, side_px * rng.uniform(0.4, 1.6))
     if rng.random() < 0.3:
         _soil(rng, drawn)
     grain = 1 + noise(rng, size, rng.uniform(1, 3)) * (rng.random() ** 2 * 0.12)
     return drawn.astype(np.float32) * (grain / 255)[..., None]
-
-
-def jumble(rng: Generator, size: int) -> Image:
-    """The rest of the room, or another game's board: things of every size, one on another."""
-    picture, things = (
-        cv2.convertScaleAbs(_cloth(rng, size), alpha=255),
-        (_drop_clutter, _counter, _keys, _board, _pebble),
-    )
-    odds = rng.dirichlet([1.0, 0.7, 0.3, 0.3, 0.7])
-    for size_px in np.sort(8 + 70 * rng.random(rng.choice([6, 15, 40, 70])) ** 2)[::-1]:
-        things[rng.choice(len(things), p=odds)](rng, picture, size_px)
-    shading = np.exp(noise(rng, size, rng.uniform(5, 30)) * rng.uniform(0, 0.25)) / 255
-    return np.asarray(_turned(rng, picture) * shading[..., None], np.float32)
-
-
-def _paint(rng: Generator) -> list[float]:
-    return [float(level) for level in (any_colour(rng) * 255 if rng.random() < 0.65 else [rng.choice([20, 230])] * 3)]
-
-
-def _counter(rng: Generator, picture: Image, size_px: float) -> None:
-    """A draughtsman, puck, button or target: rings within rings."""
-    (x, y), colour = rng.integers(0, len(picture), 2).tolist(), np.array(_paint(rng))
-    squash, turned = rng.uniform(0.7, 1), rng.random() < 0.5
-    cv2.circle(picture, (x + 1, y + 2), int(size_px / 2), (colour * 0.3).tolist(), -1, cv2.LINE_AA)
-    for share in (1, *np.sort(rng.uniform(0.1, 0.9, rng.integers(2, 6)))[::-1]):
-        axes = (int(share * size_px / 2), int(share * size_px / 2 * squash))
-        paint = (colour * rng.uniform(0.55, 1.25)).tolist() if turned else _paint(rng)
-        cv2.ellipse(picture, (x, y), axes, 0, 0, 360, paint, -1, cv2.LINE_AA)
-
-
-def _keys(rng: Generator, picture: Image, size_px: float) -> None:
-    """A keyboard, or a printed table of scores."""
-    corner, step, gap = rng.integers(-20, len(picture), 2), int(min(size_px, 45)) + 4, int(rng.integers(1, 4))
-    rows, columns = rng.integers(1, 5, 2)
-    key, ink, letters = _paint(rng), _paint(rng), int(rng.integers(1, 4))
-    cv2.rectangle(picture, (corner - gap).tolist(), (corner + (step * columns, step * rows)).tolist(), _paint(rng), -1)
-    for cell in np.ndindex(columns, rows):
-        left, top = (corner + np.multiply(cell, step)).tolist()
-        cv2.rectangle(picture, (left, top), (left + step - gap - 1, top + step - gap - 1), key, -1)
-        word = "".join(rng.choice(list(string.ascii_uppercase + string.digits + "+-"), letters))
-        scale = step / rng.uniform(45, 80) / letters**0.5
-        cv2.putText(
-            picture, word, (left + step // (2 + 2 * letters), top + step * 2 // 3), 0, scale, ink, 1, cv2.LINE_AA
-        )
-
-
-def _board(rng: Generator, picture: Image, size_px: float) -> None:
-    """A framed square with lines on it and an ornament in the middle."""
-    centre, half, ink = rng.integers(0, len(picture), 2), size_px / 2 + 5, _paint(rng)
-    for share, paint, line in ((1, _paint(rng), -1), (0.88, _paint(rng), -1), (rng.uniform(0.5, 0.8), ink, 1)):
-        corners = np.int32([centre - half * share, centre + half * share])
-        cv2.rectangle(picture, *np.asarray(corners).tolist(), paint, line)
-    radius = half * rng.uniform(0.15, 0.5)
-    cv2.circle(picture, centre.tolist(), int(radius), ink, 1, cv2.LINE_AA)
-    for end in rng.normal(centre, radius * 0.7, (rng.integers(3, 10), 2)).astype(int):
-        cv2.line(picture, centre.tolist(), end.tolist(), _paint(rng), 1, cv2.LINE_AA)
-
-
-def _pebble(rng: Generator, picture: Image, size_px: float) -> None:
-    """Something lumpy, lit from one side, and perhaps shiny."""
-    centre, colour = rng.uniform(0, len(picture), 2), np.array(_paint(rng))
-    outline = cv2.convexHull(rng.uniform(-0.55, 0.55, (rng.integers(6, 30), 2)).astype(np.float32))[:, 0] * size_px
-    for share, lit in ((1.1, 0.3), (1, 0.7), (0.85, 0.85), (0.6, 1)):
-        corners = (centre + outline * share - lit * size_px * 0.12).astype(np.int32)
-        cv2.fillConvexPoly(picture, corners, (colour * lit).tolist(), cv2.LINE_AA)
-    if rng.random() < 0.4:
-        glint = rng.normal(centre, size_px * 0.15, (2, 2)).astype(int).tolist()
-        cv2.line(picture, *glint, (245, 245, 245), 1 + int(size_px / 25), cv2.LINE_AA)
 
 
 def _soil(rng: Generator, picture: Image) -> None:
@@ -190,7 +122,7 @@ def _soil(rng: Generator, picture: Image) -> None:
     picture[:] = picture * (1 - cover) + cover * (20 if picture.mean() > rng.uniform(60, 160) else 240)
 
 
-def _drop_clutter(rng: Generator, picture: Image, size_px: float) -> None:
+def drop_clutter(rng: Generator, picture: Image, size_px: float) -> None:
     """A coin, ring, lettered tile, leaf, stick, scatter of crumbs or scrap."""
     x, y = rng.integers(0, len(picture), 2).tolist()
     colour, other = (any_colour(rng) * 255).tolist(), [int(rng.choice([15, 235]))] * 3

@@ -29,8 +29,10 @@ STEP_SIDES, STEP_GROWTH = 2.5, 2.0
 STANDSTILL_SIDES = 0.08
 HELD_SIDES = 0.9
 """A hand this near the die's middle may be touching it."""
-LOST_S = 0.15
-"""How long it may pass unseen, across a shadow's edge or another die."""
+STEP_S = 0.1
+"""Across a longer gap, as when a camera drops frames, a step may be longer in proportion."""
+MOST_UNSEEN = 1
+"""In how many glimpses running it may pass unseen, across a shadow's edge or another die."""
 STIRRED = 0.15
 """The share of a die's top that differs when it is not lying as it does now."""
 COVERED = 0.4
@@ -83,27 +85,29 @@ def _was_held(changes: Changes, centre: Point, side: float, flight: Flight) -> b
 
 def _trace(changes: Changes, centre: Point, side: float, faintest: int) -> Flight | None:
     least_area = SMALLEST_BLOB * np.count_nonzero(around(changes.unsettled, centre, side))
-    path, step = [centre], 0.0
+    path, step, unseen = [centre], 0.0, 0
     ended = began = changes.history[-1].t
     for glimpse in reversed(changes.history):
-        if began - glimpse.t > LOST_S and began < changes.history[-1].t:
+        if unseen > MOST_UNSEEN and began < changes.history[-1].t:
             break
         edges = glimpse.edges
         gone_since = differ(edges, changes.edges, faintest)
         blobs: list[Point] | None = []
         if len(path) > 1 or stirred(gone_since, centre, side):
             blobs = _lone_blobs(gone_since & differ(edges, changes.before, faintest), path[-1], side, least_area)
-        near = [blob for blob in blobs or () if math.dist(blob, path[-1]) <= STEP_SIDES * side + STEP_GROWTH * step]
+        reach = (STEP_SIDES * side + STEP_GROWTH * step) * max(1, (began - glimpse.t) / (unseen + 1) / STEP_S)
+        near = [blob for blob in blobs or () if math.dist(blob, path[-1]) <= reach]
         if not near:
+            unseen += 1
             if blobs is not None and len(path) == 1:  # It lay still, though a shaking camera may have stirred it.
-                ended = began = glimpse.t
+                ended, began, unseen = glimpse.t, glimpse.t, 0
             continue
         blob = min(near, key=lambda blob: math.dist(blob, path[-1]))
         step = math.dist(blob, path[-1])
         if step < STANDSTILL_SIDES * side and math.dist(blob, centre) > side:
             break  # A die does not pause in flight, so this is something else.
         path.append(blob)
-        began = glimpse.t
+        began, unseen = glimpse.t, 0
     if len(path) <= LEAST_SIGHTINGS or max(math.dist(centre, point) for point in path) < FREE_TRAVEL_SIDES * side:
         return None
     return Flight(began, ended, tuple(reversed(path)), clear=faintest == NEW_EDGE)
