@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.arrays import Image
+from calibration.arrays import Floats, Image
 from calibration.boards import PuckFootballBoard
 from calibration.camera import Camera
 from calibration.topdown import TopDown
@@ -26,6 +26,8 @@ HAND_AREAS = 3.5
 """In pucks. A blurred puck with its wall is smaller, and a hand's back larger."""
 SMALLEST_AREAS, LONE_AREAS = 0.08, 0.3
 MOST_BLOBS = 12
+AROUND_PX = 4 * PUCK_PX
+"""How far to each side of what moves a blob is traced: enough to show that it is too large for a puck."""
 UPHEAVAL_SHARE = 0.45
 UPHEAVAL_CELLS, STIRRED_CELL = (12, 5), 0.02
 """Only a change of light or a knock alters that share of the view, or stirs that share of these cells."""
@@ -112,9 +114,12 @@ class Foreground:
     def _blobs(self, moving: Image, bodies: Image, altered: Image, hands: Image | None) -> tuple[Blob, ...]:
         """A puck that is the colour of the paint under it is no body. But no shadow of its size is cast by nothing, so
         it counts as solid while it is clear of all else; and failing that it still shows by its movement."""
-        if not moving.any():
+        left, _, width, _ = cv2.boundingRect(moving)
+        if not width:
             return ()
-        held = None if hands is None else cv2.dilate(hands, _square(3))
+        left, right = max(0, left - AROUND_PX), left + width + AROUND_PX
+        moving, bodies, altered = (mask[:, left:right] for mask in (moving, bodies, altered))
+        held = None if hands is None else cv2.dilate(hands[:, left:right], _square(3))
         apart_mm = PUCK_PX / self._view.px_per_mm
         blobs: list[Blob] = []
         for mask, least_areas, solid in (
@@ -122,22 +127,23 @@ class Foreground:
             (altered, LONE_AREAS, True),
             (moving, SMALLEST_AREAS, False),
         ):
-            places = self._places(mask, moving, held, least_areas)
-            blobs += [Blob(xy, solid) for xy in places if all(math.dist(xy, blob.xy) > apart_mm for blob in blobs)]
+            for x, y in self._view.to_mm(_places_px(mask, moving, held, least_areas) + (left, 0)).tolist():
+                if all(math.dist((x, y), blob.xy) > apart_mm for blob in blobs):
+                    blobs.append(Blob((x, y), solid))
         return tuple(blobs)
 
-    def _places(self, mask: Image, moving: Image, held: Image | None, least_areas: float) -> list[Point]:
-        if cv2.countNonZero(mask) < least_areas * PUCK_AREA_PX / 2:
-            return []
-        closed = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _square(3))
-        count, labels, stats, centres = cv2.connectedComponentsWithStats(closed, ltype=cv2.CV_16U)
-        areas = stats[:, cv2.CC_STAT_AREA] / PUCK_AREA_PX
-        free = (areas >= least_areas) & (areas < HAND_AREAS) & (stats[:, cv2.CC_STAT_HEIGHT] < 2.5 * PUCK_PX)
+
+def _places_px(mask: Image, moving: Image, held: Image | None, least_areas: float) -> Floats:
+    """The centres of the parts of a mask that are a puck's size, move, and touch no hand."""
+    closed = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _square(3))
+    count, labels, stats, centres = cv2.connectedComponentsWithStats(closed, ltype=cv2.CV_16U)
+    areas = stats[:, cv2.CC_STAT_AREA] / PUCK_AREA_PX
+    free = (areas >= least_areas) & (areas < HAND_AREAS) & (stats[:, cv2.CC_STAT_HEIGHT] < 2.5 * PUCK_PX)
+    if free.any():
         free &= np.bincount(labels[moving.view(bool)], minlength=count) > 0
         if held is not None:
             free[labels[held.view(bool)]] = False
-        largest = sorted(np.flatnonzero(free), key=lambda label: -areas[label])[:MOST_BLOBS]
-        return [(x, y) for x, y in self._view.to_mm(centres[largest]).tolist()]
+    return np.asarray(centres[sorted(np.flatnonzero(free), key=lambda label: -areas[label])[:MOST_BLOBS]])
 
 
 def _footprint(x: Image, y: Image, shape: tuple[int, ...]) -> Image:

@@ -26,6 +26,10 @@ ROUND_OUTLINE = 0.68
 SMALLEST_CAP = 0.7
 WINDOWLESS_FIT = SURE_FIT - 0.01
 """The most for a top whose window does not show, so that it is also tried as a solid puck."""
+BARE_FIT = LEAST_FIT + 0.01
+"""Enough only where nothing else fits."""
+CHANCE_CROSSHAIR = 0.5
+"""Lettering, fingers and a crosshair seen off its centre can be this strong."""
 DEPTHS_MM = np.arange(-1.0, 3.6, 0.3)
 """How far below the puck's top its fitted edge may lie: a cap has thickness, and a rim is bevelled."""
 WINDOW_DEPTH_MM, RIM_DEPTH_MM = (0.7, 0.65), (1.6, 1.0)
@@ -60,9 +64,16 @@ class Make:
             most = 1.0 if top.rings.basis is Basis.WINDOW else WINDOWLESS_FIT
         if middle < SURE_FIT and max(outline, top.rings.ring(SMALLEST_CAP, TOP_SHARE) * SURE_FIT) > ROUND_OUTLINE:
             # Glare can wash a window out, and a solid puck has none.
-            middle = max(middle, min(1.0, crosshair_on(top, self._board).strength))
+            middle = max(middle, self._marked(top))
         fit = min(most, float((top.plainness(min(self._middle + 0.08, 0.8)) * middle * outline**2) ** 0.4))
+        if top.plane.hinge and fit < BARE_FIT and middle >= SURE_FIT and self._marked(top) >= SURE_FIT:
+            # Tilted away from the camera, a puck's window shows off the centre of its outline.
+            fit = BARE_FIT
         return 0.0 if fit > LEAST_FIT and top.is_printed(self._artwork) else fit
+
+    def _marked(self, top: Top) -> float:
+        strength = crosshair_on(top, self._board).strength
+        return min(1.0, strength) if strength >= CHANCE_CROSSHAIR else 0.0
 
     @cached_property
     def _everywhere(self) -> Search:

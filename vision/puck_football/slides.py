@@ -64,6 +64,11 @@ class OpenSlide:
         self._hand_t: float | None = None
         self._looked_t, self._looks = frame.t, 0
 
+    @property
+    def sure(self) -> bool:
+        """Whether it has run far enough to be the puck."""
+        return len(self.trail.sightings) >= SURE_SIGHTINGS and abs(self.trail.run_mm) >= SURE_RUN_MM
+
     def see(self, frame: Frame, glimpse: Glimpse) -> bool:
         """Follow the puck into this frame; False if it was not seen to move."""
         followed = self.trail.follow(frame.t, [blob for blob in glimpse.blobs if blob.solid or not self._rest])
@@ -76,10 +81,10 @@ class OpenSlide:
         return followed
 
     def resume(self, frame: Frame, trail: Trail) -> None:
-        """Take up the puck again further along, after a spell out of sight."""
-        later = [sighting for sighting in trail.sightings if sighting.t > self.trail.last.t]
-        if (trail.first.x - self.trail.last.x) * outward(self.end) > 0:
-            self.trail.sightings += later
+        """Take up the puck further along: it was out of sight, or what was followed was part of the hand."""
+        earlier = [sighting for sighting in self.trail.sightings if sighting.t < trail.first.t]
+        if (trail.last.x - self.trail.last.x) * outward(self.end) > 0:
+            self.trail.sightings = earlier + trail.sightings
             self._sighted_frame, self._hand_t, self._looks, self._rest = frame.index, None, 0, None
 
     def wants_a_look(self, t: float) -> bool:
@@ -110,8 +115,7 @@ class OpenSlide:
         """The observation; None if the run never reached the field, or may not have been the puck's."""
         rest, last = self._rest, self.trail.last
         x, y = (rest.puck.x, rest.puck.y) if rest else last.xy
-        sure = len(self.trail.sightings) >= SURE_SIGHTINGS and abs(self.trail.run_mm) >= SURE_RUN_MM
-        if not (rest or sure) or (x - self._home.release) * outward(self._home) > 0:
+        if not (rest or self.sure) or (x - self._home.release) * outward(self._home) > 0:
             return None
         ending, call = self._ending()
         step = math.ceil(len(self.trail.sightings) / MOST_PATH_POINTS)

@@ -107,11 +107,14 @@ class SlideTracker:
         self._hands.see(glimpse)
         self._hand_in_view = glimpse.hands is not None
         self._reaching = glimpse.hand_within(self._midfield, self._half_field_mm)
-        if self._slide and self._slide.see(frame, glimpse):
+        running = self._slide if self._slide and self._slide.see(frame, glimpse) else None
+        if running and running.sure:
             return ()
         points = [blob.xy for blob in glimpse.blobs if blob.solid and beyond_surface(self._board, blob.xy) < 0]
         trail = self._trails.extend(frame.t, points)
-        return self._begin(frame, trail) if trail else ()
+        if trail is None or (running and trail.run_mm * outward(running.end) < 0):
+            return ()
+        return self._begin(frame, trail)
 
     def _begin(self, frame: Frame, trail: Trail) -> Sequence[Slide]:
         end, home = sorted(self._board.ends, key=lambda end: -outward(end) * trail.run_mm)

@@ -14,6 +14,7 @@ from tests.support.puck_football import (
     TABLE,
     WHITE,
     Play,
+    defender,
     stage,
 )
 from tests.support.render import knocked
@@ -156,6 +157,18 @@ def test_a_puck_that_hits_a_defender_is_called_where_it_stops(stop, scattered):
     [slide] = slides_in(play.film())
     assert (slide.ending, slide.misplaced) == (Ending.MEASURED, ())
     assert (slide.puck.x, slide.puck.y, slide.t) == pytest.approx((*stop, play.rests[0]), abs=0.6)
+
+
+def test_something_small_that_moves_first_does_not_hide_the_puck():
+    """As the parts of a hand do, once it has lain still long enough to pass for the table."""
+    play = Play().play("red", PASS_12, aim_s=0.4)
+    frames = stage().film(lambda t: [*play(t), defender((20 + 170 * min(t, 1.45), 60))], play.t, 15, blur_steps=3)
+    assert_the_pass(slides_in(frames), play.rests[0])
+
+
+def test_a_hand_that_rests_a_long_while_before_the_slide_is_no_event():
+    play = Play().play("red", PASS_12, aim_s=4)
+    assert_the_pass(slides_in(play.film()), play.rests[0])
 
 
 @pytest.mark.parametrize("after_s", [0.5, 1.7, 2.1], ids=["aiming", "sliding", "stopping"])
