@@ -10,7 +10,7 @@ import numpy as np
 
 from training.bases.scenes import Patch, random_patches
 
-COLOURINGS = 4
+COLOURINGS = 5
 """Colouring a scene costs a sixth of rendering it."""
 
 

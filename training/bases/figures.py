@@ -96,8 +96,9 @@ def random_skin(rng: Generator) -> Floats:
 
 def random_kit(rng: Generator, base: Floats) -> Floats:
     """Real kits repeat their colours, which is what makes their parts hard to tell apart."""
-    jersey = base * rng.uniform(0.5, 1) if rng.random() < 0.15 else random_paint(rng)
-    helmet = jersey * rng.uniform(0.6, 1) if rng.random() < 0.25 else random_paint(rng)
+    matching = rng.random() < (0.04 if base.argmax() == 1 else 0.3)
+    jersey = base * rng.uniform(0.5, 1) if matching else random_paint(rng)
+    helmet = jersey * rng.uniform(0.6, 1) if rng.random() < 0.15 else random_paint(rng)
     pants = [helmet, helmet, jersey, random_paint(rng)][rng.integers(4)]
     socks = pants if rng.random() < 0.75 else random_paint(rng)
     plate = base if rng.random() < 0.9 else random_green(rng, 0.2, 0.7)
@@ -107,16 +108,16 @@ def random_kit(rng: Generator, base: Floats) -> Floats:
 def random_mould(rng: Generator) -> Mould:
     length = rng.uniform(19, 30)
     width = length / rng.uniform(1.35, 1.95)
-    nose = 1.0 if rng.random() < 0.65 else rng.uniform(0.05, 1)
-    tail = 0.02 if rng.random() < 0.7 else rng.uniform(0.05, nose)
+    nose = 1.0 if rng.random() < 0.75 else rng.uniform(0.05, 1)
+    tail = 0.02 if rng.random() < 0.8 else rng.uniform(0.05, nose)
     corners = []
     for quarter, share in enumerate((nose, tail, tail, nose)):
         radius = share * width / 2 * 0.999
         arc = (quarter + np.linspace(0, 1, 4 if share > 0.1 else 2)) * math.pi / 2
         middle = np.sign([math.cos(arc.mean()), math.sin(arc.mean())]) * (length / 2 - radius, width / 2 - radius)
         corners.append(middle + radius * np.stack([np.cos(arc), np.sin(arc)], -1))
-    plate = (rng.uniform(0.6, 0.9), rng.uniform(0.5, 0.85), rng.uniform(0.2, 1)) if rng.random() < 0.6 else None
-    body = BODY_MM * math.sqrt(length * width / 320) * rng.triangular(0.8, 1, 1.2)
+    plate = (rng.uniform(0.6, 0.9), rng.uniform(0.5, 0.85), rng.uniform(0.2, 1)) if rng.random() < 0.5 else None
+    body = BODY_MM * math.sqrt(length * width / 320) * rng.triangular(0.88, 1.03, 1.2)
     return Mould(BaseShape.of(np.concatenate(corners)), rng.uniform(3, 6), body, rng.uniform(0, 1.6), plate)
 
 
@@ -124,7 +125,7 @@ def random_model(rng: Generator, mould: Mould) -> Model:
     """A figure at the origin, facing +x."""
     limbs = _body(rng)
     scale = mould.body_height / BODY_MM * rng.uniform(0.92, 1.06)
-    mount = np.array([rng.normal(0.2, 0.6), rng.normal(0, 0.2), mould.base_height])
+    mount = np.array([rng.normal(0.2, 0.4), rng.normal(0, 0.2), mould.base_height])
     ends = np.array([limb[:2] for limb in limbs]) @ _rotation(0, 1, rng.normal(0, 0.05)).T * scale + mount
     radii = np.array([limb[2] for limb in limbs]) * scale * rng.uniform(0.85, 1.12)
     return Model(ends, radii, tuple(limb[3] for limb in limbs), _base(mould))
@@ -143,9 +144,9 @@ def _base(mould: Mould) -> tuple[tuple[Floats, Floats, Part], ...]:
 
 
 def _body(rng: Generator) -> list[tuple[Floats, Floats, float, Part]]:
-    stoop = rng.uniform(0, 0.95)
+    stoop = rng.triangular(0, 0.15, 0.95)
     spine = np.array([math.sin(stoop), rng.normal(0, 0.05), math.cos(stoop)])
-    hip = np.array([rng.normal(-0.3, 0.9), 0, rng.uniform(10.5, 13.5) - 2 * stoop])
+    hip = np.array([rng.normal(0, 0.6), 0, rng.uniform(10.5, 13.5) - 2 * stoop])
     chest = hip + spine * rng.uniform(7.5, 10)
     head = chest + np.add(spine, (0, 0, 0.6)) * rng.uniform(2.6, 3.4)
     across = np.array([rng.normal(0, 0.12), 1, 0]) * rng.uniform(2.6, 4.4)
@@ -154,8 +155,8 @@ def _body(rng: Generator) -> list[tuple[Floats, Floats, float, Part]]:
         (chest - across, chest + across, rng.uniform(1.9, 2.7), Part.JERSEY),
         (head, np.add(head, (rng.uniform(0.01, 0.6), 0, 0)), rng.uniform(2.6, 3.3), Part.HELMET),
     ]
-    stride, stance = rng.choice([-1, 1]) * rng.triangular(0, 5, 7), rng.uniform(1.2, 3.2)
-    style, bent = rng.integers(4), rng.random() < 0.35
+    stride, stance = rng.choice([-1, 1]) * rng.triangular(1, 5.5, 7), rng.uniform(1.2, 3.2)
+    style, bent = rng.integers(4), rng.random() < 0.25
     for side in (-1, 1):
         top, foot = np.add(hip, (0, side * 1.6, 0)), np.array([side * stride - 0.5, side * stance, 1.0])
         knee = (top + foot) / 2 + (rng.uniform(0, 3) * bent, 0, 0)

@@ -16,20 +16,20 @@ def random_floor(rng: Generator, side_px: int, px_per_mm: float, paints: list[Fl
     """Linear albedo. Its artwork often borrows from `paints`, the colours of the figures that will stand on it."""
 
     def paint() -> Floats:
-        return paints[rng.integers(len(paints))] * rng.uniform(0.6, 1.1) if rng.random() < 0.5 else random_paint(rng)
+        return paints[rng.integers(len(paints))] * rng.uniform(0.6, 1.1) if rng.random() < 0.3 else random_paint(rng)
 
-    turf = random_green(rng, 0.42, 0.68) if rng.random() < 0.92 else random_paint(rng)
+    turf = random_green(rng, 0.45, 0.68) if rng.random() < 0.97 else random_paint(rng)
     white = hsv(rng.random(), rng.uniform(0, 0.08), rng.uniform(0.85, 1))
     floor = np.empty((side_px, side_px, 3), np.uint8)
     cv2.rectangle(floor, (0, 0), (side_px, side_px), _ink(turf), -1)
     yard = rng.uniform(5, 12) * px_per_mm
     _stripes(rng, floor, turf, yard)
-    for _ in range(rng.choice([0, 0, 0, 1, 1, 2, 5])):
+    for _ in range(rng.choice([0, 0, 0, 0, 1, 1, 2, 4])):
         _logo(rng, floor, px_per_mm, paint())
     _markings(rng, floor, white, yard, px_per_mm)
     if rng.random() < 0.25:
-        _band(rng, floor, paint(), rng.uniform(30, 90) * px_per_mm)
-    for _ in range(rng.integers(6)):
+        _band(rng, floor, paint() * rng.choice([0.15, 1, 1]), rng.uniform(30, 90) * px_per_mm)
+    for _ in range(rng.integers(4)):
         _lettering(rng, floor, white if rng.random() < 0.75 else paint(), px_per_mm)
     if rng.random() < 0.3:
         for colour in (white, paint(), paint())[: rng.integers(1, 4)]:

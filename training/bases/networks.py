@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.mini_football.network_inputs import Finder, Gauge
+from vision.mini_football.network_inputs import PLANES, Finder, Gauge
 
 
 def _layer(inward: int, outward: int, halve: bool = False, dilation: int = 1) -> nn.Module:
@@ -27,7 +27,7 @@ def finder() -> nn.Module:
     head = nn.Conv2d(48, Finder.COUNT, 1)
     nn.init.constant_(head.bias[Finder.BASE], -3)
     return nn.Sequential(
-        _layer(5, 16, halve=True),
+        _layer(PLANES, 16, halve=True),
         _layer(16, 48, halve=True),
         _Residual(_layer(48, 32), _layer(32, 48)),
         _Residual(_layer(48, 32, dilation=2), _layer(32, 48)),
@@ -37,7 +37,7 @@ def finder() -> nn.Module:
 
 def gauge() -> nn.Module:
     return nn.Sequential(
-        _layer(5, 16, halve=True),
+        _layer(PLANES, 16, halve=True),
         _layer(16, 32, halve=True),
         _Residual(_layer(32, 32)),
         _layer(32, 64, halve=True),
@@ -63,7 +63,7 @@ def gauge_losses(answer: Tensor, target: Tensor) -> Tensor:
         return (losses * weight).sum() / weight.sum()
 
     present = target[:, Gauge.PRESENT]
-    upright = present * (1 - 0.9 * target[:, Gauge.FALLEN])
+    upright = present * (1 - 0.85 * target[:, Gauge.FALLEN])
     miss = (answer[:, Gauge.MOVE] - target[:, Gauge.MOVE]).abs()
     log_error = answer[:, Gauge.LOG_ERROR]
     # Crops that cannot be measured well are given less say, but not so little that scrums are never learned.
@@ -78,6 +78,6 @@ def gauge_losses(answer: Tensor, target: Tensor) -> Tensor:
             1.5 * flags[:, Gauge.PRESENT].mean(),
             mean(flags[:, Gauge.BACKWARD], upright),
             2 * mean(flags[:, Gauge.FALLEN], present),
-            mean(colours[:, :3].mean(1) + 0.5 * colours[:, 3:].mean(1), present),
+            mean(0.6 * colours[:, :3].mean(1) + 0.2 * colours[:, 3:].mean(1), present),
         ]
     )

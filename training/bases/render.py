@@ -36,6 +36,8 @@ class Stage:
     lamps: tuple[Lamp, ...]
     ambient: float
     gloss: float = 0.2
+    occlusion: float = 1.0
+    """How dark nooks are, from 0 to 1. Light that bounces off the field can leave a base with no dark rim at all."""
 
     def to_px(self, points: Floats, slant: Floats) -> Floats:
         """Where points meet the plane along parallel rays."""
@@ -144,7 +146,7 @@ def _casters(models: Sequence[Model], stage: Stage, slant: Floats, shape: tuple[
         ends = np.rint(stage.to_px(model.ends, slant)).astype(int).tolist()
         limbs += zip(model.ends[..., 2].mean(1).tolist(), ends, model.radii.tolist(), strict=True)
     for height, (start, end), radius in sorted(limbs):
-        cv2.line(heights, start, end, [height + radius], max(1, round(2 * radius * stage.px_per_mm) - 1))
+        cv2.line(heights, start, end, [height + radius], max(1, round(2 * radius * stage.px_per_mm)))
     return heights
 
 
@@ -174,7 +176,8 @@ def _lit(seen: _Surfaces, models: Sequence[Model], stage: Stage) -> Shading:
 
     sky = _shade(seen, models, stage, Lamp(np.zeros(2), 1, 4.0))
     hollow = (_blurred(np.minimum(seen.height, 12), 1.5 * stage.px_per_mm) - seen.height).clip(0, 4)
-    light = stage.ambient * (0.62 + 0.38 * seen.normal[..., 2]) * (1 - 0.55 * sky) * (1 - 0.13 * hollow)
+    openness = (0.62 + 0.38 * seen.normal[..., 2]) * (1 - 0.55 * sky) * (1 - 0.13 * hollow)
+    light = stage.ambient * (1 - stage.occlusion * (1 - openness))
     shine = light * (seen.height > 0) * np.float32(SHEEN)
     eye = np.append(-stage.lean, 1) / math.hypot(*stage.lean, 1)
     for lamp in stage.lamps:

@@ -14,28 +14,44 @@ from vision.mini_football.network_inputs import CROP_PX, FINDER_STRIDE_PX, Finde
 
 CELLS = PATCH_PX // FINDER_STRIDE_PX
 PEAK_CELLS = 0.6
-START_ERRORS = ((0.6, 0.05), (1.3, 0.12), (2.8, 0.3))
+START_ERRORS = ((0.9, 0.07), (1.6, 0.13), (2.8, 0.3))
 """How far off the gauge may start, in millimetres and radians: on a second look, when tracking, after the finder."""
-DECOY_SHARE = 0.2
+DECOY_SHARE = 0.25
 DECOY_CLEAR_WIDTHS = 0.55
-"""A crop shows no base if every base's middle is this many widths from its own."""
+"""A crop shows no base if every base's middle is this many widths from its own; twice as many for a fallen figure."""
 CROSSWISE_SINE = 0.8
 """Nor does one that lies this far across him."""
 BACKWARD_SHARE = 0.15
+FALLEN_BIAS = 0.15
+"""Makes a fallen figure about twice as likely to be chosen."""
 
 
-def _recolouring(rng: Generator) -> Floats:
+def _recolourings(rng: Generator, count: int) -> Floats:
     """Mostly a slight change of balance and saturation, so that green stays the usual turf."""
-    mix = np.eye(3)[rng.permutation(3)] if rng.random() < 0.12 else np.eye(3)
-    saturation = rng.uniform(0.7, 1.15)
-    return np.asarray((mix * saturation + (1 - saturation) / 3) * rng.uniform(0.85, 1.1, (3, 1)))
+    orders = np.where(rng.random((count, 1)) < 0.12, rng.random((count, 3)).argsort(1), np.arange(3))
+    saturation = rng.uniform(0.7, 1.15, (count, 1, 1))
+    return np.asarray((np.eye(3)[orders] * saturation + (1 - saturation) / 3) * rng.uniform(0.85, 1.1, (count, 3, 1)))
 
 
-def _view(patch: Patch, middle_mm: Floats, axes_mm: Floats, side_px: int) -> Image:
-    px_per_mm = len(patch.picture) / patch.side_mm
-    corner = (middle_mm - axes_mm.sum(1) * (side_px - 1) / 2) * px_per_mm - 0.5
-    warp, flags = np.column_stack([axes_mm * px_per_mm, corner]), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(patch.picture, warp, (side_px, side_px), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+def _views(patches: Sequence[Patch], middles_mm: Floats, axes_mm: Floats, recolourings: Floats, side_px: int) -> Image:
+    px_per_mm = np.array([len(patch.picture) / patch.side_mm for patch in patches])
+    warps = np.dstack([axes_mm, middles_mm - axes_mm.sum(2) * (side_px - 1) / 2]) * px_per_mm[:, None, None]
+    warps[..., 2] -= 0.5
+    size, flags = (side_px, side_px), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    views = (
+        cv2.warpAffine(patch.picture, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        for patch, warp in zip(patches, warps, strict=True)
+    )
+    return np.array(list(map(cv2.transform, views, recolourings)))
+
+
+def _both_views(
+    patches: Sequence[Patch], middles_mm: Floats, axes_mm: Floats, recolourings: Floats, side_px: int
+) -> tuple[Image, Image]:
+    """At the bases and at the shoulders."""
+    shoulders_mm = middles_mm + inputs.SHOULDER_SHARE * np.array([patch.lean_mm for patch in patches])
+    low, high = (_views(patches, at, axes_mm, recolourings, side_px) for at in (middles_mm, shoulders_mm))
+    return low, high
 
 
 def finder_batch(rng: Generator, patches: Sequence[Patch], count: int) -> tuple[Image, Image, Image]:
@@ -49,9 +65,9 @@ def _finder_sample(rng: Generator, patch: Patch) -> tuple[Image, Image, Image]:
     flips = np.eye(2)[rng.permutation(2)] * rng.choice([-1, 1], 2)
     axes = flips * patch.side_mm / PATCH_PX * rng.uniform(0.95, 1.05)
     middle, to_px = patch.side_mm / 2 + rng.uniform(-3, 3, 2), np.linalg.inv(axes).T
-    view = cv2.transform(_view(patch, middle, axes, PATCH_PX), _recolouring(rng))
-    planes = inputs.finder_input(view, patch.lean_mm @ to_px)
-    planes[:3] = (planes[:3] + 1.5) * math.exp(rng.normal(0, 0.2)) - 1.5
+    (low,), (high,) = _both_views([patch], middle[None], axes[None], _recolourings(rng, 1), PATCH_PX)
+    planes = inputs.finder_input(low, high, patch.lean_mm @ to_px)
+    planes[:6] = (planes[:6] + 1.5) * math.exp(rng.normal(0, 0.2)) - 1.5
     cells = np.stack(np.meshgrid(*[np.arange(CELLS) + 0.5] * 2), -1)
     spots = np.vstack([(patch.poses[:, :2] - middle) @ to_px / FINDER_STRIDE_PX + CELLS / 2, (-99, -99)])
     offsets = spots[:, None, None] - cells
@@ -70,42 +86,46 @@ def _finder_sample(rng: Generator, patch: Patch) -> tuple[Image, Image, Image]:
 def gauge_batch(rng: Generator, patches: Sequence[Patch], count: int) -> tuple[Image, Image]:
     """Inputs and targets."""
     chosen = [patches[index] for index in rng.integers(len(patches), size=count)]
-    crops, leans, targets = (np.array(c) for c in zip(*(_gauge_sample(rng, patch) for patch in chosen), strict=True))
-    planes, mean, contrast = inputs.gauge_input(crops, leans)
-    targets[:, Gauge.COLOURS] = (targets[:, Gauge.COLOURS] - np.tile(mean, 3)) / contrast[:, None]
-    return planes, targets.astype(np.float32)
+    starts = _gauge_starts(rng, chosen)
+    figures = [(p, np.hypot(*(p.poses[:, :2] - at[:2]).T).argmin()) for p, at in zip(chosen, starts, strict=True)]
+    rows = ((p.poses[i], p.fallen[i], p.colours[i], p.lean_mm, p.length_mm, p.width_mm) for p, i in figures)
+    poses, fallen, colours, leans_mm, lengths_mm, widths_mm = map(np.array, zip(*rows, strict=True))
+    mirrors, recolourings = rng.choice([-1, 1], count), _recolourings(rng, count)
+    stretch = np.stack([lengths_mm, widths_mm * mirrors], -1) * rng.uniform(0.98, 1.02, (count, 1))
+    axes = inputs.crop_axes(starts[:, 2], 1, 1) * stretch[:, None]
+    to_px, shifts, turns = np.linalg.inv(axes), (poses - starts)[:, :2], (poses - starts)[:, 2]
+    crops = _both_views(chosen, starts[:, :2], axes, recolourings, CROP_PX)
+    planes, mean, contrast = inputs.gauge_input(*crops, np.einsum("nij,nj->ni", to_px, leans_mm))
+    targets = np.zeros((count, Gauge.COUNT), np.float32)
+    shifts_px, axis_turns = np.einsum("nij,nj->ni", to_px, shifts), (turns + math.pi / 2) % math.pi - math.pi / 2
+    targets[:, Gauge.MOVE] = np.column_stack(
+        [shifts_px / inputs.SHIFT_UNIT_PX, mirrors * axis_turns / inputs.TURN_UNIT]
+    )
+    aligned = fallen | (np.abs(np.sin(turns)) < CROSSWISE_SINE)
+    targets[:, Gauge.PRESENT] = aligned & (np.hypot(*shifts.T) < DECOY_CLEAR_WIDTHS * widths_mm * (1 + fallen))
+    targets[:, Gauge.BACKWARD], targets[:, Gauge.FALLEN] = np.cos(turns) < 0, fallen
+    seen = colours @ recolourings.transpose(0, 2, 1)
+    targets[:, Gauge.COLOURS] = (seen - mean[:, None]).reshape(count, -1) / contrast[:, None]
+    return planes, targets
 
 
-def _gauge_start(rng: Generator, patch: Patch) -> tuple[Floats, int, bool]:
-    """Where a crop is taken, the figure nearest to it, and whether he is near enough to be the one it shows."""
-    inner = np.abs(patch.poses[:, :2] / patch.side_mm - 0.5).max(1) < 0.43
-    figure = int(((0.05 + inner) * rng.random(len(inner)) * (1 + 0.1 * patch.fallen)).argmax())
-    shift, turn = START_ERRORS[rng.integers(len(START_ERRORS))]
-    start, kind = patch.poses[figure], rng.random()
-    if kind < DECOY_SHARE:
-        # A decoy is turned as figures are, or its angle to the yard lines would give it away.
-        start, shift = np.append(start[:2], start[2] + rng.integers(2) * math.pi / 2), rng.choice([9, 9, 25])
-        if kind < DECOY_SHARE * 0.4:
-            start[:2], shift = patch.decoys_mm[rng.integers(len(patch.decoys_mm))], 2
-    elif patch.fallen[figure] or rng.random() < 0.02:
-        turn = 1
-    start = start + rng.standard_normal(3) * (shift, shift, turn)
-    start[2] += math.pi * (rng.random() < BACKWARD_SHARE)
-    distances = np.hypot(*(patch.poses[:, :2] - start[:2]).T)
-    nearest = int(distances.argmin())
-    aligned = patch.fallen[nearest] or abs(math.sin(patch.poses[nearest, 2] - start[2])) < CROSSWISE_SINE
-    return start, nearest, aligned and distances.min() < DECOY_CLEAR_WIDTHS * patch.width_mm
-
-
-def _gauge_sample(rng: Generator, patch: Patch) -> tuple[Image, Floats, Floats]:
-    start, figure, present = _gauge_start(rng, patch)
-    mirror, recolouring = 1 if rng.random() < 0.5 else -1, _recolouring(rng)
-    axes = inputs.crop_axes(start[2], patch.length_mm, patch.width_mm) * (1, mirror) * rng.uniform(0.98, 1.02)
-    to_px = np.linalg.inv(axes)
-    turn = patch.poses[figure, 2] - start[2]
-    target = np.zeros(Gauge.COUNT)
-    shift = to_px @ (patch.poses[figure, :2] - start[:2]) / inputs.SHIFT_UNIT_PX
-    target[Gauge.MOVE] = *shift, mirror * ((turn + math.pi / 2) % math.pi - math.pi / 2) / inputs.TURN_UNIT
-    target[[Gauge.PRESENT, Gauge.BACKWARD, Gauge.FALLEN]] = present, math.cos(turn) < 0, patch.fallen[figure]
-    target[Gauge.COLOURS] = (patch.colours[figure] @ recolouring.T).ravel()
-    return cv2.transform(_view(patch, start[:2], axes, CROP_PX), recolouring), to_px @ patch.lean_mm, target
+def _gauge_starts(rng: Generator, patches: Sequence[Patch]) -> Floats:
+    """Where a crop is taken from each patch: mostly near a figure."""
+    count = len(patches)
+    figures = [
+        (p, ((0.05 + p.inner) * (1 + FALLEN_BIAS * p.fallen) * rng.random(len(p.poses))).argmax()) for p in patches
+    ]
+    starts, fallen = map(np.array, zip(*((p.poses[i], p.fallen[i]) for p, i in figures), strict=True))
+    (shifts, turns), kinds = rng.choice(START_ERRORS, count).T, rng.random(count)
+    decoys = kinds < DECOY_SHARE
+    turns[~decoys & (fallen | (rng.random(count) < 0.02))] = 1
+    # A decoy is turned as figures are, or its angle to the yard lines would give it away.
+    starts[:, 2] += decoys * rng.integers(2, size=count) * math.pi / 2 + math.pi * (rng.random(count) < BACKWARD_SHARE)
+    shifts[fallen] *= 3
+    shifts[decoys] = 9
+    for index in np.flatnonzero(kinds < DECOY_SHARE * 0.7):
+        patch = patches[index]
+        shadow = starts[index, :2] + patch.shadow_mm * rng.uniform(0.4, 1)
+        places = shadow, rng.choice(patch.decoys_mm), rng.uniform(0.1, 0.9, 2) * patch.side_mm
+        starts[index, :2], shifts[index] = places[rng.integers(len(places))], 2
+    return np.asarray(starts + rng.standard_normal((count, 3)) * np.column_stack([shifts, shifts, turns]))

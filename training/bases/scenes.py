@@ -30,7 +30,9 @@ PATCH_PX = 96
 """A patch's side in the finder's view."""
 RENDER_PX = 320
 FALLEN_SHARE = 0.05
-HAND_SHARE = 0.06
+HAND_SHARE = 0.04
+BARE_BULB_SHARE = 0.35
+"""One low lamp casts shadows as sharp, as large and as dark as a green base."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,8 @@ class Patch:
     width_mm: float
     lean_mm: Floats
     """How far the top of a head appears from the feet."""
+    shadow_mm: Floats
+    """The same of its shadow, by the strongest lamp."""
     poses: Floats
     fallen: Image
     colours: Floats
@@ -49,6 +53,12 @@ class Patch:
     @cached_property
     def picture(self) -> Image:
         return np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR))
+
+    @cached_property
+    def inner(self) -> Image:
+        """Which figures are clear of the patch's edge, from head to foot."""
+        ends = np.hstack([self.poses[:, :2], self.poses[:, :2] + self.lean_mm])
+        return np.asarray(np.abs(ends / self.side_mm - 0.5).max(1) < 0.43)
 
     @cached_property
     def decoys_mm(self) -> Floats:
@@ -74,7 +84,8 @@ def random_patches(rng: Generator, count: int) -> list[Patch]:
     kept = fallen | [not _under_fallen(pose, models, fallen) for pose in poses]
     kept &= [not any(_hides(hand, pose, stage) for hand in hands) for pose in poses]
     shading = render((RENDER_PX, RENDER_PX), [*compress(models, kept), *hands], stage)
-    sizes = side_mm, mould.shape.length, mould.shape.width, stage.lean * mould.body_height
+    shadow_mm = -max(stage.lamps, key=lambda lamp: lamp.strength).toward * mould.body_height
+    sizes = side_mm, mould.shape.length, mould.shape.width, stage.lean * mould.body_height, shadow_mm
     patches = []
     for _ in range(count):
         teams = _random_kits(rng)
@@ -87,8 +98,8 @@ def random_patches(rng: Generator, count: int) -> list[Patch]:
 
 
 def _random_kits(rng: Generator) -> Floats:
-    first, second = (random_green(rng, 0.28, 0.55) if rng.random() < 0.5 else random_paint(rng) for _ in range(2))
-    return np.array([random_kit(rng, first), random_kit(rng, first if rng.random() < 0.55 else second)])
+    first, second = (random_green(rng, 0.3, 0.55) if rng.random() < 0.6 else random_paint(rng) for _ in range(2))
+    return np.array([random_kit(rng, first), random_kit(rng, first if rng.random() < 0.6 else second)])
 
 
 def _heading(rng: Generator, length: float) -> Floats:
@@ -103,14 +114,18 @@ def _random_stage(rng: Generator, px_per_mm: float, mould: Mould) -> Stage:
         toward = _heading(rng, rng.uniform(0.1, 1.5))
         softness = rng.uniform(0.1, 0.7) if rng.random() < 0.4 else rng.uniform(0.7, 5)
         lamps.append(Lamp(toward, float((1 - ambient) * share * math.hypot(*toward, 1)), softness))
-    lean = _heading(rng, rng.triangular(0, 0.15, 1.05))
-    return Stage(px_per_mm, mould.base_height, lean, tuple(lamps), ambient, rng.uniform(0.1, 0.6) ** 2)
+    if rng.random() < BARE_BULB_SHARE:
+        ambient, toward = rng.uniform(0.2, 0.5), _heading(rng, rng.uniform(0.5, 1.6))
+        lamps = [Lamp(toward, (1 - ambient) * math.hypot(*toward, 1), rng.uniform(0.1, 0.5))]
+    lean = _heading(rng, rng.triangular(0, 0.12, 0.95))
+    gloss, occlusion = rng.uniform(0.1, 0.5) ** 2, rng.triangular(0, 0.25, 1)
+    return Stage(px_per_mm, mould.base_height, lean, tuple(lamps), ambient, gloss, occlusion)
 
 
 def _random_poses(rng: Generator, shape: BaseShape, side_mm: float) -> Floats:
     """Most figures are slid up against one already placed, and many stand square to the others."""
     poses: list[Floats] = []
-    crowding, square = rng.uniform(0.4, 0.97), rng.random() < 0.4
+    crowding, square = rng.uniform(0.4, 0.97), rng.random() < 0.6
     for _ in range(rng.integers(12, 60)):
         angle = rng.integers(2) * math.pi + rng.normal(0, 0.25) if square else rng.uniform(0, math.tau)
         pose = np.append(rng.uniform(0, side_mm, 2), angle)
@@ -152,16 +167,18 @@ def _hides(hand: Model, pose: Floats, stage: Stage) -> bool:
 
 def _filmed(rng: Generator, light: Image, paints: Floats) -> tuple[Image, Floats]:
     """The patch through glare, a lens, a sensor and a codec; and how those paints come out."""
-    gain = np.exp(rng.normal(0, 0.1, 3) + rng.triangular(-0.9, 0.3, 0.6))
-    glare = rng.uniform(0, 0.5) ** 2 * (rng.random() < 0.2) + rng.uniform(0, 0.02)
+    gain = np.exp(rng.normal(0, 0.07, 3) + rng.triangular(-0.5, 0.15, 0.4))
+    glare = rng.uniform(0, 0.4) ** 2 * (rng.random() < 0.15) + rng.uniform(0, 0.02)
     gamma = rng.uniform(0.4, 0.55)
-    side = round(RENDER_PX * rng.uniform(0.26, 0.85))
-    light = cv2.GaussianBlur(light, (0, 0), rng.uniform(0.25, 0.75) * RENDER_PX / side)
+    side = round(RENDER_PX * rng.uniform(0.33, 0.85))
+    light = cv2.GaussianBlur(light, (0, 0), rng.uniform(0.3, 0.75) * RENDER_PX / side)
     light = cv2.transform(cv2.resize(light, (side, side)), np.column_stack([np.diag(gain), glare * gain]))
-    picture = 255 * cv2.pow(light.clip(1e-4, 1), gamma)
-    picture += rng.standard_normal(picture.shape, np.float32) * np.float32(rng.uniform(0.5, 2.1) ** 2)
-    picture += np.float32(rng.uniform(0, 0.9)) * (picture - cv2.GaussianBlur(picture, (0, 0), 1.2))
+    # A sensor's noise is added to the light, so that it shows most in the dark.
+    grain = cv2.sqrt(np.maximum(light, 0) + np.float32(0.1)) * np.float32(0.05 * rng.uniform(0.25, 1) ** 2)
+    light += rng.standard_normal(light.shape, np.float32) * grain
+    picture = 255 * cv2.pow(light.clip(1e-3, 1), gamma)
+    picture += np.float32(rng.triangular(0, 0, 0.9)) * (picture - cv2.GaussianBlur(picture, (0, 0), 1.2))
     encoded = cv2.imencode(
-        ".jpg", picture.clip(0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))]
+        ".jpg", picture.clip(0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 96))]
     )
     return encoded[1], 255 * ((paints + glare) * gain).clip(0, 1) ** gamma

@@ -1,4 +1,4 @@
-"""The training loop. It carries on from the checkpoint, if there is one."""
+"""The training loop. It carries on from the checkpoint, or else from the weights that the product now has."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 import vision.mini_football
-from training.bases import networks, samples
+from training.bases import networks, samples, weights
 from training.bases.scenes import Patch
 
 JOBS = {
@@ -27,8 +27,11 @@ def train(job: str, patches: Sequence[Patch], checkpoint: Path, steps: int, rate
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     rng, network = np.random.default_rng(seed), build().to(memory_format=torch.channels_last)
+    shipped = Path(vision.mini_football.__file__).with_name(f"{job}.onnx")
     if checkpoint.exists():
         network.load_state_dict(torch.load(checkpoint))
+    elif shipped.exists():
+        weights.restore(network, torch.from_numpy(batch(rng, patches, 8 * batch_size)[0]), shipped)
     optimisers, recent = _optimisers(list(network.parameters())), []
     for step in range(1, steps + 1):
         planes, *targets = map(torch.from_numpy, batch(rng, patches, batch_size))
@@ -45,14 +48,14 @@ def train(job: str, patches: Sequence[Patch], checkpoint: Path, steps: int, rate
             print(f"{step} batches, {time.process_time():.0f} s: {np.mean(recent, 0).round(3)}", flush=True)
             torch.save(network.state_dict(), checkpoint)
             recent.clear()
-    export(network, planes, Path(vision.mini_football.__file__).with_name(f"{job}.onnx"))
+    weights.export(network, planes, checkpoint.with_suffix(".onnx"))
 
 
 class _Muon(torch.optim.Optimizer):
     """Momentum with each layer's step made orthogonal. Torch's own takes no convolutions, and is slow on a CPU."""
 
-    def __init__(self, weights: Iterable[Tensor]) -> None:
-        super().__init__(weights, {"lr": 0.0})
+    def __init__(self, parameters: Iterable[Tensor]) -> None:
+        super().__init__(parameters, {"lr": 0.0})
 
     @torch.no_grad()
     def step(self) -> None:
@@ -68,12 +71,6 @@ class _Muon(torch.optim.Optimizer):
             weight.mul_(1 - 0.05 * group["lr"]).sub_(step.view(weight.shape), alpha=group["lr"] * size)
 
 
-def _optimisers(weights: list[Tensor]) -> list[torch.optim.Optimizer]:
-    *hidden, head = (weight for weight in weights if weight.ndim > 1)
-    return [_Muon(hidden), torch.optim.Adam([head, *(weight for weight in weights if weight.ndim == 1)], fused=True)]
-
-
-def export(network: nn.Module, planes: Tensor, path: Path) -> None:
-    free = {0: "count", 2: "rows", 3: "columns"} if path.stem == "finder" else {0: "count"}
-    network = network.eval().to(memory_format=torch.contiguous_format)
-    torch.onnx.export(network, (planes,), path, input_names=["planes"], dynamic_axes={"planes": free}, dynamo=False)
+def _optimisers(parameters: list[Tensor]) -> list[torch.optim.Optimizer]:
+    *hidden, head = (weight for weight in parameters if weight.ndim > 1)
+    return [_Muon(hidden), torch.optim.Adam([head, *(weight for weight in parameters if weight.ndim == 1)], fused=True)]

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import compress
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from calibration.arrays import Flags, Floats, Image
 from calibration.boards import MiniFootballBoard
 from calibration.table import Table
 from calibration.topdown import TopDown
@@ -18,11 +19,12 @@ from vision.mini_football.network_inputs import CROP_PX, FINDER_STRIDE_PX, Finde
 from vision.mini_football.outlines import BaseShape, separation, wrapped
 from vision.mini_football.printing import Printing
 
-PROPOSE_ABOVE = 0.1
-"""Low, because the gauge judges each proposal far better than the finder does."""
+PROPOSE_ABOVE = 0.2
+"""Low, because the gauge judges each proposal again."""
+PROPOSALS_APART_WIDTHS = 0.4
 MOST_PROPOSALS = 60
 PRESENT_ABOVE = 0.5
-OVERLAP_WIDTHS = 0.25
+OVERLAP_WIDTHS = 0.35
 """Bases cannot overlap: two readings that do, by more than this share of a width, are of one base."""
 SHARPEST_PX_PER_CROP_PX = 2.2
 """A sharper picture is shrunk first, or the crops would skip pixels."""
@@ -65,24 +67,31 @@ class BaseReader:
         self._printing = Printing(table)
         self.shape = BaseShape.of(board.base.outline)
         self._sizes_mm = self.shape.length, self.shape.width
+        body_mm = board.figure.height - board.base.height
+        self._heights_mm = board.base.height, board.base.height + inputs.SHOULDER_SHARE * body_mm
         self._finder, self._gauge = (cv2.dnn.readNetFromONNX(_model(name)) for name in ("finder", "gauge"))
         crop_px_mm = self.shape.length / inputs.CROP_BASE_PX[0]
         self._shrink = math.ceil(crop_px_mm / camera.mm_per_px(np.divide(board.size, 2)) / SHARPEST_PX_PER_CROP_PX)
 
     def find(self, bgr: Image) -> list[Base]:
         """Every figure on the field."""
-        proposals = self._proposals(bgr)
-        printed = np.array(self._printing.shows(bgr, proposals[:, :2]), bool)
-        bases = self.measure(bgr, list(proposals[~printed][:MOST_PROPOSALS]))
-        bases = self.measure(bgr, [_facing_forward(base).pose for base in bases if base.presence > PROPOSE_ABOVE])
-        shown = self._printing.shows(bgr, np.array([base.pose[:2] for base in bases]))
-        bases = self._apart([_facing_forward(base) for base, bare in zip(bases, shown, strict=True) if not bare])
+        poses, chances = self._proposals(bgr)
+        kept = np.flatnonzero(self._likely(bgr, poses, chances))[:MOST_PROPOSALS]
+        poses = np.array([_facing_forward(base).pose for base in self.measure(bgr, list(poses[kept]))])
+        bases = [_facing_forward(base) for base in self.measure(bgr, list(poses))]
+        likely = self._likely(bgr, np.array([base.pose for base in bases]).reshape(-1, 3), chances[kept])
+        bases = self._apart(list(compress(bases, likely)))
         return self._apart(self._settle(bgr, bases))
 
     def measure(self, bgr: Image, guesses: Sequence[Floats]) -> list[Base]:
         """The base at each guess, which may be a few millimetres and 20 degrees off. None is turned about."""
         poses = np.array(guesses).reshape(-1, 3)
         return [_base(*answer) for answer in zip(*self._gauged(bgr, poses, np.ones(len(poses))), strict=True)]
+
+    def _likely(self, bgr: Image, poses: Floats, chances: Floats) -> Flags:
+        """The more a place looks like bare field, the surer the finder must be: a green kit looks much like it."""
+        unexplained = chances * self._printing.hidden(bgr, poses) > PROPOSE_ABOVE
+        return np.asarray(unexplained & ~self._printing.shows(bgr, poses[:, :2]))
 
     def _settle(self, bgr: Image, bases: Sequence[Base]) -> list[Base]:
         """Pool four looks at each base: as it is and mirrored, from its front and from its back."""
@@ -102,7 +111,8 @@ class BaseReader:
         axes = inputs.crop_axes(poses[:, 2], *self._sizes_mm)
         axes[:, :, 1] *= mirrors[:, None]
         leans = np.linalg.solve(axes, self._lean_mm(poses[:, :2])[..., None])[..., 0]
-        planes, mean, contrast = inputs.gauge_input(self._crops(bgr, poses[:, :2], axes), leans)
+        low, high = (self._crops(bgr, poses[:, :2], axes, height) for height in self._heights_mm)
+        planes, mean, contrast = inputs.gauge_input(low, high, leans)
         self._gauge.setInput(planes)
         answers = np.array(self._gauge.forward(), np.float64)
         answers[:, Gauge.COLOURS] = answers[:, Gauge.COLOURS] * contrast[:, None] + np.tile(mean, 3)
@@ -112,10 +122,10 @@ class BaseReader:
         corrected = poses + np.column_stack([shifts, moves[:, 2] * mirrors * inputs.TURN_UNIT])
         return corrected, errors.max(1) * MEAN_ERROR_TO_SIGMA, answers
 
-    def _crops(self, bgr: Image, middles_mm: Floats, axes_mm: Floats) -> Image:
+    def _crops(self, bgr: Image, middles_mm: Floats, axes_mm: Floats, height_mm: float) -> Image:
         """Over one base the lens and the perspective are as good as linear."""
         steps = np.concatenate([np.zeros_like(axes_mm[:, :1]), axes_mm.transpose(0, 2, 1)], 1)
-        px = self.camera.project(middles_mm[:, None] + steps, self.board.base.height)
+        px = self.camera.project(middles_mm[:, None] + steps, height_mm)
         axes_px = (px[:, 1:] - px[:, :1]).transpose(0, 2, 1)
         return np.array([self._crop(bgr, middle, axes) for middle, axes in zip(px[:, 0], axes_px, strict=True)])
 
@@ -137,26 +147,28 @@ class BaseReader:
         )
 
     @cached_property
-    def _view(self) -> TopDown:
+    def _views(self) -> list[TopDown]:
         scale = inputs.finder_px_per_mm(*self._sizes_mm)
         width, height = (math.ceil(mm * scale / FINDER_STRIDE_PX) * FINDER_STRIDE_PX / scale for mm in self.board.size)
-        return TopDown(self.camera, (0, 0), (width, height), scale * self._shrink, self.board.base.height)
+        return [TopDown(self.camera, (0, 0), (width, height), scale * self._shrink, z) for z in self._heights_mm]
 
-    def _proposals(self, bgr: Image) -> Floats:
-        view, scale = self._shrunk(self._view.render(bgr)), inputs.finder_px_per_mm(*self._sizes_mm)
-        grid = np.indices(view.shape[:2], np.float32)[::-1].transpose(1, 2, 0)
-        self._finder.setInput(
-            np.ascontiguousarray(inputs.finder_input(view, self._lean_mm(grid / scale) * scale)[None])
-        )
+    def _proposals(self, bgr: Image) -> tuple[Floats, Floats]:
+        """Poses and their chances, the likeliest first. In a scrum the finder's peaks run together."""
+        low, high = (self._shrunk(view.render(bgr)) for view in self._views)
+        scale = inputs.finder_px_per_mm(*self._sizes_mm)
+        grid = np.indices(low.shape[:2], np.float32)[::-1].transpose(1, 2, 0)
+        self._finder.setInput(inputs.finder_input(low, high, self._lean_mm(grid / scale) * scale)[None])
         answer = self._finder.forward()[0]
         chance = _chance(answer[Finder.BASE])
-        rows, columns = np.nonzero((chance > PROPOSE_ABOVE) & (chance >= cv2.dilate(chance, np.ones((3, 3), np.uint8))))
-        best = np.argsort(-chance[rows, columns])[: 4 * MOST_PROPOSALS]
+        rows, columns = np.nonzero(chance > PROPOSE_ABOVE)
+        best = np.argsort(-chance[rows, columns])[: 8 * MOST_PROPOSALS]
         cells = answer[:, rows[best], columns[best]]
         xy = (np.array([columns[best], rows[best]]) + 0.5 + cells[Finder.OFFSET]) * FINDER_STRIDE_PX / scale
         axis = np.arctan2(*cells[Finder.AXIS][::-1]) / 2
         backward = (np.array([np.cos(axis), np.sin(axis)]) * cells[Finder.FACING]).sum(0) < 0
-        return np.column_stack([*xy, axis + math.pi * backward])
+        near = np.hypot(*(xy[:, :, None] - xy[:, None])) < PROPOSALS_APART_WIDTHS * self.shape.width
+        first = ~np.tril(near, -1).any(1)
+        return np.column_stack([*xy, axis + math.pi * backward])[first], _chance(cells[Finder.BASE])[first]
 
     def _apart(self, bases: Sequence[Base]) -> list[Base]:
         kept: list[Base] = []

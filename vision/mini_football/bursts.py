@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from calibration.arrays import Floats
 from vision.mini_football.gridiron import Man
+from vision.mini_football.observations import Point
 
 SMOOTHING_S = 0.05
 """Evens out the board's jitter and the readings' own, and is short enough to keep the moment of a collision."""
@@ -45,6 +47,11 @@ class Trail:
         """When he was last seen upright before he was seen down."""
         fell = next((i for i, man in enumerate(self.men) if man.fallen), None)
         return math.inf if fell is None else -math.inf if fell == 0 else self.times[fell - 1]
+
+    def distances_mm(self, times: Sequence[float], places_mm: Sequence[Point]) -> Floats:
+        """How far he was from each place at its time, whether or not he was seen then."""
+        path = [np.interp(times, self.times, axis) for axis in np.transpose([man.xy for man in self.men])]
+        return np.asarray(np.hypot(*(path - np.reshape(places_mm, (-1, 2)).T)))
 
     def at(self, t: float) -> Man | None:
         """None while he is lost."""

@@ -141,7 +141,8 @@ def _crossings(end: End, run: Run, gaps_mm: Sequence[float]) -> Iterator[Stop]:
 
 def touches(run: Run, trail: Trail, grid: Gridiron) -> Iterator[Stop]:
     """Each time that a figure's base met the runner's, or all but did, and he stayed on his feet."""
-    others = [trail.at(moment.t) for moment, _ in run]
+    near = trail.distances_mm([moment.t for moment, _ in run], [man.xy for _, man in run]) < 3 * grid.shape.reach
+    others = [trail.at(moment.t) if close else None for (moment, _), close in zip(run, near, strict=True)]
     pairs = [(man, other) if other and not other.fallen else None for (_, man), other in zip(run, others, strict=True)]
     gaps_mm = [grid.gap_mm(*pair) if pair else math.inf for pair in pairs]
     doubts = [DOUBT_SIGMAS * math.hypot(*(man.sigma_mm for man in pair)) if pair else 0 for pair in pairs]

@@ -20,6 +20,10 @@ PIVOT_LENGTHS = 0.55
 """A pivot seldom moves the middle of a base further."""
 PATH_STEP_S = 0.2
 MOST_BURSTS = 12
+FORWARD_POINT_GAIN = 1.5
+"""The forward point shares the error of the facing as well as that of the middle."""
+TIMING_S = 0.015
+"""One standard deviation of the moment of a touch."""
 
 
 @dataclass
@@ -88,6 +92,12 @@ class Down:
             if took_s > limit_s:
                 yield Fault(Foul.DELAY_OF_GAME, by_offence, f"set after {took_s:.0f} s; the limit is {limit_s:g}", men)
 
+    def _pace(self, stop: Stop) -> float:
+        """The carrier's speed along the field as he was stopped, in millimetres a second."""
+        earlier = (man for burst in self.bursts for man in burst.men_at(stop.moment.t - PATH_STEP_S))
+        steps_mm = (abs(man.pose[0] - stop.carrier.pose[0]) for man in earlier if man.number == stop.carrier.number)
+        return next(steps_mm, 0) / PATH_STEP_S
+
     def _ending(self, stop: Stop, lineup: Lineup, outcome: Outcome, table_sigma_mm: Callable[[Point], float]) -> Ending:
         man, grid = stop.carrier, lineup.grid_of(stop.carrier)
         t, spot, end = stop.exact[0], grid.front(stop.exact[1]), stop.end
@@ -97,8 +107,7 @@ class Down:
             spot = lineup.grid.yards(self.told.ball_mm[0])
         if lineup.kind == PlayKind.PASS and not outcome.catcher and spot < lineup.line and end != End.COVERAGE_SACK:
             end = End.SACK
-        # The forward point is also off by the facing's error, and by where between two frames the touch fell.
-        sigma_mm = math.hypot(1.5 * man.sigma_mm, table_sigma_mm(man.xy))
+        sigma_mm = math.hypot(FORWARD_POINT_GAIN * man.sigma_mm, table_sigma_mm(man.xy), TIMING_S * self._pace(stop))
         return Ending(
             end=end,
             after_s=round(t - self.bursts[0].moments[0].t, 3),

@@ -1,7 +1,8 @@
 """What the two networks are shown and what they answer. Training and the product both take it from here.
 
-Both see the plane of the bases' tops from straight above, scaled to the base, with two more channels that say
-how far and which way a head appears to lean from its feet.
+Both see two planes from straight above, scaled to the base: that of the bases' tops, and that of the shoulders. An
+upright body is over its base in the second wherever the camera is, and a shadow or a fallen body is not. Two more
+channels say how far and which way a head appears to lean from its feet.
 """
 
 import math
@@ -16,6 +17,9 @@ FINDER_STRIDE_PX = 4
 CROP_PX = 48
 CROP_BASE_PX = (25.0, 16.0)
 """The length and width of any base in the gauge's crop, which is turned so that the base faces right."""
+SHOULDER_SHARE = 0.8
+"""The height of the second plane, from the base's top to the head's."""
+PLANES = 8
 LEAN_UNIT_PX = 10.0
 SHIFT_UNIT_PX = 2.0
 TURN_UNIT = 0.2
@@ -59,22 +63,24 @@ def crop_axes(angles: Floats, length_mm: float, width_mm: float) -> Floats:
     return np.asarray(turns * (length_mm / CROP_BASE_PX[0], width_mm / CROP_BASE_PX[1]))
 
 
-def finder_input(view: Image, lean_px: Image) -> Image:
-    """One view as planes. `lean_px` has a vector for each pixel, or one for all."""
-    planes = np.empty((*view.shape[:2], 5), np.float32)
-    planes[..., :3] = view * np.float32(1.5 / (view[::4, ::4].mean() + FLAT_LEVELS)) - np.float32(1.5)
-    planes[..., 3:] = lean_px / LEAN_UNIT_PX
-    return planes.transpose(2, 0, 1)
+def finder_input(low: Image, high: Image, lean_px: Image) -> Image:
+    """The views at the bases and at the shoulders as planes. `lean_px` has a vector for each pixel, or one for all."""
+    planes = np.empty((PLANES, *low.shape[:2]), np.float32)
+    planes[:3], planes[3:6] = low.transpose(2, 0, 1), high.transpose(2, 0, 1)
+    planes[:6] *= np.float32(1.5 / (low[::4, ::4].mean() + FLAT_LEVELS))
+    planes[:6] -= np.float32(1.5)
+    planes.transpose(1, 2, 0)[..., 6:] = lean_px / LEAN_UNIT_PX
+    return planes
 
 
-def gauge_input(crops: Image, leans_px: Floats) -> tuple[Image, Image, Image]:
-    """Crops as planes, with the mean colour and the contrast that were taken out of each."""
-    planes = np.empty((len(crops), 5, CROP_PX, CROP_PX), np.float32)
+def gauge_input(low: Image, high: Image, leans_px: Floats) -> tuple[Image, Image, Image]:
+    """Crops at the bases and at the shoulders as planes, with the mean colour and the contrast that were taken out of each."""
+    planes = np.empty((len(low), PLANES, CROP_PX, CROP_PX), np.float32)
     colour = planes[:, :3]
-    colour[:] = crops.transpose(0, 3, 1, 2)
+    colour[:], planes[:, 3:6] = low.transpose(0, 3, 1, 2), high.transpose(0, 3, 1, 2)
     mean = colour.mean((2, 3))
-    colour -= mean[:, :, None, None]
+    planes[:, :6] -= np.tile(mean, 2)[:, :, None, None]
     contrast = np.sqrt(np.einsum("ncij,ncij->n", colour, colour) / colour[0].size) + np.float32(FLAT_LEVELS)
-    colour /= contrast[:, None, None, None]
-    planes[:, 3:] = leans_px[:, :, None, None] / LEAN_UNIT_PX
+    planes[:, :6] /= contrast[:, None, None, None]
+    planes[:, 6:] = leans_px[:, :, None, None] / LEAN_UNIT_PX
     return planes, mean, contrast

@@ -103,7 +103,7 @@ class Switch:
         self._looked_t = frame.t
         shifts_mm = self.roster.shifts_mm(frame.bgr)
         if _many(shifts_mm, STARTED_MM):
-            if self._knocked_mm(frame) < KNOCK_MM / 2:
+            if self._knocked_mm(frame) < KNOCK_MM / 2 and self._field_in_view:
                 self._start(frame)
         elif not _many(shifts_mm, STIRRED_MM) or frame.t - self._rest.t > 2 * SURVEY_EVERY_S:
             self._rest, self.activity = Moment(frame.t, frame.index), Activity.HAND
@@ -145,8 +145,12 @@ class Switch:
     def _survey(self, frame: Frame) -> None:
         self._knocked_mm(frame)
         self.surveyed_t, self._stale = frame.t, self._stirring_since is not None
-        if self._anchor and not self._anchor.lost:
+        if self._field_in_view:
             self.roster.survey(frame.bgr, frame.t)
+
+    @property
+    def _field_in_view(self) -> bool:
+        return self._anchor is not None and not self._anchor.lost
 
     def _knocked_mm(self, frame: Frame) -> float:
         """Correct for a knock of the camera or the table, and say how large it was."""

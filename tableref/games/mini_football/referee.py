@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from rules.engine import Json
+from rules.mini_football.penalties import FREE_PLAY_FOULS
 from rules.mini_football.state import MiniFootball, Phase
 from tableref.games.mini_football.doubts import doubts
 from tableref.games.mini_football.events import Reading
 from tableref.games.mini_football.game import GAME
 from tableref.games.referee import Choice, Question, Referee, Verdict
-from vision.mini_football.observations import GOAL_LINE, HOME, Foul, Play, opponents
+from vision.mini_football.observations import GOAL_LINE, HOME, Play, opponents
 from vision.observation import Observation
 
-FREE_PLAY_FOULS = (Foul.OFFSIDE, Foul.NEUTRAL_ZONE, Foul.TOO_MANY_MEN)
 SAME_LINE_YARDS = 3
 
 
