@@ -91,7 +91,7 @@ def _hollowness(tones: Image, arcs: Floats, surface: Floats) -> Floats:
     def sampled(reaches: tuple[float, ...]) -> Image:
         offsets = np.concatenate([reach * directions for reach in reaches])
         at = (arcs[:, None, :2] + arcs[:, None, 2:3] * offsets).astype(np.float32)
-        return cv2.remap(tones, at, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload, no-any-return]
+        return cv2.remap(tones, at, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     inside, outside = sampled((0.25, 0.5, 0.75)), sampled((1.3, 1.6, 1.9))
     beside = np.median(outside, 1, keepdims=True)

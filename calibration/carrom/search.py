@@ -112,7 +112,7 @@ def _strips(bgr: Image, sighting: Sighting, along: Floats, outward: Floats) -> I
     """
     points = np.concatenate([(-along[:, None] - 1j * outward) * 1j**side for side in range(4)])
     px = cv2.perspectiveTransform(np.dstack([points.real, points.imag]), _homography(CORNERS, sighting.pockets_px))
-    colours = cv2.remap(bgr, px.astype(np.float32), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+    colours = cv2.remap(bgr, px.astype(np.float32), None, cv2.INTER_LINEAR)
     return np.asarray(np.log(colours + np.float32(20)).reshape(4, len(along), len(outward), 3))
 
 
@@ -146,7 +146,7 @@ def symmetry(view: Image) -> float:
 
 
 def _homography(source: Floats, target: Floats) -> Floats:
-    return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
+    return np.asarray(cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32)), np.float64)
 
 
 def _warped(image: Image, to_picture: Floats, side_px: int) -> Image:

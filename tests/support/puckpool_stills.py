@@ -12,6 +12,7 @@ import numpy as np
 from calibration.board_files import load_design
 from calibration.camera import Camera
 from calibration.table import Table
+from vision.puckpool.discs.finder import DiscFinder
 
 ROOT = Path(__file__).parents[2]
 BOARDS = {"puckpool-a": ROOT / "tableref/boards/puckpool", "puckpool-b": ROOT / "fixtures/boards/puckpool-b"}
@@ -38,6 +39,10 @@ def still(name):
     camera = Camera(**{key: tuple(part) if isinstance(part, list) else part for key, part in truth["camera"].items()})
     layout = [(each["kind"], (each["x"], each["y"])) for each in truth["objects"]]
     return Still(cv2.imread(str(path.with_suffix(".jpg"))), Table(load_design(BOARDS[truth["board"]]), camera), layout)
+
+
+def find_discs(bgr, table):
+    return DiscFinder(table).find(bgr)
 
 
 def errors_mm(discs, layout):

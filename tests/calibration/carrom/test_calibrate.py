@@ -7,9 +7,8 @@ from calibration.errors import CalibrationError
 from calibration.fitting import surface_grid
 from calibration.table_files import load_table, save_table
 from tests.support.carrom import SIDE, CarromBoard, DiscSet
-from tests.support.puckpool_stills import ROOT, errors_mm, still
+from tests.support.puckpool_stills import ROOT, errors_mm, find_discs, still
 from tests.support.render import arm
-from vision.puckpool.discs.finder import find_discs
 
 BOARD = CarromBoard()
 STAGE = BOARD.stage(tilt_deg=10, turn_deg=5)

@@ -37,7 +37,7 @@ WHOLE_RIM = 0.7
 """With less of the rim than this, the error grows."""
 BOLD_RINGS = 1.1
 """In tones a radius, the slope of a pattern that counts as much as the rim. Turned grooves are fainter."""
-LOOK_REACHES = np.arange(3, 27) * 0.05
+LOOK_REACHES: Floats = np.arange(3, 27, dtype=np.float64) * 0.05
 FACE = slice(0, 14)
 """The reaches that lie on the disc's top, clear of its bevel."""
 EDGE = FACE.stop - 1
@@ -188,4 +188,4 @@ def _grooves(tones: Image) -> Floats:
 
 def _middle(values: Image, axis: int) -> Floats:
     """The median, several times faster than NumPy's on rows this short."""
-    return np.take(np.sort(values, axis), values.shape[axis] // 2, axis)
+    return np.asarray(np.take(np.sort(values, axis), values.shape[axis] // 2, axis))

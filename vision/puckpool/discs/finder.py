@@ -38,10 +38,6 @@ FRAME_SLACK = 0.6
 STILL_THERE_MM = 3.0
 
 
-def find_discs(bgr: Image, table: Table[PuckPoolBoard]) -> tuple[Disc, ...]:
-    return DiscFinder(table).find(bgr)
-
-
 class DiscFinder:
     """Keep one for a table: it learns the colours and sizes of the set, and the marks on the board."""
 
@@ -151,12 +147,13 @@ class DiscFinder:
         return bool(candidate.seen[beyond].sum() < SURE_QUALITY * beyond.sum())
 
     def _in_play(self, circles: Floats, slack_mm: float = 0.0) -> Image:
-        """Whether a disc could rest there: inside the frame, and not so far over a pocket that it tips in."""
+        """Whether a disc could rest there: in the frame, not behind a pocket, nor so far over one as to tip in."""
         board, xy = self._table.board, circles[:, :2]
         inside = np.minimum(xy, board.size - xy).min(1) > (1 - FRAME_SLACK) * circles[:, 2] - slack_mm
         to_pocket = np.linalg.norm(xy[:, None] - board.pockets.centres, axis=-1).min(1)
         tipping = np.sqrt(np.maximum((board.pockets.diameter / 2) ** 2 - circles[:, 2] ** 2, circles[:, 2] ** 2))
-        return np.asarray(inside & (to_pocket > tipping - slack_mm))
+        behind = np.minimum(xy, board.size - xy).max(1) < np.min(board.pockets.centres)
+        return np.asarray(inside & ~behind & (to_pocket > tipping - slack_mm))
 
     def _learn_sizes(self, light: Light) -> None:
         candidates = self._candidates(light, [self._whole], ANY_RADIUS_MM)

@@ -68,9 +68,11 @@ def eased_apart(pucks: Sequence[Candidate], diameter_mm: float) -> list[Candidat
 
 def is_ring_on(inner: Candidate, outer: Candidate) -> bool:
     """Whether one circle is only a ring turned or painted on the face of another."""
-    if outer.radius < 1.1 * inner.radius or inner.gap_mm(outer) > max(1.5, 0.35 * (outer.radius - inner.radius)):
+    margin, gap = outer.radius - inner.radius, inner.gap_mm(outer)
+    if margin < 0.1 * inner.radius or gap > margin or outer.quality < 0.75 * inner.quality:
         return False
-    return outer.quality > 0.75 * inner.quality and outer.seen.mean() > 0.75 * inner.seen.mean()
+    concentric = gap < max(1.5, 0.35 * margin) and outer.seen.mean() > 0.75 * inner.seen.mean()
+    return bool(concentric or (margin > 0.25 * inner.radius and outer.contrast > 2 * inner.contrast))
 
 
 def is_halo(outer: Candidate, inner: Candidate) -> bool:

@@ -73,7 +73,7 @@ class PicturedPrints:
         seen = np.array([light.colour(candidate) for candidate in candidates])
         alike = np.flatnonzero(_same_ink(rings[:, FACE.stop // 2], seen, light.wood))
         explained: list[bool] = _same_bullseye(rings, np.array([each.rings[FACE] for each in candidates])).tolist()
-        for i, quality in zip(alike, self._qualities(circles[alike]), strict=True):
+        for i, quality in zip(alike.tolist(), self._qualities(circles[alike]), strict=True):
             explained[i] |= quality > min(PRINTED_QUALITY, 0.7 * candidates[i].quality)
         return explained
 
@@ -150,7 +150,7 @@ class MirroredPrints:
 
     @property
     def _middle(self) -> Floats:
-        return np.array(self.board.size) / 2
+        return np.asarray(np.divide(self.board.size, 2))
 
 
 def _same_ink(inks: Floats, seen: Floats, wood: Floats) -> Flags:
@@ -181,4 +181,5 @@ def on_the_surface(candidate: Candidate, camera: Camera) -> Floats:
 def mirror_images(xy_mm: Floats, middle_mm: Floats) -> Floats:
     """The eight places at which a square board repeats a point, itself included."""
     x, y = xy_mm - middle_mm
-    return middle_mm + np.array([(a * i, b * j) for a, b in ((x, y), (y, x)) for i in (1, -1) for j in (1, -1)])
+    offsets = [(a * i, b * j) for a, b in ((x, y), (y, x)) for i in (1, -1) for j in (1, -1)]
+    return np.asarray(middle_mm + offsets)

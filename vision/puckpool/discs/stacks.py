@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.arrays import Floats
+from calibration.arrays import Flags, Floats
 from vision.puckpool.discs.candidates import EDGE, LOOK_REACHES, Candidate, tone_gap
 from vision.puckpool.discs.kinds import DYED_TINT, SAME_COLOUR, dye
 from vision.puckpool.discs.light import UNLIKE_WOOD, Light, relit
@@ -51,7 +51,7 @@ def _lies_in_the_lee(lower: Candidate, discs: Sequence[Candidate]) -> bool:
 
 
 def _every_disc_has_one(
-    lower: Candidate, showing: Floats, tones: Floats, discs: Sequence[Candidate], light: Light
+    lower: Candidate, showing: Flags, tones: Floats, discs: Sequence[Candidate], light: Light
 ) -> bool:
     """Whether the same crescent lies beside the neighbours too, as a shadow does."""
     upper, *others = sorted(discs, key=lower.gap_mm)[:6]

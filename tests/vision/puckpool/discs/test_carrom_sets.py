@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from tests.support.carrom import MIDDLE, CarromBoard, DiscSet
-from tests.support.puckpool_stills import errors_mm
-from vision.puckpool.discs.finder import DiscFinder, find_discs
+from tests.support.puckpool_stills import errors_mm, find_discs
+from tests.support.render import circle, disc, mark
+from vision.puckpool.discs.finder import DiscFinder
 
 BOARD = CarromBoard()
 STAGE = BOARD.stage(fill=0.9, tilt_deg=6)
@@ -36,7 +37,7 @@ def test_the_sizes_of_the_set_are_measured(puck, striker):
     pieces, layout = DiscSet(puck_diameter=puck, striker_diameter=striker), [*SOME, ("striker", (400, 660))]
     discs = found(layout, pieces)
     assert errors_mm(discs, layout).max() < 1.5
-    radii = {disc.kind: disc.radius for disc in discs}
+    radii = {each.kind: each.radius for each in discs}
     assert (radii["white"], radii["striker"]) == pytest.approx((puck / 2, striker / 2), abs=1)
 
 
@@ -65,7 +66,14 @@ def test_a_base_circle_half_under_a_puck_is_no_piggy_back():
 def test_a_puck_a_little_larger_than_its_fellows_is_not_the_striker():
     odd = ("white", (560, 480))
     solids = [*SET.solids([*SOME, ("white", (200, 480))]), replace(SET, puck_diameter=35).solid(*odd)]
-    assert "striker" not in {disc.kind for disc in find_discs(STAGE.render(solids), TABLE)}
+    assert "striker" not in {each.kind for each in find_discs(STAGE.render(solids), TABLE)}
+
+
+def test_a_puck_sized_ring_on_the_strikers_face_is_not_a_puck():
+    at = (400, 640)
+    rings = [mark(circle(np.add(at, (2.5, 0)), 31), 8, (95, 100, 45)), mark(circle(at, 14), 8, (170, 170, 170))]
+    discs = find_discs(STAGE.render([*SET.solids(SOME), disc(at, 44, 8, (55, 60, 20), 0, rings)]), TABLE)
+    assert errors_mm(discs, [*SOME, ("striker", at)]).max() < 2
 
 
 def test_the_queen_on_the_centre_circle_is_found_and_the_circle_alone_is_not():
@@ -84,4 +92,4 @@ def test_a_finder_that_first_saw_an_empty_board_learns_the_set_later():
     assert finder.find(STAGE.render()) == ()
     discs = finder.find(STAGE.render(pieces.solids(SOME)))
     assert errors_mm(discs, SOME).max() < 1
-    assert np.allclose([disc.radius for disc in discs], 18.5, atol=0.7)
+    assert np.allclose([each.radius for each in discs], 18.5, atol=0.7)

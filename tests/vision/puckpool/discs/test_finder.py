@@ -11,9 +11,9 @@ import pytest
 from calibration.board_files import load_design
 from calibration.table import Table
 from tests.support.carrom import DiscSet
-from tests.support.puckpool_stills import BOARDS, STILLS, errors_mm, still
+from tests.support.puckpool_stills import BOARDS, STILLS, errors_mm, find_discs, still
 from tests.support.render import Stage, arm, knocked, overhead_camera
-from vision.puckpool.discs.finder import DiscFinder, find_discs
+from vision.puckpool.discs.finder import DiscFinder
 
 SET = DiscSet()
 CENTRE = (370, 370)
