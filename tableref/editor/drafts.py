@@ -8,7 +8,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from calibration.board_files import write_whole
+from calibration.board_files import read_board, write_whole
+from calibration.boards import BOARD_TYPES
 from calibration.camera import Camera
 from calibration.errors import InputError
 from rules.engine import Json
@@ -86,7 +87,11 @@ class Shelf:
         """None if there is none, or it is damaged."""
         try:
             draft = Draft.model_validate_json((self.folder / DRAFT_FILE).read_bytes())
-            whole = all(self.add((self.folder / name).read_bytes()) == name for name in draft.pictures)
+            if draft.board is not None:
+                read_board(draft.board, self.folder)
+            whole = draft.game in (None, *BOARD_TYPES) and all(
+                self.add((self.folder / name).read_bytes()) == name for name in draft.pictures
+            )
         except (OSError, ValueError):
             return None
         return draft if whole else None

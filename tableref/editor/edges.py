@@ -46,13 +46,15 @@ class Edges:
         return camera.unproject(self.px)[np.arange(len(self.px)), self.axis]
 
     def slanted_share(self, camera: Camera, size_mm: Point) -> float:
-        """Of the long lines on the surface, the share that is askew, across or along, whichever is worse."""
+        """Of the long, straight lines on the surface, the share that is askew: across or along, whichever is worse."""
         xy, rows = camera.unproject(self.px), np.arange(len(self.px))
         off, along = (each - self.means(each) for each in (xy[rows, self.axis], xy[rows, 1 - self.axis]))
-        spread = self.means(along**2)
-        askew = np.abs(self.means(off * along)) > ASKEW * spread
+        spread = self.means(along**2) + 1e-9
+        slope = self.means(off * along) / spread
+        wavy = self.means((off - slope * along) ** 2) > (SAME_LINE_PX * camera.mm_per_px(np.divide(size_mm, 2))) ** 2
+        askew = np.abs(slope) > ASKEW
         inland = (np.abs(xy / size_mm - 0.5) < 0.48).all(1) & (np.sqrt(12 * spread) > LONG_SHARE * min(size_mm))
-        ways = [inland & (self.axis == axis) for axis in (0, 1)]
+        ways = [inland & ~wavy & (self.axis == axis) for axis in (0, 1)]
         return max((float(askew[way].mean()) for way in ways if len(np.unique(self.line[way])) > 2), default=0.0)
 
     def joined(self, camera: Camera, mm_per_px: float) -> "Edges":

@@ -18,7 +18,7 @@ ANGLES_DEG = range(0, 180, 4)
 FAINT_EDGE = 0.015
 """In log levels a pixel. A steeper edge counts little more, or the figure would outvote its base."""
 USUAL_SPAN_PX = 72
-"""Length and width together. Of two boxes that are about as clear, the larger is the base and the smaller its figure."""
+"""Length and width together. Of two boxes that are about as clear, the smaller is the figure on the base."""
 LEAST_EDGE = 0.4
 OBLONG = 1.15
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice, takewhile, tee
 
 import numpy as np
@@ -29,21 +30,56 @@ OFF_CENTRE_MM = 2.0
 MOST_TRIED = 10
 PLAIN_CORNERS, TIDY_CORNERS = 8, 12
 RAGGED_DEGREES = 720
+DOUBT_A_CORNER = 0.03
+SHARED_OUTLINE = 0.15
+MOST_PARTS = 5
+"""Lettering cuts a target into about this many at most."""
 SCRAP_SHARE = 1 / 12
 """An odd figure that fills more than this of a plain one around it is what lettering or glare has left of that."""
 
 
+@dataclass(frozen=True)
+class Snap:
+    figure: Figure
+    support: float
+
+    @property
+    def doubt(self) -> float:
+        corners = len(self.figure.points) if isinstance(self.figure, Outline) else 0
+        return 1 - self.support + DOUBT_A_CORNER * corners
+
+    def is_scrap_of(self, other: "Snap") -> bool:
+        """Whether this is what lettering has left of a cleaner figure, whose outline it partly follows."""
+        own, others = area_of(self.figure).boundary, area_of(other.figure).boundary
+        shared = own.intersection(others.buffer(3 * ON_EDGE_MM)).length / own.length
+        return bool(other.doubt < self.doubt - DOUBT_A_CORNER / 2 and shared > SHARED_OUTLINE)
+
+
 def outline_at(surface: Surface, tap: Point) -> Figure | None:
     """The smallest painted target round a tap."""
-    plain_roughs, odd_roughs = tee(rough_figures(surface, tap))
-    plain = next(filter(_is_plain, _snaps(surface, filter(_is_plain, plain_roughs))), None)
+    for_plain, for_odd = tee(rough_figures(surface, tap))
+    plain = _whole_plain(surface, filter(_is_plain, for_plain))
     largest = SCRAP_SHARE * area_of(plain).area if plain else math.inf
-    small = takewhile(lambda rough: area_of(rough).area < largest, odd_roughs)
-    return next(filter(_is_tidy, _snaps(surface, filter(_is_tidy, small))), plain)
+    odd = (snap.figure for snap in _snaps(surface, filter(_is_tidy, _smaller(for_odd, largest))))
+    return next(filter(_is_tidy, odd), plain)
 
 
-def _snaps(surface: Surface, roughs: Iterable[Figure]) -> Iterator[Figure]:
-    return filter(None, (snapped(surface, rough) for rough in islice(roughs, MOST_TRIED)))
+def _whole_plain(surface: Surface, roughs: Iterator[Figure]) -> Figure | None:
+    best = next((snap for snap in _snaps(surface, roughs) if _is_plain(snap.figure)), None)
+    if best is None:
+        return None
+    if isinstance(best.figure, Outline):
+        for snap in _snaps(surface, _smaller(roughs, MOST_PARTS * area_of(best.figure).area)):
+            best = snap if best.is_scrap_of(snap) else best
+    return best.figure
+
+
+def _smaller(roughs: Iterable[Figure], area_mm2: float) -> Iterator[Figure]:
+    return takewhile(lambda rough: area_of(rough).area < area_mm2, roughs)
+
+
+def _snaps(surface: Surface, roughs: Iterable[Figure]) -> Iterator[Snap]:
+    return filter(None, (_snap(surface, rough) for rough in islice(roughs, MOST_TRIED)))
 
 
 def _is_tidy(figure: Figure) -> bool:
@@ -62,6 +98,10 @@ def _is_plain(figure: Figure) -> bool:
 
 def snapped(surface: Surface, rough: Figure) -> Figure | None:
     """The figure moved on to the paint within a few millimetres of it, if that has such a shape."""
+    return snap.figure if (snap := _snap(surface, rough)) else None
+
+
+def _snap(surface: Surface, rough: Figure) -> Snap | None:
     figure: Figure | None = rough
     for outer in (False, True):
         if figure is None or (rim := rim_near(surface, *_stations(figure), outer)) is None:
@@ -70,7 +110,8 @@ def snapped(surface: Surface, rough: Figure) -> Figure | None:
     if figure is None or rim is None:
         return None
     on_edge = shapely.distance(area_of(figure).boundary, shapely.points(rim.points)) < ON_EDGE_MM
-    return figure if (rim.seen & on_edge).mean() >= LEAST_SUPPORT else None
+    support = float((rim.seen & on_edge).mean())
+    return Snap(figure, support) if support >= LEAST_SUPPORT else None
 
 
 def circle_near(surface: Surface, rough: Circle, reach_mm: float) -> Circle:

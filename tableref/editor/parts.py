@@ -139,6 +139,11 @@ class Editor(ABC, Generic[B]):
         """Where in a photo the surface seems to be."""
         return guess_corners(bgr)
 
+    @classmethod
+    def slips(cls, surface: Surface) -> Floats | None:
+        """What the paint tells of where the sides are, as `straighten` takes it."""
+        return None
+
     @abstractmethod
     def proposal(self) -> Outcome:
         """What the surface shows. The board is still the built-in one, but for its size."""

@@ -66,8 +66,8 @@ def _instructions(pen: Pen, design: Design[Board], sheets: Tiling | None, insert
     if sheets:
         steps += [
             f"Cut each of the {len(sheets.tiles)} sheets along the marks at its left and top. Leave its other two sides.",
-            "Glue A1 to a flat board. Lay each next sheet over the last, its cut edge between that one's marks, so that the "
-            "picture runs on. Work from left to right, then down. Trim the outside last.",
+            "Glue A1 to a flat board. Lay each next sheet over the last, with its cut edge in line with that one's "
+            "marks, so that the picture runs on. Work from left to right, then down. Trim the outside last.",
         ]
     steps += [
         "Fix it flat and measure it, across and along. Cover it with one sheet of clear film, so that pieces slide.",

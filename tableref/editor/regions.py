@@ -24,6 +24,8 @@ LARGEST_SHARE = 0.5
 ROUND_SLACK_MM = 1.0
 ROUND_SHARE = 0.7
 CORNER_SLACK_MM = 1.8
+BOXY_SHARE = 0.9
+"""A patch that fills this much of its box may be the box, with a corner lost to noise."""
 NOTCH_MM = 7.0
 """Lettering that touches an outline bites about this much out of the patch within."""
 
@@ -39,6 +41,9 @@ def rough_figures(surface: Surface, tap: Point) -> Iterator[Figure]:
         figure = _circle(patch) or _polygon(solid)
         if figure and area_of(figure).distance(shapely.Point(tap)) < ROUND_SLACK_MM:
             yield figure
+            box = solid.minimum_rotated_rectangle
+            if isinstance(figure, Outline) and len(figure.points) > 4 and solid.area > BOXY_SHARE * box.area:
+                yield polygon(shapely.get_coordinates(box)[:-1])
 
 
 def area_of(figure: Figure) -> shapely.Geometry:

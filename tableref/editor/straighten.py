@@ -1,5 +1,6 @@
 """From a photo, four rough corners and a size, to the surface as seen from straight above."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -18,6 +19,7 @@ from calibration.topdown import straightened
 from tableref.editor.border import border_shift_mm
 from tableref.editor.edges import straight_edges
 from tableref.editor.lens import fit_lens
+from tableref.editor.surface import Surface
 from tableref.shapes import Point
 
 UNIT_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64)
@@ -30,6 +32,9 @@ OUT_OF_SHAPE = 0.015
 FINER = 1.5
 PICTURE_SIDES_PX = (800, 3600)
 
+Slips = Callable[[Surface], Floats | None]
+"""By axis, and near or far: how far along it each side really lies from the picture's edge, if a game can tell."""
+
 
 @dataclass(frozen=True)
 class Straightening:
@@ -39,7 +44,12 @@ class Straightening:
 
 
 def straighten(
-    bgr: Image, corners_px: ArrayLike, size_mm: Point, snap: bool = True, turned: bool = False
+    bgr: Image,
+    corners_px: ArrayLike,
+    size_mm: Point,
+    snap: bool = True,
+    turned: bool = False,
+    slips: Slips = lambda _: None,
 ) -> Straightening:
     """Corners may come in any order; x runs along the longer side. Without `snap` they stay where they were put."""
     size_px = bgr.shape[1], bgr.shape[0]
@@ -54,11 +64,15 @@ def straighten(
     sides = [(axis, far) for axis in (0, 1) for far in (0, 1)]
     borders = [border_shift_mm(bgr, camera, size_mm, *side, click_px) if snap else None for side in sides]
     camera = _reframed(camera, np.array([0.0 if at is None else at for at in borders]).reshape(2, 2), size_mm)
+    picture = _picture(bgr, camera, size_mm)
+    if snap and (shifts_mm := slips(Surface(picture, size_mm))) is not None:
+        camera = _reframed(camera, shifts_mm, size_mm)
+        picture = _picture(bgr, camera, size_mm)
     advice = picture_advice(bgr, Table(Design("", Board(game="", size=size_mm), None), camera))
     if edges.slanted_share(camera, size_mm) > 0.5:
         advice += ("the table's lines are not square to your corners: check each corner",)
     warnings = (*_warnings(camera, size_mm, borders.count(None) if snap else 0), *advice)
-    return Straightening(camera, _picture(bgr, camera, size_mm), warnings)
+    return Straightening(camera, picture, warnings)
 
 
 def _in_order(corners_px: ArrayLike, size_mm: Point) -> Floats:

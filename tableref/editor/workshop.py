@@ -106,12 +106,13 @@ class Workshop:
         size = round(max(sides), 2), round(min(sides), 2)
         if mistakes(Board.model_construct(game=draft.game, size=size)):
             raise InputError(f"No table is {size[0]:g} by {size[1]:g} mm. Check the unit.")
-        flat = straighten(self._picture(draft.photo), placing.corners, size, placing.snap, placing.turned)
+        kind = editor_class(draft.game)
+        flat = straighten(self._picture(draft.photo), placing.corners, size, placing.snap, placing.turned, kind.slips)
         before = read_board(draft.board, "The draft") if draft.board else None
         board = changed(before or usual_board(draft.game), {"size": size, "picture": None})
         outcome = Outcome({}, "Your marks are kept. Check that they still lie on the paint.")
         if before is None or before.size != board.size or placing.turned != draft.was_turned:
-            outcome = editor_class(draft.game)(board, Surface(flat.picture, size)).proposal()
+            outcome = kind(board, Surface(flat.picture, size)).proposal()
         self._change(
             surface=self.shelf.add(encode_jpeg(flat.picture, QUALITY)),
             board=changed(board, outcome.changes).model_dump(mode="json"),
@@ -181,7 +182,9 @@ class Workshop:
         if folder != own and folder.exists():
             raise InputError(f"You have a board called {folder.name} already. Choose another name.")
         save_design(self.design, folder)
-        self.history = deque((draft.model_copy(update={"saved": False}) for draft in self.history), UNDO_DEPTH)
+        for index, draft in enumerate(list(self.history)):
+            same = draft.folder == own and draft.surface == self.draft.surface
+            self.history[index] = draft.model_copy(update={"saved": False, "folder": folder if same else draft.folder})
         self._note(folder=folder, saved=True)
 
     def undo(self) -> None:

@@ -55,7 +55,7 @@ class MiniFootballEditor(Editor[MiniFootballBoard]):
                     sideline, f"{side} sideline", 1, field.sidelines[index], sideline, span=field.end_lines, help=inner
                 ),
             ]
-        help = "The dashed lines are every tenth yard, worked out from the goal lines. They should lie on the painted ones."
+        help = "The dashed ten-yard lines follow the goal lines, and should lie on the painted ones."
         return [Sheet("Lines", "Are these the field's lines?", help, [*parts, self._yard_lines()])]
 
     def pieces(self) -> list[Piece]:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from tableref.editor.outlines import circle_near
 from tableref.editor.parts import Changes, Editor, Grip, Outcome, Part, Piece, Sheet, length, usual_board
 from tableref.editor.regions import circle
 from tableref.editor.straighten import UNIT_CORNERS
+from tableref.editor.surface import Surface
 from tableref.shapes import Circle, Ink, Outline, Point
 from vision.puckpool.drivelines import Seat
 from vision.puckpool.observations import SIDES
@@ -26,6 +26,9 @@ from vision.puckpool.observations import SIDES
 SEARCH_PX = 900
 LINE_REACH_MM = 8.0
 CIRCLE_REACHES_MM = (6.0, 3.0)
+BACK_LINE_SHARES = (0.07, 0.22)
+MOST_SLIP_MM = 5.0
+"""As much as a frame can hide, or its shaded wall add."""
 UNEVEN_MM = 3.0
 """Drivelines that differ by more than this from side to side show that a corner was misplaced."""
 CORNER_NAMES = ("Top left", "Top right", "Bottom right", "Bottom left")
@@ -42,6 +45,17 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
             table = calibrate_carrom(bgr)
             return table.camera.project(UNIT_CORNERS * table.board.size)
         return super().corners(bgr)
+
+    @classmethod
+    def slips(cls, surface: Surface) -> Floats | None:
+        """The back lines lie equally far from all four sides, and show better than the foot of a shaded frame."""
+        near, far = np.multiply(BACK_LINE_SHARES, min(surface.size_mm))
+        sides = [[line for line in lines if near < line.middle < far] for lines in _lines_by_side(surface)]
+        if not all(sides):
+            return None
+        depths = np.array([max(lines, key=lambda line: line.strength * line.width).middle for lines in sides])
+        slips = depths - np.median(depths)
+        return slips.reshape(2, 2) * (1, -1) if np.abs(slips).max() < MOST_SLIP_MM else None
 
     def proposal(self) -> Outcome:
         """As a carrom board is found, and then to a fraction of a millimetre."""
@@ -112,18 +126,8 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
             found = circle_near(self.surface, found, reach_mm)
         return found
 
-    @cached_property
-    def _lines_by_side(self) -> list[list[Line]]:
-        """By their distance from that side's frame."""
-        sides = []
-        for axis, far in enumerate(self.board.size):
-            other = self.board.size[1 - axis]
-            lines = [line for line in lines_across(self.surface, axis, (0.3 * other, 0.7 * other)) if line.width]
-            sides += [lines, [Line(far - line.high, far - line.low, line.strength) for line in lines]]
-        return sides
-
     def _painted(self, depth_mm: float) -> list[Line]:
-        return list(filter(None, (line_near(lines, depth_mm, LINE_REACH_MM) for lines in self._lines_by_side)))
+        return list(filter(None, (line_near(lines, depth_mm, LINE_REACH_MM) for lines in _lines_by_side(self.surface))))
 
     def _pocket(self, index: int) -> Part:
         pockets, path = self.board.pockets, f"pockets.centres.{index}"
@@ -161,6 +165,16 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
         return Part(
             key, label, shapes, [Grip(centres[0], lambda to: {path: _from_side(seats[0], to)})], measures, help=help
         )
+
+
+def _lines_by_side(surface: Surface) -> list[list[Line]]:
+    """Left, right, top and bottom, by their distance from that side's frame."""
+    sides = []
+    for axis, far in enumerate(surface.size_mm):
+        other = surface.size_mm[1 - axis]
+        lines = [line for line in lines_across(surface, axis, (0.3 * other, 0.7 * other)) if line.width]
+        sides += [lines, [Line(far - line.high, far - line.low, line.strength) for line in lines]]
+    return sides
 
 
 def _ends(seat: Seat, from_side_mm: float) -> Point:

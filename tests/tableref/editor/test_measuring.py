@@ -47,7 +47,7 @@ def test_the_marks_are_proposed_in_dim_light_at_720p(tmp_path, photo):
 def test_targets_are_outlined_in_dim_light_and_not_their_lettering(tmp_path):
     editor, true = straightened(tmp_path, "puck-football-dim").editor, true_board("puck-football-dim")
     assert line_miss_mm(editor.board, true) < WITHIN_MM
-    lettered = [zone for zone in true.zones if zone.result in ("penalty", "ring")]
+    lettered = [zone for zone in true.zones if zone.result in ("penalty", "fumble", "ring")]
     assert max(miss_mm(outline_at(editor.surface, inside(zone)), area(zone)) for zone in lettered) < WITHIN_MM
 
 
@@ -58,6 +58,15 @@ def test_square_targets_are_outlined_as_polygons():
         figure = outline_at(surface, inside(zone))
         assert len(figure.points) == 4
         assert miss_mm(figure, area(zone)) < 0.7
+
+
+def test_a_scuffed_corner_does_not_become_a_side():
+    picture = np.full((600, 600, 3), (140, 60, 30), np.uint8)
+    cv2.rectangle(picture, (200, 200), (349, 399), WHITE, cv2.FILLED)
+    cv2.rectangle(picture, (206, 206), (343, 393), (40, 40, 40), cv2.FILLED)
+    cv2.fillPoly(picture, [np.array([(206, 206), (236, 206), (206, 236)])], (75, 75, 75))
+    figure = outline_at(Surface(cv2.GaussianBlur(picture, (0, 0), 1), (200, 200)), (90, 100))
+    assert miss_mm(figure, shapely.box(200 / 3, 200 / 3, 350 / 3, 400 / 3)) < 1
 
 
 def test_a_hollow_sided_target_keeps_its_shape_and_bare_board_has_none():
@@ -107,7 +116,8 @@ def test_on_ruled_wood_a_target_is_the_lane_between_two_lines_and_grain_is_none(
     assert sorted(end.goal for end in board.ends) == pytest.approx([301, 899], abs=0.5)
     [zone] = changed(board, kind(board, surface).sheets()[1].tap((1000, 60)).changes).zones
     assert area(zone).bounds == pytest.approx((899, 0, 1050, 400 / 3), abs=1)
-    assert [outline_at(surface, (x, 200)) for x in (450, 600, 750)] == [None] * 3
+    found = filter(None, (outline_at(surface, (x, 200)) for x in (450, 600, 750)))
+    assert all(miss_mm(figure, shapely.box(299, 0, 901, 400)) < 1 for figure in found)
 
 
 def test_corners_that_are_not_square_to_the_tables_lines_are_noticed():

@@ -38,5 +38,5 @@ def puck_piece(puck: CrosshairPuck) -> Piece:
 
 
 def insert(puck: CrosshairPuck) -> Insert:
-    use = f"Cut one out and stick it on the very middle of a puck {puck.diameter:g} mm across and {puck.height:g} mm high."
+    use = f"Stick one on the very middle of a puck {puck.diameter:g} mm across and {puck.height:g} mm high."
     return Insert(max(puck.window or INSERT_SHARE * puck.diameter, puck.crosshair + 2), puck.crosshair, use)

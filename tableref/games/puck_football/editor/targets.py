@@ -61,7 +61,7 @@ class Targets:
         return Outcome(_stacked([*map(Zone.model_dump, self.board.zones), keys]), note, name)
 
     def _band(self, end: End, lane: str, at: Point, found: Figure | None) -> Figure | None:
-        """What was found, unless the end is ruled right across, like a shuffleboard's: then the lane between two lines."""
+        """What was found or, on an end that is ruled right across like a shuffleboard's, the lane between two lines."""
         top, bottom = next(span for name, span in end.lanes.items() if name == lane)
         low, high = sorted((end.goal, end.edge))
         ruled = [line for line in ruled_lines(self.surface) if low + BY_HAND_MM < line.middle < high - BY_HAND_MM]

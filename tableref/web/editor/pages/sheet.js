@@ -31,7 +31,7 @@ export function sheetStep(editor, index) {
   let shown;
 
   const update = reporting(async () => {
-    const { surface, size, warnings } = editor.draft.board;
+    const { surface, size, sheets, warnings, problems: all } = editor.draft.board;
     const { parts, selected, choices, listed } = sheet();
     panel.hidden = !selected;
     showTitle(selected && { label: selected.label, help: selected.help });
@@ -39,7 +39,7 @@ export function sheetStep(editor, index) {
     showKeys(selected && { key: selected.key, choices: selected.choices });
     showList(listed ? parts.map(({ key, label }) => ({ key, label, chosen: key === selected?.key })) : []);
     showCommands(choices);
-    showProblems(index ? [] : warnings);
+    showProblems(index === sheets.length - 1 ? all : warnings);
     const first = !stage.plan.size;
     await stage.open(surface, size);
     if (first && !listed && matchMedia(NARROW).matches) stage.fillHeight();
@@ -59,6 +59,6 @@ export function sheetStep(editor, index) {
     { class: benchClass(editor.draft.board) },
     heading(sheet().question, help),
     stage.element,
-    el("div", { class: "stack side" }, problems, panel, list, commands, nextKey(editor, sheet().listed ? "They are right" : "Next")),
+    el("div", { class: "stack side" }, panel, list, commands, problems, nextKey(editor, sheet().listed ? "They are right" : "Next")),
   );
 }

@@ -79,6 +79,14 @@ def test_another_board_is_never_written_over(page, tmp_path):
     assert load_design(tmp_path / "boards" / "ours").board.striker.diameter == 44.45
 
 
+def test_a_change_is_undone_after_saving_and_saved_again(page, tmp_path):
+    page.send("type", part="defender", measure=0, text="35")
+    page.send("save", name="ours")
+    assert not page.send("undo")["saved"]
+    page.send("save", name="ours")
+    assert load_design(tmp_path / "boards" / "ours").board == BUILT_IN
+
+
 def test_unsaved_work_outlives_the_program_and_a_damaged_draft_is_dropped(page, tmp_path):
     page.send("type", part="ends.0.goal", measure=0, text="93,5 cm")
     assert Workshop(tmp_path).design.board.ends[0].goal == 935

@@ -89,7 +89,7 @@ class Player:
         self.page.get_by_text("Saved as").wait_for()
 
     def look(self, name):
-        self.page.wait_for_load_state("networkidle")
+        self.page.wait_for_function("() => !document.querySelector('.stage:not([hidden]) img:not([src])')")
         check_layout(self.page, f"editor-{name}")
 
 
