@@ -43,7 +43,7 @@ def disturbance(
         return None
     when = np.minimum(spots.gone_by[rows], np.where(spots.hand[rows] > 0, spots.last_covered[rows], frame.t))
     hands = [side_of(int(number)) for number in spots.hand[rows][np.argsort(when)]]
-    side = (passed and passed.side) or next(filter(None, hands), None)
+    side = passed.side if passed and passed.side else next(filter(None, hands), None)
     if stock.shaken and not all(hands):
         cause = Cause.BOARD
     elif stock.interrupted:

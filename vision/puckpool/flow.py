@@ -18,6 +18,8 @@ from vision.puckpool.shots.start import start_of
 from vision.puckpool.stock import Stock
 from vision.puckpool.striker import StrikerWatch
 
+IDLE_STEP_S = 0.095
+SLOW_STEP_S = 0.06
 HAND_PATIENCE_S = 4.0
 """A shot is reported after this time even if a hand may still be hiding one of its discs."""
 
@@ -35,9 +37,11 @@ class Flow:
         """A shot that is over, but is held back while a hand may hide how it ended."""
 
     @property
-    def busy(self) -> bool:
-        """Whether every frame matters now."""
-        return self._play is not None
+    def step_s(self) -> float:
+        """How soon the next frame is wanted."""
+        if self._play is None:
+            return IDLE_STEP_S
+        return SLOW_STEP_S if self._play.slow else 0.0
 
     @property
     def activity(self) -> Activity:
@@ -56,7 +60,11 @@ class Flow:
 
     def is_woken_by(self, glance: Glance) -> bool:
         """Whether something has begun to slide since the last step, so that the frames between matter after all."""
-        return self._flick is None and (self._striker.has_left(glance) or glance.stirs_since(self._last))
+        return (
+            self._flick is None
+            and self._play is None
+            and (self._striker.has_left(glance) or glance.stirs_since(self._last))
+        )
 
     def step(self, glance: Glance) -> list[Observation]:
         before, self._last = self._last, glance

@@ -46,12 +46,12 @@ class Lighting:
 
     def _fit(self, log_ratios: Floats) -> Floats:
         """Hands and moved discs misfit, and lose their weight."""
-        weights, fit = np.ones(len(log_ratios)), np.zeros(self._terms.shape[1])
+        weights: Floats = np.ones(len(log_ratios))
         for _ in range(FITTING_ROUNDS):
             weighted = self._terms.T * weights
             fit = np.linalg.solve(weighted @ self._terms, weighted @ log_ratios)
             weights = 1 / (1 + ((log_ratios - self._terms @ fit) / USUAL_MISFIT) ** 2)
-        return fit
+        return np.asarray(fit, np.float64)
 
     def _adopt(self, fit: Floats) -> None:
         self._shading = np.exp(self._terms @ fit)

@@ -42,7 +42,8 @@ def rack_of(pucks: Sequence[Disc], design: Design[PuckPoolBoard]) -> Rack | None
     elif black == RULEBOOK_PUCKS:
         # A carrom board has no star, so the pattern may lie at any angle and either way round.
         turns = [cmath.rect(1, -cmath.phase(at)) for at, kind in places if kind == "black"]
-        faults += min((list(_pattern_faults([(at * turn, kind) for at, kind in places], 0)) for turn in turns), key=len)
+        readings = [list(_pattern_faults([(at * turn, kind) for at, kind in places], 0)) for turn in turns]
+        faults.extend(sorted(readings, key=len)[0])
     return Rack(tuple(faults))
 
 

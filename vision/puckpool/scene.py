@@ -103,7 +103,7 @@ class Glance:
         if not self.differs:
             return False
         free = self.moved_since(earlier) & self.new & ~(self.halo | earlier.halo)
-        return cv2.countNonZero(free[INSIDE]) >= STIRRING_PIXELS
+        return bool(np.count_nonzero(free[INSIDE]) >= STIRRING_PIXELS)
 
 
 class Scene:
@@ -126,7 +126,7 @@ class Scene:
         for disc in discs:
             self._discs[patch(hidden.shape, (disc.x, disc.y), disc.radius + DISC_SHADOW_MM)] = 255
         cv2.copyTo(sketch, ~hidden, self.rest)
-        cv2.copyTo(sketch, ~(hidden | self._discs), self.plate)
+        cv2.copyTo(sketch, cv2.bitwise_not(cv2.bitwise_or(hidden, self._discs)), self.plate)
         self._unseen = self._unseen & (hidden | self._discs)
         sharpness = cv2.morphologyEx(self.rest[..., 0], cv2.MORPH_GRADIENT, SPECK) & ~self._discs
         self._edges = np.flatnonzero(sharpness[INSIDE] > np.quantile(sharpness[INSIDE], 1 - EDGE_SHARE))

@@ -70,11 +70,13 @@ class Sketcher:
         self._low = np.clip(source.min((0, 1)) // self._shrink, 0, limit - 1).astype(int)
         self._high = np.clip(source.max((0, 1)) // self._shrink + 2, self._low + 1, limit).astype(int)
         shrunk = ((source + 0.5) / self._shrink - 0.5 - self._low).astype(np.float32)
-        self._maps = cv2.convertMaps(shrunk[..., 0], shrunk[..., 1], cv2.CV_16SC2)
+        self._whole, self._part = cv2.convertMaps(shrunk[..., 0], shrunk[..., 1], cv2.CV_16SC2)
+        self._merged = np.empty((*(self._high - self._low)[::-1], 3), np.uint8)
 
     def __call__(self, frame: Frame) -> Image:
         planes = [self._shrunk(plane, frame.size) for plane in frame.planes]
-        return cv2.remap(cv2.merge(planes), *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        merged = cv2.merge(planes, self._merged)
+        return cv2.remap(merged, self._whole, self._part, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     def _shrunk(self, plane: Image, size_px: tuple[int, int]) -> Image:
         step = self._shrink // np.rint(np.divide(size_px, plane.shape[::-1])).astype(int).clip(1, self._shrink)

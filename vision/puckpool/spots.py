@@ -55,7 +55,7 @@ class Spots:
 
     @property
     def left(self) -> Image:
-        return np.isfinite(self.gone_by)
+        return np.asarray(np.isfinite(self.gone_by))
 
     def _sample(self, sketch: Image) -> Image:
         return np.asarray(sketch.reshape(-1, 3).take(self._pixels, 0), np.float32)

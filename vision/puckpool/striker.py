@@ -62,10 +62,10 @@ class StrikerWatch:
         """Take the striker as lying there, or as off the surface."""
         if disc and self.lie and gap(disc, self.lie.disc) < SAME_PLACE_MM:
             placed = self.lie.placed
-        self.lie = disc and Lie(disc, glance.frame, placed)
+        self.lie = Lie(disc, glance.frame, placed) if disc else None
         placement = disc and placement_of(self._board, self._hands.seats, (disc.x, disc.y), disc.radius, disc.sigma)
         self.ready = placement.side if placement and placed else None
-        self._spot = disc and Spots([disc], glance.sketch, glance.plate, glance.t)
+        self._spot = Spots([disc], glance.sketch, glance.plate, glance.t) if disc else None
         self._steady_frame = glance.frame
 
     def has_left(self, glance: Glance) -> bool:
@@ -91,9 +91,9 @@ class StrikerWatch:
             return None
         if self._bands is None:
             self._bands = _bands(self._board, glance.new.shape)
-        if not cv2.countNonZero(glance.new & self._bands):
+        if not (glance.new & self._bands).any():
             return None
-        still = glance.new & ~cv2.dilate(glance.moved_since(before), SPECK)
+        still = cv2.subtract(glance.new, cv2.dilate(glance.moved_since(before), SPECK))
         cores = cv2.erode(still, self._core) & self._bands
         outlines = cv2.findContours(cores, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         if not outlines:
@@ -120,7 +120,8 @@ def _bands(board: PuckPoolBoard, shape: tuple[int, ...]) -> Image:
             seat.point(end, seat.middle_depth - STRAY_MM),
             seat.point(seat.width - end, seat.middle_depth + STRAY_MM),
         ]
-        cv2.rectangle(bands, *np.rint(to_px(corners)).astype(int).tolist(), (255,), cv2.FILLED)
+        one, opposite = np.rint(to_px(corners)).astype(int).tolist()
+        cv2.rectangle(bands, one, opposite, (255,), cv2.FILLED)
     return bands
 
 

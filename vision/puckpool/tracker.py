@@ -10,15 +10,13 @@ from calibration.table import Table
 from vision.frame import Frame
 from vision.observation import Activity, Observation
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.flow import Flow
+from vision.puckpool.flow import IDLE_STEP_S, Flow
 from vision.puckpool.hands import Hands
 from vision.puckpool.mount import Mount
 from vision.puckpool.observations import Side
 from vision.puckpool.scene import Glance, Scene
 
-IDLE_STEP_S = 0.095
-"""While nothing slides, frames closer together than this are only kept, in case something turns out to have begun."""
-BUSY_STEP_S = 1 / 70
+SHORTEST_STEP_S = 1 / 70
 OPENING_PATIENCE_S = 3.0
 """How long to wait for a board that is still and clear before the first count."""
 BLINK_S = 0.4
@@ -37,6 +35,7 @@ class PuckPoolTracker:
         self._unopened: Scene | None = None
         self._t = self._looked_t = self._aligned_t = self._blind_t = -math.inf
         self._kept: list[Frame] = []
+        """The frames passed over since the last look, in case something turns out to have begun in them."""
 
     @property
     def activity(self) -> Activity:
@@ -55,10 +54,10 @@ class PuckPoolTracker:
         self._hands.seats = sides
 
     def feed(self, frame: Frame) -> Sequence[Observation]:
-        if frame.t - self._t < BUSY_STEP_S:
+        if frame.t - self._t < SHORTEST_STEP_S:
             return ()
         self._t, flow = frame.t, self._flow
-        if frame.t - self._looked_t < IDLE_STEP_S and not (flow and flow.busy and self._blind_t < self._looked_t):
+        if frame.t - self._looked_t < (flow.step_s if flow and self._blind_t < self._looked_t else IDLE_STEP_S):
             self._kept.append(frame)
             return ()
         self._looked_t, kept, self._kept = frame.t, self._kept, []

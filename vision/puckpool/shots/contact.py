@@ -133,7 +133,7 @@ def _fan(flight: Flight, until_t: float, rng: np.random.Generator) -> _Lines:
     speed = FASTEST_MM_S if flight.speed is None else 1.3 * flight.speed
     reach = speed * (until_t - flight.last.t) + SLACK_MM
     return _Lines(
-        origin=np.where(along_leg, flight.corners[-1], sure) + shake,
+        origin=np.asarray(np.where(along_leg, flight.corners[-1], sure) + shake, np.complex128),
         heading=heading,
         launch=heading.copy(),
         weight=np.where(along_leg, 1.0, STRAY_CHANCE),

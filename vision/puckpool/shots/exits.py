@@ -45,6 +45,7 @@ class Exits:
         self._size, self._radius = board.size, board.pockets.diameter / 2
         self._pockets = [complex(*centre) for centre in board.pockets.centres]
         self._filled = [at for at in self._pockets if _is_filled(glance, at, self._radius)]
+        self._covered = [at for at in self._pockets if share(glance.cover, point(at), self._radius + NEAR_POCKET_MM)]
         self._resting, self._frame_s, self._last_t = resting, frame_s, last_t
 
     def of(self, kind: Kind, missing: int, tracks: Sequence[Track]) -> list[Fate]:
@@ -67,7 +68,7 @@ class Exits:
         if abs(last - pocket) > self._radius + NEAR_POCKET_MM and track.cushions.gap(last) < -track.cushions.radius:
             return Fate(last, Exit(kind, point(last), None, sure=True), NEAR_POCKET_MM / 2, track)
         if wide < NEAR_POCKET_MM:
-            sure = wide < 0 or pocket in self._filled
+            sure = (wide < 0 and pocket not in self._covered) or pocket in self._filled
             return Fate(pocket, self._sunk(kind, pocket, sure), wide - NEAR_POCKET_MM * sure, track)
         if abs(track.velocities[-1]) < CRAWL_MM_S and (self._lies_under_another(track) or self._lies_in_view(track)):
             return Fate(last, None, NEAR_POCKET_MM, track)

@@ -19,6 +19,8 @@ from vision.puckpool.spots import Spots
 from vision.puckpool.striker import Lie
 
 REST_S = 0.16
+RUSH_S = 0.25
+SLOW_MM_S = 700.0
 MOST_STILL = 6
 LONGEST_S = 10.0
 """No shot runs for so long: something else keeps moving, and the record must not grow for ever."""
@@ -81,12 +83,20 @@ class Play:
         return recent and abs(self.striker.velocities[-1]) >= FLIGHT_MM_S
 
     @property
+    def slow(self) -> bool:
+        """Whether the shot is past its first rush, with no hand about, so that every other frame tells all."""
+        if self.launch is None or self.now - max(self.shaded | {self._began}) < RUSH_S:
+            return False
+        tracks = (track for track in (self.striker, *self.moved_pucks) if track and self.now - track.last.t < RUSH_S)
+        return all(abs(track.velocities[-1]) < SLOW_MM_S for track in tracks)
+
+    @property
     def over(self) -> bool:
         return self.now - self.rested.t >= REST_S - 1e-3 or self.now - self._began > LONGEST_S
 
     def add(self, glance: Glance) -> None:
         self.frame_s, self.now = glance.t - self.now, glance.t
-        sightings = sight(glance, self._looks, self.striker and self.striker.expected(glance.t).at)
+        sightings = sight(glance, self._looks, self.striker.expected(glance.t).at if self.striker else None)
         self.smears += sightings
         self._follow_pucks([sighting for sighting in sightings if sighting.kind != "striker"])
         self._follow_striker([sighting for sighting in sightings if sighting.kind == "striker"])

@@ -94,7 +94,7 @@ def sight(glance: Glance, looks: Mapping[Kind, Look], striker_near: complex | No
             sightings.append(Sighting(glance.t, "striker", at))
             pixels = pixels.away_from(sightings, look.radius + PIXEL_MM)
     pixels = pixels[glance.cover.ravel()[pixels.index] == 0]
-    pucks = {kind: look for kind, look in looks.items() if kind != "striker"}
+    pucks: dict[Kind, Look] = {kind: look for kind, look in looks.items() if kind != "striker"}
     if pucks and pixels.index.size:
         sightings += _pucks(pixels, glance, pucks)
         sightings += _camouflaged(pixels, glance, pucks, sightings)

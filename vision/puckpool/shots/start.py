@@ -46,7 +46,7 @@ def start_of(play: Play, lie: Lie | None, striker: Track, launch: int, seats: Se
     else:
         return _traced_back(play, striker, first, smears, speed, seats)
     placement = placement_of(play.board, seats, point(at), striker.cushions.radius, sigma)
-    return placement and Start(placement, Sighting(first.t, "striker", at), tuple(smears), speed)
+    return Start(placement, Sighting(first.t, "striker", at), tuple(smears), speed) if placement else None
 
 
 def _left_from(at: complex, before: Sighting, first: Sighting, second: Sighting) -> bool:

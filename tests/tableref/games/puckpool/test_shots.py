@@ -124,8 +124,13 @@ def test_a_puck_that_stops_under_a_hand_is_not_sunk(hidden_s):
     assert (calls(match, "first_contact", "sunk", "off_board"), match.story.questions) == ([("black", [], [])], [])
 
 
+def test_a_puck_that_slides_under_a_hand_at_a_pocket_is_not_sunk_while_the_hand_stays():
+    players = Players(near_the_pocket()).pot("south", 0, pocket=0, hovering=(30 + 110j, -1j))
+    assert calls(players.refereed(), "first_contact", "sunk") == [("black", [])]
+
+
 def test_a_pot_that_a_hand_hid_is_asked_about():
-    players = Players(near_the_pocket()).pot("south", 0, pocket=0, hovering=(40 + 140j, -1j), rest_s=0.6)
+    players = Players(near_the_pocket()).pot("south", 0, pocket=0, hovering=(130 + 160j, -0.6 - 0.8j), rest_s=0.6)
     match = players.wait(0.4).refereed()
     assert "not seen to leave" in answer(match, "As called")
     assert calls(match, "sunk") == [(["black"],)]
