@@ -127,7 +127,7 @@ class Foreground:
             (altered, LONE_AREAS, True),
             (moving, SMALLEST_AREAS, False),
         ):
-            for x, y in self._view.to_mm(_places_px(mask, moving, held, least_areas) + (left, 0)).tolist():
+            for x, y in self._view.to_mm(np.add(_places_px(mask, moving, held, least_areas), (left, 0))).tolist():
                 if all(math.dist((x, y), blob.xy) > apart_mm for blob in blobs):
                     blobs.append(Blob((x, y), solid))
         return tuple(blobs)

@@ -19,6 +19,8 @@ from vision.puck_football.tops import LEAST_FIT, SURE_FIT, Top, look_around, loo
 TROUGH_DIAMETERS = 1.2
 """How far around the surface a puck's centre is looked for."""
 TILTS_DEG = (27.0, 21.0, 34.0, 15.0, 42.0)
+TIPPED_DIAMETERS = 0.15
+"""About how far past the edge the centre of a tilted puck rests."""
 BALANCE_MM = 2.0
 """A puck can lie flat with its centre this far past an edge, allowing for the error of measuring it."""
 PUCK_CANDIDATES = 7
@@ -101,8 +103,12 @@ class Make:
             return
         seen_px = self._camera.project(guess, self._flat.height_mm)
         for tilt in TILTS_DEG:
-            plane = Plane(self._camera, self._flat.height_mm, self._hinge((x, y), tilt))
-            u, v = plane.facing_camera.unproject(seen_px, plane.height_mm).tolist()
+            hinge = self._hinge((x, y), tilt)
+            plane = Plane(self._camera, self._flat.height_mm, hinge)
+            # The guess may be on the puck's wall, far from its top: it tells only where along the edge to look.
+            seen = plane.facing_camera.unproject(seen_px, plane.height_mm)
+            past_mm = (seen - hinge.point) @ hinge.outward - TIPPED_DIAMETERS * self._board.puck.diameter
+            u, v = (seen - past_mm * np.array(hinge.outward)).tolist()
             for _, xy in self._search(plane, (u, v, u, v)).candidates(bgr, 2):
                 # Only a puck whose centre is past the edge can tip.
                 if beyond_surface(self._board, tuple(plane.place(xy)[:2])) > BALANCE_MM:

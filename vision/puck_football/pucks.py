@@ -47,7 +47,7 @@ class PuckFinder:
                 fit, best = its_fit, top
             if fit >= SURE_FIT:
                 break
-        return best and self._measure(best)
+        return self._measure(best) if best else None
 
     def _measure(self, top: Top) -> Puck:
         puck, crosshair = self._board.puck, crosshair_on(top, self._board)

@@ -98,7 +98,7 @@ class OpenSlide:
         """Try to measure the puck, unless the board is out of sight. True once there is nothing more to wait for."""
         self._looked_t, self._looks = frame.t, self._looks + 1
         before = self._rest
-        puck = finder and self._find(frame, finder)
+        puck = self._find(frame, finder) if finder else None
         if before and (puck is None or self.hidden) and self._stopped_at(before):
             return True
         if before and puck and _same_place(before.puck, puck):
@@ -127,7 +127,7 @@ class OpenSlide:
             toward=self.end.name,
             ending=ending,
             call=call,
-            puck=rest and rest.puck,
+            puck=rest.puck if rest else None,
             path=(*((round(s.x), round(s.y)) for s in self.trail.sightings[:-1:step]), (round(x, 1), round(y, 1))),
             across=round(across(self.end, y), 2),
             aimed_s=self._launch.aimed_s,

@@ -88,7 +88,7 @@ class SlideTracker:
         return slides
 
     def finish(self) -> Sequence[Slide]:
-        slide, self._slide = self._slide and self._slide.close(), None
+        slide, self._slide = self._slide.close() if self._slide else None, None
         if slide is None:
             return ()
         if before := self._latest:

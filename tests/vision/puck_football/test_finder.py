@@ -28,7 +28,8 @@ def finder():
 def test_a_puck_of_any_colour_is_measured_anywhere_within_its_sigma(stated_window, windowed):
     finder, chance = finder_for(stated_window), np.random.default_rng(stated_window + windowed)
     for cap, rim in ((BROWN, STEEL), (WHITE, WHITE), (BLACK, STEEL), ((40, 200, 230), STEEL), ((160, 70, 30),) * 2):
-        x, y, angle = chance.uniform((5, 20, 0), (290, 390, 90)) + (925 * chance.integers(2), 0, 0)
+        x, y, angle = chance.uniform((5, 20, 0), (290, 390, 90))
+        x += 925 * chance.integers(2)
         found = finder.pucks.find(stage(TILTED).render([puck((x, y), angle, cap, rim, windowed)]))
         assert found.on_surface
         assert math.dist((found.x, found.y), (x, y)) < min(0.9, 3 * found.sigma)

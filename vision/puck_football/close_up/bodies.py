@@ -45,7 +45,7 @@ class Body:
         return np.asarray(self.radius_px + _depths(self.wall_px) * (NORMALS @ self.wall_px))
 
     def encloses(self, other: "Body") -> bool:
-        """Whether it is the other with a longer wall, and so close to it for half the way round, or with a wider rim."""
+        """Whether it is the other with a wider rim, or with a longer wall and so close to it half the way round."""
         beyond = self.extents - other.extents
         akin = np.quantile(beyond, 0.4) < 2 * INSIDE_PX or np.linalg.norm(self.wall_px - other.wall_px) < INSIDE_PX
         return bool(akin and beyond.min() > -1.5 * INSIDE_PX and beyond.max() > INSIDE_PX and beyond.mean() > 0)

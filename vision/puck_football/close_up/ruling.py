@@ -133,7 +133,7 @@ def _measure(marks: Marks, size: PuckSize, top: Ellipse, patch: Image, bodies: l
     stretch = top.axes_px @ edge.normal
     outward, edge_scale = stretch / np.linalg.norm(stretch), RADIUS_PX / np.linalg.norm(stretch)
     edge_at = top.to_units(edge.point_px) @ outward * RADIUS_PX
-    overhangs = [(each.wall_px @ outward - edge_at) * size.diameter / 2 / each.radius_px for each in bodies]
+    overhangs = [float(each.wall_px @ outward - edge_at) * size.diameter / 2 / each.radius_px for each in bodies]
     reach, reach_sigma = (
         share * size.crosshair / 2 for share in crosshair.reach(math.degrees(math.atan2(*outward[::-1])))
     )
@@ -147,7 +147,7 @@ def _measure(marks: Marks, size: PuckSize, top: Ellipse, patch: Image, bodies: l
     )
     # Another reading of the wall casts doubt in its own direction only.
     less, more = (math.hypot(either_way, (end(overhangs) - overhang) / RIVAL_SIGMAS) for end in (min, max))
-    margin = float(overhang + reach)
+    margin = overhang + reach
     sigma = less if margin > 0 else more
     outcome, reason, advice = _verdict(margin, sigma, overhang - CLOSE_SIGMAS * less, overhang + CLOSE_SIGMAS * more)
     sketch = _sketch(top, edge, body, size, crosshair.angle_deg)
