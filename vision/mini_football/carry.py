@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
+
+import numpy as np
 
 from vision.mini_football.bursts import Burst, Moment, Trail
 from vision.mini_football.gridiron import TOUCH_MM, Gridiron, Man
 from vision.mini_football.observations import GOAL_LINE, End
+from vision.mini_football.outlines import separation
 
 BROKEN_TACKLE_S = 0.5
 """A tackler who falls this soon after the touch fell in making it."""
@@ -17,6 +20,11 @@ TURN_MM = 3.0
 """A carrier has turned once he has run this far back, which jitter and a nudge do not take him."""
 CLOSING_S = 0.04
 """Bases that seem to touch do so within this time."""
+BUMP_MM_S, BUMP_S, BUMP_SIGMAS = 15.0, 0.15, 2.5
+"""Bases that lose this much closing speed in this time have met, if their gap is within this many sigma of none.
+
+A shadow can make a base seem a little off for a whole run, but it cannot make it seem to stop.
+"""
 COVERAGE_SACK_YARDS = 20
 
 Run = Sequence[tuple[Moment, Man]]
@@ -145,19 +153,36 @@ def touches(run: Run, trail: Trail, grid: Gridiron) -> Iterator[Stop]:
     others = [trail.at(moment.t) if close else None for (moment, _), close in zip(run, near, strict=True)]
     pairs = [(man, other) if other and not other.fallen else None for (_, man), other in zip(run, others, strict=True)]
     gaps_mm = [grid.gap_mm(*pair) if pair else math.inf for pair in pairs]
-    doubts = [DOUBT_SIGMAS * math.hypot(*(man.sigma_mm for man in pair)) if pair else 0 for pair in pairs]
-    for spell in _spells(gaps_mm, [max(TOUCH_MM, doubt) + TOUCH_MM / 2 for doubt in doubts]):
-        closest = min(spell, key=gaps_mm.__getitem__)
-        first = next((i for i in spell if gaps_mm[i] <= TOUCH_MM), closest)
-        if trail.fell_at > run[first][0].t + BROKEN_TACKLE_S:
-            stop = Stop(
-                End.TACKLE,
-                *run[first],
-                tackler=others[first],
-                gap_mm=gaps_mm[first],
-                between=_closing(run, gaps_mm, first),
-            )
-            yield replace(stop, called=gaps_mm[closest] <= TOUCH_MM, sure=gaps_mm[closest] <= TOUCH_MM / 2)
+    sigmas = [math.hypot(*(man.sigma_mm for man in pair)) if pair else 0 for pair in pairs]
+    runner = Trail([moment.t for moment, _ in run], [man for _, man in run])
+    within = [BUMP_SIGMAS * sigma + TOUCH_MM / 2 for sigma in sigmas]
+    checks = {i: _check_mm_s(runner, trail, run[i][0].t, grid) for spell in _spells(gaps_mm, within) for i in spell}
+    bump = next((i for i, check in checks.items() if check > checks.get(i + 1, 0)), None)
+    stops = []
+    for spell in _spells(gaps_mm, [max(TOUCH_MM, DOUBT_SIGMAS * sigma) + TOUCH_MM / 2 for sigma in sigmas]):
+        first = next((i for i in spell if gaps_mm[i] <= TOUCH_MM), min(spell, key=gaps_mm.__getitem__))
+        least, between = min(gaps_mm[i] for i in spell), _closing(run, gaps_mm, first)
+        called, sure = least <= TOUCH_MM, least <= TOUCH_MM / 2
+        if called and bump is not None and abs(run[first][0].t - run[bump][0].t) <= BUMP_S:
+            bump, sure = None, True
+        stops.append(Stop(End.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between))
+    if bump is not None:
+        stops = [stop for stop in stops if stop.called or abs(stop.moment.t - run[bump][0].t) > BUMP_S]
+        stops.append(Stop(End.TACKLE, *run[bump], sure=False, tackler=others[bump], gap_mm=gaps_mm[bump]))
+    yield from (stop for stop in stops if trail.fell_at > stop.moment.t + BROKEN_TACKLE_S)
+
+
+def _check_mm_s(one: Trail, other: Trail, t: float, grid: Gridiron) -> float:
+    """How much closing speed two figures lost about then, if they lost most of it. Brushing past loses none."""
+    apart, way = [], None
+    for when in (t, t - BUMP_S, t + BUMP_S):
+        first, second = one.at(when), other.at(when)
+        if first is None or second is None or when > min(one.times[-1], other.times[-1]):
+            return 0
+        way = separation(grid.shape.at(first.pose), grid.shape.at(second.pose))[1] if way is None else way
+        apart.append(float(np.subtract(second.xy, first.xy) @ way))
+    before, after = (apart[1] - apart[0]) / BUMP_S, (apart[0] - apart[2]) / BUMP_S
+    return before - after if before - after > max(BUMP_MM_S, before / 2) and before > BUMP_MM_S else 0
 
 
 def _turn(run: Run, grid: Gridiron) -> Iterator[Stop]:

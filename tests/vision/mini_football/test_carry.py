@@ -36,6 +36,18 @@ def test_a_brush_is_a_tackle_a_close_call_or_a_miss(gap_mm, end, alternative):
     assert (ran.stop.end, ran.alternative and ran.alternative.end) == (end, alternative)
 
 
+@pytest.mark.parametrize(
+    ("gap_mm", "end", "alternative"),
+    [(0.5, End.TACKLE, None), (0.95, End.TACKLE, End.STOPPED), (1.2, End.STOPPED, None)],
+)
+def test_two_who_stop_each_other_have_met_if_the_gap_is_within_its_doubt(gap_mm, end, alternative):
+    runner = Actor(True, {0: right(30), 1: right(35), 2: right(36)})
+    tackler = Actor(False, {0: left(40), 1: left(35 + gap_mm / YARD), 2: left(36 + gap_mm / YARD)})
+    ran = carry(runner, tackler)
+    assert (ran.stop.end, ran.alternative and ran.alternative.end) == (end, alternative)
+    assert ran.stop.moment.t == pytest.approx(1 if end == End.TACKLE else 2, abs=0.04)
+
+
 def test_the_touch_is_timed_between_frames():
     runner, tackler = (
         Actor(True, {0: right(20), 1.01: right(35), 2: right(40)}),
