@@ -22,7 +22,9 @@ CHANGE_LEVELS = 18
 """Just under the difference between a cream puck and pale wood."""
 NOISE_MULTIPLE = 3.5
 SMEAR_BLUR = (5, 5)
+SURROUND_BLUR = (13, 13)
 FAINT_SHARE = 0.4
+RIPPLE_SHARE = 0.2
 STIRRING_PIXELS = 3
 HAND_HALO_MM = 16.0
 """Fingertips and the edges of shadows flicker this far from a hand."""
@@ -104,6 +106,13 @@ class Glance:
             return False
         free = self.moved_since(earlier) & self.new & ~(self.halo | earlier.halo)
         return bool(np.count_nonzero(free[INSIDE]) >= STIRRING_PIXELS)
+
+    def faintly_stirs_since(self, earlier: "Glance") -> bool:
+        """Whether a patch of a puck's size has changed at all. Wider changes are flicker or soft shadows."""
+        change = cv2.subtract(self.sketch[..., 0], earlier.sketch[..., 0], dtype=cv2.CV_32F)
+        ripple = np.abs(cv2.blur(change, SMEAR_BLUR) - cv2.blur(change, SURROUND_BLUR))
+        free = (ripple > RIPPLE_SHARE * self.threshold) & ((self.halo | earlier.halo) == 0)
+        return bool(np.count_nonzero(free[INSIDE]) >= 2 * STIRRING_PIXELS)
 
 
 class Scene:

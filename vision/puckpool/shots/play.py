@@ -19,6 +19,7 @@ from vision.puckpool.spots import Spots
 from vision.puckpool.striker import Lie
 
 REST_S = 0.16
+LONGEST_FAINT_S = 1.5
 RUSH_S = 0.25
 SLOW_MM_S = 700.0
 MOST_STILL = 6
@@ -55,6 +56,8 @@ class Play:
         self._strays: list[Track] = []
         self._free_mm = 0.0
         self._stirred = False
+        self._plain_t = before.t
+        """When something was last plainly seen to move."""
 
     @property
     def moved_pucks(self) -> list[Track]:
@@ -103,7 +106,9 @@ class Play:
         self._feel_for_hand(glance)
         stirs = glance.stirs_since(self.rested)
         self._stirred |= stirs
-        if stirs or self._striker_runs(glance):
+        if moves := stirs or self._striker_runs(glance):
+            self._plain_t = glance.t
+        if moves or self._pale_puck_runs(glance):
             self.rested, self.still = glance, []
         else:
             self.still = [*self.still[1 - MOST_STILL :], glance.frame]
@@ -157,6 +162,12 @@ class Play:
             return abs(slide.velocity) > CRAWL_MM_S
         under_cover = share(glance.halo, point(slide.at), self.striker.cushions.radius) > 0
         return self._free_mm >= FREE_MM and under_cover and abs(slide.velocity) > CRAWL_MM_S / 2
+
+    def _pale_puck_runs(self, glance: Glance) -> bool:
+        """One that matches the wood can slide on, all but unseen, after the rest have stopped."""
+        if not self._from_spots or glance.t - self._plain_t > LONGEST_FAINT_S:
+            return False
+        return glance.faintly_stirs_since(self.rested)
 
     def _on_surface(self, sighting: Sighting) -> bool:
         return Cushions(self.board, 0).gap(sighting.at) > 0

@@ -149,3 +149,10 @@ def test_a_puck_under_the_shooters_dark_hand_was_not_the_first_to_move():
     players = Players([*SPREAD, ("white", 345 + 705j)], skin=(45, 55, 95)).shoot("south", BLACK, 800)
     match = players.refereed()
     assert (calls(match, "first_contact", "fouls"), match.story.questions) == ([("black", [])], [])
+
+
+def test_a_shot_lasts_until_a_puck_that_matches_the_wood_has_stopped():
+    players = Players([("white", 370 + 500j), *SPREAD[2:4]], colours=COLOURS | {"white": (160, 205, 230)})
+    match = players.shoot("south", 370 + 500j, 800).refereed(players.frames(light=lambda t: 0.55))
+    assert (calls(match, "first_contact", "sunk"), match.story.questions) == ([("white", [])], [])
+    assert match.story.calls[0].t == pytest.approx(players.rested_t, abs=0.2)
