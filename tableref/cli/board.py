@@ -129,7 +129,8 @@ def print_board(
     if path.is_dir() or (path.exists() and path.suffix.lower() != ".pdf"):
         raise InputError(f"{path}: this is not a PDF, so it is not replaced")
     write_whole(path, board_pdf(design, paper))
-    say("Saved {}: {:g} by {:g} mm. {} The last page says the rest.".format(path, *design.board.size, ACTUAL_SIZE))
+    width, height = design.board.size
+    say(f"Saved {path}: {width:g} by {height:g} mm. {ACTUAL_SIZE} The last page says the rest.")
 
 
 def _serve(workshop: "Workshop", resumed: bool, camera: str | None, port: int | None, no_browser: bool) -> None:

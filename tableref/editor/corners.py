@@ -26,9 +26,9 @@ def guess_corners(bgr: Image) -> Floats:
     )
     tints = tones - tones.mean(-1, keepdims=True)
     middle = np.mgrid[0.35:0.65:15j, 0.35:0.65:15j].reshape(2, -1).T * (width, height)
-    field = _patch(tints, middle)
+    field = _patch(tints, middle, SAME_TINT)
     if (corners := _corners(field)) is not None:
-        ends = [_patch(tints, strip) for strip in _end_zones(tints, corners)]
+        ends = [_patch(tints, *zone) for zone in _end_zones(tints, corners)]
         whole = _corners(np.bitwise_or.reduce([field, *ends]))
         return np.asarray(((corners if whole is None else whole) + 0.5) * size_px / (width, height) - 0.5)
     return np.asarray(UNSURE * size_px)
@@ -39,9 +39,9 @@ def _at(image: Image, px: Floats) -> Image:
     return np.asarray(image[y, x])
 
 
-def _patch(tints: Image, samples_px: Floats) -> Image:
+def _patch(tints: Image, samples_px: Floats, slack: float) -> Image:
     """The connected pixels that have the usual tint of those."""
-    alike = (np.linalg.norm(tints - np.median(_at(tints, samples_px), 0), axis=-1) < SAME_TINT).astype(np.uint8)
+    alike = (np.linalg.norm(tints - np.median(_at(tints, samples_px), 0), axis=-1) < slack).astype(np.uint8)
     joined = cv2.morphologyEx(alike, cv2.MORPH_CLOSE, np.ones((BRIDGE_PX, BRIDGE_PX), np.uint8))
     labels = cv2.connectedComponents(cv2.morphologyEx(joined, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)))[1]
     votes = np.bincount(_at(labels, samples_px), minlength=2)[1:]
@@ -49,10 +49,12 @@ def _patch(tints: Image, samples_px: Floats) -> Image:
 
 
 def _corners(mask: Image) -> Floats | None:
-    """Of the largest four-sided figure among the points of the hull that stand out most."""
+    """The four points of the hull that stand out most, once the pixel that smoothing took from it is put back."""
     if not mask.any():
         return None
-    hull = cv2.convexHull(cv2.findNonZero(mask)).reshape(-1, 2).astype(np.float64) @ (1, 1j)
+    hull = cv2.convexHull(cv2.findNonZero(cv2.dilate(mask, np.ones((3, 3), np.uint8)))).reshape(-1, 2).astype(
+        np.float64
+    ) @ (1, 1j)
     while len(hull) > 4:
         ears = np.abs(((np.roll(hull, 1) - hull).conj() * (np.roll(hull, -1) - hull)).imag)
         hull = np.delete(hull, ears.argmin())
@@ -61,8 +63,8 @@ def _corners(mask: Image) -> Floats | None:
     return corners if len(corners) == 4 and SMALLEST_SHARE < share < LARGEST_SHARE else None
 
 
-def _end_zones(tints: Image, corners: Floats) -> list[Floats]:
-    """Samples just beyond two opposite sides, if they differ from what flanks the other two. A frame goes all round."""
+def _end_zones(tints: Image, corners: Floats) -> list[tuple[Floats, float]]:
+    """Samples beyond two opposite sides of unlike colours, each with half its difference from what flanks the table."""
     sides = np.roll(corners, -1, 0) - corners
     shorter = np.linalg.norm(sides, axis=1).min()
     strips = []
@@ -71,6 +73,7 @@ def _end_zones(tints: Image, corners: Floats) -> list[Floats]:
         strips.append((along + BEYOND[:, None] * shorter * outward / np.linalg.norm(outward)).reshape(-1, 2))
     usual = np.array([np.median(_at(tints, strip), 0) for strip in strips])
     apart = np.linalg.norm(usual[:, None] - usual, axis=-1)
-    ends = int(np.linalg.norm(usual[1::2], axis=1).min() > np.linalg.norm(usual[::2], axis=1).min())
-    flanked = apart[1 - ends, 3 - ends] < apart[ends, ends + 2]
-    return strips[ends::2] if flanked and apart[ends::2, 1 - ends :: 2].min() > 1.5 * SAME_TINT else []
+    ends = int(apart[1, 3] > apart[0, 2])
+    if apart[ends, ends + 2] < 2 * SAME_TINT or apart[1 - ends, 3 - ends] > apart[ends, ends + 2] / 3:
+        return []
+    return [(strips[end], float(apart[end, 1 - ends :: 2].min()) / 2) for end in (ends, ends + 2)]

@@ -41,7 +41,7 @@ def disc_diameter(key: str, disc: Disc) -> Measure:
 
 def find_window(surface: Surface, rim: Circle) -> Circle | None:
     """The clearest circle well within the rim: a window's edge, or that of a paper insert."""
-    radii = np.arange(*np.multiply(WINDOW_SHARES, rim.radius), SPOKE_PITCH_MM)
+    radii = np.arange(WINDOW_SHARES[0] * rim.radius, WINDOW_SHARES[1] * rim.radius, SPOKE_PITCH_MM)
     spokes = _around(surface, rim, TURNS[:, None] * radii)
     steepness = np.linalg.norm(np.median(changes(spokes, radii, 0.6), 0), axis=-1)
     if steepness.max() < CLEAR_WINDOW:

@@ -21,9 +21,6 @@ SHORTEST_SHARE = 0.045
 """Of the table's size. Anything shorter may be the side of a letter or of a circle."""
 EVERY = 3
 SAME_LINE_PX = 0.5
-LONG_SHARE = 0.3
-ASKEW = 0.012
-"""As a slope: two thirds of a degree, which no painter would leave."""
 
 Indices = NDArray[np.intp]
 
@@ -40,28 +37,16 @@ class Edges:
 
     def means(self, values: Floats) -> Floats:
         """For each point, the mean over its line."""
-        return (np.bincount(self.line, values) / np.bincount(self.line).clip(1))[self.line]
+        return np.asarray(np.bincount(self.line, values) / np.bincount(self.line).clip(1))[self.line]
 
     def places_mm(self, camera: Camera) -> Floats:
         return camera.unproject(self.px)[np.arange(len(self.px)), self.axis]
-
-    def slanted_share(self, camera: Camera, size_mm: Point) -> float:
-        """Of the long, straight lines on the surface, the share that is askew: across or along, whichever is worse."""
-        xy, rows = camera.unproject(self.px), np.arange(len(self.px))
-        off, along = (each - self.means(each) for each in (xy[rows, self.axis], xy[rows, 1 - self.axis]))
-        spread = self.means(along**2) + 1e-9
-        slope = self.means(off * along) / spread
-        wavy = self.means((off - slope * along) ** 2) > (SAME_LINE_PX * camera.mm_per_px(np.divide(size_mm, 2))) ** 2
-        askew = np.abs(slope) > ASKEW
-        inland = (np.abs(xy / size_mm - 0.5) < 0.48).all(1) & (np.sqrt(12 * spread) > LONG_SHARE * min(size_mm))
-        ways = [inland & ~wavy & (self.axis == axis) for axis in (0, 1)]
-        return max((float(askew[way].mean()) for way in ways if len(np.unique(self.line[way])) > 2), default=0.0)
 
     def joined(self, camera: Camera, mm_per_px: float) -> "Edges":
         """With pieces that lie in line made one: a long line tells far more of the lens than its pieces do."""
         apart = 1e6 * (2 * self.axis + self.rising)
         places, pieces = np.unique(self.means(self.places_mm(camera)) + apart, return_inverse=True)
-        lines = np.cumsum(np.diff(places, prepend=places[:1]) > SAME_LINE_PX * mm_per_px)
+        lines = np.cumsum(np.diff(places, prepend=places[:1]) > SAME_LINE_PX * mm_per_px, dtype=np.intp)
         return Edges(self.px, self.axis, self.rising, lines[pieces])
 
 

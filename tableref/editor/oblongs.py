@@ -44,7 +44,7 @@ def find_oblong(view: PieceView) -> Oblong:
 
 def _best_box(difference: Image, angle_deg: float) -> Oblong:
     middle = (len(difference) - 1) / 2
-    turn = cv2.getRotationMatrix2D((middle, middle), angle_deg, 1)
+    turn = np.asarray(cv2.getRotationMatrix2D((middle, middle), angle_deg, 1), np.float64)
     turn[:, 2] += REACH_PX - middle
     upright = cv2.warpAffine(difference, turn, (2 * REACH_PX + 1,) * 2)
     across, down = (np.square(cv2.Sobel(upright, cv2.CV_32F, dx, 1 - dx, scale=1 / 8)).mean(-1) for dx in (1, 0))

@@ -30,6 +30,8 @@ OFF_CENTRE_MM = 2.0
 MOST_TRIED = 10
 PLAIN_CORNERS, TIDY_CORNERS = 8, 12
 RAGGED_DEGREES = 720
+CLEAR_ODD_EDGE = 8.0
+"""In levels a millimetre. Any fainter, and an odd shape is the grain of the wood."""
 DOUBT_A_CORNER = 0.03
 SHARED_OUTLINE = 0.15
 MOST_PARTS = 5
@@ -110,6 +112,8 @@ def _snap(surface: Surface, rough: Figure) -> Snap | None:
     if figure is None or rim is None:
         return None
     on_edge = shapely.distance(area_of(figure).boundary, shapely.points(rim.points)) < ON_EDGE_MM
+    if rim.strength < CLEAR_ODD_EDGE and not _is_plain(figure):
+        return None
     support = float((rim.seen & on_edge).mean())
     return Snap(figure, support) if support >= LEAST_SUPPORT else None
 

@@ -49,7 +49,7 @@ def _tile(pen: Pen, name: str, tile: Tile) -> None:
         pen.canvas.lines([(start - near, y, start - far, y), (start + width + near, y, start + width + far, y)])
     pen.text(tile.name, (start + 3, start - 3), 5, BOLD)
     pen.text(
-        f"{name[:30]}. Cut at the left and top marks. Lay the next sheets up to the other marks.",
+        f"{name[:30]}. Cut at the left and top marks; lay the next sheets up to the others.",
         (start + 14, start - 3),
         2.6,
     )
@@ -65,7 +65,7 @@ def _instructions(pen: Pen, design: Design[Board], sheets: Tiling | None, insert
     steps = [f"{ACTUAL_SIZE} The ruler below must measure {RULER_MM} mm (3 15/16 in). Matt paper shows less glare."]
     if sheets:
         steps += [
-            f"Cut each of the {len(sheets.tiles)} sheets along the marks at its left and top. Leave its other two sides.",
+            f"Cut each of the {len(sheets.tiles)} sheets at its left and top marks. Leave its other two sides.",
             "Glue A1 to a flat board. Lay each next sheet over the last, with its cut edge in line with that one's "
             "marks, so that the picture runs on. Work from left to right, then down. Trim the outside last.",
         ]

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
+from shapely.geometry.base import BaseGeometry
 from skimage.measure import CircleModel, approximate_polygon, ransac
 
 from calibration.arrays import Image
@@ -46,7 +47,7 @@ def rough_figures(surface: Surface, tap: Point) -> Iterator[Figure]:
                 yield polygon(shapely.get_coordinates(box)[:-1])
 
 
-def area_of(figure: Figure) -> shapely.Geometry:
+def area_of(figure: Figure) -> BaseGeometry:
     if isinstance(figure, Circle):
         return shapely.Point(figure.centre).buffer(figure.radius)
     return shapely.make_valid(shapely.Polygon(figure.points))
@@ -93,7 +94,9 @@ def _flooded(sketch: Image, seed: tuple[int, int], tolerance: int, tally: Image)
 def _circle(patch: shapely.Polygon) -> Circle | None:
     """Judged on the hull, which bridges whatever lettering has cut out of the rim."""
     points = shapely.get_coordinates(
-        shapely.line_interpolate_point(patch.convex_hull.boundary, np.arange(60) / 60, normalized=True)
+        shapely.line_interpolate_point(
+            shapely.LineString(shapely.get_coordinates(patch.convex_hull)), np.arange(60) / 60, normalized=True
+        )
     )
     rough = CircleModel.from_estimate(points)
     if not rough or np.median(np.abs(rough.residuals(points))) > 0.08 * rough.radius:

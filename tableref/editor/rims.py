@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.arrays import Flags, Floats
+from tableref.editor.edges import Indices
 from tableref.editor.lines import BLUR_MM, FAINTEST_STEP, PITCH_MM
 from tableref.editor.profiles import Step, changes, in_light, steps
 from tableref.editor.surface import Surface
@@ -30,6 +31,7 @@ class Rim:
     side: Floats
     """Which side of a polygon each belongs to."""
     seen: Flags
+    strength: float
 
 
 def rim_near(surface: Surface, points: Floats, normals: Floats, side: Floats, outer: bool) -> Rim | None:
@@ -48,14 +50,14 @@ def rim_near(surface: Surface, points: Floats, normals: Floats, side: Floats, ou
         return None
     at_mm = _unbloomed(_outer_edge(edge, found, change), colours) if outer else edge.at
     seen = (likeness > SHOWING) & (np.abs(slips) < SLIPS[-1])
-    return Rim(points + normals * (at_mm + slips * PITCH_MM)[:, None], side, seen)
+    return Rim(points + normals * (at_mm + slips * PITCH_MM)[:, None], side, seen, edge.strength)
 
 
-def _windows(slips: Floats) -> Floats:
-    return np.clip(np.arange(len(OFFSETS_MM)) + slips[:, None], 0, len(OFFSETS_MM) - 1)
+def _windows(slips: Indices) -> Indices:
+    return np.asarray(np.clip(np.arange(len(OFFSETS_MM)) + slips[:, None], 0, len(OFFSETS_MM) - 1))
 
 
-def _slips(change: Floats) -> tuple[Floats, Floats]:
+def _slips(change: Floats) -> tuple[Indices, Floats]:
     """How far each station's profile lies from the one that they share, and how strongly it shows that."""
     near = np.exp(-0.5 * (OFFSETS_MM / 2.5) ** 2).astype(np.float32)
     slipped, rows = change.astype(np.float32)[:, _windows(SLIPS)], np.arange(len(change))

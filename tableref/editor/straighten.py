@@ -25,7 +25,7 @@ from tableref.shapes import Point
 UNIT_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64)
 CLICK_SHARE = 0.0022
 """How far a corner is placed from where it belongs, as a share of the photo's long side."""
-MOST_CLICKS_OUT = 20
+ASTRAY_CLICKS, MOST_CLICKS_OUT = 2.5, 20
 SMALLEST_AREA_PX = 100**2
 OUT_OF_SHAPE = 0.015
 """Half the share by which the typed length over width may differ from the photo's, before that is worth saying."""
@@ -69,8 +69,8 @@ def straighten(
         camera = _reframed(camera, shifts_mm, size_mm)
         picture = _picture(bgr, camera, size_mm)
     advice = picture_advice(bgr, Table(Design("", Board(game="", size=size_mm), None), camera))
-    if edges.slanted_share(camera, size_mm) > 0.5:
-        advice += ("the table's lines are not square to your corners: check each corner",)
+    if np.linalg.norm(camera.project(corners.xy_mm) - ordered, axis=1).max() > ASTRAY_CLICKS * click_px:
+        advice += ("a corner is not where the edges meet, so a wrong edge may have been taken: place each exactly",)
     warnings = (*_warnings(camera, size_mm, borders.count(None) if snap else 0), *advice)
     return Straightening(camera, picture, warnings)
 

@@ -17,7 +17,7 @@ from tableref.editor.lines import Line, line_near, lines_across
 from tableref.editor.outlines import circle_near
 from tableref.editor.parts import Changes, Editor, Grip, Outcome, Part, Piece, Sheet, length, usual_board
 from tableref.editor.regions import circle
-from tableref.editor.straighten import CORNER_NAMES, UNIT_CORNERS
+from tableref.editor.straighten import UNIT_CORNERS
 from tableref.editor.surface import Surface
 from tableref.shapes import Circle, Ink, Outline, Point
 from vision.puckpool.drivelines import Seat
@@ -31,6 +31,7 @@ MOST_SLIP_MM = 5.0
 """As much as a frame can hide, or its shaded wall add."""
 UNEVEN_MM = 3.0
 """Drivelines that differ by more than this from side to side show that a corner was misplaced."""
+CORNER_NAMES = ("Top left", "Top right", "Bottom right", "Bottom left")
 
 Carry = Callable[[Point], Point]
 
@@ -137,7 +138,7 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
             Grip((x - radius if right else x + radius, y), lambda to: {"pockets.diameter": 2 * math.dist(to, (x, y))}),
         ]
         measure = length("Diameter", pockets.diameter, "pockets.diameter", help="Of all four pockets.")
-        label = f"{CORNER_NAMES[3 - right if low else right].capitalize()} pocket"
+        label = f"{CORNER_NAMES[3 - right if low else right]} pocket"
         return Part(path, label, [Circle((x, y), radius, Ink.LINE)], grips, [measure])
 
     def _driveline(self, key: str, label: str) -> Part:

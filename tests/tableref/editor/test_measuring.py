@@ -100,6 +100,12 @@ def test_points_that_go_round_no_table_are_refused(corners):
         straighten(np.zeros((500, 500, 3), np.uint8), corners, (700, 700))
 
 
+def test_a_corner_left_far_from_its_place_is_noticed():
+    corners = np.add(rough_corners("mini-football-dim"), [(0, 0), (0, 0), (0, 0), (20, 0)])
+    [warning] = straighten(photo_of("mini-football-dim"), corners, (1188, 568)).warnings
+    assert warning.startswith("a corner is not where the edges meet")
+
+
 def ruled_wood():
     """Like a shuffleboard: grain, and two thin lines right across at either end."""
     grain = cv2.resize(np.random.default_rng(2).normal(0, 9, (60, 25)), (2400, 800), interpolation=cv2.INTER_CUBIC)
@@ -118,15 +124,6 @@ def test_on_ruled_wood_a_target_is_the_lane_between_two_lines_and_grain_is_none(
     assert area(zone).bounds == pytest.approx((899, 0, 1050, 400 / 3), abs=1)
     found = filter(None, (outline_at(surface, (x, 200)) for x in (450, 600, 750)))
     assert all(miss_mm(figure, shapely.box(299, 0, 901, 400)) < 1 for figure in found)
-
-
-def test_corners_that_are_not_square_to_the_tables_lines_are_noticed():
-    photo = cv2.copyMakeBorder(ruled_wood().at_scale(1), 100, 100, 40, 0, cv2.BORDER_CONSTANT)
-    square, askew = ([(40, 100), (x, 100), (1239, 499), (40, 499)] for x in (1239, 1190))
-    warned = [
-        any("not square" in text for text in straighten(photo, each, (1200, 400)).warnings) for each in (square, askew)
-    ]
-    assert warned == [False, True]
 
 
 @cache

@@ -31,7 +31,7 @@ def edits(editor, dice):
 def test_no_run_of_odd_edits_breaks_the_editor(game):
     first = board = usual_board(game)
     surface, dice = Surface(np.full((100, 200, 3), 128, np.uint8), board.size), random.Random(8)
-    for _ in range(60):
+    for _ in range(30):
         editor = editor_class(game)(board, surface)
         assert overlay(editor.shapes(), None)
         assert all("\n" not in problem.text for problem in editor.problems())

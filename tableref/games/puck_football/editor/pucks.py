@@ -1,9 +1,10 @@
 """The puck: its sizes, measuring them, and the printed crosshair for one that has none."""
 
 from calibration.boards import CrosshairPuck
-from tableref.editor.discs import disc_diameter, find_crosshair, find_rim, find_window
+from tableref.editor.discs import disc_diameter, find_crosshair, find_window
 from tableref.editor.parts import Changes, Insert, Measure, Piece, PieceView, Sizing, length
 from tableref.editor.regions import circle
+from tableref.editor.silhouettes import find_rim
 from tableref.shapes import Circle, Ink, Outline
 
 INSERT_SHARE = 0.6

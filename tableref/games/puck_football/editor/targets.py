@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from calibration.boards import End, PuckFootballBoard, Zone
 from calibration.errors import InputError
@@ -151,7 +152,7 @@ def _label_place(figure: Figure) -> Point:
     return area.centroid.x, area.bounds[1] + LABEL_INSET_MM
 
 
-def _area(zone: Zone) -> shapely.Geometry:
+def _area(zone: Zone) -> BaseGeometry:
     return area_of(figure) if (figure := _figure(zone)) else shapely.Polygon()
 
 
