@@ -96,7 +96,7 @@ class Foreground:
         # What differs from two earlier frames is where a thing is now, not where it was.
         moving = stirred & moved(tones, self._recent[0][1])
         self._recent.append((frame.t, tones))
-        np.putmask(self._moved_t, cv2.dilate(stirred, _square(7)), frame.t)
+        np.putmask(self._moved_t, cv2.dilate(stirred, _square(7)).view(bool), frame.t)
         hands = _hands(bodies)
         return Glimpse(frame.t, self._view, self._blobs(moving, bodies, altered, hands), hands, stirred)
 
@@ -171,4 +171,6 @@ def _hands(bodies: Image) -> Image | None:
     )
     large = stats[:, cv2.CC_STAT_AREA] > HAND_AREAS * PUCK_AREA_PX
     large[0] = False
-    return closed & cv2.dilate(large.view(np.uint8).take(labels), _square(PUCK_PX)) if large.any() else None
+    if not large.any():
+        return None
+    return cv2.bitwise_and(closed, cv2.dilate(large.view(np.uint8).take(labels.astype(np.intp)), _square(PUCK_PX)))

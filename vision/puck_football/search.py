@@ -53,7 +53,7 @@ def roundest_px(patch: Image, radius_px: int) -> Floats:
     """The point near the middle of a patch around which circles of any size are drawn."""
     votes = circle_votes(cv2.pyrDown(patch), radius_px // 2, EVERY_RING)
     skip = (len(votes) - radius_px // 2) // 2
-    return 2.0 * (np.array(cv2.minMaxLoc(votes[skip:-skip, skip:-skip])[3]) + skip)
+    return np.asarray(2.0 * np.add(cv2.minMaxLoc(votes[skip:-skip, skip:-skip])[3], skip))
 
 
 def circle_votes(bgr: Image, radius_px: int, rings: tuple[float, ...]) -> Image:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import ClassVar
+from types import MappingProxyType
 
 from rules.engine import Json, RuleError
 from rules.puck_football import ENGINE, PuckFootball
@@ -26,7 +26,7 @@ Events = tuple[Json, ...]
 
 class PuckFootballReferee(Referee[PuckFootball]):
     observations = (Slide,)
-    calls: ClassVar[dict[str, str]] = {"slide": "Slides"}
+    calls = MappingProxyType({"slide": "Slides"})
 
     def opening_options(self, options: Json) -> Json:
         """A recording shows no timeouts, so it cannot prove a delay of game."""
