@@ -1,6 +1,6 @@
 """Finds and reads the dice in a picture. A face is given only when the network and the pips' geometry agree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -9,10 +9,10 @@ import numpy as np
 from calibration.arrays import Floats, Image
 from vision.pocket_afl.colours import name_colour
 from vision.pocket_afl.finder import Proposal, propose
-from vision.pocket_afl.inputs import UNREADABLE, turn
+from vision.pocket_afl.inputs import NO_DIE, UNREADABLE, turn
 from vision.pocket_afl.layouts import forms_a_face
 from vision.pocket_afl.observations import Die, Point
-from vision.pocket_afl.paint import looks_painted
+from vision.pocket_afl.paint import paint_odds
 from vision.pocket_afl.patches import CLEAR_PIP, Reading, read_places
 
 Box = tuple[int, int, int, int]
@@ -27,12 +27,17 @@ LONGEST_SEARCH_PX = 1400
 """The finest level is no longer than this, which bounds time and memory on a large photo."""
 MOST_PROPOSALS = 300
 WORTH_A_SECOND_LOOK = 0.2
-LEAST_PRESENCE = 0.7
-LONE_PRESENCE = 0.9
+LEAST_PRESENCE = 0.6
+LEAST_UNREAD_PRESENCE = 0.85
+"""No layout of pips vouches for a die that cannot be read."""
+LONE_PRESENCE = 0.92
 """Doubtful dice are believed only in the company of one this likely: a busy picture always holds something like one."""
+EXPECTED_PRESENCE = 0.75
+"""Takes its place in a box where a die is looked for."""
 CERTAIN_PRESENCE = 0.985
+"""Above this the network is believed, even of a marbled or glaring face."""
 LEAST_CONFIDENCE = 0.6
-CROWDED_FACE = 5
+CROWDED_FACE = 3
 """The pips of lower faces lie too far apart to run together."""
 APART_SIDES = 0.7
 """Two cubes cannot be closer than a side; seen from low down, their tops look a little closer."""
@@ -66,7 +71,8 @@ class DiceReader:
         hopeful = sorted((each for each in glances if each.presence > WORTH_A_SECOND_LOOK), key=_doubt)
         places = _distinct([each.corrected for each in hopeful])
         readings = read_places(self._reader, bgr, places, VIEWS[: effort.views])
-        return _dice_among(readings)
+        kept = [each for each in readings if each.presence > WORTH_A_SECOND_LOOK]
+        return _dice_among(kept, EXPECTED_PRESENCE if box else LONE_PRESENCE)
 
     def _proposals(self, bgr: Image, effort: Effort, box: Box | None) -> list[Proposal]:
         left, top, right, bottom = box or (0, 0, bgr.shape[1], bgr.shape[0])
@@ -78,16 +84,20 @@ class DiceReader:
         ]
 
 
-def _dice_among(readings: list[Reading]) -> tuple[Die, ...]:
-    likely = [each for each in sorted(readings, key=_doubt) if each.presence >= LEAST_PRESENCE and _is_solid(each)]
-    if not any(each.presence >= LONE_PRESENCE for each in likely):
+def _dice_among(readings: list[Reading], lone_presence: float) -> tuple[Die, ...]:
+    revised = (each if each.presence >= CERTAIN_PRESENCE else _borne_out(each) for each in readings)
+    likely = [each for each in sorted(revised, key=_doubt) if each.presence >= LEAST_PRESENCE]
+    if not any(each.presence >= lone_presence for each in likely):
         return ()
-    return tuple(sorted(_plausible([_die(each) for each in likely]), key=lambda die: die.px))
+    dice = [die for each in likely if (die := _die(each)).face or each.presence >= LEAST_UNREAD_PRESENCE]
+    return tuple(sorted(_plausible(dice), key=lambda die: die.px))
 
 
-def _is_solid(reading: Reading) -> bool:
-    """Unless the network has no doubt, the picture itself must bear it out."""
-    return reading.presence >= CERTAIN_PRESENCE or looks_painted(reading.patch, reading.clear_pips())
+def _borne_out(reading: Reading) -> Reading:
+    """With the chance that there is no die revised by what the picture itself shows."""
+    chances = reading.chances.copy()
+    chances[NO_DIE] /= paint_odds(reading.patch, reading.clear_pips())
+    return replace(reading, chances=chances / chances.sum())
 
 
 def _doubt(reading: Reading) -> float:

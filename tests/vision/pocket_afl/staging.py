@@ -40,6 +40,7 @@ class Cube:
     side_px: float = SIDE_PX
     clarity: float = 0.0
     blank: bool = False
+    six_spread: tuple = Make.six_spread
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ class Hand:
 def _sprite(cube):
     body = np.array(BODIES[cube.colour])
     ink = body if cube.blank else np.full(3, 0.06 if cube.colour in ("white", "yellow", "orange") else 0.92)
-    make = Make(body, np.tile(ink, (7, 1)), clarity=cube.clarity, dimple=0 if cube.blank else 0.5)
+    make = Make(
+        body, np.tile(ink, (7, 1)), six_spread=cube.six_spread, clarity=cube.clarity, dimple=0 if cube.blank else 0.5
+    )
     rotation = pose(np.array(cube.lean), 0) @ cv2.Rodrigues(np.array([0, cube.tumble, 0.0]))[0]
     return draw(make, numbering(cube.face), rotation @ pose(np.zeros(2), cube.spin), cube.side_px, LIGHT)
 
