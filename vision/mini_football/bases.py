@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import compress
 from pathlib import Path
@@ -16,7 +16,7 @@ from calibration.table import Table
 from calibration.topdown import TopDown
 from vision.mini_football import network_inputs as inputs
 from vision.mini_football.network_inputs import CROP_PX, FINDER_STRIDE_PX, Finder, Gauge
-from vision.mini_football.outlines import BaseShape, separation, wrapped
+from vision.mini_football.outlines import BaseShape, separation, turned, wrapped
 from vision.mini_football.printing import Printing
 
 PROPOSE_ABOVE = 0.2
@@ -24,6 +24,9 @@ PROPOSE_ABOVE = 0.2
 PROPOSALS_APART_WIDTHS = 0.4
 MOST_PROPOSALS = 60
 PRESENT_ABOVE = 0.5
+DOUBTFUL_MM, AGREEING_MM = 0.5, 1.0
+RETRIES = ((0.2, 0.0), (-0.2, 0.0), (0.0, 0.5), (0.0, -0.5))
+"""Other starts: along the base in lengths, and turned in radians."""
 OVERLAP_WIDTHS = 0.35
 """Bases cannot overlap: two readings that do, by more than this share of a width, are of one base."""
 SHARPEST_PX_PER_CROP_PX = 2.2
@@ -44,10 +47,12 @@ class Base:
     """The chance that he faces the other way."""
     colours: Floats
     """Jersey, helmet and base, as rows of BGR."""
+    contrast: float
+    """How much the picture varies about him, in levels."""
 
     def turned_about(self) -> "Base":
         pose = np.append(self.pose[:2], wrapped(self.pose[2] + math.pi))
-        return Base(pose, self.sigma_mm, self.presence, self.fallen, 1 - self.backward, self.colours)
+        return replace(self, pose=pose, backward=1 - self.backward)
 
 
 @cache
@@ -77,11 +82,10 @@ class BaseReader:
         """Every figure on the field."""
         poses, chances = self._proposals(bgr)
         kept = np.flatnonzero(self._likely(bgr, poses, chances))[:MOST_PROPOSALS]
-        poses = np.array([_facing_forward(base).pose for base in self.measure(bgr, list(poses[kept]))])
-        bases = [_facing_forward(base) for base in self.measure(bgr, list(poses))]
+        bases = self._measured_twice(bgr, list(poses[kept]))
         likely = self._likely(bgr, np.array([base.pose for base in bases]).reshape(-1, 3), chances[kept])
         bases = self._apart(list(compress(bases, likely)))
-        return self._apart(self._settle(bgr, bases))
+        return self._apart(self._settle(bgr, self._retried(bgr, bases)))
 
     def measure(self, bgr: Image, guesses: Sequence[Floats]) -> list[Base]:
         """The base at each guess, which may be a few millimetres and 20 degrees off. None is turned about."""
@@ -93,21 +97,39 @@ class BaseReader:
         unexplained = chances * self._printing.hidden(bgr, poses) > PROPOSE_ABOVE
         return np.asarray(unexplained & ~self._printing.shows(bgr, poses[:, :2]))
 
+    def _retried(self, bgr: Image, bases: Sequence[Base]) -> list[Base]:
+        """A shadow or a neighbour can hold a reading a little off its base, so a doubtful one is begun again nearby."""
+        doubtful = [base for base in bases if base.sigma_mm > DOUBTFUL_MM and base.fallen < 0.5]
+        starts = [
+            base.pose + (*turned((along * self.shape.length, 0), base.pose[2]), turn)
+            for base in doubtful
+            for along, turn in RETRIES
+        ]
+        tries = self._measured_twice(bgr, starts)
+        best = {
+            base: _agreed([base, *tries[place * len(RETRIES) :][: len(RETRIES)]]) for place, base in enumerate(doubtful)
+        }
+        return [best.get(base, base) for base in bases]
+
+    def _measured_twice(self, bgr: Image, guesses: Sequence[Floats]) -> list[Base]:
+        closer = [_facing_forward(base).pose for base in self.measure(bgr, guesses)]
+        return [_facing_forward(base) for base in self.measure(bgr, closer)]
+
     def _settle(self, bgr: Image, bases: Sequence[Base]) -> list[Base]:
         """Pool four looks at each base: as it is and mirrored, from its front and from its back."""
         looks = np.array([np.add(base.pose, (0, 0, turn)) for turn in (0, 0, math.pi, math.pi) for base in bases])
         mirrors = np.repeat([1.0, -1.0, 1.0, -1.0], len(bases))
         gauged = self._gauged(bgr, looks.reshape(-1, 3), mirrors)
-        poses, sigmas, answers = (part.reshape(4, len(bases), *part.shape[1:]) for part in gauged)
+        poses, sigmas, contrasts, answers = (part.reshape(4, len(bases), *part.shape[1:]) for part in gauged)
         poses[2:, :, 2] -= math.pi
         answers[2:, :, Gauge.BACKWARD] *= -1
-        pooled = np.average(poses, 0, np.array([1, 1, 0.4, 0.4])), sigmas[:2].mean(0), answers.mean(0)
+        pooled = np.average(poses, 0, np.array([1, 1, 0.4, 0.4])), sigmas[:2].mean(0), contrasts[0], answers.mean(0)
         return [_facing_forward(_base(*answer)) for answer in zip(*pooled, strict=True)]
 
-    def _gauged(self, bgr: Image, poses: Floats, mirrors: Floats) -> tuple[Floats, Floats, Floats]:
-        """The corrected poses, their sigmas, and the gauge's answers with their colours as in the picture."""
+    def _gauged(self, bgr: Image, poses: Floats, mirrors: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """The corrected poses, their sigmas, the crops' contrasts, and the answers with colours as in the picture."""
         if not len(poses):
-            return poses, np.empty(0), np.empty((0, Gauge.COUNT))
+            return poses, np.empty(0), np.empty(0), np.empty((0, Gauge.COUNT))
         axes = inputs.crop_axes(poses[:, 2], *self._sizes_mm)
         axes[:, :, 1] *= mirrors[:, None]
         leans = np.linalg.solve(axes, self._lean_mm(poses[:, :2])[..., None])[..., 0]
@@ -120,7 +142,7 @@ class BaseReader:
         shifts = (axes @ moves[:, :2, None])[..., 0] * inputs.SHIFT_UNIT_PX
         errors = np.exp(answers[:, Gauge.LOG_ERROR][:, :2]) * np.linalg.norm(axes, axis=1) * inputs.SHIFT_UNIT_PX
         corrected = poses + np.column_stack([shifts, moves[:, 2] * mirrors * inputs.TURN_UNIT])
-        return corrected, errors.max(1) * MEAN_ERROR_TO_SIGMA, answers
+        return corrected, errors.max(1) * MEAN_ERROR_TO_SIGMA, contrast - inputs.FLAT_LEVELS, answers
 
     def _crops(self, bgr: Image, middles_mm: Floats, axes_mm: Floats, height_mm: float) -> Image:
         """Over one base the lens and the perspective are as good as linear."""
@@ -172,7 +194,7 @@ class BaseReader:
 
     def _apart(self, bases: Sequence[Base]) -> list[Base]:
         kept: list[Base] = []
-        for base in sorted(bases, key=lambda base: base.sigma_mm / max(base.presence, 0.01) ** 2):
+        for base in sorted(bases, key=_doubt):
             if base.presence > PRESENT_ABOVE and not any(self.same(base, other) for other in kept):
                 kept.append(base)
         return kept
@@ -186,9 +208,23 @@ class BaseReader:
         return separation(self.shape.at(one.pose), self.shape.at(other.pose))[0] < -OVERLAP_WIDTHS * width
 
 
-def _base(pose: Floats, sigma_mm: float, answer: Floats) -> Base:
+def _base(pose: Floats, sigma_mm: float, contrast: float, answer: Floats) -> Base:
     presence, fallen, backward = _chance(answer[[Gauge.PRESENT, Gauge.FALLEN, Gauge.BACKWARD]]).tolist()
-    return Base(pose, float(sigma_mm), presence, fallen, backward, answer[Gauge.COLOURS].reshape(3, 3))
+    return Base(pose, float(sigma_mm), presence, fallen, backward, answer[Gauge.COLOURS].reshape(3, 3), float(contrast))
+
+
+def _doubt(base: Base) -> float:
+    return base.sigma_mm / max(base.presence, 0.01) ** 2
+
+
+def _agreed(readings: Sequence[Base]) -> Base:
+    """The reading that the others bear out best. The surest alone is too often a confident mistake."""
+
+    def support(base: Base) -> float:
+        apart = (math.dist(base.pose[:2], other.pose[:2]) / AGREEING_MM for other in readings)
+        return sum(1 / _doubt(other) ** 2 / (1 + gap**2) for other, gap in zip(readings, apart, strict=True))
+
+    return max(readings, key=support)
 
 
 def _facing_forward(base: Base) -> Base:

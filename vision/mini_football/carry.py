@@ -168,7 +168,8 @@ def touches(run: Run, trail: Trail, grid: Gridiron) -> Iterator[Stop]:
         stops.append(Stop(End.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between))
     if bump is not None:
         stops = [stop for stop in stops if stop.called or abs(stop.moment.t - run[bump][0].t) > BUMP_S]
-        stops.append(Stop(End.TACKLE, *run[bump], sure=False, tackler=others[bump], gap_mm=gaps_mm[bump]))
+        least = min(gaps_mm[i] for i in checks if 0 <= run[i][0].t - run[bump][0].t <= BUMP_S)
+        stops.append(Stop(End.TACKLE, *run[bump], sure=False, tackler=others[bump], gap_mm=least))
     yield from (stop for stop in stops if trail.fell_at > stop.moment.t + BROKEN_TACKLE_S)
 
 

@@ -75,7 +75,7 @@ class Down:
             catch=outcome.catcher and _catch(outcome.catcher, outcome.barred, lineup),
             result=outcome.result,
             ending=ending,
-            alternative=alternative,
+            alternative=None if _same_call(ending, alternative) else alternative,
             path=tuple((round(x, 1), round(y, 1)) for x, y in path),
             track=tuple(map(grid.charted, path)),
             diagram=tuple(grid.charted(man.xy) for man in men),
@@ -119,6 +119,13 @@ class Down:
             frame=stop.moment.frame,
             frame_t=stop.moment.t,
         )
+
+
+def _same_call(one: Ending | None, other: Ending | None) -> bool:
+    """Two tackles within one yard put the ball in the same place, so nobody need choose between them."""
+    if one is None or other is None:
+        return False
+    return one.end == other.end == End.TACKLE and math.floor(one.spot) == math.floor(other.spot)
 
 
 def _catch(catcher: Man, barred: str, lineup: Lineup) -> Catch:

@@ -21,6 +21,8 @@ PIVOT_LENGTHS = 0.75
 """A pivot about one end of the base moves its middle by up to this share of its length."""
 OTHER_KIT_BELOW = -0.5
 """A reading this far toward the other team's colours is of somebody else."""
+COVERED_SHARE = 0.4
+"""Where the contrast falls at once to this share, something hides him, whatever the gauge makes of the grain."""
 SPEED_SMOOTHING_S = 0.12
 MOST_REMEMBERED = 60
 
@@ -169,7 +171,8 @@ class Roster:
 
     def _is(self, track: Track, base: Base) -> bool:
         kit = self.kits.darkness(base) * (1 if track.dark else -1)
-        return base.presence > PRESENT_ABOVE and kit > OTHER_KIT_BELOW
+        covered = base.contrast < COVERED_SHARE * track.base.contrast
+        return base.presence > PRESENT_ABOVE and kit > OTHER_KIT_BELOW and not covered
 
     def _measure(self, bgr: Image, guesses: Sequence[Floats]) -> list[Base]:
         bases = self.reader.measure(bgr, guesses)

@@ -139,7 +139,8 @@ class Switch:
 
     def _stalled(self, t: float) -> bool:
         """The figures have stopped though the picture has not, as when hands reach in at once."""
-        moving = sum(track.moved_mm(t - STALL_S) > RAN_MM for track in self.roster.in_view)
+        lately_seen = (track for track in self.roster.tracks if t - track.seen_t <= LONGEST_GAP_S)
+        moving = sum(track.moved_mm(t - STALL_S) > RAN_MM for track in lately_seen)
         return t - self.moments[0].t > STALL_S and moving == 0
 
     def _survey(self, frame: Frame) -> None:

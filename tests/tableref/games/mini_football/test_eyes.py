@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 
 from calibration.errors import InputError
@@ -11,6 +13,7 @@ from tableref.match.header import Header
 from tableref.match.match import Match
 from tableref.pipeline import Pipeline
 from tests.support.mini_football import TABLE, Actor, eleven, film, left, picture, pixel, right
+from tests.support.puckpool_stills import still
 from tests.support.refereeing import referee_frames
 from vision.frame import Frame
 
@@ -145,6 +148,32 @@ def test_a_hand_moving_a_figure_and_a_jolt_of_the_table_are_no_play():
     actors = [Actor(a.dark, {1.5: a.pose(0), 1.56: (a.pose(0)[0] + 3, *a.pose(0)[1:])}) for a in run(30, 4)]
     match = refereed([*actors, Actor(True, {0.3: right(20, 60), 1: right(26, 60)})], 2.3, line=30)
     assert match.story.observations == []
+
+
+def grainy(image, index):
+    return np.clip(image + np.random.default_rng(index).normal(0, 6, image.shape[:2])[..., None], 0, 255).astype("u1")
+
+
+NO_GAME = {
+    "an empty field": lambda frame: grainy(picture([], [(300 + 200 * frame.t, 200, 40)]), frame.index),
+    "a covered lens": lambda frame: grainy(np.full_like(frame.bgr, 12), frame.index),
+    "a dark room": lambda frame: grainy(frame.bgr // 60, frame.index),
+    "another game": lambda frame: np.roll(cv2.resize(still("rack-in-dim-light").bgr, frame.size), 2 * frame.index, 1),
+}
+
+
+@pytest.mark.parametrize("from_s", [0, 0.3])
+@pytest.mark.parametrize("shown", NO_GAME)
+def test_what_is_not_a_game_gives_no_play_even_once_the_teams_have_lined_up(shown, from_s):
+    frames = (Frame(NO_GAME[shown](f), f.t, f.index) if f.t >= from_s else f for f in film(run(30, 4), 1.4, rate=8))
+    assert referee_frames(GAME, TABLE, frames, None, {"line": 30}).story.observations == []
+
+
+def test_a_lens_covered_in_mid_run_is_a_question():
+    frames = (Frame(NO_GAME["a covered lens"](f), f.t, f.index) if f.t > 1.1 else f for f in film(run(30, 4), 2))
+    match = referee_frames(GAME, TABLE, frames, None, {"line": 30, "carrier": pixel(right(27))})
+    assert events(match) == []
+    assert "lost from view" in match.story.questions[0].body["text"]
 
 
 def test_live_taps_name_the_passer_and_then_the_catcher():
