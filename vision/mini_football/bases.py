@@ -27,6 +27,9 @@ PRESENT_ABOVE = 0.5
 DOUBTFUL_MM, AGREEING_MM = 0.5, 1.0
 RETRIES = ((0.2, 0.0), (-0.2, 0.0), (0.0, 0.5), (0.0, -0.5))
 """Other starts: along the base in lengths, and turned in radians."""
+POOR_MM, SURELY_FALLEN = 0.7, 0.8
+BESIDE = ((0.4, 0.0), (-0.4, 0.0), (0.0, 0.5), (0.0, -0.5))
+"""In lengths and widths."""
 OVERLAP_WIDTHS = 0.35
 """Bases cannot overlap: two readings that do, by more than this share of a width, are of one base."""
 SHARPEST_PX_PER_CROP_PX = 2.2
@@ -85,7 +88,9 @@ class BaseReader:
         bases = self._measured_twice(bgr, list(poses[kept]))
         likely = self._likely(bgr, np.array([base.pose for base in bases]).reshape(-1, 3), chances[kept])
         bases = self._apart(list(compress(bases, likely)))
-        return self._apart(self._settle(bgr, self._retried(bgr, bases)))
+        bases = self._apart(self._settle(bgr, self._retried(bgr, bases)))
+        down = [base for base in bases if base.fallen > 0.5]
+        return [base if base in down else self._lying(bgr, base, down) or base for base in bases]
 
     def measure(self, bgr: Image, guesses: Sequence[Floats]) -> list[Base]:
         """The base at each guess, which may be a few millimetres and 20 degrees off. None is turned about."""
@@ -101,7 +106,7 @@ class BaseReader:
         """A shadow or a neighbour can hold a reading a little off its base, so a doubtful one is begun again nearby."""
         doubtful = [base for base in bases if base.sigma_mm > DOUBTFUL_MM and base.fallen < 0.5]
         starts = [
-            base.pose + (*turned((along * self.shape.length, 0), base.pose[2]), turn)
+            base.pose + np.append(turned((along * self.shape.length, 0), base.pose[2]), turn)
             for base in doubtful
             for along, turn in RETRIES
         ]
@@ -110,6 +115,16 @@ class BaseReader:
             base: _agreed([base, *tries[place * len(RETRIES) :][: len(RETRIES)]]) for place, base in enumerate(doubtful)
         }
         return [best.get(base, base) for base in bases]
+
+    def _lying(self, bgr: Image, base: Base, down: Sequence[Base]) -> Base | None:
+        """A fallen figure's legs can pass for a poor reading of an upright one. His real base is just beside them."""
+        if base.sigma_mm < POOR_MM:
+            return None
+        steps = turned(np.multiply(BESIDE, self._sizes_mm), base.pose[2])
+        looks = self.measure(bgr, list(base.pose + np.insert(steps, 2, 0, axis=1)))
+        best = max(looks, key=lambda look: look.fallen * look.presence)
+        surely = best.fallen * best.presence > SURELY_FALLEN
+        return best if surely and not any(self.same(best, other) for other in down) else None
 
     def _measured_twice(self, bgr: Image, guesses: Sequence[Floats]) -> list[Base]:
         closer = [_facing_forward(base).pose for base in self.measure(bgr, guesses)]

@@ -127,3 +127,12 @@ def test_a_plan_with_a_time_waits_for_its_play_and_puts_the_rest_back_in_step():
     assert [book.take(t) for t in (5, 61, 90, 120)] == [first, timed, last, None]
     book = Playbook([timed, last])
     assert [book.take(t) for t in (5, 90)] == [None, last]
+
+
+@pytest.mark.parametrize(("met_at", "asked"), [(30.9, False), (31.1, True)])
+def test_a_doubtful_touch_is_asked_only_if_the_next_tackle_is_in_another_yard(met_at, asked):
+    back = Actor(True, {0: right(30, -60), 1.8: right(met_at, -60), 2: right(met_at, -60)})
+    beside = Actor(False, {0: left(27.5, -60 - SHAPE.width - 0.5)})
+    changes = {8: back, CORNER: beside, CORNER + 1: Actor(False, {0: left(met_at, -57)})}
+    play = played(PlayKind.RUN, changes, carrier=8)
+    assert (play.ending.end, play.alternative is not None) == (End.TACKLE, asked)

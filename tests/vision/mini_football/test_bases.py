@@ -1,0 +1,49 @@
+"""Finding bases in path-traced stills, which the networks were not trained on."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from training.bases.stills import load_still, still_names
+from vision.mini_football.bases import BaseReader
+from vision.mini_football.kits import Kits
+
+FULL_FIELDS = [name for name in still_names() if "empty" not in name]
+
+
+@cache
+def read(name):
+    """The still, what was found in it, and the place among those of the nearest to each true figure."""
+    still = load_still(name)
+    bases = BaseReader(still.table).find(still.bgr)
+    distances = np.linalg.norm(still.poses[:, None, :2] - [base.pose[:2] for base in bases], axis=-1)
+    return still, bases, distances.argmin(1)
+
+
+@pytest.mark.parametrize("name", FULL_FIELDS)
+def test_all_22_are_found_with_their_teams_and_the_fallen_among_them(name):
+    still, bases, nearest = read(name)
+    assert sorted(nearest) == list(range(22)) == list(range(len(bases)))
+    darks = Kits().learn(bases)
+    assert ["home" if darks[place] else "away" for place in nearest] == still.teams
+    assert [bases[place].fallen > 0.5 for place in nearest] == still.fallen.tolist()
+
+
+def test_upright_bases_are_measured_as_well_as_their_sigma_says():
+    pairs = [
+        (bases[place], pose)
+        for still, bases, nearest in map(read, FULL_FIELDS)
+        for place, pose in zip(nearest[~still.fallen], still.poses[~still.fallen], strict=True)
+    ]
+    misses = np.array([base.pose - pose for base, pose in pairs])
+    errors_mm = np.hypot(*misses[:, :2].T)
+    assert np.median(errors_mm) < 0.7
+    assert np.median(np.abs(np.sin(misses[:, 2]))) < np.sin(np.radians(4))
+    assert np.mean(np.cos(misses[:, 2]) > 0) >= 0.9
+    assert np.mean(errors_mm < [3 * base.sigma_mm for base, _ in pairs]) >= 0.85
+
+
+def test_the_noise_of_a_dim_room_and_the_fields_lettering_are_not_figures():
+    still = load_still("dim-720p-empty")
+    assert BaseReader(still.table).find(still.bgr) == []
