@@ -20,6 +20,8 @@ WINDOW_SHARES = (0.25, 0.75)
 CLEAR_WINDOW = 4.0
 """In levels a millimetre."""
 BESIDE_ARM_MM = 1.8
+SAME_HAIR_MM = 1.5
+"""If the two hairs differ by more, lettering under the window has been taken for one, or has hidden it."""
 CLEAR_ARM = 6.0
 """In levels."""
 
@@ -67,9 +69,10 @@ def find_crosshair(surface: Surface, within: Circle) -> tuple[float, float] | No
     shift, turn = np.unravel_index(scores.argmax(), scores.shape)
     if scores.max() < CLEAR_ARM:
         return None
-    arms = np.median(ink(shifts[shift], turns[turn : turn + 1], radii)[0], 0)
-    tip = np.cumsum(arms - np.median(arms[:15]) / 2).argmax()
-    return 2 * float(radii[tip]), math.degrees(np.angle(turns[turn, 0]))
+    arms = ink(shifts[shift], turns[turn : turn + 1], radii)[0]
+    tips = radii[np.cumsum(arms - np.median(arms[:, :15]) / 2, 1).argmax(1)]
+    hairs = tips[:2] + tips[2:]
+    return (float(hairs.mean()), math.degrees(np.angle(turns[turn, 0]))) if np.ptp(hairs) < SAME_HAIR_MM else None
 
 
 def _around(surface: Surface, middle: Circle, offsets: Floats) -> Floats:

@@ -14,6 +14,7 @@ from calibration.boards import Board
 from calibration.camera import Camera
 from calibration.errors import InputError
 from calibration.fitting import Marks, fit_points
+from calibration.registration import MOST_STRETCH
 from calibration.table import Table
 from calibration.topdown import straightened
 from tableref.editor.border import border_shift_mm
@@ -27,8 +28,8 @@ CLICK_SHARE = 0.0022
 """How far a corner is placed from where it belongs, as a share of the photo's long side."""
 ASTRAY_CLICKS, MOST_CLICKS_OUT = 2.5, 20
 SMALLEST_AREA_PX = 100**2
-OUT_OF_SHAPE = 0.015
-"""Half the share by which the typed length over width may differ from the photo's, before that is worth saying."""
+OUT_OF_SHAPE = 0.7 * MOST_STRETCH
+"""Calibration takes a board whose proportions are much further from the photo's for another board."""
 FINER = 1.5
 PICTURE_SIDES_PX = (800, 3600)
 
@@ -39,6 +40,7 @@ Slips = Callable[[Surface], Floats | None]
 @dataclass(frozen=True)
 class Straightening:
     camera: Camera
+    size_mm: Point
     picture: Image
     warnings: tuple[str, ...]
 
@@ -72,7 +74,22 @@ def straighten(
     if np.linalg.norm(camera.project(corners.xy_mm) - ordered, axis=1).max() > ASTRAY_CLICKS * click_px:
         advice += ("a corner is not where the edges meet, so a wrong edge may have been taken: place each exactly",)
     warnings = (*_warnings(camera, size_mm, borders.count(None) if snap else 0), *advice)
-    return Straightening(camera, picture, warnings)
+    return _in_proportion(Straightening(camera, size_mm, picture, warnings))
+
+
+def _in_proportion(flat: Straightening) -> Straightening:
+    """With the width that the photo shows, if the typed one cannot be right."""
+    (length, typed), camera = flat.size_mm, flat.camera
+    if abs(camera.stretch) < OUT_OF_SHAPE:
+        return flat
+    width = round(typed * (1 - camera.stretch) / (1 + camera.stretch), 1)
+    x, y, height = camera.position_mm
+    camera = replace(camera, position_mm=(x, y * width / typed, height / (1 + camera.stretch)), stretch=0.0)
+    picture = cv2.resize(flat.picture, None, fx=1, fy=width / typed, interpolation=cv2.INTER_CUBIC)
+    doubt = f"for a length of {length:.0f} mm the table looks {width:.0f} mm wide, not {typed:.0f}"
+    return Straightening(
+        camera, (length, width), picture, (f"{doubt}, so that is used: measure both again", *flat.warnings)
+    )
 
 
 def _in_order(corners_px: ArrayLike, size_mm: Point) -> Floats:
@@ -116,10 +133,4 @@ def _warnings(camera: Camera, size_mm: Point, unseen_borders: int) -> list[str]:
         warnings.append(f"no edge shows on {unseen_borders} of the four sides, so your corners alone place them")
     if (np.abs(np.divide(camera.position_mm[:2], size_mm) - 0.5) > 0.5).any():
         warnings.append("the photo was taken from beside the table, so a raised frame would hide the near edge")
-    if abs(camera.stretch) > OUT_OF_SHAPE:
-        width = size_mm[1] * (1 - camera.stretch) / (1 + camera.stretch)
-        warnings.append(
-            f"for a length of {size_mm[0]:.0f} mm the table looks {width:.0f} mm wide, not {size_mm[1]:.0f}: "
-            "measure it again"
-        )
     return warnings

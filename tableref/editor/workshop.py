@@ -15,6 +15,7 @@ from calibration.board_files import Design, read_board, save_design
 from calibration.board_pictures import SMALLEST_SIDE_PX, decode_picture
 from calibration.boards import Board
 from calibration.calibrate import calibrate
+from calibration.camera import Camera
 from calibration.errors import CalibrationError, InputError
 from tableref.drawing import trace
 from tableref.editor import library
@@ -31,6 +32,7 @@ from tableref.tables import BOARDS
 UNDO_DEPTH = 200
 QUALITY = 95
 LONGEST_PHOTO_PX = 4096
+TOO_PLAIN = "the table is too plain to be found by its picture: add a few bold marks, and take the photo again"
 
 Item = TypeVar("Item")
 Keyed = TypeVar("Keyed", bound=Part | Piece)
@@ -106,17 +108,18 @@ class Workshop:
         size = round(max(sides), 2), round(min(sides), 2)
         if mistakes(Board.model_construct(game=draft.game, size=size)):
             raise InputError(f"No table is {size[0]:g} by {size[1]:g} mm. Check the unit.")
-        kind = editor_class(draft.game)
-        flat = straighten(self._picture(draft.photo), placing.corners, size, placing.snap, placing.turned, kind.slips)
+        kind, photo = editor_class(draft.game), self._picture(draft.photo)
+        flat = straighten(photo, placing.corners, size, placing.snap, placing.turned, kind.slips)
         before = read_board(draft.board, "The draft") if draft.board else None
-        board = changed(before or usual_board(draft.game), {"size": size, "picture": None})
+        board = changed(before or usual_board(draft.game), {"size": flat.size_mm, "picture": None})
         outcome = Outcome({}, "Your marks are kept. Check that they still lie on the paint.")
         if before is None or before.size != board.size or placing.turned != draft.was_turned:
-            outcome = kind(board, Surface(flat.picture, size)).proposal()
+            outcome = kind(board, Surface(flat.picture, board.size)).proposal()
+        design = Design("", changed(board, outcome.changes), picture := encode_jpeg(flat.picture, QUALITY))
         self._change(
-            surface=self.shelf.add(encode_jpeg(flat.picture, QUALITY)),
-            board=changed(board, outcome.changes).model_dump(mode="json"),
-            warnings=flat.warnings,
+            surface=self.shelf.add(picture),
+            board=design.board.model_dump(mode="json"),
+            warnings=flat.warnings + (() if _camera(photo, design) else (TOO_PLAIN,)),
             was_turned=placing.turned,
             selected=None,
             piece_photo=None,
@@ -154,10 +157,8 @@ class Workshop:
 
     def take_piece_photo(self, bgr: Image) -> None:
         bgr = _photo(bgr)
-        try:
-            camera = calibrate(bgr, self.design).camera
-        except CalibrationError:
-            raise InputError("The table is not in that picture. Take in most of it, as in the first photo.") from None
+        if (camera := _camera(bgr, self.design)) is None:
+            raise InputError("The table is not in that picture. Take in most of it, as in the first photo.")
         self._note(piece_photo=self.shelf.add(encode_jpeg(bgr, QUALITY)), piece_camera=camera)
 
     def measure_piece(self, key: str, px: Point) -> str:
@@ -223,6 +224,13 @@ class Workshop:
         """A change that is not worth a step of undo."""
         self.draft = self.draft.model_copy(update=fields)
         self.shelf.keep(self.draft)
+
+
+def _camera(photo: Image, design: Design[Board]) -> Camera | None:
+    try:
+        return calibrate(photo, design).camera
+    except CalibrationError:
+        return None
 
 
 def _photo(bgr: Image) -> Image:

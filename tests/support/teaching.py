@@ -25,12 +25,12 @@ def rough_corners(photo):
     return (TRUTH["empty"][photo]["corners"] + SLIPS_PX).tolist()
 
 
-def straightened(home, photo):
+def straightened(home, photo, size=None):
     """A workshop in which that table's corners and size have just been confirmed."""
     workshop, board = Workshop(home), true_board(photo)
     workshop.take_photo(read_picture(TEACHING / f"{photo}.jpg"))
     workshop.draft = workshop.draft.model_copy(update={"game": board.game})
-    length, width = map(str, board.size)
+    length, width = map(str, size or board.size)
     workshop.place(Placing(corners=rough_corners(photo), length=length, width=width))
     workshop.straighten()
     return workshop

@@ -18,6 +18,7 @@ from tableref.editor.piece_views import piece_view
 from tableref.editor.regions import area_of
 from tableref.editor.straighten import straighten
 from tableref.editor.surface import Surface
+from tableref.editor.workshop import TOO_PLAIN, Workshop
 from tableref.games.eyes import load_eyes
 from tests.calibration.scenes import design_of
 from tests.support.render import Solid, Stage, bar, circle, disc, mark, overhead_camera, placed
@@ -89,7 +90,24 @@ def test_corners_may_come_in_any_order_and_a_mistyped_width_is_noticed():
     corners = [rough_corners("mini-football-dim")[index] for index in (2, 0, 3, 1)]
     flat = straighten(photo_of("mini-football-dim"), corners, (1188, 650))
     assert flat.camera.project((0, 0)) == pytest.approx(TRUTH["empty"]["mini-football-dim"]["corners"][0], abs=2)
-    assert any("not 650: measure it again" in warning for warning in flat.warnings)
+    assert flat.size_mm == pytest.approx((1188, 568), abs=1.5)
+    assert flat.camera.project(flat.size_mm) == pytest.approx(TRUTH["empty"]["mini-football-dim"]["corners"][2], abs=2)
+    assert "not 650, so that is used" in flat.warnings[0]
+
+
+def test_a_slip_of_the_tape_still_gives_a_board_that_is_found(tmp_path):
+    workshop = straightened(tmp_path, "puck-football-dim", size=(1370, 470))
+    assert len(workshop.draft.warnings) == 1
+    workshop.take_piece_photo(photo_of("puck-football-wide"))
+
+
+def test_a_table_with_nothing_on_it_is_said_to_be_too_plain(tmp_path):
+    workshop = Workshop(tmp_path)
+    workshop.choose_game("mini-football")
+    workshop.take_photo(np.pad(np.full((300, 600, 3), (60, 150, 70), np.uint8), ((40, 40), (40, 40), (0, 0))))
+    workshop.place(workshop.draft.placing.model_copy(update={"length": "600", "width": "300"}))
+    assert "drag each one" in workshop.straighten()
+    assert TOO_PLAIN in workshop.draft.warnings
 
 
 @pytest.mark.parametrize(
@@ -102,7 +120,7 @@ def test_points_that_go_round_no_table_are_refused(corners):
 
 def test_a_corner_left_far_from_its_place_is_noticed():
     corners = np.add(rough_corners("mini-football-dim"), [(0, 0), (0, 0), (0, 0), (20, 0)])
-    [warning] = straighten(photo_of("mini-football-dim"), corners, (1188, 568)).warnings
+    *_, warning = straighten(photo_of("mini-football-dim"), corners, (1188, 568)).warnings
     assert warning.startswith("a corner is not where the edges meet")
 
 

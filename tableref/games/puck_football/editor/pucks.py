@@ -9,6 +9,8 @@ from tableref.shapes import Circle, Ink, Outline
 
 INSERT_SHARE = 0.6
 """Of a solid puck's diameter."""
+CHECK_IT = "The crosshair's length decides hangers, so check it with a ruler."
+UNSEEN = "The crosshair could not be measured. Type its length, or put the puck on a plain part of the table."
 
 
 def puck_piece(puck: CrosshairPuck) -> Piece:
@@ -22,7 +24,7 @@ def puck_piece(puck: CrosshairPuck) -> Piece:
         crosshair = find_crosshair(view.seen, window or circle(rim.centre, 0.9 * rim.radius))
         tip_to_tip, angle_deg = crosshair or (min(puck.crosshair, 2 * rim.radius), 0.0)
         sizes = {"diameter": 2 * rim.radius, "window": 2 * window.radius if window else 0, "crosshair": tip_to_tip}
-        note = "" if crosshair else "No crosshair shows on it. Type its length, or print one to stick on."
+        note = CHECK_IT if crosshair else UNSEEN
         return Sizing({f"puck.{key}": round(mm, 1) for key, mm in sizes.items()}, rim.centre, angle_deg, note)
 
     measures = [
