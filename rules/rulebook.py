@@ -51,7 +51,7 @@ class Rulebook(Generic[Game]):
 
     def adjust(self, state: Game, changes: Mapping[str, Any]) -> Step[Game]:
         fields = Fields(_completed(changes, state.view()), "an adjustment")
-        return because("Set by hand.", state).then(lambda game: self.set_by_hand(game, fields))
+        return because("The game goes on from here.", state).then(lambda game: self.set_by_hand(game, fields))
 
     def view(self, state: Game) -> Json:
         return state.view()
