@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.mini_football.bursts import Burst, Moment, Trail
 from vision.mini_football.gridiron import TOUCH_MM, Gridiron, Man
-from vision.mini_football.observations import GOAL_LINE, End
+from vision.mini_football.observations import GOAL_LINE, SURE_SIGMAS, End
 from vision.mini_football.outlines import separation
 
 BROKEN_TACKLE_S = 0.5
@@ -44,6 +44,8 @@ class Stop:
     gap_mm: float | None = None
     between: tuple[float, Man] | None = None
     """The time and the carrier at the very touch, which falls between frames."""
+    slack_mm: float = 0.0
+    """How far along the field he ran before it while the gap was already within its doubt."""
 
     @property
     def exact(self) -> tuple[float, Man]:
@@ -165,7 +167,9 @@ def touches(run: Run, trail: Trail, grid: Gridiron) -> Iterator[Stop]:
         called, sure = least <= TOUCH_MM, least <= TOUCH_MM / 2
         if called and bump is not None and abs(run[first][0].t - run[bump][0].t) <= BUMP_S:
             bump, sure = None, True
-        stops.append(Stop(End.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between))
+        since = max((i + 1 for i in range(first) if gaps_mm[i] > SURE_SIGMAS * sigmas[i]), default=0)
+        slack_mm = abs(run[first][1].pose[0] - run[since][1].pose[0])
+        stops.append(Stop(End.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between, slack_mm))
     if bump is not None:
         stops = [stop for stop in stops if stop.called or abs(stop.moment.t - run[bump][0].t) > BUMP_S]
         least = min(gaps_mm[i] for i in checks if 0 <= run[i][0].t - run[bump][0].t <= BUMP_S)

@@ -107,7 +107,8 @@ class Down:
             spot = lineup.grid.yards(self.told.ball_mm[0])
         if lineup.kind == PlayKind.PASS and not outcome.catcher and spot < lineup.line and end != End.COVERAGE_SACK:
             end = End.SACK
-        sigma_mm = math.hypot(FORWARD_POINT_GAIN * man.sigma_mm, table_sigma_mm(man.xy), TIMING_S * self._pace(stop))
+        timing_mm = max(TIMING_S * self._pace(stop), stop.slack_mm / 2)
+        sigma_mm = math.hypot(FORWARD_POINT_GAIN * man.sigma_mm, table_sigma_mm(man.xy), timing_mm)
         return Ending(
             end=end,
             after_s=round(t - self.bursts[0].moments[0].t, 3),

@@ -48,6 +48,14 @@ def test_two_who_stop_each_other_have_met_if_the_gap_is_within_its_doubt(gap_mm,
     assert ran.stop.moment.t == pytest.approx(1 if end == End.TACKLE else 2, abs=0.04)
 
 
+def test_a_gap_that_closes_slowly_leaves_the_spot_less_sure():
+    def slack_mm(gap_mm):
+        beside = Actor(False, {0: right(30, SHAPE.width + gap_mm), 1: right(35, SHAPE.width)})
+        return carry(RUNNER, beside).stop.slack_mm
+
+    assert slack_mm(20) < 1.5 < 4 < slack_mm(1.5)
+
+
 def test_the_touch_is_timed_between_frames():
     runner, tackler = (
         Actor(True, {0: right(20), 1.01: right(35), 2: right(40)}),
