@@ -8,6 +8,7 @@ import numpy as np
 
 from calibration.arrays import Floats, Image
 from calibration.boards import Board
+from calibration.doubt import CLOSE_SIGMAS
 from calibration.fitting import TAPE_SIGMA, surface_grid
 from calibration.patches import grey_of
 from calibration.table import Table
@@ -21,7 +22,6 @@ SOFT_PX = 2.2
 """The blur, in pixels of a 1080p picture, from which thin lines and crosshairs fade."""
 DETECTOR_PX = 0.2
 """How well a piece's centre is usually placed in the picture."""
-CLOSE_SIGMAS = 3
 COARSE_MM_PER_PX = 1.6
 STEEP_DEGREES = 35
 

@@ -103,11 +103,12 @@ def rule_on_frames(
     If the camera was knocked since the table was made, that is corrected.
     """
     if table:
-        from calibration.drift import Anchor
+        from vision.mount import Mount
 
-        anchor = Anchor(table, frames[0].grey)
-        table = anchor.table
-        if anchor.lost:
+        mount = Mount(table)
+        mount.refit(frames[0])
+        table = mount.table
+        if mount.lost:
             cause = blindness(frames[0].grey) or "it is hidden, or this is another table"
             raise CalibrationError(f"{source}: {table.design.name}: this board is not in the picture: {cause}")
     eyes = load_eyes(game, table, settings)

@@ -6,7 +6,7 @@ Lengths are millimetres on a calibrated board, and pixels in a game that needs n
 from dataclasses import dataclass
 from enum import StrEnum
 
-Point = tuple[float, float]
+from vision.observation import Point
 
 
 class Ink(StrEnum):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from calibration.errors import BoardError, CalibrationError, InputError
-from tableref.shapes import Point
+from vision.observation import Point
 
 if TYPE_CHECKING:
     from calibration.board_files import Design

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
+Point = tuple[float, float]
+
 
 class Activity(StrEnum):
     """What the referee is doing."""
@@ -18,7 +20,7 @@ class Piece:
     """A piece in play. Its fields, and those that a game adds, are an object of `call --json`."""
 
     kind: str
-    px: tuple[float, float]
+    px: Point
     """Where the centre of its top appears."""
 
 

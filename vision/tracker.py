@@ -22,6 +22,10 @@ class Tracker(Protocol):
     def camera(self) -> Camera | None:
         """The camera as it stands now, after any knock. None where the game needs no calibration."""
 
+    @property
+    def board_lost(self) -> bool:
+        """Whether the board could not be made out when it was last looked for."""
+
     def feed(self, frame: Frame) -> Sequence[Observation]:
         """Whatever this frame settles. Most frames settle nothing."""
 

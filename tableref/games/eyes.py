@@ -15,6 +15,8 @@ from vision.tracker import Tracker
 if TYPE_CHECKING:
     from calibration.table import Table
 
+BOARD_UNSEEN = "The board cannot be made out in this picture, so nothing in it is sure."
+
 
 @dataclass(frozen=True)
 class Sighting:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from tableref.shapes import Point
+from vision.observation import Point
 
 Cell = str | int | float | None
 

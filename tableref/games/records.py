@@ -11,8 +11,7 @@ from rules.fields import is_number
 from tableref.games import part
 from tableref.games.descriptor import Side
 from tableref.games.figures import Bars, Figure, Series
-from tableref.shapes import Point
-from vision.observation import Observation
+from vision.observation import Observation, Point
 
 FURTHEST_MM = 100_000
 

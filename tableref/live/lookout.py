@@ -28,6 +28,7 @@ IDLE_SECONDS = 0.1
 REDRAW_SECONDS = 0.1
 RECOVER_SECONDS = 2.0
 BLINDNESS_SECONDS = 1.0
+BOARD_LOST = "the board cannot be made out, so clear it or, if the camera has moved, see Menu, Set up"
 VERSIONS = itertools.count(1)
 
 Report = Callable[[Seen, Callable[[], Image]], bool]
@@ -110,7 +111,7 @@ class Lookout:
         if starting:
             self._feed.catch_up()
         if frame.t // BLINDNESS_SECONDS != self.analysed_t // BLINDNESS_SECONDS:
-            self.blind = blindness(frame.small)
+            self.blind = blindness(frame.small) or (BOARD_LOST if pipeline.eyes.tracker.board_lost else None)
         self.analysed_t, self.problem = frame.t, ""
 
     def _hand_on(self, sights: Sequence[Seen], eyes: Eyes[Any], frame: DecodedFrame) -> None:

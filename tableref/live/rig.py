@@ -10,9 +10,9 @@ from calibration.table import Table
 from tableref.live.choices import Choices
 from tableref.live.feeds import CameraFeed, Feed, VideoFeed
 from tableref.live.preview import full_picture
-from tableref.shapes import Point
 from tableref.tables import CARROM, Setup, built_in_boards
 from vision.frame import Frame
+from vision.observation import Point
 from vision.sources import open_video
 
 

@@ -6,7 +6,7 @@ from itertools import chain, count
 from tableref.games.figures import INK, Area, Bars, Dot, Drawing, Part, Stroke, Words, box
 from tableref.play_by_play import clock_time
 from tableref.report.results import Result
-from tableref.shapes import Point
+from vision.observation import Point
 
 WIDTH = 440
 PLOT_HEIGHT = 250

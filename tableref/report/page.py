@@ -9,8 +9,8 @@ from tableref.play_by_play import clock_time
 from tableref.report.charts import bar_chart
 from tableref.report.exports import as_csv
 from tableref.report.seasons import Season
-from tableref.shapes import Point
 from tableref.version import VERSION
+from vision.observation import Point
 
 
 def as_page(seasons: Sequence[Season]) -> str:

@@ -12,8 +12,8 @@ from tableref.match.ledger import Entry
 from tableref.match.verdicts import observation_body, on_game_clock, rule
 from tableref.pipeline import Pipeline, Seen
 from tableref.review.case import Case
-from tableref.shapes import Point
 from vision.frame import SourceError
+from vision.observation import Point
 
 RUN_ON_S = 1.0
 

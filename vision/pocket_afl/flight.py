@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Image
+from vision.observation import Point
 from vision.pocket_afl.changes import HALO_PX, NEW_EDGE, REST_S, Changes, Patch, differ
-from vision.pocket_afl.observations import Point
 
 FREE_TRAVEL_SIDES = 1.5
 """More than a die drops or rocks as the fingers let go of it."""

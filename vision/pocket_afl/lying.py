@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from vision.observation import Point
 from vision.pocket_afl.changes import MEMORY_S
-from vision.pocket_afl.observations import Die, Point
+from vision.pocket_afl.observations import Die
 
 SAME_PLACE_SIDES = 0.5
 BUMP_S, BUMP_SIDES = 0.7, 1.5

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
-from vision.observation import Observation, Piece
-
-Point = tuple[float, float]
+from vision.observation import Observation, Piece, Point
 
 
 class Colour(StrEnum):

@@ -7,11 +7,12 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Floats, Image
+from vision.observation import Point
 from vision.pocket_afl.colours import name_colour
 from vision.pocket_afl.finder import Proposal, propose
 from vision.pocket_afl.inputs import NO_DIE, UNREADABLE, turn
 from vision.pocket_afl.layouts import forms_a_face
-from vision.pocket_afl.observations import Die, Point
+from vision.pocket_afl.observations import Die
 from vision.pocket_afl.paint import paint_odds
 from vision.pocket_afl.patches import CLEAR_PIP, Reading, read_places
 

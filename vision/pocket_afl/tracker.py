@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from vision.frame import Frame
-from vision.observation import Activity
+from vision.observation import Activity, Point
 from vision.pocket_afl.changes import HALO_PX, NEW_EDGE, REST_S, Changes, Patch
 from vision.pocket_afl.colours import colour_at
 from vision.pocket_afl.flight import around, is_die_sized, stirred, trace_flight
 from vision.pocket_afl.level import Level
 from vision.pocket_afl.lying import SAME_PLACE_SIDES, LyingDice
-from vision.pocket_afl.observations import Die, Point, Throw, ThrownDie
+from vision.pocket_afl.observations import Die, Throw, ThrownDie
 from vision.pocket_afl.reader import QUICK, DiceReader
 from vision.pocket_afl.regions import Region, regions_around
 
@@ -28,6 +28,7 @@ CLUSTER_DICE = 1.6
 
 class DiceTracker:
     camera = None
+    board_lost = False
 
     def __init__(self, reader: DiceReader) -> None:
         self._reader = reader

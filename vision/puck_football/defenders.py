@@ -8,7 +8,8 @@ from itertools import islice
 from calibration.arrays import Image
 from calibration.boards import PuckFootballBoard
 from calibration.table import Table
-from vision.puck_football.observations import Defender, Point
+from vision.observation import Point
+from vision.puck_football.observations import Defender
 from vision.puck_football.planes import Artwork, Plane
 from vision.puck_football.rings import SMALLEST_RING, TOP_SHARE, Basis
 from vision.puck_football.search import RIM_RING, Search

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from vision.observation import Point
 from vision.puck_football.foreground import Blob
-from vision.puck_football.observations import Point
 
 SLOWEST_MM_S, FASTEST_MM_S = 120.0, 5000.0
 """Of a puck just released."""

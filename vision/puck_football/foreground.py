@@ -12,8 +12,8 @@ from calibration.boards import PuckFootballBoard
 from calibration.camera import Camera
 from calibration.topdown import TopDown
 from vision.frame import Frame
+from vision.observation import Point
 from vision.puck_football.changes import Tones, lit_like, moved, things, tones_of, vividness
-from vision.puck_football.observations import Point
 
 PUCK_PX = 9
 """The view's scale: a puck is this wide in it."""

@@ -5,9 +5,9 @@ from collections import deque
 from dataclasses import dataclass
 
 from calibration.boards import End, PuckFootballBoard
+from vision.observation import Point
 from vision.puck_football.flights import Trail
 from vision.puck_football.foreground import Glimpse
-from vision.puck_football.observations import Point
 from vision.puck_football.targets import outward
 
 REMEMBERED_S = 1.0

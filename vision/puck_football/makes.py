@@ -8,8 +8,8 @@ import numpy as np
 from calibration.arrays import Floats, Image
 from calibration.boards import PuckFootballBoard
 from calibration.table import Table
+from vision.observation import Point
 from vision.puck_football.crosshair import Crosshair, find_crosshair
-from vision.puck_football.observations import Point
 from vision.puck_football.planes import Artwork, Box, Hinge, Plane
 from vision.puck_football.rings import SMALLEST_RING, TOP_SHARE, WINDOW_SLACK, Basis
 from vision.puck_football.search import RIM_RING, Search

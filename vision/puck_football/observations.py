@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
-from vision.observation import Observation, PlacedPiece
-
-Point = tuple[float, float]
+from vision.observation import Observation, PlacedPiece, Point
 
 
 @dataclass(frozen=True)

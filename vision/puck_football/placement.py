@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from calibration.boards import End, PuckFootballBoard
+from calibration.doubt import CLOSE_SIGMAS
 from vision.puck_football.observations import Defender, Fault, Misplacement
-from vision.puck_football.targets import CLOSE_SIGMAS, outward
+from vision.puck_football.targets import outward
 
 
 def misplacements(board: PuckFootballBoard, defenders: Sequence[Defender]) -> tuple[Misplacement, ...]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 from calibration.boards import End, PuckFootballBoard
 from vision.frame import Frame
+from vision.observation import Point
 from vision.puck_football.finder import Finder
 from vision.puck_football.flights import SLACK_MM, Sighting, Trail
 from vision.puck_football.foreground import Glimpse
 from vision.puck_football.launches import Launch
-from vision.puck_football.observations import Call, Defender, Ending, Point, Puck, Slide
+from vision.puck_football.observations import Call, Defender, Ending, Puck, Slide
 from vision.puck_football.placement import misplacements, past_goal_line
 from vision.puck_football.planes import Box
 from vision.puck_football.targets import across, beyond_surface, call_fallen, call_place, call_puck, outward

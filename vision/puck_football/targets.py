@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from calibration.boards import End, PuckFootballBoard, Zone
-from vision.puck_football.observations import Call, Point, Puck, Reading
+from calibration.doubt import CLOSE_SIGMAS
+from vision.observation import Point
+from vision.puck_football.observations import Call, Puck, Reading
 
-CLOSE_SIGMAS = 3.0
 FARTHEST_MARGIN_MM = 50.0
 """Nobody disputes a puck this far from every line, so the search stops here."""
 PROBE_MM = 0.005

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from calibration.boards import PuckFootballBoard
 from calibration.camera import Camera
-from calibration.drift import Anchor
 from calibration.table import Table
 from vision.frame import Frame
 from vision.motion import Stillness
+from vision.mount import Mount
 from vision.observation import Activity, Piece
 from vision.puck_football.finder import Finder
 from vision.puck_football.flights import Trail, Trails
@@ -35,7 +35,7 @@ class SlideTracker:
         self._board = table.board
         near, far = (end.goal for end in table.board.ends)
         self._midfield, self._half_field_mm = ((near + far) / 2, table.board.size[1] / 2), abs(far - near) / 2
-        self._anchor: Anchor[PuckFootballBoard] | None = None
+        self._mount = Mount(table)
         self._foreground: Foreground | None = None
         self._stillness = Stillness()
         self._trails = Trails()
@@ -64,6 +64,10 @@ class SlideTracker:
     @property
     def camera(self) -> Camera:
         return self.finder.table.camera
+
+    @property
+    def board_lost(self) -> bool:
+        return self._mount.lost
 
     def feed(self, frame: Frame) -> Sequence[Slide]:
         if 0 <= frame.t - self._t < (RELEASE_STEP_S if self._reaching and not self._slide else STEP_S):
@@ -133,14 +137,10 @@ class SlideTracker:
 
     def steady(self, frame: Frame) -> bool:
         """Correct for any knock. False if the board is not to be seen."""
-        if self._anchor is None:
-            self._anchor = Anchor(self.finder.table, frame.grey)
-        else:
-            self._anchor.check(frame.grey)
-        if self._anchor.table is not self.finder.table:
-            self.finder = Finder(self._anchor.table)
+        if self._mount.refit(frame):
+            self.finder = Finder(self._mount.table)
             self._aim(frame)
-        return not self._anchor.lost
+        return not self._mount.lost
 
     def _watch_from(self, frame: Frame) -> None:
         self.steady(frame)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from calibration.boards import PuckPoolBoard
+from vision.observation import Point
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.observations import SIDES, Limit, Margin, Placement, Point, Side
+from vision.puckpool.observations import SIDES, Limit, Margin, Placement, Side
 
 FORWARD: dict[Side, Point] = {"south": (0, -1), "west": (1, 0), "north": (0, 1), "east": (-1, 0)}
 STRAY_MM = 45.0

@@ -8,7 +8,6 @@ from vision.puckpool.discs.disc import Disc
 from vision.puckpool.disturbances import Pass, disturbance
 from vision.puckpool.hands import Hands
 from vision.puckpool.layout import Survey
-from vision.puckpool.mount import Mount
 from vision.puckpool.positions import Positions
 from vision.puckpool.rack import rack_of
 from vision.puckpool.scene import Glance
@@ -17,6 +16,7 @@ from vision.puckpool.shots.shot import Aftermath, Flick
 from vision.puckpool.shots.start import start_of
 from vision.puckpool.stock import Stock
 from vision.puckpool.striker import StrikerWatch
+from vision.puckpool.view import View
 
 IDLE_STEP_S = 0.095
 SLOW_STEP_S = 0.06
@@ -25,11 +25,11 @@ HAND_PATIENCE_S = 4.0
 
 
 class Flow:
-    def __init__(self, mount: Mount, hands: Hands, frame: Frame) -> None:
-        self.stock = Stock(mount, hands, frame)
-        self._mount, self._hands, self._design = mount, hands, mount.table.design
-        self._last = self.stock.scene.glance(frame, mount.sketch(frame))
-        self._striker = StrikerWatch(mount.table.board, mount.finder, hands)
+    def __init__(self, view: View, hands: Hands, frame: Frame) -> None:
+        self.stock = Stock(view, hands, frame)
+        self._view, self._hands, self._design = view, hands, view.table.design
+        self._last = self.stock.scene.glance(frame, view.sketch(frame))
+        self._striker = StrikerWatch(view.table.board, view.finder, hands)
         self._positions = Positions(self._design)
         self._play: Play | None = None
         self._pass: Pass | None = None

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar, Literal
 
-from vision.observation import Observation
+from calibration.doubt import CLOSE_SIGMAS
+from vision.observation import Observation, Point
 from vision.puckpool.discs.disc import Disc, Kind
 
-Point = tuple[float, float]
 Side = Literal["south", "west", "north", "east"]
 SIDES: tuple[Side, ...] = ("south", "west", "north", "east")
 PUCK_KINDS: tuple[Kind, ...] = ("black", "white", "coloured")
-CLOSE_SIGMAS = 3.0
 
 
 @dataclass(frozen=True)

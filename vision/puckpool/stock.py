@@ -12,11 +12,11 @@ from vision.frame import Frame
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.hands import Hands
 from vision.puckpool.layout import SAME_PLACE_MM, Survey, take_stock
-from vision.puckpool.mount import Mount
 from vision.puckpool.scene import Glance, Scene
 from vision.puckpool.shots.smears import Look, looks_of
 from vision.puckpool.sketch import INSIDE
 from vision.puckpool.spots import Spots
+from vision.puckpool.view import View
 
 CLEAR_S = 0.12
 """How long the surface must be clear of hands before it is surveyed."""
@@ -26,8 +26,8 @@ STILL_PIXELS = 6
 
 
 class Stock:
-    def __init__(self, mount: Mount, hands: Hands, frame: Frame) -> None:
-        found, sketch = mount.finder.find(frame.bgr), mount.sketch(frame)
+    def __init__(self, view: View, hands: Hands, frame: Frame) -> None:
+        found, sketch = view.finder.find(frame.bgr), view.sketch(frame)
         self.scene = Scene(sketch, found, hands)
         self.spots = Spots([disc for disc in found if disc.kind != "striker"], sketch, self.scene.plate, frame.t)
         self.striker = next((disc for disc in found if disc.kind == "striker"), None)
@@ -36,7 +36,7 @@ class Stock:
         """Whether the board has moved in the picture since the last survey."""
         self.interrupted = False
         """Whether it has been out of sight since then."""
-        self._mount, self._earlier = mount, frame
+        self._view, self._earlier = view, frame
         self._astray: tuple[Disc, ...] = ()
         self._hand_t = -math.inf
         self._surveyed_t = self._stirred_t = frame.t
@@ -67,10 +67,10 @@ class Stock:
         return stale and glance.t - max(self._hand_t, self._surveyed_t, self._stirred_t) >= CLEAR_S
 
     def survey(self, glance: Glance) -> Survey:
-        camera = self._mount.table.camera
-        self._mount.refit(glance.frame)
-        finder, bgr = self._mount.finder, glance.frame.bgr
-        found = self._quick_look(glance) if self._mount.table.camera is camera else None
+        camera = self._view.table.camera
+        self._view.finds_board(glance.frame)
+        finder, bgr = self._view.finder, glance.frame.bgr
+        found = self._quick_look(glance) if self._view.table.camera is camera else None
         return self._take(finder.find(bgr) if found is None else found, glance, bgr)
 
     def second_look(self, glance: Glance, frames: Sequence[Frame]) -> Survey:
@@ -79,10 +79,10 @@ class Stock:
         for frame in frames:
             cv2.accumulate(frame.bgr, total)
         bgr = cv2.convertScaleAbs(total, alpha=1 / len(frames))
-        return self._take(self._mount.finder.find(bgr), glance, bgr)
+        return self._take(self._view.finder.find(bgr), glance, bgr)
 
     def _take(self, found: Sequence[Disc], glance: Glance, bgr: Image) -> Survey:
-        finder = self._mount.finder
+        finder = self._view.finder
         survey = take_stock(found, self.spots, self._astray, glance, lambda discs: finder.remeasure(bgr, discs))
         phantoms = [puck for puck in survey.overlooked if not (self.scene.uncovered or self._showed_before(puck))]
         return replace(survey, pucks=tuple(puck for puck in survey.pucks if puck not in phantoms))
@@ -90,7 +90,7 @@ class Stock:
     def _showed_before(self, puck: Disc) -> bool:
         """Noise can draw a rim on the wood in one frame, but not in the same place in two."""
         box = (puck.x - SAME_PLACE_MM, puck.y - SAME_PLACE_MM, puck.x + SAME_PLACE_MM, puck.y + SAME_PLACE_MM)
-        return any(disc.kind == puck.kind for disc in self._mount.finder.find(self._earlier.bgr, [box]))
+        return any(disc.kind == puck.kind for disc in self._view.finder.find(self._earlier.bgr, [box]))
 
     def settle(self, survey: Survey, glance: Glance) -> None:
         """Take a survey as the board's new rest."""
@@ -111,7 +111,7 @@ class Stock:
             return None
         touched = [puck for puck, hand in zip(self.spots.discs, self.spots.hand, strict=True) if hand]
         touched += filter(None, [self.striker])
-        again = dict(zip(touched, self._mount.finder.remeasure(glance.frame.bgr, touched), strict=True))
+        again = dict(zip(touched, self._view.finder.remeasure(glance.frame.bgr, touched), strict=True))
         if any(now is None for disc, now in again.items() if disc.kind != "striker"):
             return None
         return tuple(filter(None, (again.get(disc, disc) for disc in (*self.spots.discs, self.striker) if disc)))

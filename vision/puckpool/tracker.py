@@ -12,9 +12,9 @@ from vision.observation import Activity, Observation
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.flow import IDLE_STEP_S, Flow
 from vision.puckpool.hands import Hands
-from vision.puckpool.mount import Mount
 from vision.puckpool.observations import Side
 from vision.puckpool.scene import Glance, Scene
+from vision.puckpool.view import View
 
 SHORTEST_STEP_S = 1 / 70
 OPENING_PATIENCE_S = 3.0
@@ -29,7 +29,7 @@ class PuckPoolTracker:
     """Picks the frames worth a look, lines each up with the board, and hands it to the game's `Flow`."""
 
     def __init__(self, table: Table[PuckPoolBoard]) -> None:
-        self.mount = Mount(table)
+        self.view = View(table)
         self._hands = Hands()
         self._flow: Flow | None = None
         self._unopened: Scene | None = None
@@ -47,7 +47,11 @@ class PuckPoolTracker:
 
     @property
     def camera(self) -> Camera:
-        return self.mount.table.camera
+        return self.view.table.camera
+
+    @property
+    def board_lost(self) -> bool:
+        return self.view.lost
 
     def seat(self, sides: Sequence[Side]) -> None:
         """Say where the players sit, which settles whose hand or striker it is near a corner."""
@@ -76,19 +80,19 @@ class PuckPoolTracker:
         return self._flow.finish() if self._flow else ()
 
     def _open(self, frame: Frame) -> Sequence[Observation]:
-        sketch = self.mount.sketch(frame)
+        sketch = self.view.sketch(frame)
         earlier, self._unopened = self._unopened, Scene(sketch, (), self._hands)
         if earlier is None:
             self._aligned_t = frame.t
             return ()
         restless = earlier.glance(frame, sketch).differs and frame.t - self._aligned_t < OPENING_PATIENCE_S
-        if restless or blindness(frame.small) or not self.mount.refit(frame):
+        if restless or blindness(frame.small) or not self.view.finds_board(frame):
             return ()
-        self._flow, self._unopened, self._aligned_t = Flow(self.mount, self._hands, frame), None, frame.t
+        self._flow, self._unopened, self._aligned_t = Flow(self.view, self._hands, frame), None, frame.t
         return self._flow.opening()
 
     def _glance(self, flow: Flow, frame: Frame) -> Glance:
-        return flow.stock.scene.glance(frame, self.mount.sketch(frame))
+        return flow.stock.scene.glance(frame, self.view.sketch(frame))
 
     def _aligned(self, flow: Flow, frame: Frame) -> Glance | None:
         """None while the board is shaking or out of sight."""
@@ -96,7 +100,7 @@ class PuckPoolTracker:
         flow.stock.interrupted |= glance.shifted and frame.t - self._aligned_t > BLINK_S
         if glance.shifted:
             camera = self.camera
-            if blindness(frame.small) or not self.mount.refit(frame):
+            if blindness(frame.small) or not self.view.finds_board(frame):
                 return None
             if self.camera is not camera:
                 flow.stock.shaken = True

@@ -1,8 +1,8 @@
 """The evidence for a hanger on a table with no board file. Everything is in pixels."""
 
+from calibration.doubt import CLOSE_SIGMAS
 from tableref.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline
 from vision.puck_football.close_up import HangerRuling, Outcome
-from vision.puck_football.targets import CLOSE_SIGMAS
 
 TITLES = {Outcome.HANGER: "Hanger", Outcome.NO_HANGER: "No hanger", Outcome.CANNOT_TELL: "Cannot tell"}
 CLICK_RADIUS_PX = 6

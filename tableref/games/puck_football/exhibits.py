@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 
 from calibration.boards import PuckFootballBoard, Zone
+from calibration.doubt import CLOSE_SIGMAS
 from tableref.games.puck_football.calls import concerns_hanger, in_words
-from tableref.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline, Point, Shape
-from vision.observation import Piece
+from tableref.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline, Shape
+from vision.observation import Piece, Point
 from vision.puck_football.observations import Call, Defender, Ending, Misplacement, Puck, Slide
-from vision.puck_football.targets import CLOSE_SIGMAS, FARTHEST_MARGIN_MM, end_named
+from vision.puck_football.targets import FARTHEST_MARGIN_MM, end_named
 
 CLOSE_UP_DIAMETERS = 0.75
 TIGHT_MARGIN_MM, TIGHT_CROSSHAIRS = 3.0, 1.0

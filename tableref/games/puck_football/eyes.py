@@ -7,7 +7,8 @@ from typing import Any
 from calibration.boards import PuckFootballBoard
 from calibration.table import Table
 from rules.puck_football import PuckFootball
-from tableref.games.eyes import Eyes, Sighting
+from rules.puck_football.setup import MOST_DEFENDERS
+from tableref.games.eyes import BOARD_UNSEEN, Eyes, Sighting
 from tableref.games.puck_football.calls import call_json, placement_warnings
 from tableref.games.puck_football.exhibits import board_lines, line_call, piece_outlines, slide_exhibit
 from tableref.shapes import Exhibit, Shape
@@ -17,9 +18,6 @@ from vision.puck_football.observations import Defender, Puck, Slide
 from vision.puck_football.placement import misplacements
 from vision.puck_football.targets import call_puck
 from vision.puck_football.tracker import SlideTracker
-
-MOST_DEFENDERS = 4
-BOARD_UNSEEN = "The board cannot be made out in this picture, so nothing in it is sure."
 
 
 class PuckFootballEyes(Eyes[PuckFootball]):

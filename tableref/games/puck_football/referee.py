@@ -9,6 +9,7 @@ from rules.puck_football import ENGINE, PuckFootball
 from rules.puck_football.state import Play
 from tableref.games.puck_football.calls import call_json, concerns_hanger, in_words, placement_warnings, reading_json
 from tableref.games.puck_football.declarations import assumed_play, in_range
+from tableref.games.puck_football.keys import KICKS
 from tableref.games.puck_football.possession import Purpose, handover, purpose
 from tableref.games.puck_football.settings import CARRIED
 from tableref.games.referee import Choice, Question, Referee, Verdict
@@ -18,7 +19,6 @@ from vision.puck_football.observations import Ending, Reading, Slide
 ON_THE_LINE_MM = 1.0
 """Within this the puck is on the line for any eye, and the rules pick the reading. Any other doubt is the camera's
 own, and goes to the players."""
-KICKS = (Play.PUNT, Play.FIELD_GOAL, Play.PAT)
 MEASUREMENTS = ("toward", "zone", "margin", "sigma", "close")
 
 Events = tuple[Json, ...]

@@ -6,7 +6,7 @@ from typing import Any
 from calibration.boards import PuckPoolBoard
 from calibration.table import Table
 from rules.puckpool import PuckPool
-from tableref.games.eyes import Eyes, Sighting
+from tableref.games.eyes import BOARD_UNSEEN, Eyes, Sighting
 from tableref.games.puckpool import exhibits
 from tableref.games.puckpool.referee import CARROM_RULES, rack_warnings
 from tableref.games.puckpool.shots import placement_in_words
@@ -19,8 +19,6 @@ from vision.puckpool.observations import SIDES, Disturbance, Position, Shot
 from vision.puckpool.rack import rack_of
 from vision.puckpool.tracker import PuckPoolTracker
 
-BOARD_UNSEEN = "The board cannot be made out in this picture, so nothing in it is sure."
-
 
 class PuckPoolEyes(Eyes[PuckPool]):
     tracker: PuckPoolTracker
@@ -31,8 +29,8 @@ class PuckPoolEyes(Eyes[PuckPool]):
         self._design, self._board = table.design, table.board
 
     def look(self, frames: Sequence[Frame]) -> Sighting:
-        board_in_view = self.tracker.mount.refit(frames[-1])
-        discs = self.tracker.mount.finder.find(frames[-1].bgr)
+        board_in_view = self.tracker.view.finds_board(frames[-1])
+        discs = self.tracker.view.finder.find(frames[-1].bgr)
         rack = rack_of([disc for disc in discs if disc.kind != "striker"], self._design)
         warnings = (CARROM_RULES,) * (self._design.picture_bytes is None) + (BOARD_UNSEEN,) * (not board_in_view)
         detail = "Racked for the break." if rack and not rack.faults else "The pucks in play."

@@ -12,7 +12,7 @@ from rules.puckpool.state import KINDS, SIDES, STRIKER
 from tableref.games.figures import FAINT, FOUL, INK, Area, Dot, Drawing, Figure, Part, Stroke, box
 from tableref.games.puckpool.game import describe
 from tableref.games.records import Appearance, Played, Record, Stat, Statistics, bars_by_player, both_sides, point
-from tableref.shapes import Point
+from vision.observation import Point
 
 POT = "#1f9d55"
 OUTCOMES = {"Pot": POT, "No pot": FAINT, "Foul": FOUL}

@@ -20,7 +20,7 @@ from tableref.live.choices import Choices
 from tableref.live.evening import Evening
 from tableref.live.preview import Previews
 from tableref.live.reel import Keep
-from tableref.shapes import Ink, Outline, Point
+from tableref.shapes import Ink, Outline
 from tableref.tables import needs_table
 from tableref.web.live.views import kinds_view
 from tableref.web.orders import Body, Name
@@ -28,6 +28,7 @@ from tableref.web.overlay import overlay
 from tableref.web.pictures import jpeg
 from tableref.web.views import scoreboard_view
 from vision.cameras import Connection, find_camera, is_stream, list_cameras
+from vision.observation import Point
 
 Text = Annotated[str, Field(min_length=1, max_length=2000)]
 

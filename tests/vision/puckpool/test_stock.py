@@ -7,7 +7,6 @@ from tests.support.puckpool import Players, design, seen
 from vision.frame import Frame
 from vision.puckpool.hands import Hands
 from vision.puckpool.layout import take_stock
-from vision.puckpool.mount import Mount
 from vision.puckpool.scene import CHANGE_LEVELS, Scene
 from vision.puckpool.shots.cushions import Cushions
 from vision.puckpool.shots.exits import Exits
@@ -16,6 +15,7 @@ from vision.puckpool.shots.tracks import Track
 from vision.puckpool.sketch import patch
 from vision.puckpool.spots import Spots
 from vision.puckpool.stock import Stock
+from vision.puckpool.view import View
 
 WOOD = 120
 
@@ -40,12 +40,12 @@ def test_a_pale_puck_that_arrives_with_hardly_a_trace_has_moved_and_is_not_a_sec
 @pytest.mark.parametrize(("frames_that_show_it", "count"), [(1, 5), (2, 6)])
 def test_a_puck_found_where_nothing_has_changed_must_show_in_two_frames(frames_that_show_it, count, monkeypatch):
     players = Players()
-    mount, frame = Mount(players.table), next(players.frames())
-    stock, find = Stock(mount, Hands(), frame), mount.finder.find
+    view, frame = View(players.table), next(players.frames())
+    stock, find = Stock(view, Hands(), frame), view.finder.find
     extras = iter([(seen("white", 600 + 300j),)] * frames_that_show_it)
-    monkeypatch.setattr(mount.finder, "find", lambda *given: find(*given) + next(extras, ()))
+    monkeypatch.setattr(view.finder, "find", lambda *given: find(*given) + next(extras, ()))
     stock.shaken = True
-    assert len(stock.survey(stock.scene.glance(frame, mount.sketch(frame))).pucks) == count
+    assert len(stock.survey(stock.scene.glance(frame, view.sketch(frame))).pucks) == count
 
 
 @pytest.mark.parametrize(("run_mm", "sure"), [(10, False), (150, True)])

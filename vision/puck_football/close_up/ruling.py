@@ -7,14 +7,14 @@ from enum import StrEnum
 import numpy as np
 
 from calibration.arrays import Floats, Image
+from calibration.doubt import CLOSE_SIGMAS
 from calibration.errors import InputError
+from vision.observation import Point
 from vision.puck_football.close_up.bodies import SIDE_PX, Body, plausible_bodies
 from vision.puck_football.close_up.edges import Edge, fit_edge, surface_side
 from vision.puck_football.close_up.ellipses import Ellipse, Picture, find_top
 from vision.puck_football.crosshair import find_crosshair
-from vision.puck_football.observations import Point
 from vision.puck_football.rings import RADIUS_PX
-from vision.puck_football.targets import CLOSE_SIGMAS
 
 LEAST_CLICK_GAP_PX = 10
 FLATTEST_TOP, ROUND_TOP = 0.6, 0.92

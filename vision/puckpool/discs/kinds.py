@@ -18,6 +18,8 @@ WARMTH = (-0.3, 0.75)
 """How far along it: from black in daylight to varnish under a bulb."""
 DYED_TINT = 0.17
 """A puck this far from that line is dyed."""
+ORANGE_WARMTH, PLAIN_WOOD_WARMTH = 0.35, 0.2
+"""Orange lies on that line too, but this much farther along than the board, plain wood, or any other puck."""
 SAME_TINT = 0.13
 PUCKS_TO_COMPARE = 5
 SAME_COLOUR = 0.12
@@ -35,7 +37,7 @@ MOST_A_SIDE = 9
 
 def sort_pucks(colours: Floats, wood: Floats, palette: Palette) -> list[Kind]:
     """The kind of each puck, given its tones in even light. At most one is coloured."""
-    odd = _coloured(colours, palette)
+    odd = _coloured(colours, wood, palette)
     pallors = colours @ PALLOR
     plain = np.delete(pallors, [] if odd is None else [odd])
     wood_pallor = wood.mean() + np.clip(wood @ PALLOR - wood.mean(), *WOOD_WARMTH)
@@ -49,7 +51,7 @@ def dye(colours: Floats) -> Floats:
     return np.asarray(np.linalg.norm(tints - np.clip(tints @ WARM, *WARMTH)[..., None] * WARM, axis=-1))
 
 
-def _coloured(colours: Floats, palette: Palette) -> int | None:
+def _coloured(colours: Floats, wood: Floats, palette: Palette) -> int | None:
     """The puck that is dyed as no side is. One other may resemble it, as a stain or a mistake can."""
     if not len(colours):
         return None
@@ -64,6 +66,8 @@ def _coloured(colours: Floats, palette: Palette) -> int | None:
         off_line = tints @ (WARM[1], -WARM[0])
         off_line = np.abs(off_line - np.median(off_line))
         oddness = np.maximum(oddness, off_line[: len(colours)] / max(SAME_TINT, 4 * float(np.median(off_line))))
+    *_, next_warmest, _ = np.sort(np.append(tints @ WARM, max(tint(wood) @ WARM, PLAIN_WOOD_WARMTH)))
+    oddness = np.maximum(oddness, (tint(colours) @ WARM - max(next_warmest, tint(wood) @ WARM)) / ORANGE_WARMTH)
     oddness[alone < 1] = 0
     if "coloured" in palette:
         oddness += tone_gap(colours, palette["coloured"]) < SAME_COLOUR

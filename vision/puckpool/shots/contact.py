@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.arrays import Floats, Image
+from calibration.doubt import CLOSE_SIGMAS
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.observations import CLOSE_SIGMAS
 from vision.puckpool.shots.cushions import RESTITUTION, Cushions, Places, beside, place
 from vision.puckpool.shots.flight import MOST_REBOUNDS, REBOUND_SIGMA, SMEAR_SIGMA_MM, Flight, free_flight
 from vision.puckpool.shots.smears import Sighting

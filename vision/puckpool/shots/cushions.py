@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from calibration.arrays import Floats
 from calibration.boards import PuckPoolBoard
+from vision.observation import Point
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.observations import Point
 
 Places = NDArray[np.complex128]
 

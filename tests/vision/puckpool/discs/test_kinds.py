@@ -18,6 +18,7 @@ def kinds(colours):
     ("blacks", "whites"),
     [
         ([BLACK], [IVORY]),
+        ([BLACK] * 5, [BROWN]),
         ([BLACK, BLACK, IN_GLARE], [BROWN, STAINED, BROWN]),
         ([BLACK, IN_GLARE], [IVORY, IVORY]),
         ([BLACK], [STAINED] * 4 + [IVORY] * 4),
@@ -29,7 +30,7 @@ def test_sides_are_told_apart_by_lightness_and_warmth(blacks, whites):
     assert kinds(blacks + whites) == ["black"] * len(blacks) + ["white"] * len(whites)
 
 
-@pytest.mark.parametrize("queen", [RED, MAROON, (60, 150, 40), (190, 80, 30)])
+@pytest.mark.parametrize("queen", [RED, MAROON, (40, 130, 235), (60, 150, 40), (190, 80, 30)])
 def test_the_dyed_puck_is_the_coloured_one_however_dark(queen):
     assert kinds([BLACK, BROWN, queen, BLACK, BROWN]) == ["black", "white", "coloured", "black", "white"]
 

@@ -1,0 +1,27 @@
+"""All that depends on where the camera is: the finder of discs, and the sketch of the board from above."""
+
+from calibration.arrays import Image
+from calibration.boards import PuckPoolBoard
+from calibration.table import Table
+from vision.frame import Frame
+from vision.mount import Mount
+from vision.puckpool.discs.finder import DiscFinder
+from vision.puckpool.sketch import Sketcher
+
+
+class View(Mount[PuckPoolBoard]):
+    def __init__(self, table: Table[PuckPoolBoard]) -> None:
+        super().__init__(table)
+        self.finder = DiscFinder(table)
+        self._sketcher: Sketcher | None = None
+
+    def sketch(self, frame: Frame) -> Image:
+        self._sketcher = self._sketcher or Sketcher(self.table.board, self.table.camera)
+        return self._sketcher(frame)
+
+    def finds_board(self, frame: Frame) -> bool:
+        """Correct for any knock. False if the board cannot be made out."""
+        if self.refit(frame):
+            self._sketcher = None
+            self.finder.move_camera(self.table.camera)
+        return not self.lost
