@@ -15,6 +15,7 @@ from calibration.board_check import Mistake, mistakes, picture_mistakes
 from calibration.board_pictures import PNG, decode_picture, in_any_case, picture_path, read_picture
 from calibration.boards import BOARD_TYPES, Board
 from calibration.errors import BoardError
+from calibration.files import write_whole
 from calibration.typed_files import Keys, complaints, nearest, parse_toml, read_text, tidy
 
 BOARD_FILE = "board.toml"
@@ -94,20 +95,6 @@ def save_design(design: Design[Board], folder: Path) -> None:
         write_whole(picture_path(folder, str(name)), picture)
     keys = board.model_copy(update={"picture": name}).model_dump(exclude_defaults=True)
     write_whole(in_any_case(folder / BOARD_FILE), _toml({"format": board.format, **keys}).encode())
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Write beside the file and rename, so that a crash or a full disk leaves the old one as it was."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            partial.write_bytes(data)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise BoardError(f"{path}: cannot be written ({error.strerror})") from None
 
 
 def _board_file(folder: Path) -> Path:

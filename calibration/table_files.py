@@ -10,11 +10,12 @@ import numpy as np
 from pydantic import Field, ValidationError
 
 from calibration.adjustment import COUNT
-from calibration.board_files import Design, playable, read_board, write_whole
+from calibration.board_files import Design, playable, read_board
 from calibration.board_pictures import checked_picture
 from calibration.boards import Board, Part
 from calibration.camera import Camera
 from calibration.errors import BoardError
+from calibration.files import write_whole
 from calibration.table import Table
 from calibration.typed_files import Keys, complaints, parse_json, read_text, tidy
 

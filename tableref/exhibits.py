@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from calibration.arrays import Image
 from calibration.camera import Camera
 from calibration.errors import InputError
+from tableref.catalogue import needs_table
 from tableref.evidence import draw_evidence, save_picture
 from tableref.games.eyes import Eyes, load_eyes
 from tableref.match.ledger import Entry
@@ -15,7 +16,6 @@ from tableref.match.lines import LogError
 from tableref.match.match import Match
 from tableref.pipeline import logged_camera, logged_table
 from tableref.shapes import Exhibit
-from tableref.tables import needs_table
 from vision.frame import Frame
 from vision.steady import laid_onto
 from vision.videos import Video

@@ -31,6 +31,7 @@ def make_fixture(source: Path, at: float | None, seconds: float | None, plan: Pl
     if taken := [path for path in (media, table_file, truth_file) if path.exists()]:
         raise InputError(f"{taken[0]}: it exists already; give the fixture another name")
     stem.parent.mkdir(parents=True, exist_ok=True)
+    seen: Json
     if seconds:
         start = at or 0.0
         frames = takewhile(lambda frame: frame.t <= start + seconds, open_video(source).frames(start))

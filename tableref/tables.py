@@ -7,43 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from calibration.errors import BoardError, CalibrationError, InputError
+from calibration.errors import CalibrationError, InputError
+from tableref.catalogue import CARROM, PICTURELESS, board_folder, built_in_boards
 from vision.observation import Point
 
 if TYPE_CHECKING:
     from calibration.board_files import Design
     from calibration.table import Table
     from vision.frame import Frame
-
-BOARDS = Path(__file__).parent / "boards"
-CARROM = "carrom"
-PICTURELESS = {CARROM: "puckpool", "pocket-afl": "pocket-afl"}
-"""The built-in boards that have no folder, and the game that each is for."""
-
-
-def built_in_boards() -> list[str]:
-    return [*sorted(folder.name for folder in BOARDS.iterdir() if folder.is_dir()), *PICTURELESS]
-
-
-def needs_table(game: str) -> bool:
-    """A game that is its own pictureless board is played on any surface."""
-    return PICTURELESS.get(game) != game
-
-
-def board_folder(board: str | Path) -> Path | None:
-    """The folder that a BOARD argument names: a path, a built-in board or a taught one. None if it has none."""
-    path, name = Path(board), str(board).strip().lower()
-    if path.is_file() and path.suffix.lower() == ".toml":
-        return path.parent
-    if path.is_dir() and (name not in built_in_boards() or (path / "board.toml").exists()):
-        return path
-    if name in built_in_boards():
-        return None if name in PICTURELESS else BOARDS / name
-    from tableref.live.home import default_folder
-
-    if (taught := default_folder() / "boards" / path).is_dir():
-        return taught
-    raise BoardError(f"{board}: no such board folder; the built-in boards are {', '.join(built_in_boards())}")
 
 
 def parse_points(text: str, flag: str) -> tuple[Point, ...]:

@@ -64,5 +64,5 @@ def same_rest(frames: Sequence[Frame], pieces_px: Iterable[tuple[float, float]])
         cv2.circle(
             near, (round(x / first.shrink), round(y / first.shrink)), round(NEAR_SHARE * max(near.shape)), 255, -1
         )
-    moved = (cv2.countNonZero(changed(frame.small, first.small) & near) for frame in others)
+    moved = (cv2.countNonZero(cv2.bitwise_and(changed(frame.small, first.small), near)) for frame in others)
     return [first, *(frame for frame, pixels in zip(others, moved, strict=True) if pixels < MOVING_PIXELS)]

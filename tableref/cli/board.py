@@ -21,8 +21,7 @@ Named = Annotated[str, typer.Argument(metavar="BOARD", help="A board folder, or 
 @board.command("list")
 def list_boards() -> None:
     """The boards that you have taught, and the built-in ones."""
-    from tableref.live.home import default_folder
-    from tableref.live.rig import board_choices
+    from tableref.catalogue import board_choices, default_folder
 
     for choice in board_choices(default_folder() / "boards", None):
         say(f"{choice.name:24} {choice.game:14} {choice.board if choice.own else 'built in'}")
@@ -44,8 +43,8 @@ def new(
     """Teach it your own table, in a browser."""
     from calibration.advice import blindness
     from calibration.board_files import BOARD_FILE
+    from tableref.catalogue import default_folder
     from tableref.editor.workshop import Workshop
-    from tableref.live.home import default_folder
     from vision.sources import early_frames, names_camera, open_source, snapshot
 
     if output and (output.is_file() or (output / BOARD_FILE).exists()):
@@ -71,9 +70,9 @@ def new(
 @board.command()
 def edit(name: Named, port: flags.Port = None, no_browser: flags.NoBrowser = False) -> None:
     """Change a board in a browser. A built-in one is saved as a copy."""
+    from tableref.catalogue import default_folder
     from tableref.editor.library import as_it_stands, folder_of
     from tableref.editor.workshop import Workshop
-    from tableref.live.home import default_folder
 
     folder = folder_of(name)
     # A draft of a file that has since been changed by hand must not hide that change.
@@ -120,7 +119,8 @@ def print_board(
     ] = "whole",
 ) -> None:
     """Write a true-to-scale PDF of a board, with a paper crosshair for a puck."""
-    from calibration.board_files import load_design, write_whole
+    from calibration.board_files import load_design
+    from calibration.files import write_whole
     from tableref.editor.library import folder_of
     from tableref.editor.printing import ACTUAL_SIZE, board_pdf
 

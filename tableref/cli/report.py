@@ -55,7 +55,7 @@ def report(
 
 
 def _save(played: Sequence["Season"], form: str, rows: Rows, output: Path | None) -> None:
-    from calibration.board_files import write_whole
+    from calibration.files import write_whole
     from tableref.report import exports, page
 
     writers: dict[str, Callable[[Sequence[Season]], str]] = {

@@ -47,9 +47,11 @@ def watch(
     **given: Any,
 ) -> None:
     """Referee live, with the scoreboard and keypad in a browser. With no arguments, the page sets everything up."""
+    from tableref.catalogue import default_folder
     from tableref.live import launch
-    from tableref.live.home import default_folder
 
+    if board and folder and (taught := folder / "boards" / board).is_dir():
+        board = str(taught)
     named_table = any(flag is not None for flag in (board, table, camera_height, corners, pockets))
     if keypad and (source or named_table):
         raise InputError("--keypad keeps a game with no camera, so it takes no source or board")

@@ -7,7 +7,7 @@ import numpy as np
 from calibration.arrays import Floats, Image
 from calibration.camera import Camera
 from tableref.editor.profiles import changes, colours_at, steps
-from tableref.shapes import Point
+from vision.observation import Point
 
 STATIONS = np.linspace(0.06, 0.94, 160)
 STRETCHES = 10

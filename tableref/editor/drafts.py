@@ -8,13 +8,14 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from calibration.board_files import read_board, write_whole
+from calibration.board_files import read_board
 from calibration.boards import BOARD_TYPES
 from calibration.camera import Camera
 from calibration.errors import InputError
+from calibration.files import write_whole
 from rules.engine import Json
 from tableref.editor.lengths import Unit
-from tableref.shapes import Point
+from vision.observation import Point
 
 DRAFT_FILE = "draft.json"
 Typed = Annotated[str, Field(max_length=200)]

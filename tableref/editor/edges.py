@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from calibration.arrays import Floats, Image
 from calibration.camera import Camera
-from tableref.shapes import Point
+from vision.observation import Point
 
 BLUR_PX = 1.2
 FAINT_STEP, CLEAR_STEP = 14, 36

@@ -13,7 +13,8 @@ from tableref.editor.outlines import snapped
 from tableref.editor.parts import Changes, Choice, Grip, Outcome
 from tableref.editor.regions import Figure, area_of, circle, polygon
 from tableref.editor.surface import Surface
-from tableref.shapes import Circle, Ink, Point
+from tableref.shapes import Circle, Ink
+from vision.observation import Point
 
 Put = Callable[[Figure], Changes]
 

@@ -9,7 +9,7 @@ from calibration.arrays import Floats
 from calibration.camera import Camera
 from calibration.fitting import Marks
 from tableref.editor.edges import Edges
-from tableref.shapes import Point
+from vision.observation import Point
 
 EDGE_SIGMA_PX = 0.6
 """Wider than one point's own error, since neighbours share theirs."""

@@ -11,8 +11,8 @@ from calibration.board_files import Design, check_folder
 from calibration.board_pictures import decode_picture, in_any_case, read_picture
 from calibration.boards import Board
 from calibration.errors import BoardError, InputError
+from tableref.catalogue import board_folder, built_in_boards
 from tableref.editor.surface import Surface
-from tableref.tables import board_folder, built_in_boards
 
 LONGEST_NAME = 60
 DEVICE_NAMES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")

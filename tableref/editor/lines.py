@@ -8,7 +8,7 @@ import numpy as np
 
 from tableref.editor.profiles import Step, changes, steps
 from tableref.editor.surface import Surface
-from tableref.shapes import Point
+from vision.observation import Point
 
 ROWS, LONGEST_ROW = 41, 30_000
 """OpenCV samples no longer row."""

@@ -8,7 +8,7 @@ import numpy as np
 from calibration.arrays import Floats, Image
 from calibration.errors import InputError
 from tableref.editor.parts import PieceView
-from tableref.shapes import Point
+from vision.observation import Point
 
 PX_PER_MM = 2.0
 HALF_LENGTHS_PX, HALF_WIDTHS_PX = np.arange(12, 41), np.arange(6, 29)

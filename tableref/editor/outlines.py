@@ -16,7 +16,8 @@ from tableref.editor.profiles import changes, in_light
 from tableref.editor.regions import Figure, area_of, circle, polygon, rough_figures
 from tableref.editor.rims import SHOWING, Rim, rim_near
 from tableref.editor.surface import Surface
-from tableref.shapes import Circle, Outline, Point
+from tableref.shapes import Circle, Outline
+from vision.observation import Point
 
 STATIONS = 120
 ON_EDGE_MM = 0.8

@@ -10,12 +10,13 @@ from calibration.board_check import Mistake, mistakes
 from calibration.board_files import load_design, read_board
 from calibration.boards import BOARD_TYPES, Board
 from calibration.errors import InputError
+from tableref.catalogue import BOARDS
 from tableref.editor.corners import guess_corners
 from tableref.editor.surface import Surface
 from tableref.games import part
 from tableref.games.options import Option
-from tableref.shapes import Ink, Outline, Point, Shape
-from tableref.tables import BOARDS
+from tableref.shapes import Ink, Outline, Shape
+from vision.observation import Point
 
 B = TypeVar("B", bound=Board)
 Changes = dict[str, Any]

@@ -14,7 +14,8 @@ from calibration.boards import Board
 from tableref.drawing import trace
 from tableref.editor.tiles import MARGIN_MM
 from tableref.evidence import encode_jpeg
-from tableref.shapes import Label, Point, Shape
+from tableref.shapes import Label, Shape
+from vision.observation import Point
 
 FONT, BOLD = "Helvetica", "Helvetica-Bold"
 HAIRLINE_MM, BOARD_LINE_MM = 0.15, 1.0

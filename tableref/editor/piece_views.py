@@ -13,7 +13,8 @@ from calibration.errors import InputError
 from calibration.topdown import TopDown
 from tableref.editor.parts import PieceView
 from tableref.editor.surface import FINEST_PX_PER_MM, Surface
-from tableref.shapes import Circle, Outline, Point, Shape
+from tableref.shapes import Circle, Outline, Shape
+from vision.observation import Point
 
 SIDE_MM = 110.0
 """Room for the widest puck, tapped off its middle."""

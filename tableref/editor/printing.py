@@ -10,7 +10,7 @@ from tableref.editor.library import surface_of
 from tableref.editor.parts import Insert, editor_class
 from tableref.editor.pen import BOLD, RULER_MM, Pen
 from tableref.editor.tiles import MARGIN_MM, PAPERS_MM, Paper, Tile, Tiling, tiling
-from tableref.shapes import Point
+from vision.observation import Point
 
 CROSSHAIR_MM = 1.2
 CROSSHAIR_RGB = (0.85, 0.05, 0.05)

@@ -11,7 +11,8 @@ from skimage.measure import CircleModel, approximate_polygon, ransac
 
 from calibration.arrays import Image
 from tableref.editor.surface import Surface
-from tableref.shapes import Circle, Ink, Outline, Point
+from tableref.shapes import Circle, Ink, Outline
+from vision.observation import Point
 
 Figure = Circle | Outline
 

@@ -21,7 +21,7 @@ from tableref.editor.border import border_shift_mm
 from tableref.editor.edges import straight_edges
 from tableref.editor.lens import fit_lens
 from tableref.editor.surface import Surface
-from tableref.shapes import Point
+from vision.observation import Point
 
 UNIT_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64)
 CLICK_SHARE = 0.0022

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from calibration.arrays import Floats, Image
 from tableref.editor.profiles import colours_at
-from tableref.shapes import Point
+from vision.observation import Point
 
 SKETCH_PX = 1500
 """The long side of the copy in which regions are sought: about a pixel a millimetre on a usual table."""

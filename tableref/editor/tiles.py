@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from tableref.shapes import Point
+from vision.observation import Point
 
 Paper = Literal["whole", "a4", "letter"]
 

@@ -17,6 +17,7 @@ from calibration.boards import Board
 from calibration.calibrate import calibrate
 from calibration.camera import Camera
 from calibration.errors import CalibrationError, InputError
+from tableref.catalogue import BOARDS
 from tableref.drawing import trace
 from tableref.editor import library
 from tableref.editor.drafts import CloseView, Draft, Placing, Shelf, fingerprint
@@ -26,8 +27,8 @@ from tableref.editor.piece_views import piece_view
 from tableref.editor.straighten import straighten
 from tableref.editor.surface import Surface
 from tableref.evidence import encode_jpeg
-from tableref.shapes import Label, Point
-from tableref.tables import BOARDS
+from tableref.shapes import Label
+from vision.observation import Point
 
 UNDO_DEPTH = 200
 QUALITY = 95

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
-from calibration.board_files import write_whole
 from calibration.errors import InputError
+from calibration.files import write_whole
 from tableref.live.choices import Choices
 from tableref.live.clock import GameClock
 from tableref.match.story import Story

@@ -9,6 +9,7 @@ from calibration.errors import InputError
 from calibration.table import Table
 from calibration.table_files import table_to_json
 from rules.engine import Json
+from tableref.catalogue import needs_table
 from tableref.games.referee import load_referee
 from tableref.live.archive import RECORDING, Archive
 from tableref.live.bookmark import Bookmark
@@ -22,7 +23,6 @@ from tableref.match.header import Header
 from tableref.match.match import Match
 from tableref.pipeline import logged_table
 from tableref.recordings import describe_recording, growing_recording
-from tableref.tables import needs_table
 
 EVENING_WIDE = ("camera", "keep", "budget_gb")
 """The choices that a resumed game takes from this evening, and not from the one on which it began."""

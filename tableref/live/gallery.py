@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from calibration.arrays import Image
-from calibration.board_files import write_whole
 from calibration.errors import InputError
+from calibration.files import write_whole
 from tableref.evidence import encode_jpeg
 from tableref.live.reel import NoRoomError, check_room
 

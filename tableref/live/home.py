@@ -9,24 +9,19 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import filelock
-import platformdirs
 
-from calibration.board_files import write_whole
 from calibration.errors import InputError
+from calibration.files import write_whole
 from calibration.table import Table
 from calibration.table_files import load_table, save_table
+from tableref.catalogue import board_folder
 from tableref.live.choices import Choices
 from tableref.match.lines import LogError
-from tableref.tables import board_folder
 
 BALLAST_BYTES = 8 << 20
 """Set aside while there is room, and given up when the disk fills: enough for a new game and hours of its log."""
 
 Result = TypeVar("Result")
-
-
-def default_folder() -> Path:
-    return Path(os.environ.get("TABLEREF_HOME") or platformdirs.user_data_path("tableref", appauthor=False))
 
 
 class Home:

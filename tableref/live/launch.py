@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from calibration.errors import CalibrationError, InputError
 from rules.engine import Json
+from tableref.catalogue import board_folder, built_in_boards, needs_table
 from tableref.games.names import checked_names
 from tableref.live.bookmark import Bookmark
 from tableref.live.choices import Choices
@@ -18,7 +19,7 @@ from tableref.live.home import Home
 from tableref.live.rig import snapshot
 from tableref.match.journal import LogInUseError
 from tableref.match.lines import LogError
-from tableref.tables import Setup, board_folder, built_in_boards, needs_table
+from tableref.tables import Setup
 from tableref.web.live import sections
 from tableref.web.server import serve
 from vision.cameras import find_camera, is_stream

@@ -1,40 +1,18 @@
 """The camera and its calibration, as the players have set them up."""
 
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from calibration.arrays import Image
 from calibration.errors import InputError
 from calibration.table import Table
+from tableref.catalogue import CARROM
 from tableref.live.choices import Choices
 from tableref.live.feeds import CameraFeed, Feed, VideoFeed
 from tableref.live.preview import full_picture
-from tableref.tables import CARROM, Setup, built_in_boards
+from tableref.tables import Setup
 from vision.frame import Frame
 from vision.observation import Point
 from vision.sources import open_video
-
-
-@dataclass(frozen=True)
-class BoardChoice:
-    board: str
-    """As `--board` takes it."""
-    name: str
-    game: str
-    own: bool
-
-
-def board_choices(own_folder: Path, chosen: str | None) -> list[BoardChoice]:
-    """The players' own boards, and then the built-in ones. A broken one is left to `board check`."""
-    own = sorted(str(path.parent) for path in own_folder.glob("*/board.toml"))
-    found = []
-    for board in dict.fromkeys([*own, *built_in_boards(), *filter(None, [chosen])]):
-        try:
-            found.append(BoardChoice(board, Path(board).name, Setup(board).game, board not in built_in_boards()))
-        except InputError:
-            continue
-    return found
 
 
 def found_by_pockets(board: str | None) -> bool:

@@ -1,6 +1,6 @@
 """Between observations and log lines: writing one down, reading it back, and ruling on it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -43,7 +43,8 @@ def read_observation(entry: Entry, referee: Referee[Any]) -> Observation:
     """A logged observation, with `t` and `began` on the game's clock."""
     try:
         fields = entry.body["seen"] | {key: entry.body[key] for key in OWN_KEYS}
-        return _readers(referee.observations)[entry.body["kind"]].validate_python(fields)
+        kind: type = {kind.kind: kind for kind in referee.observations}[entry.body["kind"]]
+        return _reader(kind).validate_python(fields)
     except (KeyError, TypeError, ValueError):
         raise LogError(f"line {entry.first.number}: this observation is not one that the camera writes") from None
 
@@ -99,7 +100,7 @@ def _only_proposed(game: Game[Any], verdict: Verdict) -> Verdict:
 
 
 @cache
-def _readers(kinds: tuple[type[Observation], ...]) -> "dict[str, TypeAdapter[Observation]]":
+def _reader(kind: Hashable) -> "TypeAdapter[Observation]":
     from pydantic import TypeAdapter
 
-    return {kind.kind: TypeAdapter(kind) for kind in kinds}
+    return TypeAdapter(kind)

@@ -13,13 +13,13 @@ from calibration.board_files import read_board, read_keys
 from calibration.boards import BOARD_TYPES, Board
 from calibration.errors import InputError
 from rules.teams import TIE
+from tableref.catalogue import BOARDS
 from tableref.games.descriptor import Game, Side
 from tableref.games.records import Played, Record, load_statistics
 from tableref.match.header import Header
 from tableref.match.match import Match
 from tableref.match.story import Call, Position, Story
 from tableref.play_by_play import marks
-from tableref.tables import BOARDS
 from vision.observation import Observation
 
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from calibration.board_files import load_design
 from calibration.table import Table
+from tableref.catalogue import BOARDS
 from tableref.moments import rule_on_source
-from tableref.tables import BOARDS, Setup
+from tableref.tables import Setup
 from tests.support.recordings import FIXTURES
 from tests.support.render import Stage, arm, bar, circle, disc, mark, overhead_camera
 from vision.puck_football.targets import beyond_surface

@@ -10,7 +10,8 @@ from calibration.boards import MiniFootballBoard
 from tableref.editor.lines import Line, lines_across
 from tableref.editor.oblongs import find_oblong
 from tableref.editor.parts import Changes, Editor, Measure, Outcome, Part, Piece, PieceView, Sheet, Sizing, length
-from tableref.shapes import Ink, Label, Outline, Point
+from tableref.shapes import Ink, Label, Outline
+from vision.observation import Point
 
 FIVES = np.linspace(0, 1, 21)
 """Every fifth yard, from goal line to goal line."""

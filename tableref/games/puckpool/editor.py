@@ -19,7 +19,8 @@ from tableref.editor.parts import Changes, Editor, Grip, Outcome, Part, Piece, S
 from tableref.editor.regions import circle
 from tableref.editor.straighten import UNIT_CORNERS
 from tableref.editor.surface import Surface
-from tableref.shapes import Circle, Ink, Outline, Point
+from tableref.shapes import Circle, Ink, Outline
+from vision.observation import Point
 from vision.puckpool.drivelines import Seat
 from vision.puckpool.observations import SIDES
 

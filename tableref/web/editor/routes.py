@@ -14,12 +14,11 @@ from calibration.board_files import load_design
 from calibration.board_pictures import PNG
 from calibration.errors import InputError
 from rules.engine import Json
+from tableref.catalogue import board_choices, board_folder
 from tableref.editor.drafts import Placing, Px, Record, Typed
 from tableref.editor.lengths import Unit
 from tableref.editor.tiles import Paper
 from tableref.editor.workshop import Workshop
-from tableref.live.rig import board_choices
-from tableref.tables import board_folder
 from tableref.web.editor.views import Host, draft_view
 from vision.pictures import read_picture
 

@@ -11,6 +11,7 @@ from calibration.advice import accuracy, picture_advice
 from calibration.errors import InputError
 from calibration.table import Table
 from rules.engine import Json
+from tableref.catalogue import board_choices, needs_table
 from tableref.games import GAMES, load_game
 from tableref.games.eyes import load_eyes
 from tableref.games.options import Kind, Option, camera_settings, rule_options
@@ -21,7 +22,6 @@ from tableref.live.evening import Evening
 from tableref.live.preview import Previews
 from tableref.live.reel import Keep
 from tableref.shapes import Ink, Outline
-from tableref.tables import needs_table
 from tableref.web.live.views import kinds_view
 from tableref.web.orders import Body, Name
 from tableref.web.overlay import overlay
@@ -101,7 +101,7 @@ def _checked(evening: Evening, changes: Json) -> Json:
         name = find_camera(spec).name if spec else None
         changes |= {"camera": spec if is_stream(spec) else name, "video": None}
     if board := changes.get("board"):
-        games = {each.board: each.game for each in rig.board_choices(evening.home.boards, evening.choices.board)}
+        games = {each.board: each.game for each in board_choices(evening.home.boards, evening.choices.board)}
         if board not in games:
             raise InputError(f"there is no board {board[:60]!r}")
         changes["game"] = games[board]
@@ -127,7 +127,7 @@ def _setup_view(evening: Evening) -> Json:
     return {
         "choices": choices.model_dump(exclude={"camera", "video"}) | {"camera": evening.feed.name or None},
         "games": [{"game": game, "title": load_game(game).title, "fitted": needs_table(game)} for game in GAMES],
-        "boards": [asdict(board) for board in rig.board_choices(evening.home.boards, choices.board)],
+        "boards": [asdict(board) for board in board_choices(evening.home.boards, choices.board)],
         "points": "pockets" if rig.found_by_pockets(choices.board) else "corners",
         "fit": _fit_view(evening, evening.table) if evening.table else None,
         "form": _form_view(evening) if choices.game else None,

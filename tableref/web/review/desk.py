@@ -9,9 +9,10 @@ from pydantic import BaseModel, Field, FiniteFloat
 
 from rules.engine import Json
 from tableref.analysis.recording import Plan
+from tableref.catalogue import built_in_boards
 from tableref.review.case import Case
 from tableref.review.opening import open_video
-from tableref.tables import Setup, built_in_boards
+from tableref.tables import Setup
 from tableref.web.app import Section
 from tableref.web.review import case_section
 from tableref.web.review.hanger_routes import hanger_routes

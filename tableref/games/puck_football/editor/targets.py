@@ -21,7 +21,8 @@ from tableref.editor.regions import Figure, area_of, circle, polygon
 from tableref.editor.surface import Surface
 from tableref.games.puck_football.editor.ends import lanes_in_order
 from tableref.games.puck_football.editor.outcomes import NOTHING, OTHER_INPUTS, UNSET, Worth, in_lane, tag, worths
-from tableref.shapes import Circle, Ink, Label, Point
+from tableref.shapes import Circle, Ink, Label
+from vision.observation import Point
 from vision.puck_football.targets import lane_at, nearer_end, outward
 
 BY_HAND_MM = 25.0

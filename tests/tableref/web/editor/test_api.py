@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from calibration.board_files import check_folder, load_design
+from tableref.catalogue import BOARDS
 from tableref.editor.workshop import Workshop
 from tableref.evidence import encode_jpeg
-from tableref.tables import BOARDS
 from tableref.web.editor import Host, editor_section
 from tableref.web.server import Server
 from tests.support.live import Client
