@@ -177,7 +177,7 @@ class BaseReader:
             return view
         return cv2.resize(view, None, fx=1 / self._shrink, fy=1 / self._shrink, interpolation=cv2.INTER_AREA)
 
-    def _lean_mm(self, xy_mm: Floats) -> Floats:
+    def _lean_mm(self, xy_mm: Image) -> Floats:
         *under, height = self.camera.position_mm
         return (
             (xy_mm - under) * (self.board.figure.height - self.board.base.height) / (height - self.board.figure.height)

@@ -50,8 +50,8 @@ class Down:
         outcome, grid, snap = self.outcome(lineup), lineup.grid, self.bursts[0].moments[0]
         men, carry, stoppage = self.bursts[0].start, outcome.carry, outcome.stoppage
         ending, alternative = (
-            stop and self._ending(stop, lineup, outcome, table_sigma_mm)
-            for stop in (carry and carry.stop, carry and carry.alternative)
+            self._ending(stop, lineup, outcome, table_sigma_mm) if stop else None
+            for stop in ((carry.stop, carry.alternative) if carry else (None, None))
         )
         paused = stoppage.bursts[-1].moments[-1] if stoppage else None
         shown = carry.stop.moment if carry else paused or snap
@@ -72,7 +72,7 @@ class Down:
             flags=tuple(lineup.flag(fault, men) for fault in (*lineup.faults(self.told), *self._delays(lineup))),
             stoppage=tuple(lineup.stance(man, stoppage.mark(man)) for man in stoppage.men) if stoppage else (),
             stoppage_t=paused.t if paused else None,
-            catch=outcome.catcher and _catch(outcome.catcher, outcome.barred, lineup),
+            catch=_catch(outcome.catcher, outcome.barred, lineup) if outcome.catcher else None,
             result=outcome.result,
             ending=ending,
             alternative=None if _same_call(ending, alternative) else alternative,
@@ -115,7 +115,7 @@ class Down:
             spot=round(spot, 2),
             sigma=round(sigma_mm / grid.yard_mm, 3),
             carrier=lineup.stance(man, Mark.CARRIER),
-            tackler=stop.tackler and lineup.stance(stop.tackler),
+            tackler=lineup.stance(stop.tackler) if stop.tackler else None,
             gap_mm=None if stop.gap_mm is None else round(stop.gap_mm, 2),
             frame=stop.moment.frame,
             frame_t=stop.moment.t,

@@ -73,7 +73,7 @@ def finder_input(low: Image, high: Image, lean_px: Image) -> Image:
     return planes
 
 
-def gauge_input(low: Image, high: Image, leans_px: Floats) -> tuple[Image, Image, Image]:
+def gauge_input(low: Image, high: Image, leans_px: Image) -> tuple[Image, Image, Image]:
     """Crops at the bases and at the shoulders as planes, with the mean colour and the contrast taken out of each."""
     planes = np.empty((len(low), PLANES, CROP_PX, CROP_PX), np.float32)
     colour = planes[:, :3]

@@ -107,7 +107,7 @@ def _block(
         if stop.called and stop.moment.t - burst.moments[0].t <= until_s
     ]
     first = min(stops, key=lambda stop: stop.moment.t, default=None)
-    return first and Carry(replace(first, end=End.BLOCKED), None, [])
+    return Carry(replace(first, end=End.BLOCKED), None, []) if first else None
 
 
 def _kicker(lineup: Lineup, told: Told) -> list[Man]:
@@ -159,10 +159,11 @@ def _onside(lineup: Lineup, bursts: Sequence[Burst], told: Told) -> Outcome:
     """A loose ball goes to the first base to reach it."""
     if told.ball_mm is None:
         return Outcome()
+    ball_mm = told.ball_mm
 
     def reach_mm(man: Man) -> float:
         outline = lineup.grid.shape.at(man.pose)
-        return float(((told.ball_mm - outline) * normals(outline)).sum(1).max()) - BALL_RADIUS_MM
+        return float(((ball_mm - outline) * normals(outline)).sum(1).max()) - BALL_RADIUS_MM
 
     def recovery(moment: Moment, man: Man) -> Stop:
         return Stop(End.RECOVERED, moment, man, gap_mm=reach_mm(man))

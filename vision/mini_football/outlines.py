@@ -13,7 +13,7 @@ from calibration.arrays import Floats
 
 def turned(points: ArrayLike, angle: float) -> Floats:
     cos, sin = math.cos(angle), math.sin(angle)
-    return np.asarray(points, np.float64) @ np.array([[cos, sin], [-sin, cos]])
+    return np.asarray(np.asarray(points, np.float64) @ np.array([[cos, sin], [-sin, cos]]))
 
 
 def wrapped(angle: ArrayLike) -> Floats:

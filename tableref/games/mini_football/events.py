@@ -30,11 +30,12 @@ class Reading:
         if ending and ending.end == End.LOST and play.result in (None, Result.FUMBLE):
             return None
         carry = self._carry(ending, recovered_by) if ending else None
+        body: Json | None
         if play.play == PlayKind.PLACE_KICK:
             result = play.result or (Result.BLOCKED if ending else None)
-            body = result and {"type": "pat" if self.is_try else "field-goal", "result": str(result)}
+            body = {"type": "pat" if self.is_try else "field-goal", "result": str(result)} if result else None
         elif play.play == PlayKind.ONSIDE:
-            body = ending and {"type": "onside", "recovered_by": ending.carrier.team, "spot": ending.spot}
+            body = {"type": "onside", "recovered_by": ending.carrier.team, "spot": ending.spot} if ending else None
         else:
             body = self._kick(carry) if play.play.returned else self._scrimmage(carry)
         return {"t": play.began} | body | self._measurements() if body else None
