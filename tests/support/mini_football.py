@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.board_files import load_design
 from calibration.table import Table
-from tableref.tables import board_folder
+from tableref.catalogue import board_folder
 from tests.support.render import overhead_camera
 from training.bases.figures import Mould, hsv, random_model
 from training.bases.render import Lamp, Stage, render

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.arrays import Floats
 from vision.mini_football.gridiron import Man
-from vision.mini_football.observations import Point
+from vision.observation import Point
 
 SMOOTHING_S = 0.05
 """Evens out the board's jitter and the readings' own, and is short enough to keep the moment of a collision."""

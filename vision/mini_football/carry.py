@@ -7,9 +7,10 @@ from itertools import groupby
 
 import numpy as np
 
+from calibration.doubt import CLOSE_SIGMAS
 from vision.mini_football.bursts import Burst, Moment, Trail
 from vision.mini_football.gridiron import TOUCH_MM, Gridiron, Man
-from vision.mini_football.observations import GOAL_LINE, SURE_SIGMAS, End
+from vision.mini_football.observations import GOAL_LINE, End
 from vision.mini_football.outlines import separation
 
 BROKEN_TACKLE_S = 0.5
@@ -167,7 +168,7 @@ def touches(run: Run, trail: Trail, grid: Gridiron) -> Iterator[Stop]:
         called, sure = least <= TOUCH_MM, least <= TOUCH_MM / 2
         if called and bump is not None and abs(run[first][0].t - run[bump][0].t) <= BUMP_S:
             bump, sure = None, True
-        since = max((i + 1 for i in range(first) if gaps_mm[i] > SURE_SIGMAS * sigmas[i]), default=0)
+        since = max((i + 1 for i in range(first) if gaps_mm[i] > CLOSE_SIGMAS * sigmas[i]), default=0)
         slack_mm = abs(run[first][1].pose[0] - run[since][1].pose[0])
         stops.append(Stop(End.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between, slack_mm))
     if bump is not None:

@@ -10,8 +10,9 @@ import numpy as np
 from calibration.boards import MiniFootballBoard
 from calibration.camera import Camera
 from vision.mini_football.gridiron import Man
-from vision.mini_football.observations import PlayKind, Point, Result
+from vision.mini_football.observations import PlayKind, Result
 from vision.mini_football.outlines import BaseShape, normals
+from vision.observation import Point
 
 TAP_REACH_MM = 5.0
 """How far from a base or a body a tap may fall."""

@@ -10,8 +10,9 @@ from vision.mini_football.coach import Told
 from vision.mini_football.formations import Fault
 from vision.mini_football.gridiron import Man
 from vision.mini_football.lineups import Lineup
-from vision.mini_football.observations import GOAL_LINE, Catch, End, Ending, Foul, Mark, Play, PlayKind, Point
+from vision.mini_football.observations import GOAL_LINE, Catch, End, Ending, Foul, Mark, Play, PlayKind
 from vision.mini_football.outcomes import Outcome, outcome_of
+from vision.observation import Point
 
 MOVED_SHARE = 0.25
 """At a stoppage only a passer or a returner is put in a new place."""

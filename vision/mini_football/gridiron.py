@@ -8,8 +8,9 @@ import numpy as np
 
 from calibration.arrays import Floats
 from calibration.boards import Field
-from vision.mini_football.observations import GOAL_LINE, Point
+from vision.mini_football.observations import GOAL_LINE
 from vision.mini_football.outlines import BaseShape, gap_mm
+from vision.observation import Point
 
 TOUCH_MM = 0.6
 """Bases that are measured this close are touching: vibrating bases chatter apart, and no reading is exact."""

@@ -4,13 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
-from vision.observation import Observation, PlacedPiece
-
-Point = tuple[float, float]
+from vision.observation import Observation, PlacedPiece, Point
 
 HOME, AWAY = "home", "away"
 GOAL_LINE = 100
-SURE_SIGMAS = 3.0
 
 
 def opponents(team: str) -> str:

@@ -11,13 +11,13 @@ import numpy as np
 
 from calibration.arrays import Image
 from calibration.boards import MiniFootballBoard
-from calibration.drift import Anchor
 from calibration.table import Table
 from vision.frame import Frame
 from vision.mini_football.bases import BaseReader
 from vision.mini_football.bursts import LONGEST_GAP_S, Burst, Moment
 from vision.mini_football.roster import Roster, Track
 from vision.motion import Stillness
+from vision.mount import Mount
 from vision.observation import Activity
 
 SETTLE_S = 0.25
@@ -41,22 +41,25 @@ def _many(moves_mm: Collection[float], beyond_mm: float) -> bool:
 
 class Switch:
     def __init__(self, table: Table[MiniFootballBoard]) -> None:
-        self.table = table
+        self.mount = Mount(table)
         self.roster = Roster(BaseReader(table))
         self.activity = Activity.WAITING
         self.surveyed_t = -math.inf
         self.moments: list[Moment] = []
         """Of the burst under way; empty while the board is off."""
-        self._anchor: Anchor[MiniFootballBoard] | None = None
         self._stillness = Stillness()
         self._rest = Moment(0, 0)
         self._stirring_since: float | None = None
         self._looked_t = -math.inf
         self._stale = True
 
+    @property
+    def table(self) -> Table[MiniFootballBoard]:
+        return self.mount.table
+
     def feed(self, frame: Frame, watched: Collection[int]) -> Burst | None:
         """The burst that this frame ends, if any. `watched` are the figures whose every touch matters."""
-        if self._anchor is None:
+        if not self.mount.checked:
             self._stillness.region = self._field_mask(frame)
             self._rest = Moment(frame.t, frame.index)
             self._survey(frame)
@@ -151,13 +154,12 @@ class Switch:
 
     @property
     def _field_in_view(self) -> bool:
-        return self._anchor is not None and not self._anchor.lost
+        return self.mount.checked and not self.mount.lost
 
     def _knocked_mm(self, frame: Frame) -> float:
         """Correct for a knock of the camera or the table, and say how large it was."""
-        self._anchor = self._anchor or Anchor(self.table, frame.grey)
-        before, self.table = self.table, self._anchor.check(frame.grey)
-        if self.table is before:
+        before = self.table
+        if not self.mount.refit(frame):
             return 0.0
         self.roster.reader = BaseReader(self.table)
         self._stillness.region = self._field_mask(frame)

@@ -15,10 +15,10 @@ from vision.mini_football.downs import Down
 from vision.mini_football.formations import House
 from vision.mini_football.gridiron import Gridiron, Man
 from vision.mini_football.lineups import Dress, Lineup, Situation, facing, read_lineup
-from vision.mini_football.observations import AWAY, HOME, Figure, Flag, Mark, Play, PlayKind, Point, opponents
+from vision.mini_football.observations import AWAY, HOME, Figure, Flag, Mark, Play, PlayKind, opponents
 from vision.mini_football.outlines import turned
 from vision.mini_football.switch import Switch
-from vision.observation import Activity
+from vision.observation import Activity, Point
 
 
 class PlayTracker:
@@ -51,6 +51,10 @@ class PlayTracker:
     @property
     def camera(self) -> Camera:
         return self._switch.table.camera
+
+    @property
+    def board_lost(self) -> bool:
+        return self._switch.mount.lost
 
     @property
     def stopped(self) -> bool:

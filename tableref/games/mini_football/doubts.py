@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from calibration.doubt import CLOSE_SIGMAS
 from rules.engine import Json
 from tableref.games.mini_football.events import Reading
-from vision.mini_football.observations import GOAL_LINE, SURE_SIGMAS, End, Ending, PlayKind, Result
+from vision.mini_football.observations import GOAL_LINE, End, Ending, PlayKind, Result
 
 SPOT_STEP_YARDS = 0.01
 
@@ -84,7 +85,7 @@ def _close_touch(reading: Reading, ending: Ending, alternative: Ending) -> Doubt
 
 
 def _close_spot(reading: Reading, ending: Ending, line: float, name: str) -> Iterator[Doubt]:
-    if abs(ending.spot - line) <= SURE_SIGMAS * ending.sigma:
+    if abs(ending.spot - line) <= CLOSE_SIGMAS * ending.sigma:
         other = line + SPOT_STEP_YARDS * (-1 if ending.spot >= (line or SPOT_STEP_YARDS) else 1)
         text = f"Too close to call: the spot is {ending.spot:.2f} ± {ending.sigma:.2f}, and {name} is at {line:g}."
         yield Doubt(text, (reading.changed(ending=replace(ending, spot=round(other, 2))).event(),), close=True)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from calibration.arrays import Floats
 from calibration.boards import MiniFootballBoard
+from calibration.doubt import CLOSE_SIGMAS
 from tableref.shapes import CloseUp, Exhibit, Ink, Label, Outline, Shape
 from vision.mini_football.gridiron import Gridiron
-from vision.mini_football.observations import GOAL_LINE, SURE_SIGMAS, End, Ending, Figure, Flag, Mark, Play, Stance
+from vision.mini_football.observations import GOAL_LINE, End, Ending, Figure, Flag, Mark, Play, Stance
 from vision.mini_football.outlines import BaseShape, nearest_points, turned
 
 INKS = {Mark.CARRIER: Ink.FOCUS, Mark.FLAGGED: Ink.FOUL, Mark.ENGAGED: Ink.DOUBT, Mark.ELIGIBLE: Ink.PATH}
@@ -84,7 +85,7 @@ class Artist:
     def _moment(self, ending: Ending, grid: Gridiron) -> CloseUp:
         carrier, reach = ending.carrier, CLOSE_UP_LENGTHS * self.shape.length
         x, y = grid.x_mm(ending.spot), grid.forward_point((carrier.x, carrier.y, math.radians(carrier.angle)))[1]
-        span, doubt_mm = (y - reach / 2, y + reach / 2), SURE_SIGMAS * ending.sigma * grid.yard_mm
+        span, doubt_mm = (y - reach / 2, y + reach / 2), CLOSE_SIGMAS * ending.sigma * grid.yard_mm
         shapes: list[Shape] = [self._across(x, Ink.FOCUS, span), Label((x, span[0]), f"{ending.spot:.2f}", Ink.FOCUS)]
         shapes += [self._across(x + side * doubt_mm, Ink.DOUBT, (y - reach / 4, y + reach / 4)) for side in (-1, 1)]
         centre, caption = (carrier.x, carrier.y), "The spot, by the base's forward point"
@@ -124,4 +125,4 @@ def _account(play: Play, ending: Ending) -> tuple[str, bool]:
         return text, play.alternative is not None
     beyond = ending.spot - play.to_gain
     text += f" {abs(beyond):.2f} yards {'past' if beyond >= 0 else 'short of'} the line to gain."
-    return text, play.alternative is not None or abs(beyond) <= SURE_SIGMAS * ending.sigma
+    return text, play.alternative is not None or abs(beyond) <= CLOSE_SIGMAS * ending.sigma

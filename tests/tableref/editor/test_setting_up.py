@@ -2,8 +2,9 @@ import re
 
 import pytest
 
-from calibration.advice import CLOSE_SIGMAS, DETECTOR_PX
+from calibration.advice import DETECTOR_PX
 from calibration.camera import Camera
+from calibration.doubt import CLOSE_SIGMAS
 from calibration.fitting import USUAL_FOCAL
 from calibration.table import Table
 from tests.calibration.scenes import ROOT, design_of
