@@ -21,6 +21,8 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
 LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+ON_EVERY_CORE = ("--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal")
+ONE_THREAD_EACH = {"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 
 
 def install(extras: str) -> None:
@@ -53,7 +55,8 @@ def main(words: list[str]) -> int:
         sys.exit("tableref needs Python 3.11 or newer.")
     if words[:1] == ["test"]:
         install("test")
-        return run([str(PYTHON), "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *words[1:]], ROOT)
+        os.environ |= ONE_THREAD_EACH
+        return run([str(PYTHON), "-m", "pytest", *ON_EVERY_CORE, *words[1:]], ROOT)
     if words == ["lint"]:
         install("test,lint")
         return max(run([str(PROGRAMS / name), *rest], ROOT) for name, *rest in LINTERS)

@@ -24,7 +24,7 @@ CLICK_SIGMA_PX = 2.0
 SMALLEST_PICTURE_PX = 100
 HEIGHTS_MM = (150, 10_000)
 """Outside these, a camera height was typed in the wrong unit."""
-TAPE_SLIP, TAPE_SLIP_SIGMAS = 0.15, 5
+TAPE_SLIP, TAPE_SLIP_SIGMAS = 0.15, 4
 """A taped height this far from what the picture shows, as a share and in sigmas, was misread or is an old one."""
 
 

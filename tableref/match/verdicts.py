@@ -1,6 +1,6 @@
 """Between observations and log lines: writing one down, reading it back, and ruling on it."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -100,7 +100,7 @@ def _only_proposed(game: Game[Any], verdict: Verdict) -> Verdict:
 
 
 @cache
-def _reader(kind: Hashable) -> "TypeAdapter[Observation]":
+def _reader(kind: type[Observation]) -> "TypeAdapter[Observation]":
     from pydantic import TypeAdapter
 
     return TypeAdapter(kind)

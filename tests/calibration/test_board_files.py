@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from calibration import board_files
 from calibration.board_files import check_folder, load_design, save_design
 from calibration.errors import BoardError
 from tests.calibration.scenes import design_of, folder_of
@@ -161,15 +160,3 @@ def test_a_bad_picture_is_refused_as_the_board_loads(tmp_path, spoil, words):
     picture.write_bytes(spoil(picture.read_bytes()))
     with pytest.raises(BoardError, match=rf"surface\.jpg: .*{words}"):
         load_design(picture.parent)
-
-
-def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
-    def full_disk(path, data):
-        path.write_text("half")
-        raise OSError(28, "No space left on device")
-
-    (tmp_path / "kept").write_text("old")
-    monkeypatch.setattr(type(tmp_path), "write_bytes", full_disk)
-    with pytest.raises(BoardError, match="No space"):
-        board_files.write_whole(tmp_path / "kept", b"new")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

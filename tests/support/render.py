@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import av
 import cv2
@@ -14,6 +14,7 @@ from vision.frame import Frame
 
 SUPERSAMPLE = 4
 SUBPIXEL_BITS = 4
+SHAPES_KEPT = 400
 SKIN = (130, 160, 215)
 
 
@@ -129,8 +130,8 @@ class Stage:
         image = cv2.remap(cloth, room, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
         rim = self.gutter_mm + self.frame_mm
         for margin, height, shade in ((rim, self.frame_height_mm, 1.0), (self.gutter_mm, self.frame_height_mm, 0.6)):
-            _fill(image, self._edge_px(margin, height), np.multiply(self.frame_colour, shade))
-        _fill(image, self._edge_px(0, 0), surface)
+            self._edge(margin, height).paint(image, np.multiply(self.frame_colour, shade))
+        self._edge(0, 0).paint(image, surface)
         return image
 
     def render(self, solids=(), light=1.0, noise=1.5, seed=0):
@@ -167,28 +168,26 @@ class Stage:
         grain = np.random.default_rng(2).standard_normal((height + 64, width), np.float32) * 32 + 128
         return cv2.cvtColor(grain.clip(0, 255).astype(np.uint8), cv2.COLOR_GRAY2BGR)
 
-    def _edge_px(self, margin, height):
+    def _edge(self, margin, height):
         corners = bar(np.divide(self.size_mm, 2), self.size_mm[0] + 2 * margin, self.size_mm[1] + 2 * margin)
         sides = [np.linspace(a, b, 24, endpoint=False) for a, b in zip(corners, np.roll(corners, -1, 0), strict=True)]
-        return self.camera.project(np.concatenate(sides), height)
+        return _Cover(self.camera.project(np.concatenate(sides), height), self.camera.size_px)
 
     def _paint(self, solids):
         image = self.empty.copy()
         solids = sorted(solids, key=lambda solid: solid.top)
         for solid in solids:
             if solid.top > max(solid.bottom, 0):
-                cast = [solid.outline + np.multiply(self.shadow_per_mm, max(h, 0)) for h in (solid.bottom, solid.top)]
-                _fill(image, _hull(self.camera.project(np.concatenate(cast))), (0, 0, 0), opacity=0.25)
+                _shadow(self.camera, _shape(solid), self.shadow_per_mm).paint(image, (0, 0, 0))
         for solid in solids:
             self._draw(image, solid)
         return image
 
     def _draw(self, image, solid):
-        top = self.camera.project(solid.outline, solid.top)
-        if solid.top > solid.bottom:
-            both = np.concatenate([top, self.camera.project(solid.outline, solid.bottom)])
-            _fill(image, _hull(both), np.multiply(solid.colour, 0.65))
-        _fill(image, top, solid.colour)
+        sides, top = _faces(self.camera, _shape(solid))
+        if sides:
+            sides.paint(image, np.multiply(solid.colour, 0.65))
+        top.paint(image, solid.colour)
         for part in solid.marks:
             self._draw(image, part)
 
@@ -234,23 +233,49 @@ def _hull(points):
     return cv2.convexHull(points.astype(np.float32)).reshape(-1, 2)
 
 
-def _fill(image, polygon_px, paint, opacity=1.0):
-    """Blend a polygon in by how much of each pixel it covers. `paint` is a colour, or a picture of the same size."""
-    left, top = np.maximum(np.floor(polygon_px.min(0)).astype(int) - 1, 0)
-    right, bottom = np.minimum(np.ceil(polygon_px.max(0)).astype(int) + 2, image.shape[1::-1])
-    if right <= left or bottom <= top:
-        return
-    patch = image[top:bottom, left:right]
-    fine = SUPERSAMPLE if patch.size < 60_000 else 2
-    mask = np.zeros((len(patch) * fine, patch.shape[1] * fine), np.uint8)
-    corners = ((polygon_px - (left, top) + 0.5) * fine - 0.5) * 2**SUBPIXEL_BITS
-    cv2.fillPoly(mask, [np.round(corners).astype(np.int32)], 255, shift=SUBPIXEL_BITS)
-    cover = cv2.resize(mask, patch.shape[1::-1], interpolation=cv2.INTER_AREA) * np.float32(opacity / 255)
-    if np.ndim(paint) == 1:
-        paint = cv2.add(np.zeros_like(patch), (*map(float, paint), 0.0))
-    else:
-        paint = paint[top:bottom, left:right]
-    patch[:] = cv2.blendLinear(paint, patch, cover, 1 - cover)
+class _Cover:
+    """How much of each pixel a polygon covers."""
+
+    def __init__(self, polygon_px, size_px, opacity=1.0):
+        left, top = np.maximum(np.floor(polygon_px.min(0)).astype(int) - 1, 0)
+        right, bottom = np.minimum(np.ceil(polygon_px.max(0)).astype(int) + 2, size_px)
+        width, height = right - left, bottom - top
+        self._box = np.s_[top:bottom, left:right] if width > 0 and height > 0 else None
+        if self._box:
+            fine = SUPERSAMPLE if width * height < 20_000 else 2
+            mask = np.zeros((height * fine, width * fine), np.uint8)
+            corners = ((polygon_px - (left, top) + 0.5) * fine - 0.5) * 2**SUBPIXEL_BITS
+            cv2.fillPoly(mask, [np.round(corners).astype(np.int32)], 255, shift=SUBPIXEL_BITS)
+            self._share = cv2.resize(mask, (width, height), interpolation=cv2.INTER_AREA) * np.float32(opacity / 255)
+
+    def paint(self, image, paint):
+        """`paint` is a colour, or a picture of the same size."""
+        if self._box:
+            patch = image[self._box]
+            paint = cv2.add(np.zeros_like(patch), (*map(float, paint), 0.0)) if len(paint) == 3 else paint[self._box]
+            patch[:] = cv2.blendLinear(paint, patch, self._share, 1 - self._share)
+
+
+def _shape(solid):
+    """As a key, so that what lies still is not worked out again for each frame."""
+    return np.asarray(solid.outline, float).tobytes(), solid.bottom, solid.top
+
+
+@lru_cache(SHAPES_KEPT)
+def _faces(camera, shape):
+    """A solid's sides, if it has any, and its top."""
+    outline = np.frombuffer(shape[0]).reshape(-1, 2)
+    bottom, top = shape[1:]
+    top_px = camera.project(outline, top)
+    sides = top > bottom and _Cover(_hull(np.concatenate([top_px, camera.project(outline, bottom)])), camera.size_px)
+    return sides, _Cover(top_px, camera.size_px)
+
+
+@lru_cache(SHAPES_KEPT)
+def _shadow(camera, shape, shadow_per_mm):
+    outline = np.frombuffer(shape[0]).reshape(-1, 2)
+    cast = [outline + np.multiply(shadow_per_mm, max(height, 0)) for height in shape[1:]]
+    return _Cover(_hull(camera.project(np.concatenate(cast))), camera.size_px, opacity=0.25)
 
 
 def _same(solids, others):

@@ -1,5 +1,6 @@
 // A picture with shapes drawn over it. Coordinates are its pixels, with (0, 0) the centre of the top-left one.
 
+import { ApiError } from "./api.js";
 import { el, fill, svg } from "./dom.js";
 
 const LABELS_ACROSS = 75;
@@ -23,7 +24,9 @@ export class Picture {
   async show(url, size = null) {
     const next = Object.assign(new Image(), { src: url });
     this.wanted = url;
-    await next.decode();
+    await next.decode().catch(() => {
+      throw new ApiError("The picture did not arrive. Is tableref still running?", 0);
+    });
     if (this.wanted !== url) return;
     this.image.src = url;
     this.resize(size ?? [next.naturalWidth, next.naturalHeight]);

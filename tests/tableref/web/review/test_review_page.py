@@ -125,6 +125,14 @@ def test_a_moved_recording_can_be_pointed_to_and_a_different_one_is_refused(revi
     expect(review(lambda: open_log(demo_log), demo_log).locator("#title")).to_contain_text("final é.mp4")
 
 
+def test_a_frame_that_does_not_arrive_is_said_plainly(review, demo_log):
+    page = review(lambda: open_log(demo_log), demo_log)
+    expect(page.locator(".clock")).to_contain_text("frame")
+    page.route("**/frame.jpg*", lambda request: request.abort())
+    key(page, "Next frame").click()
+    expect(page.locator(".toast")).to_contain_text("The picture did not arrive")
+
+
 def test_a_bare_video_is_refereed_from_the_page(review, one_slide_video, tmp_path):
     log = tmp_path / "slide.jsonl"
     page = review(lambda: open_video(one_slide_video, log, None)[0], log)
