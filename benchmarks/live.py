@@ -22,6 +22,7 @@ import httpx
 import numpy as np
 import psutil
 
+from tableref.analysis.recording import Plan, referee_recording
 from tableref.games import GAMES
 from tableref.live.feeds import WAITING_FRAMES, Feed
 from tableref.live.launch import Wishes, board_changes, take_up
@@ -30,6 +31,7 @@ from tests.support.live import demo, eventually, served, watching
 from tests.support.render import write_video
 from tests.support.streams import MjpegCamera, jpeg
 from vision.frame import Frame
+from vision.mini_football.switch import SETTLE_S
 from vision.videos import Video
 
 SIZE_PX = (1920, 1080)
@@ -51,7 +53,10 @@ STAMP_CHANGES = """() => {
 def recording(name):
     if name in GAMES:
         return demo(name)
-    return Path(name), json.loads(Path(name).with_suffix(".json").read_text("utf-8"))
+    path = Path(name).resolve()
+    about = json.loads(path.with_suffix(".json").read_text("utf-8"))
+    board = path.parents[1] / about.get("board", about["game"])
+    return path, about | ({"board": str(board)} if board.is_dir() else {})
 
 
 def at_1080p30(path):
@@ -124,41 +129,48 @@ def real_page(url):
 def rests(path, about):
     """When the pieces came to rest: by the recording's truth if it has one, or else as `analyze` times it."""
     if "events" in about:
-        return "the recording's truth", [event.get("ended", event["t"]) for event in about["events"]]
-    from tableref.analysis.recording import Plan, referee_recording
-
+        return "the recording's truth", [event["t"] for event in about["events"]]
     plan = Plan(Setup(about["board"], None, about.get("camera_height")), about["options"], about["settings"])
     story = referee_recording(path, plan).matches[0].story
-    called = (entry for entry in story.observations if story.ledger.group(entry.id)[1:])
-    return "analyze", [entry.body["t"] for entry in called]
+    called = (entry.body for entry in story.observations if story.ledger.group(entry.id)[1:])
+    return "analyze", [seen["t"] - (SETTLE_S if seen["kind"] == "play" else 0) for seen in called]
+
+
+def one_sitting(pictures, flags, folder, browser):
+    """When each picture was sent and each call shown, the frames dropped, and the cores used."""
+    with (
+        MjpegCamera(pictures[0], RATE_HZ) as camera,
+        watching(folder, camera.url, *flags) as (process, client),
+        real_page(client.url) if browser else contextlib.nullcontext() as page,
+    ):
+        screen = Screen(client, previews=not browser)
+        time.sleep(SETTLE_SECONDS)
+        client.post("/api/evening/start").raise_for_status()
+        time.sleep(SETTLE_SECONDS)
+        used = psutil.Process(process.pid)
+        used.cpu_percent()
+        camera.play(pictures)
+        time.sleep(len(pictures) / RATE_HZ)
+        eventually(lambda: not camera.playing)
+        cores = used.cpu_percent() / 100
+        time.sleep(MISSED_SECONDS)
+        return camera.sent_at, page() if page else screen.heard, client.status()["camera"]["dropped"], cores
 
 
 def latency(path, about, folder, loops, browser):
     """The real command reads Motion JPEG from this process. A delay runs from the sending of the rest's frame."""
+    if any(event["type"] == "play" for event in about.get("events", ())):
+        sys.exit("A play's truth does not say when the board stops: use the mini-football demo.")
     pictures = [jpeg(frame.bgr) for frame in at_1080p30(path)]
     timed_by, rest_times = rests(path, about)
+    sittings = [one_sitting(pictures, table_flags(path, about), folder / str(loop), browser) for loop in range(loops)]
     delays = []
-    with (
-        MjpegCamera(pictures[0], RATE_HZ) as camera,
-        watching(folder / "table", camera.url, *table_flags(path, about)) as (process, client),
-        real_page(client.url) if browser else contextlib.nullcontext() as page,
-    ):
-        screen, began = Screen(client, previews=not browser), time.monotonic()
-        for _ in range(loops):
-            camera.play(pictures[:1])
-            time.sleep(SETTLE_SECONDS)
-            client.post("/api/evening/start").raise_for_status()
-            time.sleep(SETTLE_SECONDS)
-            camera.play(pictures)
-            time.sleep(len(pictures) / RATE_HZ)
-            eventually(lambda: not camera.playing)
-            time.sleep(MISSED_SECONDS)
-            shown = page() if page else screen.heard
-            for rested in np.interp(np.multiply(rest_times, RATE_HZ), range(len(pictures)), camera.sent_at):
-                delays += [at - rested for at in shown if -EARLY_SECONDS < at - rested < MISSED_SECONDS][:1]
-        cores = sum(psutil.Process(process.pid).cpu_times()[:2]) / (time.monotonic() - began)
-        print(f"{len(delays)} of {loops * len(rest_times)} rests were called; rests timed by {timed_by}")
-        print(f"{client.status()['camera']['dropped']} frames dropped; tableref used {cores:.2f} cores")
+    for sent_at, shown, _, _ in sittings:
+        for rested in np.interp(np.multiply(rest_times, RATE_HZ), range(len(pictures)), sent_at):
+            delays += [at - rested for at in shown if -EARLY_SECONDS < at - rested < MISSED_SECONDS][:1]
+    *_, dropped, cores = zip(*sittings, strict=True)
+    print(f"{len(delays)} of {loops * len(rest_times)} rests were called; rests timed by {timed_by}")
+    print(f"{sum(dropped)} frames dropped; tableref used {np.mean(cores):.2f} cores")
     if not delays:
         return False
     median, high, worst = np.percentile(delays, (50, 95, 100))

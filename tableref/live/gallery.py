@@ -9,6 +9,7 @@ from calibration.arrays import Image
 from calibration.errors import InputError
 from calibration.files import write_whole
 from tableref.evidence import encode_jpeg
+from tableref.live.priority import give_way
 from tableref.live.reel import NoRoomError, check_room
 
 HELD_PICTURES = 12
@@ -19,7 +20,7 @@ class Gallery:
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
         self._held: dict[str, Future[bytes]] = {}
-        self._painter = ThreadPoolExecutor(1, "evidence")
+        self._painter = ThreadPoolExecutor(1, "evidence", give_way)
 
     def add(self, observation_id: str, draw: Callable[[], Image]) -> None:
         self._held[observation_id] = self._painter.submit(self._paint, observation_id, draw)

@@ -10,6 +10,7 @@ import av
 
 from tableref.live.encoder import Encoder, decode
 from tableref.live.fragments import Fragment, OtherFormatError, holds_frames
+from tableref.live.priority import give_way
 from tableref.live.reel import Reel
 from vision.decoded import DecodedFrame
 from vision.frame import Frame
@@ -65,6 +66,7 @@ class Recorder:
         self._thread.join()
 
     def _run(self) -> None:
+        give_way()
         try:
             self._record()
         except (OtherFormatError, av.FFmpegError) as error:
