@@ -25,7 +25,14 @@ class Finder:
     def pieces(self, pictures: Sequence[Image]) -> tuple[Puck | Defender, ...]:
         """Everything in pictures of one rest, which are averaged against their noise."""
         bgr = pictures[0] if len(pictures) == 1 else _mean(pictures)
-        if puck := self.pucks.find(bgr):
+        return self._with_defenders(bgr, self.pucks.find(bgr))
+
+    def glance(self, bgr: Image) -> tuple[Puck | Defender, ...]:
+        """Enough to draw over a live picture, but not to call by."""
+        return self._with_defenders(bgr, self.pucks.glance(bgr))
+
+    def _with_defenders(self, bgr: Image, puck: Puck | None) -> tuple[Puck | Defender, ...]:
+        if puck:
             return puck, *self.defenders.find(bgr, (puck.x, puck.y))
         return self.defenders.find(bgr, None)
 

@@ -23,7 +23,7 @@ TIPPED_DIAMETERS = 0.15
 """About how far past the edge the centre of a tilted puck rests."""
 BALANCE_MM = 2.0
 """A puck can lie flat with its centre this far past an edge, allowing for the error of measuring it."""
-PUCK_CANDIDATES = 7
+PUCK_CANDIDATES, GLANCE_CANDIDATES = 7, 3
 ROUND_OUTLINE = 0.68
 SMALLEST_CAP = 0.7
 WINDOWLESS_FIT = SURE_FIT - 0.01
@@ -54,6 +54,10 @@ class Make:
         search = self._everywhere if box is None else self._search(self._flat, box)
         for _, xy in search.candidates(bgr, PUCK_CANDIDATES):
             yield from self._poses(bgr, xy)
+
+    def flat_tops(self, bgr: Image) -> Iterator[Top]:
+        """The few likeliest places, each read once, as a flat puck."""
+        return (self.flat_top(bgr, xy) for _, xy in self._everywhere.candidates(bgr, GLANCE_CANDIDATES))
 
     def flat_top(self, bgr: Image, xy: Floats) -> Top:
         return self._look(bgr, self._flat, xy)

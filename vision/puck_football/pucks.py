@@ -34,6 +34,10 @@ class PuckFinder:
         """The puck, if it is in plain view, anywhere or with its centre in that box."""
         return self._best((make, top) for make in self._makes for top in make.tops(bgr, box))
 
+    def glance(self, bgr: Image) -> Puck | None:
+        """A puck that is plain to see. Where there is none, `find` takes long enough to lose a live slide."""
+        return self._best((make, top) for make in self._makes for top in make.flat_tops(bgr))
+
     def remeasure(self, bgr: Image, before: Puck) -> Puck | None:
         """Measure again a puck that has moved by two millimetres at most."""
         if not before.on_surface:

@@ -58,7 +58,7 @@ class SlideTracker:
     def pieces(self) -> Sequence[Piece]:
         """The latest rest is measured only when it is asked for, which the analysis of a recording never does."""
         if frame := self._unmeasured:
-            self._unmeasured, self._pieces = None, self.finder.pieces([frame.bgr])
+            self._unmeasured, self._pieces = None, self.finder.glance(frame.bgr)
         return self._pieces
 
     @property

@@ -15,12 +15,14 @@ from tests.support.puck_football import (
     WHITE,
     Play,
     defender,
+    puck,
     stage,
 )
 from tests.support.render import knocked
 from vision.frame import Frame
 from vision.observation import Activity
 from vision.puck_football.observations import Ending, Fault, Reading
+from vision.puck_football.pucks import PuckFinder
 from vision.puck_football.tracker import SlideTracker
 
 TWELVE_YARDS = Reading("pass", "gain", 12)
@@ -60,6 +62,15 @@ def test_the_tracker_says_what_it_is_waiting_for(plain):
         seen += [tracker.activity] * (seen[-1:] != [tracker.activity])
     assert seen == [Activity.WAITING, Activity.HAND, Activity.MOVING, Activity.WAITING]
     assert [piece.kind for piece in tracker.pieces] == ["puck"]
+
+
+def test_the_pieces_to_draw_are_found_without_the_search_that_would_hold_up_live_frames(monkeypatch):
+    monkeypatch.setattr(PuckFinder, "find", lambda *_: pytest.fail("searched in full"))
+    for solids, kinds in (([], []), ([puck(PASS_12)], ["puck"])):
+        tracker, image = SlideTracker(TABLE), stage().render(solids)
+        for index in range(20):
+            tracker.feed(Frame(image, index / 30, index))
+        assert [piece.kind for piece in tracker.pieces] == kinds
 
 
 @pytest.mark.parametrize("saturation", [0.3, 0.0])
