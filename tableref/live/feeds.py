@@ -12,8 +12,8 @@ from vision.decoded import DecodedFrame
 from vision.frame import SourceError
 from vision.videos import Video
 
-WAITING_FRAMES = 24
-"""Rides out a long measurement. At 1080p these hold about 100 MB."""
+WAITING_FRAMES = 36
+"""Rides out a long measurement. At 1080p these hold about 150 MB."""
 RETRY_SECONDS = 1.0
 STALLED_SECONDS = 1.0
 BEHIND_SECONDS = 0.5

@@ -21,6 +21,8 @@ STOPPING_MM_S = 150.0
 CREEP_MM_S = 60.0
 UNSEEN_S = 0.06
 """A puck slower than that, or not seen to move for this long, may be at rest."""
+FAST_UNSEEN_S = 0.15
+"""The same for one too fast to stop by itself. Searching for a puck that is still a smear takes longest of all."""
 CONFIRM_S, REST_MM = 0.06, 0.3
 """Two measurements this far apart in time, that differ by less than this, make a rest."""
 RETRY_S, EAGER_LOOKS, PATIENT_RETRY_S = 0.09, 5, 0.3
@@ -91,7 +93,8 @@ class OpenSlide:
     def wants_a_look(self, t: float) -> bool:
         if self._rest:
             return t - self._rest.t >= CONFIRM_S
-        if t - self.trail.last.t < UNSEEN_S and self.trail.speed > CREEP_MM_S:
+        unseen_s = FAST_UNSEEN_S if self.trail.speed > STOPPING_MM_S else UNSEEN_S
+        if t - self.trail.last.t < unseen_s and self.trail.speed > CREEP_MM_S:
             return False
         return t - self._looked_t >= (RETRY_S if self._looks < EAGER_LOOKS else PATIENT_RETRY_S)
 

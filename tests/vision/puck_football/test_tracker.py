@@ -23,6 +23,7 @@ from vision.frame import Frame
 from vision.observation import Activity
 from vision.puck_football.observations import Ending, Fault, Reading
 from vision.puck_football.pucks import PuckFinder
+from vision.puck_football.slides import OpenSlide
 from vision.puck_football.tracker import SlideTracker
 
 TWELVE_YARDS = Reading("pass", "gain", 12)
@@ -71,6 +72,16 @@ def test_the_pieces_to_draw_are_found_without_the_search_that_would_hold_up_live
         for index in range(20):
             tracker.feed(Frame(image, index / 30, index))
         assert [piece.kind for piece in tracker.pieces] == kinds
+
+
+def test_a_fast_puck_is_not_searched_for_when_the_camera_repeats_a_frame(plain, monkeypatch):
+    play, frames = plain
+    stuck = next(frame for frame in frames if frame.t > play.rests[0] - 0.5)
+    frames = [Frame(stuck.bgr, frame.t, frame.index) if 0 < frame.t - stuck.t < 0.11 else frame for frame in frames]
+    look, looked_t = OpenSlide.look, []
+    monkeypatch.setattr(OpenSlide, "look", lambda *given: looked_t.append(given[1].t) or look(*given))
+    assert_the_pass(slides_in(frames))
+    assert min(looked_t) > play.rests[0] - 0.2
 
 
 @pytest.mark.parametrize("saturation", [0.3, 0.0])
