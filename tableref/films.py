@@ -28,8 +28,9 @@ def write_film(path: Path, frames: Iterable[Frame], quality: int = 23) -> None:
         with av.open(f"file:{partial}", "w", "mp4", {"movflags": "faststart"}) as container:
             stream = container.add_stream("libx264", NOMINAL_RATE_HZ, {"preset": "veryfast", "crf": str(quality)})
             assert isinstance(stream, av.VideoStream)
-            stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
-            stream.codec_context.time_base, stream.codec_context.colorspace = TIME_BASE, BT601
+            codec = stream.codec_context
+            codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
+            codec.time_base, codec.colorspace = TIME_BASE, BT601
             for frame in chain([first], frames):
                 raw = av.VideoFrame.from_ndarray(frame.bgr[:height, :width], format="bgr24")
                 raw.pts, raw.time_base = round((frame.t - first.t) / TIME_BASE), TIME_BASE

@@ -14,6 +14,7 @@ from av.container import InputContainer
 
 from vision.decoded import DecodedFrame
 from vision.frame import MAX_PIXELS, SourceError
+from vision.videos import ANY_TAGS
 
 DRIVER = {"darwin": "avfoundation", "win32": "dshow"}.get(sys.platform, "v4l2")
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "srt", "tcp", "udp")
@@ -187,9 +188,7 @@ class Stamper:
 def _open(device: Device) -> InputContainer:
     for address, driver, options in _attempts(device):
         try:
-            return av.open(
-                address, "r", driver, options, metadata_errors="replace", timeout=(OPEN_SECONDS, STALL_SECONDS)
-            )
+            return av.open(address, "r", driver, options, timeout=(OPEN_SECONDS, STALL_SECONDS), **ANY_TAGS)
         except av.FFmpegError as error:
             failure = error
     raise SourceError(f"{device.name}: {_cause(failure)}") from failure

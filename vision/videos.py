@@ -14,6 +14,8 @@ from av.container import InputContainer
 from vision.decoded import DecodedFrame, Look
 from vision.frame import MAX_PIXELS, SourceError, check_size
 
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
+"""PyAV 18, the last for Python 3.11, must be told to accept tags that are not UTF-8. Later ones have no such option."""
 SAFE_INPUT = {
     "protocol_whitelist": "file",
     "format_whitelist": "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,dv,mxf,gif,h264,hevc,ivf,yuv4mpegpipe",
@@ -165,7 +167,7 @@ class Video:
 
     def _open(self) -> InputContainer:
         try:
-            container = av.open(f"file:{self.path}", "r", container_options=SAFE_INPUT, metadata_errors="replace")
+            container = av.open(f"file:{self.path}", "r", container_options=SAFE_INPUT, **ANY_TAGS)
         except av.FFmpegError as error:
             raise SourceError(f"{self.path}: {self._why_unreadable(error)}") from None
         try:

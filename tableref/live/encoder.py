@@ -46,14 +46,15 @@ class Encoder:
         self._reformatter = VideoReformatter()
         self._container = av.open(self._splitter, "w", format="mp4", options=MUXER)
         self._stream = self._container.add_stream("libx264", rate=30, options=X264)
-        self._stream.width, self._stream.height = self._size
+        self._codec = codec = self._stream.codec_context
+        codec.width, codec.height = self._size
         # H.264 halves the colour planes only of an even picture, and resizing would spoil the calibration.
-        self._stream.pix_fmt = "yuv444p" if any(side % 2 for side in self._size) else "yuv420p"
-        self._stream.codec_context.colorspace = first.raw.colorspace
+        codec.pix_fmt = "yuv444p" if any(side % 2 for side in self._size) else "yuv420p"
+        codec.colorspace = first.raw.colorspace
         # Squeezing a webcam's full range would take a sixth of the encoder's time, and lose levels.
         self._range = ColorRange.JPEG if first.raw.color_range == ColorRange.JPEG else ColorRange.MPEG
-        self._stream.codec_context.color_range = self._range
-        self._stream.time_base = self._stream.codec_context.time_base = TICK
+        codec.color_range = self._range
+        self._stream.time_base = codec.time_base = TICK
         self._container.start_encoding()
         self.header = next(self._splitter.completed())
 
@@ -83,7 +84,7 @@ class Encoder:
         """With a converter of its own, since the frame's belongs to the thread that measures it."""
         raw = av.VideoFrame.from_ndarray(full_picture(frame), "bgr24") if frame.look.rotation else frame.raw
         return self._reformatter.reformat(
-            raw, format=self._stream.pix_fmt, interpolation="POINT", dst_color_range=self._range, threads=1
+            raw, format=self._codec.pix_fmt, interpolation="POINT", dst_color_range=self._range, threads=1
         )
 
     def _completed(self) -> list[Fragment]:

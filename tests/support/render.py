@@ -205,8 +205,8 @@ def write_video(
             image = np.ascontiguousarray(np.rot90(frame.bgr, -rotation // 90))
             if stream is None:
                 stream = container.add_stream(codec, rate=30, options=options)
-                stream.height, stream.width = image.shape[:2]
-                stream.pix_fmt = pixel_format
+                stream.codec_context.height, stream.codec_context.width = image.shape[:2]
+                stream.codec_context.pix_fmt = pixel_format
                 stream.codec_context.time_base = Fraction(1, 30 if str(path).endswith(".avi") else 6000)
                 if transfer:
                     stream.codec_context.color_trc = transfer

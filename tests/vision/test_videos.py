@@ -146,3 +146,10 @@ def test_inspection_counts_decoded_frames_and_notices_a_variable_rate(tmp_path):
     assert (uneven.width, uneven.height, uneven.frames, uneven.timing.variable_rate) == (160, 96, 100, True)
     even = inspect_source(str(numbered_film(tmp_path / "even.mkv")))
     assert (even.timing.fps, even.timing.variable_rate) == (pytest.approx(30, abs=0.1), False)
+
+
+def test_a_title_in_an_old_encoding_does_not_stop_a_video_opening(tmp_path):
+    path = numbered_film(tmp_path / "titled.mp4", metadata={"title": "Zo?'s final"})
+    assert path.read_bytes().count(b"Zo?") == 1
+    path.write_bytes(path.read_bytes().replace(b"Zo?", "Zoë".encode("latin-1")))
+    assert number_on(open_video(path).frame_at(1)) == 30
