@@ -199,11 +199,11 @@ class Loop(Feed):
             self._zero = self.count - round(t * RATE_HZ)
 
     def _run(self, video, fast):
-        began = time.monotonic()
+        began, room = time.monotonic(), 2 if fast else WAITING_FRAMES
         for frame in itertools.chain.from_iterable(video.frames() for _ in itertools.count()):
             time.sleep(0 if fast else max(0, began + self.count / RATE_HZ - time.monotonic()))
             with self._changed:
-                self._changed.wait_for(lambda: self._closed.is_set() or self.backlog < WAITING_FRAMES)
+                self._changed.wait_for(lambda: self._closed.is_set() or self.backlog < room)
                 if self._closed.is_set():
                     return
                 self.count += 1

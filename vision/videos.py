@@ -96,7 +96,7 @@ class Video:
     def _read(self, near: int) -> Frames:
         with self._open() as container:
             stream = container.streams.video[0]
-            stream.thread_type = "AUTO"
+            stream.codec_context.thread_type = "AUTO"
             if near:
                 try:
                     container.seek(self._stamps[near] or 0, stream=stream)

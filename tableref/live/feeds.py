@@ -12,8 +12,8 @@ from vision.decoded import DecodedFrame
 from vision.frame import SourceError
 from vision.videos import Video
 
-WAITING_FRAMES = 36
-"""Rides out a long measurement. At 1080p these hold about 150 MB."""
+WAITING_FRAMES = 24
+"""Rides out a long measurement. At 1080p these hold about 100 MB."""
 RETRY_SECONDS = 1.0
 STALLED_SECONDS = 1.0
 BEHIND_SECONDS = 0.5
@@ -76,6 +76,7 @@ class Feed:
         with self._changed:
             self._origin = time.monotonic() - t
             self._waiting.clear()
+            self._changed.notify_all()
 
     def take(self, timeout_s: float) -> DecodedFrame | None:
         """The oldest frame that has not been analysed."""
@@ -92,6 +93,7 @@ class Feed:
         """The first look at a table is slow, and comes before play: the frames that it held up are not missed."""
         with self._changed:
             self._waiting.clear()
+            self._changed.notify_all()
             self.dropped, self._behind_at = 0, -math.inf
 
     def close(self) -> None:

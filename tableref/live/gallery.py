@@ -9,8 +9,8 @@ from calibration.arrays import Image
 from calibration.errors import InputError
 from calibration.files import write_whole
 from tableref.evidence import encode_jpeg
-from tableref.live.priority import give_way
 from tableref.live.reel import NoRoomError, check_room
+from tableref.live.thrift import give_way
 
 HELD_PICTURES = 12
 """The latest stay in memory too, for a warm-up and for a full disk."""

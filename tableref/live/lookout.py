@@ -18,6 +18,7 @@ from tableref.games.eyes import Eyes, Pointer
 from tableref.live.feeds import Feed, Signal
 from tableref.live.preview import full_picture
 from tableref.live.recorder import Recorder
+from tableref.live.thrift import give_back_memory
 from tableref.match.match import Match
 from tableref.pipeline import Pipeline, Seen
 from tableref.shapes import Exhibit, Shape
@@ -27,6 +28,7 @@ from vision.observation import Activity, Piece
 IDLE_SECONDS = 0.1
 REDRAW_SECONDS = 0.1
 RECOVER_SECONDS = 2.0
+TIDY_SECONDS = 10.0
 BLINDNESS_SECONDS = 1.0
 BOARD_LOST = "the board cannot be made out, so clear it or, if the camera has moved, see Menu, Set up"
 VERSIONS = itertools.count(1)
@@ -62,6 +64,7 @@ class Lookout:
         self._closed = threading.Event()
         self._drawn: tuple[Sequence[Piece], Camera | None] | None = None
         self._drawn_t = 0.0
+        self._tidied_t = 0.0
         self._thread = threading.Thread(target=self._run, name="lookout", daemon=True)
         self._thread.start()
 
@@ -112,6 +115,9 @@ class Lookout:
             self._feed.catch_up()
         if frame.t // BLINDNESS_SECONDS != self.analysed_t // BLINDNESS_SECONDS:
             self.blind = blindness(frame.small) or (BOARD_LOST if pipeline.eyes.tracker.board_lost else None)
+        if self.activity is not Activity.MOVING and abs(frame.t - self._tidied_t) > TIDY_SECONDS:
+            self._tidied_t = frame.t
+            give_back_memory()
         self.analysed_t, self.problem = frame.t, ""
 
     def _hand_on(self, sights: Sequence[Seen], eyes: Eyes[Any], frame: DecodedFrame) -> None:

@@ -10,8 +10,8 @@ import av
 
 from tableref.live.encoder import Encoder, decode
 from tableref.live.fragments import Fragment, OtherFormatError, holds_frames
-from tableref.live.priority import give_way
 from tableref.live.reel import Reel
+from tableref.live.thrift import give_way
 from vision.decoded import DecodedFrame
 from vision.frame import Frame
 from vision.motion import Stillness

@@ -72,6 +72,10 @@ def test_a_ruling_states_its_sources_and_is_the_same_each_time(tableref, one_sli
     assert "http" not in page.replace("http-equiv", "").partition("base64")[0]
     with av.open(str(tmp_path / "once" / "slide-frame-90-ruling.mp4")) as clip:
         stream = clip.streams.video[0]
-        assert (stream.codec_context.name, stream.format.name, stream.width) == ("h264", "yuv420p", 1280)
+        assert (stream.codec_context.name, stream.codec_context.pix_fmt, stream.codec_context.width) == (
+            "h264",
+            "yuv420p",
+            1280,
+        )
     data = once["slide-frame-90-ruling.mp4"]
     assert data.index(b"moov") < data.index(b"mdat")
