@@ -25,7 +25,7 @@ ON_EVERY_CORE = ("--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal")
 ONE_THREAD_EACH = {"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 
 
-def install(extras: str) -> None:
+def install(extras: str, *flags: str) -> None:
     """Install the project with these extras, unless that was done since pyproject.toml last changed."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     stamp = ENVIRONMENT / f"installed-{extras}"
@@ -34,8 +34,8 @@ def install(extras: str) -> None:
     print("Installing tableref's libraries into .venv; this takes a minute, once.", file=sys.stderr)
     if not PYTHON.exists() or subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode:
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f".[{extras}]"]
-    if subprocess.run(pip, cwd=ROOT, stdout=sys.stderr).returncode:
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *flags]
+    if subprocess.run([*pip, "-e", f".[{extras}]"], cwd=ROOT, stdout=sys.stderr).returncode:
         sys.exit("The libraries could not be installed: see pip's message above.")
     stamp.write_text(wanted)
 
@@ -53,12 +53,14 @@ def run(command: list[str], folder: "Path | None" = None) -> int:
 def main(words: list[str]) -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("tableref needs Python 3.11 or newer.")
+    if words[:1] == ["test"] or words == ["lint"]:
+        # Compiling only the modules that are used, when they are, saves a minute.
+        install("test,lint", "--no-compile")
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if words[:1] == ["test"]:
-        install("test")
         os.environ |= ONE_THREAD_EACH
         return run([str(PYTHON), "-m", "pytest", *ON_EVERY_CORE, *words[1:]], ROOT)
     if words == ["lint"]:
-        install("test,lint")
         return max(run([str(PROGRAMS / name), *rest], ROOT) for name, *rest in LINTERS)
     install("heic")
     return run([str(PYTHON), "-m", "tableref", *words])

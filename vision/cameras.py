@@ -14,7 +14,7 @@ from av.container import InputContainer
 
 from vision.decoded import DecodedFrame
 from vision.frame import MAX_PIXELS, SourceError
-from vision.videos import ANY_TAGS
+from vision.videos import open_input
 
 DRIVER = {"darwin": "avfoundation", "win32": "dshow"}.get(sys.platform, "v4l2")
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "srt", "tcp", "udp")
@@ -188,7 +188,7 @@ class Stamper:
 def _open(device: Device) -> InputContainer:
     for address, driver, options in _attempts(device):
         try:
-            return av.open(address, "r", driver, options, timeout=(OPEN_SECONDS, STALL_SECONDS), **ANY_TAGS)
+            return open_input(address, format=driver, options=options, timeout=(OPEN_SECONDS, STALL_SECONDS))
         except av.FFmpegError as error:
             failure = error
     raise SourceError(f"{device.name}: {_cause(failure)}") from failure

@@ -14,8 +14,6 @@ from av.container import InputContainer
 from vision.decoded import DecodedFrame, Look
 from vision.frame import MAX_PIXELS, SourceError, check_size
 
-ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
-"""PyAV 18, the last for Python 3.11, must be told to accept tags that are not UTF-8. Later ones have no such option."""
 SAFE_INPUT = {
     "protocol_whitelist": "file",
     "format_whitelist": "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,dv,mxf,gif,h264,hevc,ivf,yuv4mpegpipe",
@@ -167,7 +165,7 @@ class Video:
 
     def _open(self) -> InputContainer:
         try:
-            container = av.open(f"file:{self.path}", "r", container_options=SAFE_INPUT, **ANY_TAGS)
+            container = open_input(f"file:{self.path}", container_options=SAFE_INPUT)
         except av.FFmpegError as error:
             raise SourceError(f"{self.path}: {self._why_unreadable(error)}") from None
         try:
@@ -186,6 +184,14 @@ class Video:
         with self.path.open("rb") as file:
             is_mp4 = file.read(8)[4:] == b"ftyp"
         return "the video is truncated or damaged: its index is missing" if is_mp4 else "not a picture or a video"
+
+
+def open_input(address: str, **how: Any) -> InputContainer:
+    """PyAV 18, the last for Python 3.11, must be told to accept tags that are not UTF-8. Later ones cannot be."""
+    if av.__version__.startswith("18."):
+        how["metadata_errors"] = "replace"
+    container: InputContainer = av.open(address, "r", **how)
+    return container
 
 
 def _tagged_slowdown(container: InputContainer, stamped_hz: float) -> float:
