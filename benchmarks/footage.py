@@ -51,9 +51,9 @@ class Footage:
 
     def _scenes(self, pattern):
         truths = {path: json.loads(path.read_text("utf-8")) for path in sorted(self.root.glob(pattern))}
-        return [Scene(path, truth, self._board(truth["board"])) for path, truth in truths.items()]
+        return [Scene(path, truth, self.board(truth["board"])) for path, truth in truths.items()]
 
-    def _board(self, name):
+    def board(self, name):
         """The `-a` boards are the built-in ones."""
         folder = next((root / name for root in (self.root, FIXTURES) if (root / name / "board.toml").exists()), None)
         return str(folder) if folder else Path(name).name.removesuffix("-a")

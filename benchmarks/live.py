@@ -22,6 +22,7 @@ import httpx
 import numpy as np
 import psutil
 
+from benchmarks.footage import Footage
 from tableref.analysis.recording import Plan, referee_recording
 from tableref.games import GAMES
 from tableref.live.feeds import WAITING_FRAMES, Feed
@@ -55,8 +56,7 @@ def recording(name):
         return demo(name)
     path = Path(name).resolve()
     about = json.loads(path.with_suffix(".json").read_text("utf-8"))
-    board = path.parents[1] / about.get("board", about["game"])
-    return path, about | ({"board": str(board)} if board.is_dir() else {})
+    return path, about | {"board": Footage(path.parents[1]).board(about.get("board") or about["game"])}
 
 
 def at_1080p30(path):
@@ -249,7 +249,7 @@ def main():
     parser.add_argument("--fast", action="store_true", help="memory: as fast as the frames can be analysed")
     given = parser.parse_args()
     path, about = recording(given.recording)
-    about["board"] = given.board or about.get("board") or about["game"]
+    about["board"] = given.board or about["board"]
     with tempfile.TemporaryDirectory() as folder:
         if given.measure == "latency":
             return latency(path, about, Path(folder), given.loops, given.browser)

@@ -8,6 +8,7 @@ from pathlib import Path
 import av
 
 from calibration.errors import InputError
+from calibration.files import replacing
 from vision.frame import Frame
 
 TIME_BASE = Fraction(1, 90_000)
@@ -22,10 +23,8 @@ def write_film(path: Path, frames: Iterable[Frame], quality: int = 23) -> None:
     if (first := next(frames, None)) is None:
         raise InputError(f"{path}: there is no frame to write")
     width, height = (side - side % 2 for side in first.size)
-    partial = path.with_name(f".{path.name}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with av.open(f"file:{partial}", "w", "mp4", {"movflags": "faststart"}) as container:
+        with replacing(path) as partial, av.open(f"file:{partial}", "w", "mp4", {"movflags": "faststart"}) as container:
             stream = container.add_stream("libx264", NOMINAL_RATE_HZ, {"preset": "veryfast", "crf": str(quality)})
             assert isinstance(stream, av.VideoStream)
             codec = stream.codec_context
@@ -36,8 +35,5 @@ def write_film(path: Path, frames: Iterable[Frame], quality: int = 23) -> None:
                 raw.pts, raw.time_base = round((frame.t - first.t) / TIME_BASE), TIME_BASE
                 container.mux(stream.encode(raw))
             container.mux(stream.encode(None))
-        partial.replace(path)
     except (OSError, av.FFmpegError) as error:
         raise InputError(f"{path}: cannot write the video: {error.strerror}") from None
-    finally:
-        partial.unlink(missing_ok=True)

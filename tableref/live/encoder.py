@@ -52,8 +52,7 @@ class Encoder:
         codec.pix_fmt = "yuv444p" if any(side % 2 for side in self._size) else "yuv420p"
         codec.colorspace = first.raw.colorspace
         # Squeezing a webcam's full range would take a sixth of the encoder's time, and lose levels.
-        self._range = ColorRange.JPEG if first.raw.color_range == ColorRange.JPEG else ColorRange.MPEG
-        codec.color_range = self._range
+        codec.color_range = ColorRange.JPEG if first.raw.color_range == ColorRange.JPEG else ColorRange.MPEG
         self._stream.time_base = codec.time_base = TICK
         self._container.start_encoding()
         self.header = next(self._splitter.completed())
@@ -84,7 +83,7 @@ class Encoder:
         """With a converter of its own, since the frame's belongs to the thread that measures it."""
         raw = av.VideoFrame.from_ndarray(full_picture(frame), "bgr24") if frame.look.rotation else frame.raw
         return self._reformatter.reformat(
-            raw, format=self._codec.pix_fmt, interpolation="POINT", dst_color_range=self._range, threads=1
+            raw, format=self._codec.pix_fmt, interpolation="POINT", dst_color_range=self._codec.color_range, threads=1
         )
 
     def _completed(self) -> list[Fragment]:

@@ -177,7 +177,6 @@ class VideoFeed(Feed):
             super().play_from(t)
             self._t, self._signal = t, Signal.LIVE
             self._run_number += 1
-            self._changed.notify_all()
         threading.Thread(target=self._play, args=(t, self._run_number), name="video", daemon=True).start()
 
     def take(self, timeout_s: float) -> DecodedFrame | None:
