@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.baseline import Baseline
 from benchmarks.running import print_row, print_table, tableref
 from calibration.table_files import load_table
-from tableref.games import GAMES
+from tableref.games.registry import GAMES
 
 REACH_MM = 6
 LOOSE_REACH_MM = 25

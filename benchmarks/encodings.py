@@ -5,9 +5,9 @@ from itertools import takewhile
 
 from benchmarks.accuracy import count_events
 from benchmarks.running import print_row, print_table
-from tableref.games import GAMES
+from tableref.games.registry import GAMES
 from tests.support.recordings import ENCODINGS
-from vision.videos import Video
+from vision.sources.videos import Video
 
 FIRST_SECONDS = 10
 SETTLED_S = 1.0

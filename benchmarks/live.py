@@ -24,16 +24,16 @@ import psutil
 
 from benchmarks.footage import Footage
 from tableref.analysis.recording import Plan, referee_recording
-from tableref.games import GAMES
+from tableref.games.registry import GAMES
 from tableref.live.feeds import WAITING_FRAMES, Feed
-from tableref.live.launch import Wishes, board_changes, take_up
-from tableref.tables import Setup
+from tableref.setup.tables import Setup
+from tableref.web.live.launch import WatchOptions, board_changes, take_up
 from tests.support.live import demo, eventually, served, watching
 from tests.support.render import write_video
 from tests.support.streams import MjpegCamera, jpeg
-from vision.frame import Frame
-from vision.mini_football.switch import SETTLE_S
-from vision.videos import Video
+from vision.mini_football.motor import SETTLE_S
+from vision.sources.frame import Frame
+from vision.sources.videos import Video
 
 SIZE_PX = (1920, 1080)
 RATE_HZ = 30
@@ -131,8 +131,8 @@ def rests(path, about):
     if "events" in about:
         return "the recording's truth", [event["t"] for event in about["events"]]
     plan = Plan(Setup(about["board"], None, about.get("camera_height")), about["options"], about["settings"])
-    story = referee_recording(path, plan).matches[0].story
-    called = (entry.body for entry in story.observations if story.ledger.group(entry.id)[1:])
+    history = referee_recording(path, plan).matches[0].history
+    called = (entry.body for entry in history.observations if history.ledger.group(entry.id)[1:])
     return "analyze", [seen["t"] - (SETTLE_S if seen["kind"] == "play" else 0) for seen in called]
 
 
@@ -221,15 +221,15 @@ def memory(path, about, folder, minutes, fast):
     choices = board_changes(setup) | {"options": about.get("options", {}), "settings": game_settings(path, about)}
     eventually(lambda: feed.latest)
     samples, began = [], time.monotonic()
-    with served(folder / "table", feed, camera=feed.name, **choices) as (evening, client):
-        take_up(evening, Wishes(setup=setup, start=True), warn=print)
+    with served(folder / "table", feed, camera=feed.name, **choices) as (live_table, client):
+        take_up(live_table, WatchOptions(setup=setup, start=True), warn=print)
         screen = Screen(client)
         while feed.count < minutes * 60 * RATE_HZ:
             time.sleep(0.2)
             samples.append((feed.count / RATE_HZ / 60, psutil.Process().memory_info().rss / 1e6))
-            if evening.sitting.over:
-                evening.start()
-        games = len(evening.archive.ids())
+            if live_table.live_game.over:
+                live_table.start()
+        games = len(live_table.archive.ids())
     took = (time.monotonic() - began) / 60
     print(f"{minutes:g} minutes of video in {took:.1f}: {games} games, {len(screen.heard)} observations")
     at, megabytes = np.transpose(samples)
@@ -241,7 +241,7 @@ def memory(path, about, folder, minutes, fast):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=("latency", "memory"))
-    parser.add_argument("recording", nargs="?", default=GAMES[0])
+    parser.add_argument("recording", nargs="?", default=next(iter(GAMES)))
     parser.add_argument("--board", help="in place of the one that the .json names")
     parser.add_argument("--loops", type=int, default=5, help="latency: how often the recording is played")
     parser.add_argument("--browser", action="store_true", help="latency: to the redraw in Chromium on this machine")

@@ -11,13 +11,13 @@ import httpx
 
 from benchmarks.accuracy import EVENTS
 from benchmarks.running import print_row, print_table, tableref
-from tableref.games import GAMES
+from tableref.games.registry import GAMES
 from tableref.review.opening import open_log
 from tableref.web.review.desk import Desk, desk_section
 from tableref.web.server import Server
 from tests.support.render import write_video
-from vision.frame import Frame
-from vision.videos import Video
+from vision.sources.frame import Frame
+from vision.sources.videos import Video
 
 HOUR_S = 3600
 CALLS_OPENED = 30

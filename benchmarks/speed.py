@@ -7,11 +7,11 @@ from statistics import median
 
 from benchmarks.baseline import Baseline
 from benchmarks.running import print_row, print_table, python, tableref
-from tableref.games import GAMES
+from tableref.games.registry import GAMES
 from tableref.moments import find_table
-from tableref.tables import Setup
+from tableref.setup.tables import Setup
 from tests.support.games import random_game
-from vision.videos import Video
+from vision.sources.videos import Video
 
 REPEATS = 5
 READ_ONLY = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
-from calibration.boards import Board
-from calibration.doubt import CLOSE_SIGMAS
-from calibration.fitting import TAPE_SIGMA, surface_grid
-from calibration.patches import grey_of
+from calibration.boards.models import Board
+from calibration.camera.fitting import TAPE_SIGMA, surface_grid
+from calibration.locate.patches import grey_of
 from calibration.table import Table
 from calibration.topdown import TopDown
+from common.arrays import Floats, Image
+from common.doubt import CLOSE_SIGMAS
 
 BLACK_LEVEL, FLAT_LEVELS = 28, 10
 """No board can be made out if hardly a pixel is brighter than the first, or if all lie within the second."""

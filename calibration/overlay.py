@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from calibration.arrays import Image
-from calibration.boards import Board
-from calibration.patches import grey_of
+from calibration.boards.models import Board
+from calibration.locate.patches import grey_of
 from calibration.table import Table
+from common.arrays import Image
 
 TRACE = (255, 0, 255)
 """Magenta, which no table is painted."""

@@ -8,12 +8,12 @@ from typing import Generic
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration import adjustment
-from calibration.arrays import Floats
-from calibration.board_files import B_co, Design
-from calibration.camera import Camera
-from calibration.errors import CalibrationError
-from calibration.fitting import Fit, Height, with_height
+from calibration.boards.files import B_co, Design
+from calibration.camera import adjustment
+from calibration.camera.fitting import Fit, Height, with_height
+from calibration.camera.model import Camera
+from common.arrays import Floats
+from common.errors import CalibrationError
 
 SURFACE_SIGMA_MM = 0.05
 """What no fit can show: paint is not quite where its picture has it, and no board is quite flat."""

@@ -9,15 +9,15 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field, ValidationError
 
-from calibration.adjustment import COUNT
-from calibration.board_files import Design, playable, read_board
-from calibration.board_pictures import checked_picture
-from calibration.boards import Board, Part
-from calibration.camera import Camera
-from calibration.errors import BoardError
-from calibration.files import write_whole
+from calibration.boards.files import Design, playable, read_board
+from calibration.boards.models import Board, Part
+from calibration.boards.pictures import checked_picture
+from calibration.boards.typed_files import Keys, complaints, parse_json, read_text, tidy
+from calibration.camera.adjustment import COUNT
+from calibration.camera.model import Camera
 from calibration.table import Table
-from calibration.typed_files import Keys, complaints, parse_json, read_text, tidy
+from common.errors import BoardError
+from common.files import write_whole
 
 FORMAT = 1
 MAX_TABLE_BYTES = 30_000_000

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.arrays import Floats, Image
-from calibration.camera import Camera
+from calibration.camera.model import Camera
+from common.arrays import Floats, Image
 
 GRID_STEP_PX = 8
 """The lens is smooth, so only every eighth pixel is projected and the rest are interpolated."""

@@ -1,6 +1,6 @@
 """A computer-vision referee for tabletop games. The names here are its Python API; every other module is internal."""
 
-from calibration.errors import InputError
+from common.errors import InputError
 from rules.engine import RuleError
 from tableref.api import GameRecord, analyze, calibrate, call, replay
 from tableref.version import VERSION as __version__

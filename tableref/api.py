@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from rules.engine import Json
-from tableref.games.options import check_settings
+from tableref.games.registry import check_settings
+from tableref.match.history import GameHistory
 from tableref.match.match import Match
-from tableref.match.story import Story
-from tableref.play_by_play import play_by_play
-from tableref.tables import Setup
+from tableref.match.play_by_play import play_by_play
+from tableref.setup.tables import Setup
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class GameRecord:
 def replay(log: str | Path) -> GameRecord:
     """Run a log through its rules. This loads no vision library."""
     match = Match.read(Path(log))
-    return _record(match.story, match.warnings)
+    return _record(match.history, match.warnings)
 
 
 def calibrate(source: str | Path, board: str | Path, output: str | Path, *, camera_height: float | None = None) -> Path:
@@ -79,7 +79,7 @@ def analyze(
     if log:
         save_logs(analysis, Path(log))
     warnings = (*analysis.warnings, *([str(analysis.broke_off)] if analysis.broke_off else []))
-    return [_record(match.story, warnings) for match in analysis.matches]
+    return [_record(match.history, warnings) for match in analysis.matches]
 
 
 def _setup(
@@ -90,8 +90,8 @@ def _setup(
     return setup
 
 
-def _record(story: Story, warnings: tuple[str, ...]) -> GameRecord:
-    events = tuple(call.event for call in story.calls)
-    questions = tuple(entry.body for entry in story.questions)
-    state = story.game.engine.view(story.state)
-    return GameRecord(story.game.name, state, events, questions, tuple(play_by_play(story)), warnings)
+def _record(history: GameHistory, warnings: tuple[str, ...]) -> GameRecord:
+    events = tuple(call.event for call in history.calls)
+    questions = tuple(entry.body for entry in history.questions)
+    state = history.game.engine.view(history.state)
+    return GameRecord(history.game.name, state, events, questions, tuple(play_by_play(history)), warnings)

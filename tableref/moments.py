@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from calibration.advice import blindness
-from calibration.arrays import Image
-from calibration.camera import Camera
-from calibration.errors import CalibrationError, InputError
+from calibration.camera.model import Camera
+from common.arrays import Image
+from common.errors import CalibrationError, InputError
 from rules.engine import Json
-from tableref.evidence import draw_evidence
-from tableref.games.eyes import Sighting, load_eyes
-from tableref.tables import Setup
-from vision.frame import Frame
-from vision.rests import frames_around, last_rests, same_rest
-from vision.sources import early_frames, names_camera, open_source, snapshot
-from vision.videos import Video
+from tableref.evidence.stills import draw_evidence
+from tableref.games.registry import load_vision
+from tableref.games.vision import Sighting
+from tableref.setup.tables import Setup
+from vision.scene.rests import frames_around, last_rests, same_rest
+from vision.sources.frame import Frame
+from vision.sources.opening import early_frames, names_camera, open_source, snapshot
+from vision.sources.videos import Video
 
 if TYPE_CHECKING:
     from calibration.table import Table
@@ -103,7 +104,7 @@ def rule_on_frames(
     If the camera was knocked since the table was made, that is corrected.
     """
     if table:
-        from vision.mount import Mount
+        from vision.stabilise.mount import Mount
 
         mount = Mount(table)
         mount.refit(frames[0])
@@ -111,12 +112,12 @@ def rule_on_frames(
         if mount.lost:
             cause = blindness(frames[0].grey) or "it is hidden, or this is another table"
             raise CalibrationError(f"{source}: {table.design.name}: this board is not in the picture: {cause}")
-    eyes = load_eyes(game, table, settings)
-    sighting = eyes.look(frames[:1])
+    game_vision = load_vision(game, table, settings)
+    sighting = game_vision.look(frames[:1])
     pooled = same_rest(frames, (piece.px for piece in sighting.pieces)) if sighting.pieces else frames[:1]
     if len(pooled) > 1:
-        sighting = eyes.look(pooled)
-    return Moment(source, pooled, table, eyes.tracker.camera, sighting, video)
+        sighting = game_vision.look(pooled)
+    return Moment(source, pooled, table, game_vision.tracker.camera, sighting, video)
 
 
 def _candidate_frames(

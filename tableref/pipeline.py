@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
-from calibration.camera import Camera
+from calibration.camera.model import Camera
 from rules.engine import Json
-from tableref.games.eyes import Eyes, load_eyes
+from tableref.games.registry import load_vision
+from tableref.games.vision import GameVision
 from tableref.match.header import Header
 from tableref.match.ledger import Entry
 from tableref.match.lines import LogError
-from vision.frame import Frame
 from vision.observation import Observation
-from vision.steady import Steadier
+from vision.sources.frame import Frame
+from vision.stabilise.handheld import Stabiliser
 
 if TYPE_CHECKING:
     from calibration.table import Table
@@ -32,27 +33,27 @@ class Pipeline:
         """With a `reference`, a video that turns out to be hand-held is laid onto that frame."""
         self.table = table
         self._reference = reference
-        self._steadier = Steadier(reference, table) if reference else None
-        self.eyes: Eyes[Any] = load_eyes(game, table, settings)
-        self.first_camera = self.eyes.tracker.camera
+        self._stabiliser = Stabiliser(reference, table) if reference else None
+        self.game_vision: GameVision[Any] = load_vision(game, table, settings)
+        self.first_camera = self.game_vision.tracker.camera
         self._briefed: object = None
 
     def feed(self, frame: Frame, state: Any) -> list[Seen]:
         """`state` is the game's latest: some trackers need to know which play is due."""
         if state is not self._briefed:
             self._briefed = state
-            self.eyes.brief(state)
-        return self._noted(self.eyes.tracker.feed(self._steadier(frame) if self._steadier else frame))
+            self.game_vision.brief(state)
+        return self._noted(self.game_vision.tracker.feed(self._stabiliser(frame) if self._stabiliser else frame))
 
     def finish(self) -> list[Seen]:
-        return self._noted(self.eyes.tracker.finish())
+        return self._noted(self.game_vision.tracker.finish())
 
     def _noted(self, observations: Sequence[Observation]) -> list[Seen]:
         if not observations:
             return []
-        camera = self.eyes.tracker.camera
+        camera = self.game_vision.tracker.camera
         extra: Json = {"camera": asdict(camera)} if camera and self.table and camera != self.table.camera else {}
-        if self._reference and self._steadier and self._steadier.hand_held:
+        if self._reference and self._stabiliser and self._stabiliser.hand_held:
             extra["steadied_to"] = self._reference.t
         return [Seen(observation, extra) for observation in observations]
 

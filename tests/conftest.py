@@ -8,8 +8,8 @@ from tableref.cli import run
 from tableref.cli.demo import DEMOS
 from tests.support.recordings import DEMO_TABLE
 from tests.support.render import write_video
-from vision.frame import Frame
-from vision.sources import open_video
+from vision.sources.frame import Frame
+from vision.sources.opening import open_video
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import pytest
 from tableref.cli import COMMANDS
 from tableref.cli.demo import DEMOS
 from tests.support.render import write_video
-from vision.sources import open_video
+from vision.sources.opening import open_video
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

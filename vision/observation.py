@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
-Point = tuple[float, float]
+from common.shapes import Point
 
 
 class Activity(StrEnum):

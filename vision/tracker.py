@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from calibration.camera import Camera
-from vision.frame import Frame
+from calibration.camera.model import Camera
 from vision.observation import Activity, Observation, Piece
+from vision.sources.frame import Frame
 
 
 class Tracker(Protocol):

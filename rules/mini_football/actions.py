@@ -69,7 +69,7 @@ def play(game: MiniFootball, event: Fields) -> Ruling:
         return _act(game, outcome, uses_play=True)
     points = CONVERSION_POINTS if kept_throughout and outcome.result is Result.TOUCHDOWN else 0
     verdict = f"The two-point try is {'good' if points else 'no good'}."
-    return _act(game, Outcome(Result.TRY, game.team, points=points, story=(outcome.story[0], verdict)))
+    return _act(game, Outcome(Result.TRY, game.team, points=points, history=(outcome.history[0], verdict)))
 
 
 def punt(game: MiniFootball, event: Fields) -> Ruling:
@@ -119,8 +119,8 @@ def _read_play(game: MiniFootball, event: Fields) -> tuple[Outcome, bool]:
     run_back = read_return(event, game.defence)
     if end == "interception":
         spot = event.number("spot")
-        story = f"{game.defence.title()} intercepts {place(game.team, spot)}."
-        return lose_ball(game.team, spot, run_back).after(story), False
+        history = f"{game.defence.title()} intercepts {place(game.team, spot)}."
+        return lose_ball(game.team, spot, run_back).after(history), False
     carry = read_carry(event, game.team, PLAY_ENDS[kind])
     if not carry.lost:
         refuse_return(event, "a ball that the offence keeps")
@@ -158,7 +158,7 @@ def _act(game: MiniFootball, outcome: Outcome, *, uses_play: bool = False) -> Ru
     game = _count(game, uses_play=uses_play)
     if game.flag is not None:
         return _hold(game, outcome, game.team, "decline")
-    return Step(game, outcome.story).then(lambda game: apply_outcome(game, outcome)).then(check_time)
+    return Step(game, outcome.history).then(lambda game: apply_outcome(game, outcome)).then(check_time)
 
 
 def _count(game: MiniFootball, *, uses_play: bool = False) -> MiniFootball:
@@ -170,5 +170,5 @@ def _count(game: MiniFootball, *, uses_play: bool = False) -> MiniFootball:
 
 
 def _hold(game: MiniFootball, outcome: Outcome, chooser: str, other_choice: str) -> Ruling:
-    held = Step(replace(game, decision=Decision(game.phase, outcome)), outcome.story)
+    held = Step(replace(game, decision=Decision(game.phase, outcome)), outcome.history)
     return held.then(lambda game: offer(game, Phase.DECISION, chooser, "accept", other_choice))

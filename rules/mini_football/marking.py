@@ -43,10 +43,10 @@ class Outcome:
     spot: int = 0
     points: int = 0
     """Of a try."""
-    story: tuple[str, ...] = ()
+    history: tuple[str, ...] = ()
 
     def after(self, sentence: str) -> "Outcome":
-        return replace(self, story=(sentence, *self.story))
+        return replace(self, history=(sentence, *self.history))
 
 
 @dataclass(frozen=True)
@@ -90,10 +90,10 @@ def carried(carry: Carry, carrier: str, run_back: Carry | None = None) -> Outcom
         return lose_ball(carry.team, carry.spot, run_back).after(recovered)
     if carry.spot >= GOAL_LINE:
         return Outcome(Result.TOUCHDOWN, carry.team).after(f"{carry.team.title()}'s {carrier} reaches the end zone.")
-    story = f"{_ending(carry, carrier)}{', and keeps the ball' if carry.end == 'fumble' else ''}."
+    history = f"{_ending(carry, carrier)}{', and keeps the ball' if carry.end == 'fumble' else ''}."
     if carry.spot <= 0:
-        return Outcome(Result.SAFETY, carry.team).after(story)
-    return Outcome(Result.MARKED, carry.team, mark(carry.spot)).after(story)
+        return Outcome(Result.SAFETY, carry.team).after(history)
+    return Outcome(Result.MARKED, carry.team, mark(carry.spot)).after(history)
 
 
 def lose_ball(team: str, spot: Fraction, run_back: Carry | None = None) -> Outcome:
@@ -120,7 +120,7 @@ def place(team: str, spot: Fraction) -> str:
 def _returned(run_back: Carry, *, from_end_zone: bool) -> Outcome:
     outcome = carried(run_back, "returner")
     if outcome.result is Result.SAFETY and from_end_zone:
-        return touchback(run_back.team).after(outcome.story[0])
+        return touchback(run_back.team).after(outcome.history[0])
     return replace(outcome, result=Result.FIRST_DOWN) if outcome.result is Result.MARKED else outcome
 
 

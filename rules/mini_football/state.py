@@ -153,5 +153,5 @@ def line_up(game: MiniFootball, phase: Phase, team: str, spot: int) -> Ruling:
 
 
 def offer(game: MiniFootball, phase: Phase, chooser: str, *choices: str) -> Ruling:
-    story = f"{chooser.title()} chooses: {', '.join(choices[:-1])} or {choices[-1]}."
-    return because(story, replace(game, phase=phase, chooser=chooser, choices=choices))
+    history = f"{chooser.title()} chooses: {', '.join(choices[:-1])} or {choices[-1]}."
+    return because(history, replace(game, phase=phase, chooser=chooser, choices=choices))

@@ -27,8 +27,8 @@ def nominate(game: PocketAfl, event: Fields) -> Ruling:
     require(game.nominated is None, "a face is already nominated for this shot")
     require(game.skillz >= NOMINATION_COST, f"nominating a face costs {NOMINATION_COST} Skillz points")
     require(game.face(number).effect is not Effect.GOAL, f"a {number} is a goal already")
-    story = f"{game.team.title()} spends {NOMINATION_COST} Skillz points: a {number} is a goal on this shot."
-    return because(story, replace(game, skillz=game.skillz - NOMINATION_COST, nominated=number, before_roll=None))
+    history = f"{game.team.title()} spends {NOMINATION_COST} Skillz points: a {number} is a goal on this shot."
+    return because(history, replace(game, skillz=game.skillz - NOMINATION_COST, nominated=number, before_roll=None))
 
 
 def _require_skillz(game: PocketAfl) -> None:

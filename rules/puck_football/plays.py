@@ -59,8 +59,8 @@ def _run_or_pass(game: PuckFootball, reading: Reading) -> Ruling:
         return _change_hands(game, game.series.spot, "Fumble!" if reading.result is Result.FUMBLE else "Intercepted!")
     if reading.result is Result.PENALTY:
         return _penalty(game, reading)
-    yards, story = _yards_gained(game, reading)
-    return because(story, game).then(lambda game: gain(game, yards))
+    yards, history = _yards_gained(game, reading)
+    return because(history, game).then(lambda game: gain(game, yards))
 
 
 def _yards_gained(game: PuckFootball, reading: Reading) -> tuple[int, str]:
@@ -79,9 +79,9 @@ def _penalty(game: PuckFootball, reading: Reading) -> Ruling:
     offender = game.slider if reading.yards <= 0 else game.defence
     in_full = spot == game.series.spot + reading.yards
     cost = yards_in_words(abs(reading.yards)) if in_full else "half the distance to the goal"
-    story = f"Penalty on {offender.title()}: {cost}{' and the down' if reading.loss_of_down else ''}."
+    history = f"Penalty on {offender.title()}: {cost}{' and the down' if reading.loss_of_down else ''}."
     flagged = replace(game, declinable=(game.slider, game.series) if reading.yards < 0 else None)
-    return because(story, flagged).then(lambda game: _move(game, spot, uses_down=reading.loss_of_down))
+    return because(history, flagged).then(lambda game: _move(game, spot, uses_down=reading.loss_of_down))
 
 
 def _move(game: PuckFootball, spot: int, *, uses_down: bool) -> Ruling:
@@ -99,16 +99,16 @@ def _touchdown(game: PuckFootball) -> Ruling:
 
 def _safety(game: PuckFootball) -> Ruling:
     scored = _score(game, game.defence, downs.SAFETY_POINTS)
-    story = f"Safety: two points to {game.defence.title()}, and {game.slider.title()} must punt."
-    return because(story, replace(scored, phase=Phase.FREE_KICK, series=first_down(downs.SAFETY_KICK_SPOT)))
+    history = f"Safety: two points to {game.defence.title()}, and {game.slider.title()} must punt."
+    return because(history, replace(scored, phase=Phase.FREE_KICK, series=first_down(downs.SAFETY_KICK_SPOT)))
 
 
 def _punt(game: PuckFootball, reading: Reading) -> Ruling:
     yards = reading.punt if reading.result is Result.RING else SHORTEST_PUNT_YARDS
-    story = f"{game.slider.title()} punts {yards} yards"
+    history = f"{game.slider.title()} punts {yards} yards"
     if game.series.spot + yards >= GOAL_LINE:
-        return _take_over(game, downs.TOUCHBACK_SPOT, f"{story}, for a touchback.")
-    return _change_hands(game, game.series.spot + yards, f"{story}.")
+        return _take_over(game, downs.TOUCHBACK_SPOT, f"{history}, for a touchback.")
+    return _change_hands(game, game.series.spot + yards, f"{history}.")
 
 
 def _field_goal(game: PuckFootball, reading: Reading) -> Ruling:
@@ -143,10 +143,10 @@ def _score(game: PuckFootball, team: str, points: int) -> PuckFootball:
     return replace(game, score=game.score.plus(team, points))
 
 
-def _change_hands(game: PuckFootball, spot: int, story: str) -> Ruling:
-    return _take_over(game, GOAL_LINE - spot, story)
+def _change_hands(game: PuckFootball, spot: int, history: str) -> Ruling:
+    return _take_over(game, GOAL_LINE - spot, history)
 
 
-def _take_over(game: PuckFootball, spot: int, story: str) -> Ruling:
+def _take_over(game: PuckFootball, spot: int, history: str) -> Ruling:
     taken = replace(game, phase=Phase.SCRIMMAGE, slider=game.defence, series=first_down(spot))
-    return Step(taken, (story, f"{taken.slider.title()}'s ball, {taken.situation}."))
+    return Step(taken, (history, f"{taken.slider.title()}'s ball, {taken.situation}."))

@@ -26,7 +26,7 @@ def shot(game: PuckPool, event: Fields) -> Ruling:
         white=game.white - played.sunk.count("white"),
         last_fouls=fouls,
     )
-    step = because(_story(played), after)
+    step = because(_history(played), after)
     if fouls:
         return step.then(lambda game: _penalise(game, played.side)).then(lambda game: _put_back(game, played))
     if COLOURED in played.sunk:
@@ -59,7 +59,7 @@ def pieces_in_words(sunk: Sequence[str]) -> str:
     return " and ".join(pieces) or "nothing"
 
 
-def _story(played: Shot) -> str:
+def _history(played: Shot) -> str:
     rebound = "" if played.on_the_full else " off the frame"
     contact = "touches no puck" if played.first_contact is None else f"hits {played.first_contact} first{rebound}"
     return f"{played.side.title()} {contact}, and sinks {pieces_in_words(played.sunk)}."

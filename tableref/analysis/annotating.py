@@ -7,18 +7,18 @@ from dataclasses import dataclass
 
 import cv2
 
-from calibration.arrays import Image
-from calibration.camera import Camera
+from calibration.camera.model import Camera
+from common.arrays import Image
+from common.shapes import Exhibit, Ink
+from tableref.analysis.exhibits import Exhibits
 from tableref.analysis.recording import Analysis, Progress
-from tableref.drawing import INKS, WHITE, draw_shapes, tag, through
-from tableref.exhibits import Exhibits
+from tableref.evidence.drawing import INKS, WHITE, draw_shapes, tag, through
+from tableref.match.history import Position
 from tableref.match.match import Match
-from tableref.match.story import Position
+from tableref.match.play_by_play import clock_time, score_line
 from tableref.pipeline import logged_camera
-from tableref.play_by_play import clock_time, score_line
-from tableref.shapes import Exhibit, Ink
-from vision.frame import Frame, SourceError
-from vision.steady import Steadier
+from vision.sources.frame import Frame, SourceError
+from vision.stabilise.handheld import Stabiliser
 
 MAX_SIDE_PX = 1920
 SHOWN_S = 2.0
@@ -36,13 +36,13 @@ class _Game:
     """One match, looked up by the recording's time."""
 
     def __init__(self, match: Match) -> None:
-        self.story, self.offset_s = match.story, match.header.video_offset
+        self.history, self.offset_s = match.history, match.header.video_offset
         exhibits = Exhibits(match)
         self.shown = [
             _Shown(entry.body["t"], exhibits.exhibit(entry), logged_camera(entry, exhibits.table))
             for entry in exhibits.called()
         ]
-        self.counted = [call for call in self.story.calls if not call.refused]
+        self.counted = [call for call in self.history.calls if not call.refused]
         self.settled_at = [self._when_seen(call.entry.observation, call.t) for call in self.counted]
 
     def draw(self, image: Image, video_t: float, scale: float) -> None:
@@ -55,16 +55,16 @@ class _Game:
         tag(image, self._scoreboard(t), (image.shape[1] / 2, text_px), WHITE, text_px)
 
     def _scoreboard(self, t: float) -> str:
-        story, at = self.story, self.story.opening
+        history, at = self.history, self.history.opening
         if done := bisect_right(self.settled_at, t):
             at = Position(at.engine, self.counted[done - 1].after, self.counted[done - 1].t)
-        board = story.game.scoreboard(at.at(t).state)
+        board = history.game.scoreboard(at.at(t).state)
         clocks = (clock_time(clock.seconds) for clock in board.clocks[:1])
-        return "  |  ".join([score_line(board, story.header.names), *clocks, board.headline])
+        return "  |  ".join([score_line(board, history.header.names), *clocks, board.headline])
 
     def _when_seen(self, observation: str | None, t: float) -> float:
         """A play's event is timed at its start, but its result should not show before its end."""
-        return max(t, float(self.story.ledger[observation].body["t"])) if observation else t
+        return max(t, float(self.history.ledger[observation].body["t"])) if observation else t
 
 
 def annotated_frames(analysis: Analysis, progress: Progress | None = None) -> Iterator[Frame]:
@@ -83,4 +83,4 @@ def _as_measured(analysis: Analysis) -> Iterator[Frame]:
     """Each frame is laid from the one before, which is far quicker than laying it afresh."""
     video, exhibits = analysis.video, Exhibits(analysis.matches[-1])
     onto = exhibits.reference(video, video.times[-1])
-    return video.frames() if onto is None else map(Steadier(onto, exhibits.table), video.frames())
+    return video.frames() if onto is None else map(Stabiliser(onto, exhibits.table), video.frames())

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from multiprocessing import get_context
 from pathlib import Path
 
-from calibration.errors import InputError
+from common.errors import InputError
 from rules.engine import RuleError
 from tableref.analysis.recording import Plan, referee_recording
 from tableref.analysis.saving import save_logs

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from rules.engine import Json
 from tableref.analysis.splitting import Games
-from tableref.games.referee import load_referee
+from tableref.games.registry import load_referee
 from tableref.match.header import Header
 from tableref.match.match import Match
 from tableref.pipeline import Pipeline
-from tableref.tables import Setup
-from vision.ahead import read_ahead
-from vision.frame import MIN_RATE_HZ, Frame, SourceError
-from vision.sources import early_frames, open_video
-from vision.videos import Video
+from tableref.setup.tables import Setup
+from vision.sources.frame import MIN_RATE_HZ, Frame, SourceError
+from vision.sources.opening import early_frames, open_video
+from vision.sources.read_ahead import read_ahead
+from vision.sources.videos import Video
 
 if TYPE_CHECKING:
     from calibration.table import Table
@@ -57,7 +57,7 @@ def referee_recording(path: Path, plan: Plan, progress: Progress | None = None) 
         pipeline = Pipeline(game, table, plan.settings, reference)
         try:
             for last in frames:
-                for seen in pipeline.feed(last, games.current.story.state):
+                for seen in pipeline.feed(last, games.current.history.state):
                     games.observe(seen)
                 if progress:
                     progress(last.t, video.stated_seconds)
@@ -69,7 +69,7 @@ def referee_recording(path: Path, plan: Plan, progress: Progress | None = None) 
     for match in games.matches:
         _run_clock(match, last.t)
     warnings = [*(table.warnings if table else ()), *_warnings(video, last, games)]
-    if table and pipeline.eyes.tracker.camera != pipeline.first_camera:
+    if table and pipeline.game_vision.tracker.camera != pipeline.first_camera:
         warnings.append("the camera or the table was moved; this is corrected")
     return Analysis(video, games.matches, [f"{path}: {warning}" for warning in warnings], broke_off)
 
@@ -96,8 +96,8 @@ def _header(video: Video, table: "Table[Any] | None", plan: Plan) -> Header:
 
 def _run_clock(match: Match, video_t: float) -> None:
     """If time ran out before the recording did, say so in the log, so that the game has its result."""
-    story, t = match.story, round(video_t - match.header.video_offset, 3)
-    if story.game.scoreboard(story.now.at(t).state).over and not story.game.scoreboard(story.state).over:
+    history, t = match.history, round(video_t - match.header.video_offset, 3)
+    if history.game.scoreboard(history.now.at(t).state).over and not history.game.scoreboard(history.state).over:
         match.tick(t)
 
 
@@ -108,8 +108,8 @@ def _warnings(video: Video, last: Frame, games: Games) -> Iterator[str]:
         yield f"{video.damaged_frames} damaged frames were skipped"
     if last.index < MIN_RATE_HZ * last.t:
         yield f"only {last.index / last.t:.0f} frames a second: plays may be missed; film at 30 or more"
-    if not any(match.story.calls or match.story.questions for match in games.matches):
+    if not any(match.history.calls or match.history.questions for match in games.matches):
         from calibration.advice import blindness
 
-        title = games.current.story.game.title
+        title = games.current.history.game.title
         yield f"no play was seen: {blindness(last.grey) or f'check that it shows a game of {title} being played'}"

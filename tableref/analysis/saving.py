@@ -12,7 +12,7 @@ from tableref.match.carrying import carry_corrections
 from tableref.match.journal import Journal
 from tableref.match.lines import LogError
 from tableref.match.match import Match
-from tableref.recordings import describe_recording, is_recording
+from tableref.match.recordings import describe_recording, is_recording
 
 
 def log_paths(first: Path) -> Iterator[Path]:
@@ -49,7 +49,7 @@ def save_logs(analysis: Analysis, first: Path, overwrite: bool = False) -> list[
         Journal(path, create=False).close()  # Refuses a log that a review has open.
     recording = describe_recording(video)
     for match in matches:
-        match.story.header = replace(match.header, recording=match.header.recording | recording)
+        match.history.header = replace(match.header, recording=match.header.recording | recording)
     notes = [
         f"{path} is not a log of this recording, so nothing is carried over from it" for path in _others(paths, earlier)
     ]
@@ -65,10 +65,10 @@ def _others(paths: list[Path], earlier: list[Path]) -> list[Path]:
 
 
 def _keep_corrections(logs: list[Path], matches: list[Match]) -> list[str]:
-    stories = {log: Match.read(log).story for log in logs}
-    earlier = [story for story in stories.values() if story.header.game == matches[0].header.game]
-    for match, story in zip(matches, earlier, strict=False):
-        match.story.header = replace(match.header, names=story.header.names | match.header.names)
+    stories = {log: Match.read(log).history for log in logs}
+    earlier = [history for history in stories.values() if history.header.game == matches[0].header.game]
+    for match, history in zip(matches, earlier, strict=False):
+        match.history.header = replace(match.header, names=history.header.names | match.header.names)
     notes = [
         f"{log} is of another game, so nothing is carried over from it" for log in logs if stories[log] not in earlier
     ]

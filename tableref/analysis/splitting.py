@@ -47,10 +47,10 @@ class Games:
             self._followed_on = False
 
     def _has_ended(self, seen: Seen) -> bool:
-        story = self.current.story
-        if story.calls and self.current.referee.opens_game(seen.observation):
+        history = self.current.history
+        if history.calls and self.current.referee.opens_game(seen.observation):
             return True
-        return story.game.scoreboard(story.now.at(seen.observation.began - story.header.video_offset).state).over
+        return history.game.scoreboard(history.now.at(seen.observation.began - history.header.video_offset).state).over
 
     def _opened_by(self, seen: Seen) -> Match | None:
         header = self.matches[0].header

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from calibration.errors import InputError
+from common.errors import InputError
 from rules.engine import RuleError
 from tableref.cli.output import BAD_INPUT, note, prepare_streams
 from tableref.cli.printing import print_replay

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from calibration.errors import InputError
+from common.errors import InputError
 from tableref.cli import flags
 from tableref.cli.output import Failures, note, progress_bar, say, warn
 from tableref.cli.printing import print_game
 from tableref.games.names import checked_names
 from tableref.match.match import Match
-from tableref.play_by_play import score_line
+from tableref.match.play_by_play import score_line
 
 if TYPE_CHECKING:
     from tableref.analysis.recording import Analysis, Plan
@@ -86,9 +86,9 @@ def analyze_one(
         warn(warning)
     notes = save_logs(analysis, log, overwrite) if log else []
     for match in analysis.matches:
-        print_game(match.story, as_json)
+        print_game(match.history, as_json)
     if evidence:
-        from tableref.exhibits import save_evidence
+        from tableref.analysis.exhibits import save_evidence
 
         stems = (video.stem + (f"-game-{n + 1}" if n else "") for n in range(len(analysis.matches)))
         saved = [save_evidence(*game, analysis.video, evidence) for game in zip(analysis.matches, stems, strict=True)]
@@ -109,7 +109,7 @@ def _check_annotated(path: Path, videos: list[Path], overwrite: bool) -> None:
 
 def _annotate(analysis: "Analysis", path: Path) -> None:
     from tableref.analysis.annotating import annotated_frames
-    from tableref.films import write_film
+    from tableref.evidence.films import write_film
 
     with progress_bar(path.name) as progress:
         write_film(path, annotated_frames(analysis, progress))
@@ -156,6 +156,6 @@ def _archive(
 def _summarise(log: Path, as_json: bool) -> None:
     match = Match.read(log)
     if as_json:
-        print_game(match.story, as_json)
+        print_game(match.history, as_json)
     else:
-        say(f"{log}: {score_line(match.story.game.scoreboard(match.story.state), match.header.names)}")
+        say(f"{log}: {score_line(match.history.game.scoreboard(match.history.state), match.header.names)}")

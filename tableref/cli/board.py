@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from calibration.errors import InputError
+from common.errors import InputError
 from tableref.cli import flags
 from tableref.cli.output import Failures, note, say, warn
-from tableref.editor.tiles import Paper
+from tableref.editor.printing.tiles import Paper
 
 if TYPE_CHECKING:
-    from tableref.editor.workshop import Workshop
+    from tableref.editor.board_editor import BoardEditor
 
 board = typer.Typer(help="Teach it your own table, check a board, or print one.")
 
@@ -21,7 +21,7 @@ Named = Annotated[str, typer.Argument(metavar="BOARD", help="A board folder, or 
 @board.command("list")
 def list_boards() -> None:
     """The boards that you have taught, and the built-in ones."""
-    from tableref.catalogue import board_choices, default_folder
+    from tableref.setup.catalogue import board_choices, default_folder
 
     for choice in board_choices(default_folder() / "boards", None):
         say(f"{choice.name:24} {choice.game:14} {choice.board if choice.own else 'built in'}")
@@ -42,10 +42,10 @@ def new(
 ) -> None:
     """Teach it your own table, in a browser."""
     from calibration.advice import blindness
-    from calibration.board_files import BOARD_FILE
-    from tableref.catalogue import default_folder
-    from tableref.editor.workshop import Workshop
-    from vision.sources import early_frames, names_camera, open_source, snapshot
+    from calibration.boards.files import BOARD_FILE
+    from tableref.editor.board_editor import BoardEditor
+    from tableref.setup.catalogue import default_folder
+    from vision.sources.opening import early_frames, names_camera, open_source, snapshot
 
     if output and (output.is_file() or (output / BOARD_FILE).exists()):
         raise InputError(f"{output}: something is there already; `tableref board edit` changes a board")
@@ -56,30 +56,32 @@ def new(
         photo = next((frame.bgr for frame in early_frames(open_source(source)) if not blindness(frame.grey)), None)
         if photo is None:
             raise InputError(f"{source}: the picture is black or blank")
-    workshop = Workshop(default_folder(), camera.encode() if camera else b"new" if photo is None else photo.tobytes())
-    resumed = bool(workshop.draft.pictures)
+    board_editor = BoardEditor(
+        default_folder(), camera.encode() if camera else b"new" if photo is None else photo.tobytes()
+    )
+    resumed = bool(board_editor.draft.pictures)
     if game:
-        workshop.choose_game(game.strip().lower())
+        board_editor.choose_game(game.strip().lower())
     if photo is not None and not resumed:
-        workshop.take_photo(photo)
+        board_editor.take_photo(photo)
     if output:
-        workshop.save_to(output)
-    _serve(workshop, resumed, camera, port, no_browser)
+        board_editor.save_to(output)
+    _serve(board_editor, resumed, camera, port, no_browser)
 
 
 @board.command()
 def edit(name: Named, port: flags.Port = None, no_browser: flags.NoBrowser = False) -> None:
     """Change a board in a browser. A built-in one is saved as a copy."""
-    from tableref.catalogue import default_folder
+    from tableref.editor.board_editor import BoardEditor
     from tableref.editor.library import as_it_stands, folder_of
-    from tableref.editor.workshop import Workshop
+    from tableref.setup.catalogue import default_folder
 
     folder = folder_of(name)
     # A draft of a file that has since been changed by hand must not hide that change.
-    workshop = Workshop(default_folder(), ascii((folder.resolve(), as_it_stands(folder).board)).encode())
-    if not (resumed := bool(workshop.draft.pictures)):
-        workshop.open(folder)
-    _serve(workshop, resumed, None, port, no_browser)
+    board_editor = BoardEditor(default_folder(), ascii((folder.resolve(), as_it_stands(folder).board)).encode())
+    if not (resumed := bool(board_editor.draft.pictures)):
+        board_editor.open(folder)
+    _serve(board_editor, resumed, None, port, no_browser)
 
 
 @board.command()
@@ -90,10 +92,10 @@ def check(
     ] = None,
 ) -> None:
     """Name each mistake in a board, and draw its zones and lines."""
-    from calibration.board_files import check_folder
+    from calibration.boards.files import check_folder
     from tableref.editor.check_picture import check_picture
     from tableref.editor.library import as_it_stands, folder_of
-    from tableref.evidence import save_picture
+    from tableref.evidence.stills import save_picture
 
     folder, failures = folder_of(name), Failures()
     found, mistakes = check_folder(folder)
@@ -119,10 +121,10 @@ def print_board(
     ] = "whole",
 ) -> None:
     """Write a true-to-scale PDF of a board, with a paper crosshair for a puck."""
-    from calibration.board_files import load_design
-    from calibration.files import write_whole
+    from calibration.boards.files import load_design
+    from common.files import write_whole
     from tableref.editor.library import folder_of
-    from tableref.editor.printing import ACTUAL_SIZE, board_pdf
+    from tableref.editor.printing.pdf import ACTUAL_SIZE, board_pdf
 
     design = load_design(folder_of(name))
     path = output or Path(f"{design.name}.pdf")
@@ -133,17 +135,17 @@ def print_board(
     say(f"Saved {path}: {width:g} by {height:g} mm. {ACTUAL_SIZE} The last page says the rest.")
 
 
-def _serve(workshop: "Workshop", resumed: bool, camera: str | None, port: int | None, no_browser: bool) -> None:
+def _serve(board_editor: "BoardEditor", resumed: bool, camera: str | None, port: int | None, no_browser: bool) -> None:
     from tableref.web.editor import Host, editor_section
     from tableref.web.server import serve
-    from vision.sources import snapshot
+    from vision.sources.opening import snapshot
 
     if resumed:
         note("Taking up the unsaved work of last time.")
-    workshop.history.clear()
+    board_editor.history.clear()
     host = Host(lambda: snapshot(camera).bgr, lambda: True) if camera else Host()
-    serve([editor_section(workshop, host)], port, no_browser, path="/editor/")
-    if workshop.draft.saved:
-        say(f"The board is in {workshop.draft.folder}.")
-    elif workshop.draft.pictures:
+    serve([editor_section(board_editor, host)], port, no_browser, path="/editor/")
+    if board_editor.draft.saved:
+        say(f"The board is in {board_editor.draft.folder}.")
+    elif board_editor.draft.pictures:
         note("The board is not saved yet. The same command takes it up again.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from calibration.errors import InputError
+from common.errors import InputError
 from tableref.cli import flags
 from tableref.cli.output import say, warn
 
@@ -26,9 +26,9 @@ def calibrate(
     """Find the board and the camera, and save them as a table file, with a picture of the fit beside it."""
     from calibration.advice import accuracy, picture_advice
     from calibration.table_files import check_replaceable, save_table
-    from tableref.evidence import save_picture
-    from tableref.fit_picture import fit_picture
+    from tableref.evidence.stills import save_picture
     from tableref.moments import find_table
+    from tableref.setup.fit_picture import fit_picture
 
     if board is None:
         raise InputError("give --board BOARD: a board folder, or a built-in board (see `tableref board list`)")

@@ -11,16 +11,16 @@ import typer
 from tableref.cli import flags
 from tableref.cli.analyze import analyze_one
 from tableref.cli.output import note
-from tableref.games import GAMES
 from tableref.games.options import Kind, Option
+from tableref.games.registry import GAMES
 from tableref.games.typed import read_option
-from tableref.tables import Setup
+from tableref.setup.tables import Setup
 
 DEMOS = Path(__file__).parent.parent / "demos"
 
 
 def demo(
-    game: Annotated[str, typer.Argument(metavar="[GAME]", help=f"One of {', '.join(GAMES)}.")] = GAMES[0],
+    game: Annotated[str, typer.Argument(metavar="[GAME]", help=f"One of {', '.join(GAMES)}.")] = next(iter(GAMES)),
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="DIR", help="Where to save the log and the evidence.")
     ] = Path("tableref-demo"),
@@ -30,7 +30,7 @@ def demo(
     """Referee a bundled, rendered recording; then, where there is a display, show it on the live page."""
     from tableref.analysis.recording import Plan
 
-    game = read_option(Option("game", "", Kind.CHOICE, choices=GAMES), game, "GAME")
+    game = read_option(Option("game", "", Kind.CHOICE, choices=tuple(GAMES)), game, "GAME")
     video, about = DEMOS / f"{game}.mp4", json.loads((DEMOS / f"{game}.json").read_text("utf-8"))
     plan = Plan(Setup(about["board"], camera_height=about.get("camera_height")), about["options"], about["settings"])
     folder = _writable(output)
@@ -38,7 +38,7 @@ def demo(
     note("Refereeing a rendered recording.")
     analyze_one(video, None if log.exists() else log, plan, overwrite=False, as_json=False, evidence=folder)
     if port is not None or (_someone_is_watching() and not no_browser):
-        from tableref.live.launch import show_recording
+        from tableref.web.live.launch import show_recording
 
         show_recording(video, plan, port, no_browser)
     else:

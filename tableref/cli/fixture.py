@@ -25,8 +25,8 @@ def fixture(
     **given: Any,
 ) -> None:
     """Keep a moment of your own video as a test, such as one that was called wrongly."""
+    from tableref.analysis.fixtures import make_fixture
     from tableref.analysis.recording import Plan
-    from tableref.fixtures import make_fixture
 
     setup = flags.setup_from(board, table, camera_height, corners, pockets)
     saved = make_fixture(source, at, seconds, Plan(setup, *flags.game_flags(setup.game, given)), output)

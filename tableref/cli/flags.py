@@ -7,12 +7,12 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from calibration.errors import InputError
+from common.errors import InputError
 from rules.engine import Json
-from tableref.games import GAMES
-from tableref.games.options import Kind, Option, camera_settings, rule_options
+from tableref.games.options import Kind, Option
+from tableref.games.registry import GAMES, camera_settings, rule_options
 from tableref.games.typed import read_option, read_pairs
-from tableref.tables import Setup, parse_points
+from tableref.setup.tables import Setup, parse_points
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -14,7 +14,7 @@ def inspect(
     as_json: flags.AsJson = False,
 ) -> None:
     """Say what a file or camera really delivers: its upright size, its frames and their timing."""
-    from vision.inspection import inspect_source
+    from vision.sources.inspection import inspect_source
 
     facts = asdict(inspect_source(source))
     facts |= facts.pop("timing") or {}

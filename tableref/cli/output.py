@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from calibration.errors import InputError
+from common.errors import InputError
 from rules.engine import Json
 
 BAD_INPUT = 2

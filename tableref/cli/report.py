@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from calibration.errors import InputError
+from common.errors import InputError
 from tableref.cli.output import Failures, note, say, warn
 from tableref.match.match import Match
 
@@ -55,7 +55,7 @@ def report(
 
 
 def _save(played: Sequence["Season"], form: str, rows: Rows, output: Path | None) -> None:
-    from calibration.files import write_whole
+    from common.files import write_whole
     from tableref.report import exports, page
 
     writers: dict[str, Callable[[Sequence[Season]], str]] = {

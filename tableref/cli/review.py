@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from calibration.errors import InputError
+from common.errors import InputError
 from tableref.cli import flags
 from tableref.cli.output import note, progress_bar, warn
 from tableref.games.names import checked_names
@@ -38,11 +38,11 @@ def review(
 
     setup = flags.setup_from(board, table, camera_height, corners, pockets) if board or table else None
     if is_log(source):
-        case, log = open_log(source, video), source
-        for warning in case.match.warnings:
+        review, log = open_log(source, video), source
+        for warning in review.match.warnings:
             warn(warning)
         if setup:
-            case.calibrate(setup)
+            review.calibrate(setup)
     else:
         plan, log = None, output or source.with_suffix(".jsonl")
         if setup:
@@ -50,11 +50,11 @@ def review(
             players = checked_names(setup.game, options, flags.names_from(names))
             plan = Plan(setup, options, settings, players, video_offset, slow_motion)
         with progress_bar(source.name) as progress:
-            case, notes = open_video(source, log, plan, progress)
+            review, notes = open_video(source, log, plan, progress)
         for text in notes:
             note(text)
     try:
-        note(f"Reviewing {case.stepper.source.path}")
+        note(f"Reviewing {review.stepper.source.path}")
     except InputError as error:
         warn(error)
-    serve([desk_section(Desk(case, log))], port, no_browser, path="/review/")
+    serve([desk_section(Desk(review, log))], port, no_browser, path="/review/")

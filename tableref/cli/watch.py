@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from calibration.errors import InputError
+from common.errors import InputError
 from rules.engine import Json
 from tableref.cli import flags
 from tableref.cli.output import warn
-from tableref.games import GAMES
 from tableref.games.options import Kind, Option
+from tableref.games.registry import GAMES
 from tableref.games.typed import read_option
 
 
@@ -47,8 +47,8 @@ def watch(
     **given: Any,
 ) -> None:
     """Referee live, with the scoreboard and keypad in a browser. With no arguments, the page sets everything up."""
-    from tableref.catalogue import default_folder
-    from tableref.live import launch
+    from tableref.setup.catalogue import default_folder
+    from tableref.web.live import launch
 
     if board and folder and (taught := folder / "boards" / board).is_dir():
         board = str(taught)
@@ -60,11 +60,14 @@ def watch(
     if setup:
         changes |= launch.board_changes(setup)
     if keypad:
-        changes |= {"camera": None, "game": read_option(Option("", "", Kind.CHOICE, choices=GAMES), keypad, "--keypad")}
+        changes |= {
+            "camera": None,
+            "game": read_option(Option("", "", Kind.CHOICE, choices=tuple(GAMES)), keypad, "--keypad"),
+        }
     typed = {"names": flags.names_from(names), "keep": record, "budget_gb": disk_budget}
     changes |= {key: value for key, value in (typed | _rules(changes.get("game"), given)).items() if value}
-    wishes = launch.Wishes(changes, setup, no_warm_up, new)
-    launch.watch(folder or default_folder(), wishes, port, no_browser, lan, warn)
+    requested = launch.WatchOptions(changes, setup, no_warm_up, new)
+    launch.watch(folder or default_folder(), requested, port, no_browser, lan, warn)
 
 
 def _rules(game: str | None, given: Json) -> Json:

@@ -1,11 +1,11 @@
 """The picture by which a user checks a board: its marks, drawn on its surface."""
 
-from calibration.arrays import Image
-from calibration.board_files import Design
-from calibration.boards import Board
-from tableref.drawing import draw_shapes
+from calibration.boards.files import Design
+from calibration.boards.models import Board
+from common.arrays import Image
 from tableref.editor.library import surface_of
-from tableref.editor.parts import editor_class
+from tableref.evidence.drawing import draw_shapes
+from tableref.games.registry import editor_class
 
 LONG_SIDE_PX = 2400
 

@@ -8,14 +8,14 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from calibration.board_files import read_board
-from calibration.boards import BOARD_TYPES
-from calibration.camera import Camera
-from calibration.errors import InputError
-from calibration.files import write_whole
+from calibration.boards.files import read_board
+from calibration.boards.models import BOARD_TYPES
+from calibration.camera.model import Camera
+from common.errors import InputError
+from common.files import write_whole
+from common.shapes import Point
 from rules.engine import Json
 from tableref.editor.lengths import Unit
-from vision.observation import Point
 
 DRAFT_FILE = "draft.json"
 Typed = Annotated[str, Field(max_length=200)]

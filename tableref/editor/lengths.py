@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Literal
 
-from calibration.errors import InputError
+from common.errors import InputError
 
 Unit = Literal["mm", "cm", "in"]
 

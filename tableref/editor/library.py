@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from calibration.board_files import Design, check_folder
-from calibration.board_pictures import decode_picture, in_any_case, read_picture
-from calibration.boards import Board
-from calibration.errors import BoardError, InputError
-from tableref.catalogue import board_folder, built_in_boards
-from tableref.editor.surface import Surface
+from calibration.boards.files import Design, check_folder
+from calibration.boards.models import Board
+from calibration.boards.pictures import decode_picture, in_any_case, read_picture
+from common.errors import BoardError, InputError
+from tableref.setup.catalogue import board_folder, built_in_boards
+from vision.teaching.surface import Surface
 
 LONGEST_NAME = 60
 DEVICE_NAMES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")

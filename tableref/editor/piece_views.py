@@ -7,14 +7,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from calibration.arrays import Image
-from calibration.camera import Camera
-from calibration.errors import InputError
+from calibration.camera.model import Camera
 from calibration.topdown import TopDown
-from tableref.editor.parts import PieceView
-from tableref.editor.surface import FINEST_PX_PER_MM, Surface
-from tableref.shapes import Circle, Outline, Shape
-from vision.observation import Point
+from common.arrays import Image
+from common.errors import InputError
+from common.shapes import Circle, Outline, Point, Shape
+from tableref.games.editor import PieceView
+from vision.teaching.surface import FINEST_PX_PER_MM, Surface
 
 SIDE_MM = 110.0
 """Room for the widest puck, tapped off its middle."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from vision.observation import Point
+from common.shapes import Point
 
 Cell = str | int | float | None
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from calibration.errors import InputError
+from common.errors import InputError
 from rules.engine import Json
-from tableref.games import load_game
+from tableref.games.registry import load_game
 
 MAX_NAME_LENGTH = 60
 

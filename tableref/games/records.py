@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic
+from typing import Generic
 
-from calibration.boards import Board
+from calibration.boards.models import Board
+from common.shapes import Point
 from rules.engine import Json, State
 from rules.fields import is_number
-from tableref.games import part
 from tableref.games.descriptor import Side
 from tableref.games.figures import Bars, Figure, Series
-from vision.observation import Observation, Point
+from vision.observation import Observation
 
 FURTHEST_MM = 100_000
 
@@ -74,11 +74,6 @@ class Statistics(Generic[State]):
     of_player: Callable[[Sequence[Appearance[State]]], Iterable[Figure]]
     """Over all of one player's games."""
     of_all: Callable[[Sequence[Record[State]]], Iterable[Figure]] = lambda records: ()
-
-
-def load_statistics(game: str) -> Statistics[Any]:
-    statistics: Statistics[Any] = part(game, "statistics", "STATISTICS")
-    return statistics
 
 
 def both_sides(record: Record[State]) -> list[Appearance[State]]:

@@ -6,7 +6,6 @@ from types import MappingProxyType
 from typing import Any, Generic
 
 from rules.engine import Json, State
-from tableref.games import part
 from vision.observation import Observation
 
 
@@ -59,8 +58,3 @@ class Referee(Generic[State]):
     def judge(self, state: State, observation: Observation) -> Verdict:
         """Rule on an observation. The state has been advanced to the time at which it began."""
         raise NotImplementedError
-
-
-def load_referee(game: str, settings: Mapping[str, Any], live: bool) -> Referee[Any]:
-    referee: Referee[Any] = part(game, "referee", "REFEREE")(settings, live)
-    return referee

@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-from calibration.errors import InputError
+from common.errors import InputError
+from common.typed_json import parse_object
 from rules.engine import Json
 from tableref.games.options import Kind, Option
-from tableref.match.lines import as_read
 
 
 def read_option(option: Option, typed: str | bool, name: str) -> Any:
@@ -48,7 +48,10 @@ def _object(text: str, name: str) -> Json:
         body = json.loads(text) if text.startswith("{") else _nested(read_pairs(text, name))
     except (json.JSONDecodeError, RecursionError, TypeError, AttributeError):
         raise InputError(f"{name} is typed as key=value,key=value or as JSON, not {text[:60]!r}") from None
-    return as_read(body) if body else {}
+    try:
+        return parse_object(json.dumps(body)) if body else {}
+    except ValueError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 def _nested(pairs: list[tuple[str, str]]) -> Json:
@@ -70,7 +73,7 @@ def _value(text: str) -> Any:
     try:
         return json.loads(text.lower())
     except (ValueError, RecursionError):
-        return as_read({"word": text})["word"]
+        return parse_object(json.dumps({"word": text}))["word"]
 
 
 def _number(text: str, name: str) -> float:

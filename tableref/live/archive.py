@@ -7,12 +7,12 @@ from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
-from calibration.errors import InputError
+from common.errors import InputError
 from tableref.games.descriptor import Scoreboard
 from tableref.match.header import Header
+from tableref.match.history import GameHistory
 from tableref.match.lines import LogError
 from tableref.match.match import Match
-from tableref.match.story import Story
 
 LOG = "game.jsonl"
 RECORDING = "game.mp4"
@@ -63,8 +63,8 @@ class Archive:
             match = self._open.pop(game_id) if game_id in self._open else Match.open(self.folder(game_id) / LOG)
             return self._keep(game_id, match)
 
-    def story(self, game_id: str) -> Story:
-        return Match.read(self.folder(game_id) / LOG).story
+    def history(self, game_id: str) -> GameHistory:
+        return Match.read(self.folder(game_id) / LOG).history
 
     def summary(self, game_id: str) -> Summary:
         log = self._folder / game_id / LOG
@@ -89,6 +89,6 @@ class Archive:
 @lru_cache(maxsize=1024)
 def _summary(log: Path, size: int) -> Summary:
     """A log only ever grows, so its size tells whether this is still true."""
-    story = Match.read(log).story
-    date = str(story.header.written.get("date", ""))
-    return Summary(story.game.title, date, story.game.scoreboard(story.state), story.header.names)
+    history = Match.read(log).history
+    date = str(history.header.written.get("date", ""))
+    return Summary(history.game.title, date, history.game.scoreboard(history.state), history.header.names)

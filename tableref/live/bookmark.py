@@ -5,11 +5,11 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
-from calibration.errors import InputError
-from calibration.files import write_whole
+from common.errors import InputError
+from common.files import write_whole
 from tableref.live.choices import Choices
 from tableref.live.clock import GameClock
-from tableref.match.story import Story
+from tableref.match.history import GameHistory
 
 FILE = "bookmark.json"
 GAP_SECONDS = 5.0
@@ -36,12 +36,12 @@ class Bookmark(BaseModel):
         with contextlib.suppress(InputError):
             write_whole(folder / FILE, self.model_dump_json(exclude={"choices": {"camera"}}).encode())
 
-    def resumption(self, story: Story) -> tuple[float, GameClock]:
+    def resumption(self, history: GameHistory) -> tuple[float, GameClock]:
         """The source's time from which to go on, and the game's clock. A video goes back to its last call."""
-        times = (entry.body for entry in story.observations)
+        times = (entry.body for entry in history.observations)
         seen_t = max((max(body["t"] + body.get("offset", 0.0), body["frame_t"]) for body in times), default=0.0)
         if self.choices.video:
             return seen_t, GameClock(self.source_t - self.game_t)
-        game_t = max(self.game_t, story.now.t)
+        game_t = max(self.game_t, history.now.t)
         source_t = max(self.source_t, seen_t, game_t) + GAP_SECONDS
         return source_t, GameClock(source_t - game_t)

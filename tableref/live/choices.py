@@ -4,15 +4,13 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from calibration.calibrate import check_height
-from calibration.errors import InputError
+from calibration.locate.calibrate import check_height
+from common.errors import InputError
 from rules.engine import Json
-from tableref.games import load_game
 from tableref.games.descriptor import Scoreboard
 from tableref.games.names import checked_names, side_keys
-from tableref.games.options import camera_settings, check_settings
-from tableref.games.referee import load_referee
-from tableref.live.reel import Keep
+from tableref.games.registry import camera_settings, check_settings, load_game, load_referee
+from tableref.live.recording.file import Keep
 
 
 class Choices(BaseModel):

@@ -7,10 +7,10 @@ from collections import deque
 from contextlib import closing
 from enum import StrEnum
 
-from vision.cameras import Connection, find_camera, is_stream
-from vision.decoded import DecodedFrame
-from vision.frame import SourceError
-from vision.videos import Video
+from vision.sources.cameras import Connection, find_camera, is_stream
+from vision.sources.decoded import DecodedFrame
+from vision.sources.frame import SourceError
+from vision.sources.videos import Video
 
 WAITING_FRAMES = 24
 """Rides out a long measurement. At 1080p these hold about 100 MB."""

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from calibration.arrays import Image
-from calibration.errors import InputError
-from calibration.files import write_whole
-from tableref.evidence import encode_jpeg
-from tableref.live.reel import NoRoomError, check_room
-from tableref.live.thrift import give_way
+from common.arrays import Image
+from common.errors import InputError
+from common.files import write_whole
+from tableref.evidence.stills import encode_jpeg
+from tableref.live.process import give_way
+from tableref.live.recording.file import NoRoomError, check_room
 
 HELD_PICTURES = 12
 """The latest stay in memory too, for a warm-up and for a full disk."""

@@ -10,13 +10,13 @@ from typing import Any, Self, TypeVar
 
 import filelock
 
-from calibration.errors import InputError
-from calibration.files import write_whole
 from calibration.table import Table
 from calibration.table_files import load_table, save_table
-from tableref.catalogue import board_folder
+from common.errors import InputError
+from common.files import write_whole
 from tableref.live.choices import Choices
 from tableref.match.lines import LogError
+from tableref.setup.catalogue import board_folder
 
 BALLAST_BYTES = 8 << 20
 """Set aside while there is room, and given up when the disk fills: enough for a new game and hours of its log."""

@@ -30,21 +30,21 @@ class Presses:
 
     @property
     def revision(self) -> str:
-        return f"{self._game_id}:{self._match.story.revision}"
+        return f"{self._game_id}:{self._match.history.revision}"
 
     def take(self, press: Press, t: float) -> Outcome:
         """An entered event happens at game time `t`."""
         with self._match.lock:
-            story, command = self._match.story, press.command
+            history, command = self._match.history, press.command
             resent = press.request is not None and any(
-                line.body.get("request") == press.request for line in story.lines
+                line.body.get("request") == press.request for line in history.lines
             )
             if resent or self._is_echo(press):
-                return Outcome((), story.state, story.state, repeated=True)
+                return Outcome((), history.state, history.state, repeated=True)
             if self._is_stale(press):
                 raise IllegalError(MOVED_ON)
             if isinstance(command, Enter):
-                command = Enter(command.event | {"t": max(t, story.now.t)})
+                command = Enter(command.event | {"t": max(t, history.now.t)})
             outcome = self._match.do(command, request=press.request, dry_run=press.dry_run)
             if not press.dry_run:
                 self._last = (press, time.monotonic())

@@ -4,9 +4,9 @@ import threading
 
 from av.video.reformatter import VideoReformatter
 
-from calibration.arrays import Image
-from tableref.evidence import encode_jpeg
-from vision.decoded import DecodedFrame
+from common.arrays import Image
+from tableref.evidence.stills import encode_jpeg
+from vision.sources.decoded import DecodedFrame
 
 PREVIEW_PX = 1280
 

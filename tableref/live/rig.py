@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from calibration.arrays import Image
-from calibration.errors import InputError
 from calibration.table import Table
-from tableref.catalogue import CARROM
+from common.arrays import Image
+from common.errors import InputError
+from common.shapes import Point
 from tableref.live.choices import Choices
 from tableref.live.feeds import CameraFeed, Feed, VideoFeed
 from tableref.live.preview import full_picture
-from tableref.tables import Setup
-from vision.frame import Frame
-from vision.observation import Point
-from vision.sources import open_video
+from tableref.setup.catalogue import CARROM
+from tableref.setup.tables import Setup
+from vision.sources.frame import Frame
+from vision.sources.opening import open_video
 
 
 def found_by_pockets(board: str | None) -> bool:

@@ -10,9 +10,9 @@ from rules.engine import Json, RuleError
 from tableref.games.descriptor import Clock
 from tableref.live.clock import GameClock
 from tableref.match.commands import Enter
+from tableref.match.history import GameHistory
 from tableref.match.ledger import CAMERA
 from tableref.match.match import Match, Outcome
-from tableref.match.story import Story
 
 LEASE_SECONDS = 10.0
 """A page renews its holds. One that was closed or lost the network does not stop the clocks for good."""
@@ -41,15 +41,15 @@ class Timekeeper:
 
     @property
     def t(self) -> float:
-        return max(round(self.clock.read(self._source_t()), 3), self._match.story.now.t)
+        return max(round(self.clock.read(self._source_t()), 3), self._match.history.now.t)
 
     @property
     def held(self) -> bool:
         return self.clock.stopped_at is not None
 
     def clocks(self) -> list[Clock]:
-        story = self._match.story
-        clocks = story.game.scoreboard(story.now.at(self.t).state).clocks
+        history = self._match.history
+        clocks = history.game.scoreboard(history.now.at(self.t).state).clocks
         return [replace(clock, running=clock.running and not self.held) for clock in clocks]
 
     def hold(self, name: str, reason: Hold) -> None:
@@ -82,8 +82,8 @@ class Timekeeper:
     def tick(self, source_t: float) -> None:
         """If a clock had run out by then, put that in the log."""
         with self._match.lock:
-            story, t = self._match.story, round(self.clock.read(source_t), 3)
-            logged, later = (story.game.scoreboard(state) for state in (story.state, story.now.at(t).state))
+            history, t = self._match.history, round(self.clock.read(source_t), 3)
+            logged, later = (history.game.scoreboard(state) for state in (history.state, history.now.at(t).state))
             if replace(logged, clocks=()) != replace(later, clocks=()):
                 self._match.tick(t)
 
@@ -91,13 +91,13 @@ class Timekeeper:
         return any(held_for is reason for held_for, _ in self._holds.values())
 
     def _run_or_stop(self) -> None:
-        story = self._match.story
-        idle = self.waiting or not self._timed or story.game.scoreboard(story.state).over
-        stop = idle or self._is_held_for(Hold.REVIEW) or _awaits_an_answer(story)
+        history = self._match.history
+        idle = self.waiting or not self._timed or history.game.scoreboard(history.state).over
+        stop = idle or self._is_held_for(Hold.REVIEW) or _awaits_an_answer(history)
         self.clock = (self.clock.stopped if stop else self.clock.started)(self._source_t())
 
     def _follow_the_rules(self) -> None:
-        events, reading = self._match.story.game.pause, self._is_held_for(Hold.RULES)
+        events, reading = self._match.history.game.pause, self._is_held_for(Hold.RULES)
         if events and reading and not self._paused_for_rules:
             self._paused_for_rules = self._enter(events[0])
         elif events and self._paused_for_rules and not reading:
@@ -112,11 +112,11 @@ class Timekeeper:
         return False
 
 
-def _awaits_an_answer(story: Story) -> bool:
+def _awaits_an_answer(history: GameHistory) -> bool:
     """A question that the players have played on past stays open, but no longer holds up the game."""
-    for entry in reversed(story.ledger.entries):
+    for entry in reversed(history.ledger.entries):
         if entry.type == "question" and not entry.void:
             return True
         if entry.is_event and not entry.void and entry.observation and entry.first.body.get("by") == CAMERA:
-            return any(other.type == "question" and not other.void for other in story.ledger.group(entry.observation))
+            return any(other.type == "question" and not other.void for other in history.ledger.group(entry.observation))
     return False

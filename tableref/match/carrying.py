@@ -10,9 +10,9 @@ from typing import ClassVar
 from rules.engine import Json
 from tableref.match.commands import Command, Insert, Settle, Uphold
 from tableref.match.draft import substance
+from tableref.match.history import Call, GameHistory
 from tableref.match.ledger import MACHINES, Entry
 from tableref.match.match import PLAYER, Match
-from tableref.match.story import Call, Story
 
 SAME_MOMENT_S = 1.0
 
@@ -32,7 +32,7 @@ class _Insert(Insert):
     strict: ClassVar[bool] = False
 
 
-def carry_corrections(earlier: Sequence[Story], games: Sequence[Match]) -> int:
+def carry_corrections(earlier: Sequence[GameHistory], games: Sequence[Match]) -> int:
     """Make each decision again, under the same name and note. Gives their number."""
     twins = _twins(earlier, games)
     decisions = [(old, entry, decided) for old in earlier for entry, decided in _decisions(old)]
@@ -45,12 +45,12 @@ def carry_corrections(earlier: Sequence[Story], games: Sequence[Match]) -> int:
             video_t = old.video_time(call.t, entry)
             new = next((game for game in reversed(games) if game.header.video_offset <= video_t), games[0])
             event = _moved(call, video_t, new)
-            before = [other.id for other in new.story.calls if other.t <= event["t"]]
+            before = [other.id for other in new.history.calls if other.t <= event["t"]]
             _sign(new, _Insert(before[-1] if before else None, event), decided)
     return len(decisions)
 
 
-def _decisions(old: Story) -> Iterator[tuple[Entry, list[Entry]]]:
+def _decisions(old: GameHistory) -> Iterator[tuple[Entry, list[Entry]]]:
     """Each observation that a person settled, with all that came of it, and each event that a person entered."""
     current = _current(old)
     for entry in old.ledger.entries:
@@ -60,21 +60,21 @@ def _decisions(old: Story) -> Iterator[tuple[Entry, list[Entry]]]:
             yield entry, [entry]
 
 
-def _current(story: Story) -> list[Entry]:
+def _current(history: GameHistory) -> list[Entry]:
     """Its observations, but for those that were measured again and those measurements that were undone."""
-    measurings = {entry.first.body.get("request") for entry in story.observations if "replaces" in entry.body}
+    measurings = {entry.first.body.get("request") for entry in history.observations if "replaces" in entry.body}
 
     def is_superseded(entry: Entry) -> bool:
         return any("undoes" in line.body or line.body.get("request") in measurings for line in entry.corrections)
 
-    timed = (entry for entry in story.observations if isinstance(entry.body.get("t"), int | float))
+    timed = (entry for entry in history.observations if isinstance(entry.body.get("t"), int | float))
     return [entry for entry in timed if not (entry.void and is_superseded(entry))]
 
 
-def _twins(earlier: Sequence[Story], games: Sequence[Match]) -> Twins:
+def _twins(earlier: Sequence[GameHistory], games: Sequence[Match]) -> Twins:
     """One to one, nearest first, so that the ruling on a false call cannot land on the true one beside it."""
     olds = [(old.video_time(entry.body["t"], entry), entry) for old in earlier for entry in _current(old)]
-    news = [(new.story.video_time(it.body["t"], it), it, new) for new in games for it in new.story.observations]
+    news = [(new.history.video_time(it.body["t"], it), it, new) for new in games for it in new.history.observations]
     near = (
         (abs(old_t - new_t), entry, twin, new)
         for old_t, entry in olds
@@ -90,8 +90,8 @@ def _twins(earlier: Sequence[Story], games: Sequence[Match]) -> Twins:
     return twins
 
 
-def _decide_again(old: Story, calls: list[Call], decided: list[Entry], new: Match, twin: str) -> None:
-    fresh = [call for call in new.story.calls if call.entry.observation == twin]
+def _decide_again(old: GameHistory, calls: list[Call], decided: list[Entry], new: Match, twin: str) -> None:
+    fresh = [call for call in new.history.calls if call.entry.observation == twin]
     upheld = [call.entry.upheld for call in calls]
     if any(upheld) and _rulings(calls) == _rulings(fresh) and not any(it.refused for it in fresh):
         for call in (call for call, was_upheld in zip(fresh, upheld, strict=True) if was_upheld):

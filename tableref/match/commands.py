@@ -6,9 +6,9 @@ from typing import ClassVar
 
 from rules.engine import IllegalError, Json, MalformedError
 from tableref.match.draft import Draft, substance
+from tableref.match.history import GameHistory
 from tableref.match.ledger import CORRECTIONS, REFEREE, Entry, line_id
 from tableref.match.lines import Line, as_read
-from tableref.match.story import Story
 from tableref.match.verdicts import Ruling
 
 MEASUREMENT_KEYS = ("frame", "frame_t")
@@ -19,7 +19,7 @@ class Command:
     strict: ClassVar[bool] = True
     """Whether the command fails if the rules refuse one of its own events."""
 
-    def write(self, story: Story, draft: Draft) -> None:
+    def write(self, history: GameHistory, draft: Draft) -> None:
         raise NotImplementedError
 
 
@@ -29,9 +29,9 @@ class Enter(Command):
 
     event: Json
 
-    def write(self, story: Story, draft: Draft) -> None:
+    def write(self, history: GameHistory, draft: Draft) -> None:
         event = _own(self.event)
-        story.now.step(event)
+        history.now.step(event)
         draft.write(event)
 
 
@@ -42,11 +42,11 @@ class Amend(Command):
     target: str
     event: Json
 
-    def write(self, story: Story, draft: Draft) -> None:
-        entry = _event(story, self.target)
+    def write(self, history: GameHistory, draft: Draft) -> None:
+        entry = _event(history, self.target)
         kept = {key: entry.body[key] for key in MEASUREMENT_KEYS if key in entry.body}
         draft.write({"type": "amend", "target": entry.id, "event": kept | _own(self.event)})
-        _close_questions(story, draft, entry.observation)
+        _close_questions(history, draft, entry.observation)
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,11 @@ class Uphold(Command):
 
     target: str
 
-    def write(self, story: Story, draft: Draft) -> None:
-        entry = _event(story, self.target)
+    def write(self, history: GameHistory, draft: Draft) -> None:
+        entry = _event(history, self.target)
         event = {key: value for key, value in substance(entry.body).items() if key != "assumed"}
         draft.write({"type": "amend", "target": entry.id, "event": event, "upheld": True})
-        _close_questions(story, draft, entry.observation)
+        _close_questions(history, draft, entry.observation)
 
 
 @dataclass(frozen=True)
@@ -68,13 +68,13 @@ class Void(Command):
 
     target: str
 
-    def write(self, story: Story, draft: Draft) -> None:
-        entry = _entry(story, self.target)
+    def write(self, history: GameHistory, draft: Draft) -> None:
+        entry = _entry(history, self.target)
         if entry.void:
             raise IllegalError("that has been withdrawn already")
         draft.write({"type": "void", "target": entry.id})
         if entry.is_event:
-            _close_questions(story, draft, entry.observation)
+            _close_questions(history, draft, entry.observation)
 
 
 @dataclass(frozen=True)
@@ -84,8 +84,8 @@ class Insert(Command):
     after: str | None
     event: Json
 
-    def write(self, story: Story, draft: Draft) -> None:
-        after = None if self.after is None else _entry(story, self.after).id
+    def write(self, history: GameHistory, draft: Draft) -> None:
+        after = None if self.after is None else _entry(history, self.after).id
         draft.write({"type": "insert", "after": after, "event": _own(self.event)})
 
 
@@ -97,14 +97,14 @@ class Settle(Command):
     events: Sequence[Json]
     choice: int | None = None
 
-    def write(self, story: Story, draft: Draft) -> None:
-        seen = _entry(story, self.observation)
+    def write(self, history: GameHistory, draft: Draft) -> None:
+        seen = _entry(history, self.observation)
         if seen.type != "observation":
             raise MalformedError(f"{self.observation!r} is not an observation")
-        at = story.position_before(seen)
+        at = history.position_before(seen)
         events = [_own({"t": seen.body.get("t", at.t)} | event) for event in self.events]
-        draft.replace_ruling(story, seen, [_not_before(event, at.t) for event in events])
-        _close_questions(story, draft, seen.id, self.choice)
+        draft.replace_ruling(history, seen, [_not_before(event, at.t) for event in events])
+        _close_questions(history, draft, seen.id, self.choice)
         if not draft.lines:  # It was no play already. This records that a person agrees.
             draft.write({"type": "void", "target": seen.id})
 
@@ -117,15 +117,15 @@ class Remeasure(Command):
     body: Json
     ruling: Ruling
 
-    def write(self, story: Story, draft: Draft) -> None:
-        old = _entry(story, self.observation)
+    def write(self, history: GameHistory, draft: Draft) -> None:
+        old = _entry(history, self.observation)
         if old.type != "observation" or old.void:
             raise IllegalError("that is no longer an observation of this game")
-        for entry in story.ledger.group(old.id):
+        for entry in history.ledger.group(old.id):
             if not entry.void:
                 draft.write({"type": "void", "target": entry.id})
         seen = draft.write(self.body | {"replaces": old.id})
-        measured = draft.story()
+        measured = draft.history()
         draft.replace_ruling(measured, measured.ledger[seen], self.ruling.events)
         if self.ruling.question:
             draft.write(self.ruling.question | {"observation": seen})
@@ -138,8 +138,8 @@ class Answer(Command):
     question: str
     choice: int
 
-    def write(self, story: Story, draft: Draft) -> None:
-        asked = _entry(story, self.question)
+    def write(self, history: GameHistory, draft: Draft) -> None:
+        asked = _entry(history, self.question)
         if asked.type != "question" or asked.void:
             raise IllegalError("that question is no longer open")
         choices = asked.body.get("choices")
@@ -147,9 +147,9 @@ class Answer(Command):
             raise MalformedError(f"the question has no choice {self.choice}")
         events = choices[self.choice].get("events", []) if isinstance(choices[self.choice], dict) else []
         if asked.observation is not None:
-            return Settle(asked.observation, events, self.choice).write(story, draft)
+            return Settle(asked.observation, events, self.choice).write(history, draft)
         for event in reversed(events):
-            Insert(asked.id, event).write(story, draft)
+            Insert(asked.id, event).write(history, draft)
         draft.write({"type": "void", "target": asked.id, "choice": self.choice})
         return None
 
@@ -160,8 +160,8 @@ class Undo(Command):
 
     strict: ClassVar[bool] = False
 
-    def write(self, story: Story, draft: Draft) -> None:
-        causes = [(line, _cause(story, line)) for line in story.lines if _undoable(story, line)]
+    def write(self, history: GameHistory, draft: Draft) -> None:
+        causes = [(line, _cause(history, line)) for line in history.lines if _undoable(history, line)]
         if not causes:
             raise IllegalError("there is nothing to undo")
         latest = _request(max((cause for _, cause in causes), key=lambda cause: cause.number))
@@ -170,9 +170,9 @@ class Undo(Command):
                 draft.write({"type": "void", "target": line_id(line), "undoes": latest})
 
 
-def _cause(story: Story, line: Line) -> Line:
+def _cause(history: GameHistory, line: Line) -> Line:
     """A call that was derived again dates from its observation, not from the correction that brought it in."""
-    observation = story.ledger.group(story.ledger[line_id(line)].observation or "")[:1]
+    observation = history.ledger.group(history.ledger[line_id(line)].observation or "")[:1]
     return observation[0].first if observation and line.body.get("by") == REFEREE else line
 
 
@@ -180,23 +180,23 @@ def _request(line: Line) -> str:
     return str(line.body.get("request", line_id(line)))
 
 
-def _undoable(story: Story, line: Line) -> bool:
+def _undoable(history: GameHistory, line: Line) -> bool:
     kind, name = line.body.get("type"), line_id(line)
     if kind == "tick" or "undoes" in line.body or (kind == "observation" and "replaces" not in line.body):
         return False
     if kind in ("amend", "void"):
-        return line.body.get("by") != REFEREE and name not in story.ledger.undone
-    return not story.ledger[name].void
+        return line.body.get("by") != REFEREE and name not in history.ledger.undone
+    return not history.ledger[name].void
 
 
-def _entry(story: Story, name: str) -> Entry:
-    if name not in story.ledger:
+def _entry(history: GameHistory, name: str) -> Entry:
+    if name not in history.ledger:
         raise MalformedError(f"nothing in this game has the id {name!r}")
-    return story.ledger[name]
+    return history.ledger[name]
 
 
-def _event(story: Story, name: str) -> Entry:
-    if not (entry := _entry(story, name)).is_event:
+def _event(history: GameHistory, name: str) -> Entry:
+    if not (entry := _entry(history, name)).is_event:
         raise MalformedError(f"{name!r} is not an event")
     return entry
 
@@ -213,7 +213,7 @@ def _not_before(event: Json, t: float) -> Json:
     return event | {"t": t} if isinstance(event["t"], int | float) and event["t"] < t else event
 
 
-def _close_questions(story: Story, draft: Draft, observation: str | None, choice: int | None = None) -> None:
-    for entry in story.ledger.group(observation or ""):
+def _close_questions(history: GameHistory, draft: Draft, observation: str | None, choice: int | None = None) -> None:
+    for entry in history.ledger.group(observation or ""):
         if entry.type == "question" and not entry.void:
             draft.write({"type": "void", "target": entry.id} | ({} if choice is None else {"choice": choice}))

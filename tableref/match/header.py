@@ -21,7 +21,7 @@ class Header:
     """The time in the recording at which the game's clock reads 0."""
     live: bool = False
     recording: Json = field(default_factory=dict)
-    """The video that it was refereed from: see `tableref.recordings`."""
+    """The video that it was refereed from: see `tableref.match.recordings`."""
     table: Json = field(default_factory=dict)
     """The contents of a table file."""
     written: Json = field(default_factory=dict)

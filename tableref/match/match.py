@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from rules.engine import IllegalError, Json, MalformedError, RuleError
-from tableref.games.options import check_settings
-from tableref.games.referee import Referee, load_referee
+from tableref.games.referee import Referee
+from tableref.games.registry import check_settings, load_referee
 from tableref.match.commands import Command, Enter
 from tableref.match.draft import Draft
 from tableref.match.header import Header
+from tableref.match.history import Call, GameHistory
 from tableref.match.journal import Journal
 from tableref.match.ledger import CAMERA, CORRECTIONS, MACHINES, Entry
 from tableref.match.lines import Contents, Line, LineError, LogError, read_lines
-from tableref.match.story import Call, Story
 from tableref.match.verdicts import observation_body, on_game_clock, read_observation, rule
 from tableref.version import VERSION
 from vision.observation import Observation
@@ -44,33 +44,33 @@ class Outcome:
 
 
 class Match:
-    """Threads may share one. Hold `lock` to read `story` while another thread may write."""
+    """Threads may share one. Hold `lock` to read `history` while another thread may write."""
 
-    def __init__(self, story: Story, journal: Journal | None = None, warnings: Sequence[str] = ()) -> None:
-        self.story = story
+    def __init__(self, history: GameHistory, journal: Journal | None = None, warnings: Sequence[str] = ()) -> None:
+        self.history = history
         self.warnings = tuple(warnings)
         """What was set aside or skipped in opening the log."""
         self.lock = threading.RLock()
         self.listeners: list[Callable[[Outcome], None]] = []
         """Each hears of every change once it is on the disk, under the lock."""
         self._journal = journal
-        self._requests = {str(line.body.get("request")) for line in story.lines}
+        self._requests = {str(line.body.get("request")) for line in history.lines}
 
     @classmethod
     def create(cls, header: Header, path: Path | None = None) -> Self:
         """A new game: in a new file, or with no path in memory only."""
         written = {"version": VERSION, "date": datetime.now().astimezone().isoformat(timespec="seconds")}
-        story = Story(replace(header, written=written | header.written))
+        history = GameHistory(replace(header, written=written | header.written))
         if path is None:
-            return cls(story)
+            return cls(history)
         journal = Journal(path, create=True)
         try:
-            journal.append([story.header.to_json()])
+            journal.append([history.header.to_json()])
         except LogError:
             journal.close()
             path.unlink()
             raise
-        return cls(story, journal)
+        return cls(history, journal)
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -90,21 +90,21 @@ class Match:
     def _of(cls, path: Path, contents: Contents, journal: Journal | None) -> Self:
         first, *rest = contents.lines
         try:
-            story = Story(Header.from_json(first.body), rest)
-            story.check()
+            history = GameHistory(Header.from_json(first.body), rest)
+            history.check()
         except RuleError as error:
             raise LogError(f"{path}, line {first.number}: {error}") from None
         except LineError as error:
             raise LogError(f"{path}, {error}") from None
-        skipped = (call for call in story.calls if call.refused)
+        skipped = (call for call in history.calls if call.refused)
         warnings = [f"{path}, line {call.entry.first.number}: skipped: {call.refused}" for call in skipped]
         if contents.torn:
             warnings.append(f"{path}: the last line was cut short, as by a crash, and is set aside")
-        return cls(story, journal, warnings)
+        return cls(history, journal, warnings)
 
     @property
     def header(self) -> Header:
-        return self.story.header
+        return self.history.header
 
     @property
     def path(self) -> Path | None:
@@ -126,14 +126,14 @@ class Match:
             raise MalformedError(f"a person cannot sign as {by!r}")
         with self.lock:
             if request is not None and request in self._requests:
-                return Outcome((), self.story.state, self.story.state, repeated=True)
-            draft = Draft(self.story, request or os.urandom(6).hex(), by, note)
-            command.write(self.story, draft)
+                return Outcome((), self.history.state, self.history.state, repeated=True)
+            draft = Draft(self.history, request or os.urandom(6).hex(), by, note)
+            command.write(self.history, draft)
             if isinstance(command, Enter):
                 return self._commit(draft, dry_run)
             asked = {line.body["id"] for line in draft.lines if line.body["type"] in ("amend", "insert")}
             try:
-                if self.story.observations:
+                if self.history.observations:
                     draft.derive_again(self.referee)
                 return self._commit(draft, dry_run, must_fit=asked if command.strict else ())
             except LineError as error:
@@ -156,8 +156,8 @@ class Match:
         offset_s = self.header.video_offset if offset_s is None else offset_s
         observation = on_game_clock(observation, offset_s)
         with self.lock:
-            story, body = self.story, observation_body(observation) | {"offset": offset_s} | (extra or {})
-            ruling = rule(story.game, self.referee, story.now, observation, proposed)
+            history, body = self.history, observation_body(observation) | {"offset": offset_s} | (extra or {})
+            ruling = rule(history.game, self.referee, history.now, observation, proposed)
             body |= {"proposed": sorted(proposed)} if proposed else {}
             draft = self._camera_draft()
             seen = draft.write(body | ({"warnings": ruling.warnings} if ruling.warnings else {}))
@@ -169,13 +169,13 @@ class Match:
         """Log that time has passed, as when it runs out with no event to show it."""
         with self.lock:
             draft = self._camera_draft()
-            Enter({"type": "tick", "t": max(t, self.story.now.t)}).write(self.story, draft)
+            Enter({"type": "tick", "t": max(t, self.history.now.t)}).write(self.history, draft)
             return self._commit(draft, dry_run=False)
 
     def save_as(self, path: Path) -> None:
         """Write a copy of the whole log to a new file."""
         with self.lock, closing(Journal(path, create=True)) as journal:
-            journal.append([self.header.to_json(), *(line.body for line in self.story.lines)])
+            journal.append([self.header.to_json(), *(line.body for line in self.history.lines)])
 
     def close(self) -> None:
         if self._journal:
@@ -189,25 +189,25 @@ class Match:
 
     def _camera_draft(self) -> Draft:
         """Its request is numbered, not random, so that the same recording always gives the same log."""
-        return Draft(self.story, f"{CAMERA}-{len(self.story.lines)}", CAMERA, "")
+        return Draft(self.history, f"{CAMERA}-{len(self.history.lines)}", CAMERA, "")
 
     def _commit(self, draft: Draft, dry_run: bool, must_fit: Collection[str] = ()) -> Outcome:
-        before, known = self.story.state, len(self.story.calls)
+        before, known = self.history.state, len(self.history.calls)
         if dry_run or any(line.body["type"] in CORRECTIONS for line in draft.lines):
-            story = draft.story()
-            outcome = _difference(self.story, story, draft.lines)
-            asked = {story.ledger[name] for name in must_fit}
+            history = draft.history()
+            outcome = _difference(self.history, history, draft.lines)
+            asked = {history.ledger[name] for name in must_fit}
             if misfit := next((call for call in outcome.calls if call.refused and call.entry in asked), None):
                 raise IllegalError(misfit.refused)
             if dry_run:
                 return outcome
             self._save(draft)
-            self.story = story
+            self.history = history
         else:
             self._save(draft)
             for line in draft.lines:
-                self.story.append(line)
-            outcome = Outcome(tuple(draft.lines), before, self.story.state, tuple(self.story.calls[known:]))
+                self.history.append(line)
+            outcome = Outcome(tuple(draft.lines), before, self.history.state, tuple(self.history.calls[known:]))
         for listener in self.listeners:
             listener(outcome)
         return outcome
@@ -218,7 +218,7 @@ class Match:
         self._requests.update(line.body["request"] for line in draft.lines)
 
 
-def _difference(old: Story, new: Story, lines: Sequence[Line]) -> Outcome:
+def _difference(old: GameHistory, new: GameHistory, lines: Sequence[Line]) -> Outcome:
     touched = {new.ledger[line.body["id"]] for line in lines}
     counting = {call.id for call in new.calls if not call.refused}
     refused = {call.id: call for call in new.calls if call.refused}

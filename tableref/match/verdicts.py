@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from rules.engine import Json, RuleError
 from tableref.games.descriptor import Game
 from tableref.games.referee import Choice, Question, Referee, Verdict
+from tableref.match.history import Position
 from tableref.match.ledger import Entry
 from tableref.match.lines import LogError, as_read
-from tableref.match.story import Position
 from vision.observation import Observation
 
 if TYPE_CHECKING:

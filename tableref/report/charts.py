@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import chain, count
 
+from common.shapes import Point
 from tableref.games.figures import INK, Area, Bars, Dot, Drawing, Part, Stroke, Words, box
-from tableref.play_by_play import clock_time
+from tableref.match.play_by_play import clock_time
 from tableref.report.results import Result
-from vision.observation import Point
 
 WIDTH = 440
 PLOT_HEIGHT = 250

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tableref.play_by_play import clock_time
+from common.shapes import Point
+from tableref.match.play_by_play import clock_time
 from tableref.report.charts import bar_chart
 from tableref.report.exports import as_csv
 from tableref.report.seasons import Season
 from tableref.version import VERSION
-from vision.observation import Point
 
 
 def as_page(seasons: Sequence[Season]) -> str:

@@ -9,17 +9,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from calibration.board_files import read_board, read_keys
-from calibration.boards import BOARD_TYPES, Board
-from calibration.errors import InputError
+from calibration.boards.files import read_board, read_keys
+from calibration.boards.models import BOARD_TYPES, Board
+from common.errors import InputError
 from rules.teams import TIE
-from tableref.catalogue import BOARDS
 from tableref.games.descriptor import Game, Side
-from tableref.games.records import Played, Record, load_statistics
+from tableref.games.records import Played, Record
+from tableref.games.registry import load_statistics
 from tableref.match.header import Header
+from tableref.match.history import Call, GameHistory, Position
 from tableref.match.match import Match
-from tableref.match.story import Call, Position, Story
-from tableref.play_by_play import marks
+from tableref.match.play_by_play import marks
+from tableref.setup.catalogue import BOARDS
 from vision.observation import Observation
 
 
@@ -64,21 +65,21 @@ class Result:
 
 
 def read_result(match: Match, file: Path) -> Result:
-    story = match.story
-    board = story.game.scoreboard(story.state)
-    plays = tuple(_played(match, call) for call in story.calls if not call.refused)
-    record = Record(_named(board.sides, match.header), plays, story.state, _board(match.header, file))
-    count = load_statistics(story.game.name).count
+    history = match.history
+    board = history.game.scoreboard(history.state)
+    plays = tuple(_played(match, call) for call in history.calls if not call.refused)
+    record = Record(_named(board.sides, match.header), plays, history.state, _board(match.header, file))
+    count = load_statistics(history.game.name).count
     return Result(
         file=file.name,
         date=_date(match.header),
-        game=story.game,
+        game=history.game,
         record=record,
-        opening_scores=_scores(story, story.opening.state),
-        rows=tuple(_rows(story)),
+        opening_scores=_scores(history, history.opening.state),
+        rows=tuple(_rows(history)),
         counts={side.key: count(record, side.key) for side in record.sides},
         winner=board.winner,
-        open_questions=len(story.questions),
+        open_questions=len(history.questions),
     )
 
 
@@ -98,41 +99,41 @@ def _named(sides: tuple[Side, ...], header: Header) -> tuple[Side, ...]:
 def _played(match: Match, call: Call) -> Played[Any]:
     entry = call.entry
     return Played(
-        call.t, entry.body, _when_made(match.story, call), call.after, entry.original | entry.body, _seen(match, call)
+        call.t, entry.body, _when_made(match.history, call), call.after, entry.original | entry.body, _seen(match, call)
     )
 
 
-def _when_made(story: Story, call: Call) -> Any:
-    return Position(story.game.engine, call.before).at(call.t).state
+def _when_made(history: GameHistory, call: Call) -> Any:
+    return Position(history.game.engine, call.before).at(call.t).state
 
 
 def _seen(match: Match, call: Call) -> Observation | None:
     """A damaged observation costs the report a diagram, not the game."""
-    ledger, source = match.story.ledger, call.entry.observation
+    ledger, source = match.history.ledger, call.entry.observation
     with suppress(InputError):
         return match.observation(ledger[source]) if source is not None and source in ledger else None
     return None
 
 
-def _rows(story: Story) -> Iterator[Row]:
-    for call in story.calls:
+def _rows(history: GameHistory) -> Iterator[Row]:
+    for call in history.calls:
         if call.refused or not call.reasons:
             continue
         silent = call.entry.type in ("tick", "adjust")
-        scores = _scores(story, call.after)
+        scores = _scores(history, call.after)
         yield Row(
             t=call.t,
-            situation="" if silent else story.game.scoreboard(_when_made(story, call)).headline,
-            call="" if silent else story.game.describe(call.entry.body),
+            situation="" if silent else history.game.scoreboard(_when_made(history, call)).headline,
+            call="" if silent else history.game.describe(call.entry.body),
             reasons=call.reasons,
             marks=tuple(marks(call)),
             scores=scores,
-            scored=scores != _scores(story, call.before),
+            scored=scores != _scores(history, call.before),
         )
 
 
-def _scores(story: Story, state: Any) -> tuple[int, ...]:
-    return tuple(side.score for side in story.game.scoreboard(state).sides)
+def _scores(history: GameHistory, state: Any) -> tuple[int, ...]:
+    return tuple(side.score for side in history.game.scoreboard(state).sides)
 
 
 def _board(header: Header, file: Path) -> Board | None:

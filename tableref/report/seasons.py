@@ -7,10 +7,10 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
-from tableref.games import GAMES
 from tableref.games.descriptor import Game, Side
 from tableref.games.figures import Cell, Figure, Table
-from tableref.games.records import Stat, Statistics, load_statistics
+from tableref.games.records import Stat, Statistics
+from tableref.games.registry import GAMES, load_statistics
 from tableref.report.charts import score_over_time
 from tableref.report.results import Result
 

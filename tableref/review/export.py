@@ -15,20 +15,20 @@ import jinja2
 import numpy as np
 
 from calibration.advice import accuracy
-from calibration.arrays import Image
 from calibration.table_files import table_to_json
-from tableref.drawing import WHITE, tag
-from tableref.evidence import encode_jpeg, save_picture
-from tableref.films import write_film
+from common.arrays import Image
+from common.shapes import Exhibit
+from tableref.evidence.drawing import WHITE, tag
+from tableref.evidence.films import write_film
+from tableref.evidence.stills import encode_jpeg, save_picture
 from tableref.match.ledger import Entry
+from tableref.match.recordings import sha256
 from tableref.moments import Moment
-from tableref.recordings import sha256
-from tableref.review.case import Case
-from tableref.review.history import Decision, history, name_of
-from tableref.shapes import Exhibit
+from tableref.review.decisions import Decision, decisions, name_of
+from tableref.review.review import Review
 from tableref.version import VERSION
-from vision.frame import Frame, SourceError
-from vision.videos import Video
+from vision.sources.frame import Frame, SourceError
+from vision.sources.videos import Video
 
 if TYPE_CHECKING:
     from calibration.table import Table
@@ -115,19 +115,19 @@ def moment_ruling(moment: Moment) -> Ruling:
     )
 
 
-def call_ruling(case: Case, entry: Entry, seen: Entry) -> Ruling:
+def call_ruling(review: Review, entry: Entry, seen: Entry) -> Ruling:
     """A logged call as it now stands, with what the camera measured and every decision since."""
-    story, video = case.match.story, case.video
+    history, video = review.match.history, review.video
     return Ruling(
-        name_of(story, entry, entry.body) + (" (withdrawn)" if entry.void and entry.is_event else ""),
-        case.exhibits.exhibit(seen),
-        case.exhibits.picture_from(seen, video),
+        name_of(history, entry, entry.body) + (" (withdrawn)" if entry.void and entry.is_event else ""),
+        review.exhibits.exhibit(seen),
+        review.exhibits.picture_from(seen, video),
         video.path,
         [video.frame_at(seen.body["frame_t"])],
-        case.exhibits.table,
+        review.exhibits.table,
         video,
         min(LONGEST_LEAD_S, seen.body["t"] - seen.body["began"] + LEAD_S / 2),
-        history(story, entry),
+        decisions(history, entry),
         seen.body.get("warnings", ()),
     )
 

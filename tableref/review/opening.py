@@ -6,8 +6,8 @@ from tableref.analysis.recording import Plan, Progress, referee_recording
 from tableref.analysis.saving import check_writable, is_log_of, save_logs
 from tableref.match.lines import LogError
 from tableref.match.match import Match
-from tableref.review.case import Case
-from vision.sources import open_source
+from tableref.review.review import Review
+from vision.sources.opening import open_source
 
 LOG_SUFFIXES = (".jsonl", ".json", ".log", ".txt", ".bak")
 
@@ -19,14 +19,14 @@ def is_log(path: Path) -> bool:
         return file.read(64).lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n\0").startswith(b"{")
 
 
-def open_log(log: Path, video: Path | None = None) -> Case:
-    case = Case(Match.open(log))
+def open_log(log: Path, video: Path | None = None) -> Review:
+    review = Review(Match.open(log))
     if video:
-        case.point_to(video)
-    return case
+        review.point_to(video)
+    return review
 
 
-def open_video(video: Path, log: Path, plan: Plan | None, progress: Progress | None = None) -> tuple[Case, list[str]]:
+def open_video(video: Path, log: Path, plan: Plan | None, progress: Progress | None = None) -> tuple[Review, list[str]]:
     """With its earlier log if there is one; else refereed by the plan; else bare. Gives notes for the user too."""
     source = open_source(video)
     if log.exists():
@@ -34,8 +34,8 @@ def open_video(video: Path, log: Path, plan: Plan | None, progress: Progress | N
             raise LogError(f"{log}: it is not this recording's log; name another with -o")
         return open_log(log, video), [f"Opened the earlier log, {log}"]
     if plan is None:
-        return Case(None, source), []
+        return Review(None, source), []
     check_writable(log, overwrite=False)
     analysis = referee_recording(video, plan, progress)
     notes = [*analysis.warnings, *([str(analysis.broke_off)] if analysis.broke_off else []), *save_logs(analysis, log)]
-    return Case(Match.open(log)), notes
+    return Review(Match.open(log)), notes

@@ -3,10 +3,10 @@
 import threading
 from collections import deque
 
-from vision.decoded import DecodedFrame
-from vision.frame import Frame, SourceError
-from vision.sources import Source
-from vision.videos import Frames, Video
+from vision.sources.decoded import DecodedFrame
+from vision.sources.frame import Frame, SourceError
+from vision.sources.opening import Source
+from vision.sources.videos import Frames, Video
 
 KEPT_PIXELS = 64_000_000
 """About 100 MB of decoded frames: a second of 1080p."""

@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 from starlette.staticfiles import StaticFiles
 
-from calibration.errors import InputError
+from common.errors import InputError
 from rules.engine import IllegalError, RuleError
 from tableref.web.guard import Guard
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from calibration.camera import Camera
+from calibration.camera.model import Camera
+from common.shapes import Label, Shape
 from rules.engine import Json
-from tableref.drawing import through, trace
-from tableref.shapes import Label, Shape
+from tableref.evidence.drawing import through, trace
 
 
 def overlay(shapes: Iterable[Shape], camera: Camera | None) -> list[Json]:

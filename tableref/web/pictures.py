@@ -2,8 +2,8 @@
 
 from fastapi import Response
 
-from calibration.arrays import Image
-from tableref.evidence import encode_jpeg
+from common.arrays import Image
+from tableref.evidence.stills import encode_jpeg
 
 
 def jpeg(picture: Image | bytes, headers: dict[str, str] | None = None) -> Response:

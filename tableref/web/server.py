@@ -16,7 +16,7 @@ import psutil
 import segno
 import uvicorn
 
-from calibration.errors import InputError
+from common.errors import InputError
 from tableref.web.app import Section, create_app
 
 DEFAULT_PORT = 8470

@@ -3,11 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
+from common.shapes import Exhibit
 from rules.engine import Json
 from tableref.games.descriptor import Game, Scoreboard
-from tableref.match.story import Call
-from tableref.play_by_play import marks
-from tableref.shapes import Exhibit
+from tableref.match.history import Call
+from tableref.match.play_by_play import marks
 
 
 def scoreboard_view(board: Scoreboard, names: dict[str, str]) -> Json:

@@ -8,9 +8,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from calibration.board_files import load_design
-from calibration.camera import Camera
-from calibration.fitting import surface_grid
+from calibration.boards.files import load_design
+from calibration.camera.fitting import surface_grid
+from calibration.camera.model import Camera
 from tests.support.render import Stage, overhead_camera
 
 ROOT = Path(__file__).parents[2]

@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from calibration.board_files import playable, read_board, read_keys
-from calibration.calibrate import calibrate
-from calibration.errors import BoardError, CalibrationError
+from calibration.boards.files import playable, read_board, read_keys
+from calibration.locate.calibrate import calibrate
 from calibration.table_files import load_table, save_table, table_from_json, table_to_json
+from common.errors import BoardError, CalibrationError
 from tests.calibration.scenes import folder_of, recorded
 
 ODD_VALUES = [

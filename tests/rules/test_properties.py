@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from rules.engine import MalformedError, RuleError
-from tableref.games import GAMES, load_game
+from tableref.games.registry import GAMES, load_game
 from tests.support.games import RANDOM_GAMES, SHORT_GAMES, random_game
 
 each_game = pytest.mark.parametrize(("name", "seed"), RANDOM_GAMES)

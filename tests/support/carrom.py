@@ -7,8 +7,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from calibration.board_files import Design
-from calibration.boards import Disc, Drivelines, Pockets, PuckPoolBoard
+from calibration.boards.files import Design
+from calibration.boards.models import Disc, Drivelines, Pockets, PuckPoolBoard
 from calibration.table import Table
 from tests.support.render import Stage, circle, disc, mark, overhead_camera
 

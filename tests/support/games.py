@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import cache
 
 from rules.engine import RuleError
-from tableref.games import load_game
 from tableref.games.keypad import pressed
 from tableref.games.options import Kind
+from tableref.games.registry import load_game
 
 SHORT_GAMES = {
     "puck-football": (

@@ -10,8 +10,8 @@ import httpx
 
 from tableref.cli.demo import DEMOS
 from tableref.live.choices import Choices
-from tableref.live.evening import Evening
 from tableref.live.home import Home
+from tableref.live.live_table import LiveTable
 from tableref.web.live import sections
 from tableref.web.server import Server
 
@@ -82,11 +82,11 @@ def served(folder, feed=None, **choices):
     """An evening that has not begun, and a client of its server."""
     with (
         Home(folder) as home,
-        Evening(home, Choices().but(**choices) if choices else home.choices(), feed) as evening,
-        Server(sections(evening)) as server,
+        LiveTable(home, Choices().but(**choices) if choices else home.choices(), feed) as live_table,
+        Server(sections(live_table)) as server,
         Client(server.link()) as client,
     ):
-        yield evening, client
+        yield live_table, client
 
 
 @contextmanager

@@ -7,16 +7,16 @@ from functools import cache
 import cv2
 import numpy as np
 
-from calibration.board_files import load_design
+from calibration.boards.files import load_design
 from calibration.table import Table
-from tableref.catalogue import board_folder
+from tableref.setup.catalogue import board_folder
 from tests.support.render import overhead_camera
 from training.bases.figures import Mould, hsv, random_model
 from training.bases.render import Lamp, Stage, render
-from vision.frame import Frame
 from vision.mini_football.bursts import Burst, Moment, Trail
 from vision.mini_football.gridiron import Gridiron, Man
 from vision.mini_football.outlines import BaseShape
+from vision.sources.frame import Frame
 
 DESIGN = load_design(board_folder("mini-football"))
 SHAPE = BaseShape.of(DESIGN.board.base.outline)

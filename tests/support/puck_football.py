@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
-from calibration.board_files import load_design
+from calibration.boards.files import load_design
 from calibration.table import Table
-from tableref.catalogue import BOARDS
 from tableref.moments import rule_on_source
-from tableref.tables import Setup
+from tableref.setup.catalogue import BOARDS
+from tableref.setup.tables import Setup
 from tests.support.recordings import FIXTURES
 from tests.support.render import Stage, arm, bar, circle, disc, mark, overhead_camera
 from vision.puck_football.targets import beyond_surface

@@ -9,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
-from calibration.board_files import load_design
+from calibration.boards.files import load_design
 from calibration.table import Table
 from tableref.match.commands import Answer
 from tests.support import render
 from tests.support.carrom import CarromBoard
 from tests.support.refereeing import referee_frames
 from tests.support.sliding import Physics, flick, radius_of
-from vision.frame import Frame
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import FORWARD, Seat
 from vision.puckpool.rack import ARMS, POINT
+from vision.sources.frame import Frame
 
 ROOT = Path(__file__).parents[2]
 COLOURS = {"black": (48, 45, 45), "white": (215, 232, 238), "coloured": (50, 45, 190), "striker": (235, 225, 215)}
@@ -269,21 +269,21 @@ class Players:
 
 def calls(match, *keys):
     """Those fields of each shot and foul."""
-    events = (call.event for call in match.story.calls if call.event["type"] != "adjust")
+    events = (call.event for call in match.history.calls if call.event["type"] != "adjust")
     return [tuple(event.get(key) for key in keys) for event in events]
 
 
 def observed(match, kind):
-    return [match.observation(entry) for entry in match.story.observations if entry.body["kind"] == kind]
+    return [match.observation(entry) for entry in match.history.observations if entry.body["kind"] == kind]
 
 
 def warnings(match):
-    return " ".join(warning for entry in match.story.observations for warning in entry.body.get("warnings", ()))
+    return " ".join(warning for entry in match.history.observations for warning in entry.body.get("warnings", ()))
 
 
 def answer(match, label):
     """Settle the only open question by the choice whose label begins so, and give the question's text."""
-    (question,) = match.story.questions
+    (question,) = match.history.questions
     labels = [choice["label"] for choice in question.body["choices"]]
     match.do(Answer(question.id, next(index for index, text in enumerate(labels) if text.startswith(label))))
     return question.body["text"]

@@ -9,8 +9,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from calibration.board_files import load_design
-from calibration.camera import Camera
+from calibration.boards.files import load_design
+from calibration.camera.model import Camera
 from calibration.table import Table
 from vision.puckpool.discs.finder import DiscFinder
 

@@ -7,7 +7,7 @@ import numpy as np
 from av.video.reformatter import ColorTrc
 
 from tests.support.render import write_video
-from vision.frame import Frame
+from vision.sources.frame import Frame
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 DEMO_TABLE = ("--board", "puck-football", "--camera-height", "1387")

@@ -1,6 +1,6 @@
 """Running frames through the real pipeline into a match."""
 
-from tableref.games.referee import load_referee
+from tableref.games.registry import load_referee
 from tableref.match.header import Header
 from tableref.match.match import Match
 from tableref.pipeline import Pipeline
@@ -12,7 +12,7 @@ def referee_frames(game, table, frames, options=None, settings=None):
     match = Match.create(Header(game, options, settings))
     pipeline = Pipeline(game, table, settings)
     for frame in frames:
-        for seen in pipeline.feed(frame, match.story.state):
+        for seen in pipeline.feed(frame, match.history.state):
             match.observe(seen.observation, extra=seen.extra)
     for seen in pipeline.finish():
         match.observe(seen.observation, extra=seen.extra)

@@ -9,8 +9,8 @@ import av
 import cv2
 import numpy as np
 
-from calibration.camera import Camera
-from vision.frame import Frame
+from calibration.camera.model import Camera
+from vision.sources.frame import Frame
 
 SUPERSAMPLE = 4
 SUBPIXEL_BITS = 4

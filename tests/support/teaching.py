@@ -5,11 +5,11 @@ import json
 import numpy as np
 import shapely
 
-from calibration.board_files import load_design
+from calibration.boards.files import load_design
+from tableref.editor.board_editor import BoardEditor
 from tableref.editor.drafts import Placing
-from tableref.editor.workshop import Workshop
 from tests.support.recordings import FIXTURES
-from vision.pictures import read_picture
+from vision.sources.pictures import read_picture
 
 TEACHING = FIXTURES / "teaching"
 TRUTH = json.loads((TEACHING / "truth.json").read_text("utf-8"))
@@ -27,13 +27,13 @@ def rough_corners(photo):
 
 def straightened(home, photo, size=None):
     """A workshop in which that table's corners and size have just been confirmed."""
-    workshop, board = Workshop(home), true_board(photo)
-    workshop.take_photo(read_picture(TEACHING / f"{photo}.jpg"))
-    workshop.draft = workshop.draft.model_copy(update={"game": board.game})
+    board_editor, board = BoardEditor(home), true_board(photo)
+    board_editor.take_photo(read_picture(TEACHING / f"{photo}.jpg"))
+    board_editor.draft = board_editor.draft.model_copy(update={"game": board.game})
     length, width = map(str, size or board.size)
-    workshop.place(Placing(corners=rough_corners(photo), length=length, width=width))
-    workshop.straighten()
-    return workshop
+    board_editor.place(Placing(corners=rough_corners(photo), length=length, width=width))
+    board_editor.straighten()
+    return board_editor
 
 
 def area(zone):

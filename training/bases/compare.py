@@ -11,8 +11,8 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
 from calibration.topdown import TopDown
+from common.arrays import Floats, Image
 from training.bases.stills import Still, load_still, still_names
 from vision.mini_football.bases import BaseReader
 from vision.mini_football.outlines import BaseShape

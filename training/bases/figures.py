@@ -8,7 +8,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.random import Generator
 
-from calibration.arrays import Floats
+from common.arrays import Floats
 from vision.mini_football.outlines import BaseShape
 
 BODY_MM = 28.5

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from training.bases.figures import hsv, random_green, random_paint
 
 FONT = cv2.FontFace("sans")

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from training.bases.scenes import PATCH_PX, Patch
 from vision.mini_football import network_inputs as inputs
 from vision.mini_football.network_inputs import CROP_PX, FINDER_STRIDE_PX, Finder, Gauge

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from training.bases.figures import (
     Model,
     Mould,

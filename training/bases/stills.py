@@ -9,10 +9,10 @@ from typing import Any
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
-from calibration.board_files import load_design
-from calibration.camera import Camera
+from calibration.boards.files import load_design
+from calibration.camera.model import Camera
 from calibration.table import Table
+from common.arrays import Floats, Image
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "fixtures/mini-football"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from vision.pocket_afl.layouts import LAYOUTS
 
 SUPERSAMPLED_SIDE_PX = 48
@@ -20,7 +20,7 @@ ACROSS, DOWN = np.array([1, 0, 0]), np.array([2, 2, 1])
 
 
 @dataclass(frozen=True)
-class Make:
+class PuckModel:
     """What a die is like, however it lies."""
 
     body: Floats
@@ -78,7 +78,7 @@ def numbering(top: int, choice: int = 0) -> Image:
     return np.array([7 - first, first, 7 - second, second, 7 - top, top])
 
 
-def draw(make: Make, numbers: Image, rotation: Floats, side_px: float, light: Light) -> Sprite:
+def draw(make: PuckModel, numbers: Image, rotation: Floats, side_px: float, light: Light) -> Sprite:
     fine = 2 if side_px < SUPERSAMPLED_SIDE_PX else 1
     reach = min(np.abs(rotation[:2]).sum(axis=1).max(), make.ball_radius)
     size = 2 * int(reach * side_px / 2 + 1) + 1
@@ -105,7 +105,7 @@ def _slabs(origins: Image, ray: Image) -> tuple[Image, Image]:
     return (middle - np.abs(inverse)).max(axis=0), (middle + np.abs(inverse)).min(axis=0)
 
 
-def _cast(make: Make, origins: Image, ray: Image) -> tuple[Image, Image]:
+def _cast(make: PuckModel, origins: Image, ray: Image) -> tuple[Image, Image]:
     """Which rays hit the die, and where."""
     enters, leaves = _slabs(origins, ray)
     inside_ball = make.ball_radius**2 - (origins * origins).sum(axis=0)
@@ -120,7 +120,7 @@ def _cast(make: Make, origins: Image, ray: Image) -> tuple[Image, Image]:
     return near[hit], points.take(hit, axis=1)
 
 
-def _pips_at(make: Make, numbers: Image, points: Image) -> tuple[Image, Image, Image]:
+def _pips_at(make: PuckModel, numbers: Image, points: Image) -> tuple[Image, Image, Image]:
     """For points on the cube: how much each is inked, its offset from the nearest pip in radii, and its face."""
     axis, each = np.abs(points).argmax(axis=0), np.arange(points.shape[1])
     face = numbers[2 * axis + (points[axis, each] > 0)]
@@ -143,7 +143,7 @@ def _pips_at(make: Make, numbers: Image, points: Image) -> tuple[Image, Image, I
     return inked, offsets, face
 
 
-def _normals(make: Make, points: Image) -> Image:
+def _normals(make: PuckModel, points: Image) -> Image:
     flat = points - np.clip(points, make.edge_radius - 1, 1 - make.edge_radius)
     radius = _length(points)
     on_ball = np.clip((radius - make.ball_radius) * 15 + 1, 0, 1)
@@ -151,7 +151,7 @@ def _normals(make: Make, points: Image) -> Image:
     return normals
 
 
-def _body(make: Make, numbers: Image, points: Image, axes: Image) -> Image:
+def _body(make: PuckModel, numbers: Image, points: Image, axes: Image) -> Image:
     veins = np.sin(4 * axes[0] @ points + 2 * np.sin(5 * axes[1] @ points))
     body: Image = make.body.astype(np.float32)[:, None] * (1 + make.marbling * veins)
     if make.panel is not None:
@@ -166,7 +166,7 @@ def _body(make: Make, numbers: Image, points: Image, axes: Image) -> Image:
     return seen_through
 
 
-def _shade(make: Make, numbers: Image, points: Image, axes: Image, light: Light) -> Image:
+def _shade(make: PuckModel, numbers: Image, points: Image, axes: Image, light: Light) -> Image:
     inked, offsets, face = _pips_at(make, numbers, points)
     normals = _normals(make, points) - offsets * (inked * make.dimple)
     normals = axes @ (normals / _length(normals))

@@ -13,7 +13,7 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from calibration.arrays import Image
+from common.arrays import Image
 from training.dice import samples
 from training.dice.samples import Spot
 from training.dice.scenes import Scene

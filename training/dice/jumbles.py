@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from calibration.arrays import Image
+from common.arrays import Image
 from training.dice.surfaces import any_colour, cloth, drop_clutter, noise, turned
 
 

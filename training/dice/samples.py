@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from training.dice.scenes import SCENE_PX, Scene, TrueDie, paste
 from vision.pocket_afl import inputs
 from vision.pocket_afl.inputs import FINDER_SIDE_PX, FINDER_STRIDE_PX, NO_DIE, PATCH_PX, PATCH_SIDES, PIP_MAP_PX

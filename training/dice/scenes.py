@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from calibration.arrays import Floats, Image
-from training.dice.cube import Light, Make, Sprite, draw, numbering, pose
+from common.arrays import Floats, Image
+from training.dice.cube import Light, PuckModel, Sprite, draw, numbering, pose
 from training.dice.jumbles import jumble
 from training.dice.surfaces import any_colour, noise, surface
 from vision.pocket_afl.inputs import UNREADABLE
@@ -43,7 +43,7 @@ def unit(angle: float) -> Floats:
     return np.array([np.cos(angle), np.sin(angle)])
 
 
-def any_make(rng: Generator, table: Floats) -> Make:
+def any_make(rng: Generator, table: Floats) -> PuckModel:
     body, ink, clarity = _any_colours(rng, table)
     panel, spread = None, rng.uniform(0.38, 0.62)
     if rng.random() < 0.05:
@@ -60,7 +60,7 @@ def any_make(rng: Generator, table: Floats) -> Make:
     elif rng.random() < 0.15:
         ace_radius *= rng.uniform(1, 1.6)
     columns = spread * (rng.uniform(0.48, 0.8) if rng.random() < 0.6 else rng.uniform(0.8, 1.03))
-    return Make(
+    return PuckModel(
         body,
         inks,
         pip_radius,
@@ -147,7 +147,14 @@ def _spoil(rng: Generator, sprite: Sprite, top: Floats, side_px: float) -> Sprit
 
 
 def _lay_die(
-    rng: Generator, picture: Image, make: Make, place: Floats, lean: Floats, spin: float, side_px: float, light: Light
+    rng: Generator,
+    picture: Image,
+    make: PuckModel,
+    place: Floats,
+    lean: Floats,
+    spin: float,
+    side_px: float,
+    light: Light,
 ) -> TrueDie:
     face, rotation = int(rng.integers(1, 7)), pose(lean, spin)
     sprite = draw(make, numbering(face, int(rng.integers(8))), rotation, side_px, light)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 
 
 def any_colour(rng: Generator) -> Floats:

@@ -10,10 +10,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from calibration.arrays import Flags, Floats, Image
-from calibration.boards import MiniFootballBoard
+from calibration.boards.models import MiniFootballBoard
 from calibration.table import Table
 from calibration.topdown import TopDown
+from common.arrays import Flags, Floats, Image
 from vision.mini_football import network_inputs as inputs
 from vision.mini_football.network_inputs import CROP_PX, FINDER_STRIDE_PX, Finder, Gauge
 from vision.mini_football.outlines import BaseShape, separation, turned, wrapped

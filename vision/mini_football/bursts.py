@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from calibration.arrays import Floats
+from common.arrays import Floats
+from common.shapes import Point
 from vision.mini_football.gridiron import Man
-from vision.observation import Point
 
 SMOOTHING_S = 0.05
 """Evens out the board's jitter and the readings' own, and is short enough to keep the moment of a collision."""

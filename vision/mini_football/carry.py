@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from calibration.doubt import CLOSE_SIGMAS
+from common.doubt import CLOSE_SIGMAS
 from vision.mini_football.bursts import Burst, Moment, Trail
 from vision.mini_football.gridiron import TOUCH_MM, Gridiron, Man
 from vision.mini_football.observations import GOAL_LINE, End

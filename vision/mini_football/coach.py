@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.boards import MiniFootballBoard
-from calibration.camera import Camera
+from calibration.boards.models import MiniFootballBoard
+from calibration.camera.model import Camera
+from common.shapes import Point
 from vision.mini_football.gridiron import Man
 from vision.mini_football.observations import PlayKind, Result
 from vision.mini_football.outlines import BaseShape, normals
-from vision.observation import Point
 
 TAP_REACH_MM = 5.0
 """How far from a base or a body a tap may fall."""
@@ -40,7 +40,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Told:
+class CoachInput:
     """A plan, with its pixels turned into figures and places."""
 
     plan: Plan

@@ -4,15 +4,15 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from common.shapes import Point
 from vision.mini_football.bursts import Burst, Moment
 from vision.mini_football.carry import Stop
-from vision.mini_football.coach import Told
+from vision.mini_football.coach import CoachInput
 from vision.mini_football.formations import Fault
 from vision.mini_football.gridiron import Man
 from vision.mini_football.lineups import Lineup
 from vision.mini_football.observations import GOAL_LINE, Catch, End, Ending, Foul, Mark, Play, PlayKind
 from vision.mini_football.outcomes import Outcome, outcome_of
-from vision.observation import Point
 
 MOVED_SHARE = 0.25
 """At a stoppage only a passer or a returner is put in a new place."""
@@ -29,7 +29,7 @@ TIMING_S = 0.015
 
 @dataclass
 class Down:
-    told: Told
+    told: CoachInput
     setup_s: dict[bool, float]
     """How long after the last play the dark team and the light one were still being placed."""
     previous: "Down | None" = None

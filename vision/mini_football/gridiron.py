@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.arrays import Floats
-from calibration.boards import Field
+from calibration.boards.models import Field
+from common.arrays import Floats
+from common.shapes import Point
 from vision.mini_football.observations import GOAL_LINE
 from vision.mini_football.outlines import BaseShape, gap_mm
-from vision.observation import Point
 
 TOUCH_MM = 0.6
 """Bases that are measured this close are touching: vibrating bases chatter apart, and no reading is exact."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.arrays import Floats
+from common.arrays import Floats
 from vision.mini_football.bases import Base
 
 PART_WEIGHTS = np.array([1.0, 0.7, 0.6])[:, None]

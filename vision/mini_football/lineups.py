@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
-from vision.mini_football.coach import Told
+from vision.mini_football.coach import CoachInput
 from vision.mini_football.formations import Fault, Formation, House
 from vision.mini_football.gridiron import Gridiron, Man
 from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, Flag, Mark, PlayKind, Stance, opponents
@@ -69,7 +69,7 @@ class Lineup:
         x, y, angle = man.pose
         return Stance(round(x, 2), round(y, 2), round(math.degrees(angle) % 360, 1), self.team(man), man.fallen, mark)
 
-    def faults(self, told: Told) -> list[Fault]:
+    def faults(self, told: CoachInput) -> list[Fault]:
         kicker = next((man for man in self.formation.offence if man.number == told.carrier), None)
         return self.formation.faults(self.kind, kicker)
 
@@ -90,7 +90,7 @@ def facing(men: Sequence[Man]) -> int | None:
 
 
 def read_lineup(
-    men: Sequence[Man], told: Told, situation: Situation, dress: Dress, house: House, grid: Gridiron
+    men: Sequence[Man], told: CoachInput, situation: Situation, dress: Dress, house: House, grid: Gridiron
 ) -> Lineup:
     plan = told.plan
     carrier = next((man for man in men if man.number == told.carrier), None)
@@ -126,7 +126,7 @@ def _team_fronts(men: Sequence[Man], dark_grid: Gridiron) -> tuple[list[float], 
     return _fronts([m for m in men if m.dark], dark_grid), _fronts([m for m in men if not m.dark], dark_grid.reversed)
 
 
-def _kicking_off(men: Sequence[Man], dark_grid: Gridiron, situation: Situation, told: Told) -> bool:
+def _kicking_off(men: Sequence[Man], dark_grid: Gridiron, situation: Situation, told: CoachInput) -> bool:
     """Only a free kick leaves a wide gap between full teams."""
     dark, light = _team_fronts(men, dark_grid)
     if told.plan.line is not None or not dark or not light:

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 
 FINDER_BASE_PX = 13.0
 """The side, in the finder's view, of a square with the area of a base's length times its width."""

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
-from vision.observation import Observation, PlacedPiece, Point
+from common.shapes import Point
+from vision.observation import Observation, PlacedPiece
 
 HOME, AWAY = "home", "away"
 GOAL_LINE = 100

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from vision.mini_football.bursts import Burst, Moment
 from vision.mini_football.carry import Carry, Stop, follow_carry, touches
-from vision.mini_football.coach import Told
+from vision.mini_football.coach import CoachInput
 from vision.mini_football.gridiron import Man
 from vision.mini_football.lineups import Lineup
 from vision.mini_football.observations import GOAL_LINE, End, PlayKind, Result
@@ -31,7 +31,7 @@ class Outcome:
     note: str = ""
 
 
-def outcome_of(lineup: Lineup, bursts: Sequence[Burst], told: Told) -> Outcome:
+def outcome_of(lineup: Lineup, bursts: Sequence[Burst], told: CoachInput) -> Outcome:
     judges = {PlayKind.RUN: _run, PlayKind.PASS: _pass, PlayKind.ONSIDE: _onside, PlayKind.PLACE_KICK: _place_kick}
     outcome = judges.get(lineup.kind, _kick)(lineup, bursts, told)
     return replace(outcome, result=outcome.result or told.plan.result)
@@ -41,7 +41,7 @@ def _find(men: Sequence[Man], number: int | None) -> Man | None:
     return next((man for man in men if man.number == number), None)
 
 
-def _catcher(bursts: Sequence[Burst], told: Told) -> Man | None:
+def _catcher(bursts: Sequence[Burst], told: CoachInput) -> Man | None:
     """Where he stood when the board stopped, or else where he was put before it ran again."""
     before, after = bursts[told.plan.stoppage - 1 :][:1], bursts[told.plan.stoppage :][:1]
     return _find(
@@ -58,7 +58,7 @@ def _carried_on(lineup: Lineup, bursts: Sequence[Burst], caught: Burst, catcher:
     return follow_carry(bursts, catcher.number, grid) or Carry(standing, None, [(moment, catcher)])
 
 
-def _run(lineup: Lineup, bursts: Sequence[Burst], told: Told) -> Outcome:
+def _run(lineup: Lineup, bursts: Sequence[Burst], told: CoachInput) -> Outcome:
     """A run, perhaps with a pitch-out at a stoppage."""
     if told.carrier is None:
         return Outcome()
@@ -74,7 +74,7 @@ def _run(lineup: Lineup, bursts: Sequence[Burst], told: Told) -> Outcome:
     return Outcome(carry.dead, carry, catcher, barred)
 
 
-def _pass(lineup: Lineup, bursts: Sequence[Burst], told: Told) -> Outcome:
+def _pass(lineup: Lineup, bursts: Sequence[Burst], told: CoachInput) -> Outcome:
     before, after = bursts[: told.plan.stoppage], bursts[told.plan.stoppage :]
     drop = None if told.carrier is None else follow_carry(before, told.carrier, lineup.grid, lineup.line)
     if drop and drop.dead and drop.stop.end != End.LOST:
@@ -110,12 +110,12 @@ def _block(
     return Carry(replace(first, end=End.BLOCKED), None, []) if first else None
 
 
-def _kicker(lineup: Lineup, told: Told) -> list[Man]:
+def _kicker(lineup: Lineup, told: CoachInput) -> list[Man]:
     offence = lineup.formation.offence
     return [_find(offence, told.carrier) or lineup.formation.deepest] if offence else []
 
 
-def _place_kick(lineup: Lineup, bursts: Sequence[Burst], told: Told) -> Outcome:
+def _place_kick(lineup: Lineup, bursts: Sequence[Burst], told: CoachInput) -> Outcome:
     """The camera does not see the ball leave, so a touch is a block only where the coach gave no result."""
     kicker = _kicker(lineup, told)
     mates = sorted(
@@ -129,7 +129,7 @@ def _place_kick(lineup: Lineup, bursts: Sequence[Burst], told: Told) -> Outcome:
     return Outcome(True, min(filter(None, blocks), key=lambda carry: carry.stop.moment.t, default=None))
 
 
-def _kick(lineup: Lineup, bursts: Sequence[Burst], told: Told) -> Outcome:
+def _kick(lineup: Lineup, bursts: Sequence[Burst], told: CoachInput) -> Outcome:
     """A kickoff or a punt: a run for the rush and the coverage, then the return."""
     grid = lineup.grid
     if lineup.kind == PlayKind.PUNT and (block := _block(lineup, bursts[0], _kicker(lineup, told), PUNT_RUSH_S)):
@@ -155,7 +155,7 @@ def _kick(lineup: Lineup, bursts: Sequence[Burst], told: Told) -> Outcome:
     return Outcome(carry.dead, carry, returner)
 
 
-def _onside(lineup: Lineup, bursts: Sequence[Burst], told: Told) -> Outcome:
+def _onside(lineup: Lineup, bursts: Sequence[Burst], told: CoachInput) -> Outcome:
     """A loose ball goes to the first base to reach it."""
     if told.ball_mm is None:
         return Outcome()

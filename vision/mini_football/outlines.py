@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.arrays import Floats
+from common.arrays import Floats
 
 
 def turned(points: ArrayLike, angle: float) -> Floats:

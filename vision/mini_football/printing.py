@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from calibration.arrays import Flags, Floats, Image
-from calibration.boards import MiniFootballBoard
-from calibration.fitting import surface_grid
+from calibration.boards.models import MiniFootballBoard
+from calibration.camera.fitting import surface_grid
 from calibration.table import Table
+from common.arrays import Flags, Floats, Image
 
 PX_PER_MM = 0.8
 REACH_MM = 8.0

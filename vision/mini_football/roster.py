@@ -8,7 +8,7 @@ from itertools import combinations, count
 
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from vision.mini_football.bases import PRESENT_ABOVE, Base, BaseReader
 from vision.mini_football.bursts import LONGEST_GAP_S, Trail
 from vision.mini_football.gridiron import Man

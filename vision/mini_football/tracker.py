@@ -4,21 +4,22 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from calibration.boards import MiniFootballBoard
-from calibration.camera import Camera
-from calibration.errors import InputError
+from calibration.boards.models import MiniFootballBoard
+from calibration.camera.model import Camera
 from calibration.table import Table
-from vision.frame import Frame
+from common.errors import InputError
+from common.shapes import Point
 from vision.mini_football.bursts import Burst
-from vision.mini_football.coach import Plan, Playbook, Told, man_at
+from vision.mini_football.coach import CoachInput, Plan, Playbook, man_at
 from vision.mini_football.downs import Down
 from vision.mini_football.formations import House
 from vision.mini_football.gridiron import Gridiron, Man
 from vision.mini_football.lineups import Dress, Lineup, Situation, facing, read_lineup
+from vision.mini_football.motor import MotorDetector
 from vision.mini_football.observations import AWAY, HOME, Figure, Flag, Mark, Play, PlayKind, opponents
 from vision.mini_football.outlines import turned
-from vision.mini_football.switch import Switch
-from vision.observation import Activity, Point
+from vision.observation import Activity
+from vision.sources.frame import Frame
 
 
 class PlayTracker:
@@ -35,10 +36,10 @@ class PlayTracker:
     ) -> None:
         self.house, self.dress = house, dress
         self.down: Down | None = None
-        self._switch, self._playbook = Switch(table), Playbook(plans)
+        self._switch, self._playbook = MotorDetector(table), Playbook(plans)
         self._grid = Gridiron(table.board.field, self._switch.roster.reader.shape)
         self._situation = Situation()
-        self._next = Told(opening) if opening else None
+        self._next = CoachInput(opening) if opening else None
         self._home_px = home_px
         self._ready: list[Play] = []
         self._placed_t: dict[bool, float] = {}
@@ -96,11 +97,11 @@ class PlayTracker:
         """That of the down under way, or else of the figures as they stand."""
         if self.down and self.down.bursts and not self.down.reported:
             return self._lineup(self.down.bursts[0].start, self.down.told)
-        return self._lineup(self._switch.roster.men, self._next or Told(Plan()))
+        return self._lineup(self._switch.roster.men, self._next or CoachInput(Plan()))
 
     def flags(self) -> list[Flag]:
         """What is wrong with the figures as they stand, by their places in `pieces`."""
-        men, told = self._switch.roster.men, self._next or Told(Plan())
+        men, told = self._switch.roster.men, self._next or CoachInput(Plan())
         lineup = self._lineup(men, told)
         return [lineup.flag(fault, men) for fault in lineup.faults(told)]
 
@@ -122,10 +123,10 @@ class PlayTracker:
     def name_home(self, px: Point) -> None:
         self.dress = replace(self.dress, dark=HOME if self._tapped(px).dark else AWAY)
 
-    def _told(self) -> Told:
-        return self.down.told if self.down and self.stopped else self._next or Told(Plan())
+    def _told(self) -> CoachInput:
+        return self.down.told if self.down and self.stopped else self._next or CoachInput(Plan())
 
-    def _tell(self, told: Told) -> None:
+    def _tell(self, told: CoachInput) -> None:
         if self.down and self.stopped:
             self.down.told = told
             self._report_if_over()
@@ -141,7 +142,7 @@ class PlayTracker:
     def _man_at(self, px: Point, men: Sequence[Man], anywhere: bool = False) -> Man | None:
         return man_at(px, men, self.camera, self._switch.table.board, anywhere)
 
-    def _resolved(self, told: Told, men: Sequence[Man]) -> Told:
+    def _resolved(self, told: CoachInput, men: Sequence[Man]) -> CoachInput:
         plan = told.plan
         if plan.carrier_px and told.carrier is None and (carrier := self._man_at(plan.carrier_px, men)):
             told = replace(told, carrier=carrier.number)
@@ -169,7 +170,7 @@ class PlayTracker:
             return
         self._close()
         plan = None if self._next else self._playbook.take(self._switch.moments[0].t)
-        told = self._next or Told(plan or Plan())
+        told = self._next or CoachInput(plan or Plan())
         if all(man.number != told.carrier for man in men):
             told = replace(told, carrier=None)
         ended_t = down.bursts[-1].moments[-1].t if down else math.inf
@@ -220,15 +221,15 @@ class PlayTracker:
             self.dress = replace(self.dress, home_toward=lineup.grid.toward * (1 if lineup.offence == HOME else -1))
             self.down.reported = True
 
-    def _lineup(self, men: Sequence[Man], told: Told) -> Lineup:
+    def _lineup(self, men: Sequence[Man], told: CoachInput) -> Lineup:
         return read_lineup(men, told, self._situation, self.dress, self.house, self._grid)
 
     def _watched(self) -> set[int]:
-        told = self.down.told if self.down and not self.down.reported else Told(Plan())
+        told = self.down.told if self.down and not self.down.reported else CoachInput(Plan())
         return {number for number in (told.carrier, told.catcher) if number is not None}
 
     def _marks(self) -> dict[int, Mark | None]:
-        men, told = self._switch.roster.men, self._next or Told(Plan())
+        men, told = self._switch.roster.men, self._next or CoachInput(Plan())
         if self.down and self.stopped and (stoppage := self.down.outcome(self.lineup()).stoppage):
             return {man.number: stoppage.mark(man) for man in stoppage.men}
         if self._switch.moments or self.stopped:

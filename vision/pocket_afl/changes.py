@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from calibration.arrays import Image
+from common.arrays import Image
 
 DARK_LEVELS = 20
 """Added before taking logarithms, so that noise in the dark makes no edges."""

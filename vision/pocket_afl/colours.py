@@ -4,8 +4,8 @@ import colorsys
 
 import numpy as np
 
-from calibration.arrays import Image
-from vision.observation import Point
+from common.arrays import Image
+from common.shapes import Point
 from vision.pocket_afl.inputs import PATCH_PX, PATCH_SIDES, cut, view_of
 from vision.pocket_afl.observations import Colour
 from vision.pocket_afl.paint import pips_and_body

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from vision.pocket_afl.inputs import FINDER_SIDE_PX, FINDER_STRIDE_PX, finder_input
 
 LEAST_LOGIT = -2.4

@@ -11,8 +11,8 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from calibration.arrays import Image
-from vision.observation import Point
+from common.arrays import Image
+from common.shapes import Point
 from vision.pocket_afl.changes import HALO_PX, NEW_EDGE, REST_S, Changes, Patch, differ
 
 FREE_TRAVEL_SIDES = 1.5

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 
 FINDER_STRIDE_PX = 4
 FINDER_SIDE_PX = 16

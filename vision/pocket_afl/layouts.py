@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from calibration.arrays import Floats
+from common.arrays import Floats
 
 LAYOUTS: dict[int, tuple[tuple[int, int], ...]] = {
     1: ((0, 0),),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from vision.observation import Point
+from common.shapes import Point
 from vision.pocket_afl.changes import MEMORY_S
 from vision.pocket_afl.observations import Die
 

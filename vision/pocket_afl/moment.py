@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vision.frame import Frame
 from vision.pocket_afl.observations import Die
 from vision.pocket_afl.reader import SURE, THOROUGH, DiceReader
+from vision.sources.frame import Frame
 
 
 def read_moment(reader: DiceReader, frames: Sequence[Frame]) -> tuple[Die, ...]:

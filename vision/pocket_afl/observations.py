@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
-from vision.observation import Observation, Piece, Point
+from common.shapes import Point
+from vision.observation import Observation, Piece
 
 
 class Colour(StrEnum):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from vision.pocket_afl.inputs import PATCH_PX, PATCH_SIDES
 from vision.pocket_afl.layouts import forms_a_face
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from vision.pocket_afl.finder import Proposal
 from vision.pocket_afl.inputs import CLASSES, NO_DIE, PATCH_PX, PATCH_SIDES, PIP_MAP_PX, cut, reader_input, view_of
 

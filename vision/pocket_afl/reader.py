@@ -6,8 +6,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
-from vision.observation import Point
+from common.arrays import Floats, Image
+from common.shapes import Point
 from vision.pocket_afl.colours import name_colour
 from vision.pocket_afl.finder import Proposal, propose
 from vision.pocket_afl.inputs import NO_DIE, UNREADABLE, turn

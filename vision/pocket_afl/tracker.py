@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vision.frame import Frame
-from vision.observation import Activity, Point
+from common.shapes import Point
+from vision.observation import Activity
 from vision.pocket_afl.changes import HALO_PX, NEW_EDGE, REST_S, Changes, Patch
 from vision.pocket_afl.colours import colour_at
 from vision.pocket_afl.flight import around, is_die_sized, stirred, trace_flight
@@ -13,6 +13,7 @@ from vision.pocket_afl.lying import SAME_PLACE_SIDES, LyingDice
 from vision.pocket_afl.observations import Die, Throw, ThrownDie
 from vision.pocket_afl.reader import QUICK, DiceReader
 from vision.pocket_afl.regions import Region, regions_around
+from vision.sources.frame import Frame
 
 GLIMPSE_GAP_S = 0.055
 """About 15 glimpses a second, whatever the camera's rate: enough to see a die tumble."""

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from calibration.arrays import Image
+from common.arrays import Image
 
 Tones = tuple[Image, ...]
 """A picture's channels on a logarithmic scale, where a change of light adds the same to every colour."""

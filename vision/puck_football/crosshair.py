@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 
 ANGLES = np.radians(np.arange(0.0, 90.0, 2.5))
 ALONG_ARM = np.linspace(0.3, 0.9, 6)

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
 
-from calibration.arrays import Image
-from calibration.boards import PuckFootballBoard
+from calibration.boards.models import PuckFootballBoard
 from calibration.table import Table
-from vision.observation import Point
+from common.arrays import Image
+from common.shapes import Point
 from vision.puck_football.observations import Defender
 from vision.puck_football.planes import Artwork, Plane
 from vision.puck_football.rings import SMALLEST_RING, TOP_SHARE, Basis

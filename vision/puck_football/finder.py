@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.arrays import Image
-from calibration.boards import PuckFootballBoard
+from calibration.boards.models import PuckFootballBoard
 from calibration.table import Table
+from common.arrays import Image
 from vision.puck_football.defenders import DefenderFinder
 from vision.puck_football.observations import Defender, Puck
 from vision.puck_football.planes import Artwork

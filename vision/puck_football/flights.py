@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from vision.observation import Point
+from common.shapes import Point
 from vision.puck_football.foreground import Blob
 
 SLOWEST_MM_S, FASTEST_MM_S = 120.0, 5000.0

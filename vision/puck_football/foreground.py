@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
-from calibration.boards import PuckFootballBoard
-from calibration.camera import Camera
+from calibration.boards.models import PuckFootballBoard
+from calibration.camera.model import Camera
 from calibration.topdown import TopDown
-from vision.frame import Frame
-from vision.observation import Point
+from common.arrays import Floats, Image
+from common.shapes import Point
 from vision.puck_football.changes import Tones, lit_like, moved, things, tones_of, vividness
+from vision.sources.frame import Frame
 
 PUCK_PX = 9
 """The view's scale: a puck is this wide in it."""

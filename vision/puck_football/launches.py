@@ -4,8 +4,8 @@ import math
 from collections import deque
 from dataclasses import dataclass
 
-from calibration.boards import End, PuckFootballBoard
-from vision.observation import Point
+from calibration.boards.models import End, PuckFootballBoard
+from common.shapes import Point
 from vision.puck_football.flights import Trail
 from vision.puck_football.foreground import Glimpse
 from vision.puck_football.targets import outward

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from calibration.boards import End, PuckFootballBoard
-from calibration.doubt import CLOSE_SIGMAS
+from calibration.boards.models import End, PuckFootballBoard
+from common.doubt import CLOSE_SIGMAS
 from vision.puck_football.observations import Defender, Fault, Misplacement
 from vision.puck_football.targets import outward
 

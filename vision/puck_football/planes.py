@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.arrays import Floats, Image
-from calibration.board_files import Design
-from calibration.boards import PuckFootballBoard
-from calibration.camera import Camera
+from calibration.boards.files import Design
+from calibration.boards.models import PuckFootballBoard
+from calibration.camera.model import Camera
 from calibration.topdown import TopDown
+from common.arrays import Floats, Image
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in millimetres."""

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from calibration.arrays import Image
-from calibration.boards import PuckFootballBoard
+from calibration.boards.models import PuckFootballBoard
 from calibration.table import Table
-from vision.puck_football.makes import BALANCE_MM, Make, crosshair_on
+from common.arrays import Image
 from vision.puck_football.observations import Puck
 from vision.puck_football.planes import Artwork, Box, Plane
+from vision.puck_football.puck_model import BALANCE_MM, PuckModel, crosshair_on
 from vision.puck_football.targets import beyond_surface
 from vision.puck_football.tops import LEAST_FIT, SURE_FIT, Top, sigma_mm
 
@@ -26,8 +26,8 @@ class PuckFinder:
     def __init__(self, table: Table[PuckFootballBoard], artwork: Artwork) -> None:
         self._table = table
         self._board = table.board
-        stated = Make(table, artwork, table.board.puck.window)
-        self._makes = (stated, Make(table, artwork, 0)) if stated.windowed else (stated,)
+        stated = PuckModel(table, artwork, table.board.puck.window)
+        self._makes = (stated, PuckModel(table, artwork, 0)) if stated.windowed else (stated,)
         """Whatever the board file says, a solid puck of the same size may be in use."""
 
     def find(self, bgr: Image, box: Box | None = None) -> Puck | None:
@@ -44,7 +44,7 @@ class PuckFinder:
             return self.find(bgr, (before.x, before.y, before.x, before.y))
         return self._best((make, make.flat_top(bgr, np.array([before.x, before.y]))) for make in self._makes)
 
-    def _best(self, tops: Iterable[tuple[Make, Top]]) -> Puck | None:
+    def _best(self, tops: Iterable[tuple[PuckModel, Top]]) -> Puck | None:
         fit, best = LEAST_FIT, None
         for make, top in tops:
             if (its_fit := make.fit(top)) > fit:

@@ -10,7 +10,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 
 RADIUS_PX = 40
 PATCH_PX = 3 * RADIUS_PX

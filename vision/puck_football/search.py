@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from vision.puck_football.planes import Artwork, Box, Plane
 
 PX_PER_MM = 0.5

@@ -4,9 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from calibration.boards import End, PuckFootballBoard
-from vision.frame import Frame
-from vision.observation import Point
+from calibration.boards.models import End, PuckFootballBoard
+from common.shapes import Point
 from vision.puck_football.finder import Finder
 from vision.puck_football.flights import SLACK_MM, Sighting, Trail
 from vision.puck_football.foreground import Glimpse
@@ -15,6 +14,7 @@ from vision.puck_football.observations import Call, Defender, Ending, Puck, Slid
 from vision.puck_football.placement import misplacements, past_goal_line
 from vision.puck_football.planes import Box
 from vision.puck_football.targets import across, beyond_surface, call_fallen, call_place, call_puck, outward
+from vision.sources.frame import Frame
 
 STOPPING_MM_S = 150.0
 """At this speed a puck has a centimetre or so left to run."""

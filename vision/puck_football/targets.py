@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from calibration.boards import End, PuckFootballBoard, Zone
-from calibration.doubt import CLOSE_SIGMAS
-from vision.observation import Point
+from calibration.boards.models import End, PuckFootballBoard, Zone
+from common.doubt import CLOSE_SIGMAS
+from common.shapes import Point
 from vision.puck_football.observations import Call, Puck, Reading
 
 FARTHEST_MARGIN_MM = 50.0

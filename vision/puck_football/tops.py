@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
-from calibration.boards import Disc, PuckFootballBoard
+from calibration.boards.models import Disc, PuckFootballBoard
 from calibration.table import Table
 from calibration.topdown import TopDown
+from common.arrays import Floats, Image
 from vision.puck_football.planes import Artwork, Plane
 from vision.puck_football.rings import PATCH_PX, RADIUS_PX, Rings, fit_rings, smoothed
 from vision.puck_football.search import roundest_px

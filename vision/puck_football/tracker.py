@@ -4,12 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from calibration.boards import PuckFootballBoard
-from calibration.camera import Camera
+from calibration.boards.models import PuckFootballBoard
+from calibration.camera.model import Camera
 from calibration.table import Table
-from vision.frame import Frame
-from vision.motion import Stillness
-from vision.mount import Mount
 from vision.observation import Activity, Piece
 from vision.puck_football.finder import Finder
 from vision.puck_football.flights import Trail, Trails
@@ -19,6 +16,9 @@ from vision.puck_football.observations import Earlier, Slide
 from vision.puck_football.placement import past_goal_line
 from vision.puck_football.slides import OpenSlide
 from vision.puck_football.targets import beyond_surface, outward
+from vision.scene.motion import Stillness
+from vision.sources.frame import Frame
+from vision.stabilise.mount import Mount
 
 STEP_S, RELEASE_STEP_S = 0.055, 0.02
 """The least time between the frames that are looked at: fifteen a second follow a puck, but a hand that reaches

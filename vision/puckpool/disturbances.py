@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.board_files import Design
-from calibration.boards import PuckPoolBoard
-from vision.frame import Frame
+from calibration.boards.files import Design
+from calibration.boards.models import PuckPoolBoard
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.hands import side_of
 from vision.puckpool.layout import NEARBY_MM, Survey, gap, overlap
@@ -14,6 +13,7 @@ from vision.puckpool.observations import Cause, Disturbance, Move, Side
 from vision.puckpool.rack import is_in_middle, rack_of
 from vision.puckpool.shots.cushions import place
 from vision.puckpool.stock import Stock
+from vision.sources.frame import Frame
 
 MOVED_MM = 2.0
 MOVED_SIGMAS = 4.0

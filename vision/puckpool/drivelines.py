@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from calibration.boards import PuckPoolBoard
-from vision.observation import Point
+from calibration.boards.models import PuckPoolBoard
+from common.shapes import Point
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.observations import SIDES, Limit, Margin, Placement, Side
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from calibration.arrays import Image
+from common.arrays import Image
 
 ACROSS_PX = (-3, 1)
 """Where an outline is sampled, inside and outside it. Outlines are drawn a pixel wide of their patch."""

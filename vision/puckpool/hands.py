@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from calibration.arrays import Image
+from common.arrays import Image
 from vision.puckpool.observations import SIDES, Side
 from vision.puckpool.sketch import BORDER_PX, PIXEL_MM
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.polynomial.legendre import legvander2d
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from vision.puckpool.sketch import BORDER_PX, INSIDE
 
 NEUTRAL = np.array([0.0, 128.0, 128.0])

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar, Literal
 
-from calibration.doubt import CLOSE_SIGMAS
-from vision.observation import Observation, Point
+from common.doubt import CLOSE_SIGMAS
+from common.shapes import Point
+from vision.observation import Observation
 from vision.puckpool.discs.disc import Disc, Kind
 
 Side = Literal["south", "west", "north", "east"]

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from calibration.board_files import Design
-from calibration.boards import PuckPoolBoard
-from vision.frame import Frame
+from calibration.boards.files import Design
+from calibration.boards.models import PuckPoolBoard
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.observations import PUCK_KINDS, Position, Rack, Side, count
 from vision.puckpool.rack import is_on_star, rack_of
+from vision.sources.frame import Frame
 
 
 class Positions:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from calibration.board_files import Design
-from calibration.boards import PuckPoolBoard
+from calibration.boards.files import Design
+from calibration.boards.models import PuckPoolBoard
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.observations import Rack, count
 

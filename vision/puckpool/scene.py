@@ -7,13 +7,13 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from calibration.arrays import Image
-from vision.frame import Frame
+from common.arrays import Image
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.ghosts import ghosts_in
 from vision.puckpool.hands import Hands
 from vision.puckpool.lighting import SAMPLE, Lighting, middle
 from vision.puckpool.sketch import INSIDE, PIXEL_MM, patch, share
+from vision.sources.frame import Frame
 
 CHANNEL_WEIGHTS = np.array([1.0, 2.0, 2.0])
 """Colour differences are smaller than those of brightness, and shadows make fewer of them."""

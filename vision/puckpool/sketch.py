@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.arrays import Floats, Image
-from calibration.boards import PuckPoolBoard
-from calibration.camera import Camera
+from calibration.boards.models import PuckPoolBoard
+from calibration.camera.model import Camera
 from calibration.topdown import TopDown
-from vision.frame import Frame
+from common.arrays import Floats, Image
+from vision.sources.frame import Frame
 
 PIXEL_MM = 4.0
 """A puck is eight pixels across, which still gives its centre to about half a millimetre."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.arrays import Image
+from common.arrays import Image
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.scene import Glance
 from vision.puckpool.sketch import PIXEL_MM, stencil, to_px

@@ -7,8 +7,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from calibration.arrays import Image
-from vision.frame import Frame
+from common.arrays import Image
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.hands import Hands
 from vision.puckpool.layout import SAME_PLACE_MM, Survey, take_stock
@@ -17,6 +16,7 @@ from vision.puckpool.shots.smears import Look, looks_of
 from vision.puckpool.sketch import INSIDE
 from vision.puckpool.spots import Spots
 from vision.puckpool.view import View
+from vision.sources.frame import Frame
 
 CLEAR_S = 0.12
 """How long the surface must be clear of hands before it is surveyed."""

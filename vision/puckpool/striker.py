@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from calibration.arrays import Image
-from calibration.boards import PuckPoolBoard
-from vision.frame import Frame
+from calibration.boards.models import PuckPoolBoard
+from common.arrays import Image
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.discs.finder import Box, DiscFinder
 from vision.puckpool.drivelines import STRAY_MM, Seat, placement_of
@@ -20,6 +19,7 @@ from vision.puckpool.shots.smears import Look, sight
 from vision.puckpool.shots.touch import hand_around
 from vision.puckpool.sketch import PIXEL_MM, share, to_mm, to_px
 from vision.puckpool.spots import Spots
+from vision.sources.frame import Frame
 
 SEARCH_EVERY_S = 0.09
 COMB_EVERY_S = 0.5

@@ -4,17 +4,17 @@ import math
 from collections.abc import Sequence
 
 from calibration.advice import blindness
-from calibration.boards import PuckPoolBoard
-from calibration.camera import Camera
+from calibration.boards.models import PuckPoolBoard
+from calibration.camera.model import Camera
 from calibration.table import Table
-from vision.frame import Frame
 from vision.observation import Activity, Observation
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.flow import IDLE_STEP_S, Flow
 from vision.puckpool.hands import Hands
 from vision.puckpool.observations import Side
 from vision.puckpool.scene import Glance, Scene
+from vision.puckpool.state_machine import IDLE_STEP_S, ShotStateMachine
 from vision.puckpool.view import View
+from vision.sources.frame import Frame
 
 SHORTEST_STEP_S = 1 / 70
 OPENING_PATIENCE_S = 3.0
@@ -26,12 +26,12 @@ SHAKING_S = 1.0
 
 
 class PuckPoolTracker:
-    """Picks the frames worth a look, lines each up with the board, and hands it to the game's `Flow`."""
+    """Picks the frames worth a look, lines each up with the board, and hands it to the game's `ShotStateMachine`."""
 
     def __init__(self, table: Table[PuckPoolBoard]) -> None:
         self.view = View(table)
         self._hands = Hands()
-        self._flow: Flow | None = None
+        self._flow: ShotStateMachine | None = None
         self._unopened: Scene | None = None
         self._t = self._looked_t = self._aligned_t = self._blind_t = -math.inf
         self._kept: list[Frame] = []
@@ -88,13 +88,13 @@ class PuckPoolTracker:
         restless = earlier.glance(frame, sketch).differs and frame.t - self._aligned_t < OPENING_PATIENCE_S
         if restless or blindness(frame.small) or not self.view.finds_board(frame):
             return ()
-        self._flow, self._unopened, self._aligned_t = Flow(self.view, self._hands, frame), None, frame.t
+        self._flow, self._unopened, self._aligned_t = ShotStateMachine(self.view, self._hands, frame), None, frame.t
         return self._flow.opening()
 
-    def _glance(self, flow: Flow, frame: Frame) -> Glance:
+    def _glance(self, flow: ShotStateMachine, frame: Frame) -> Glance:
         return flow.stock.scene.glance(frame, self.view.sketch(frame))
 
-    def _aligned(self, flow: Flow, frame: Frame) -> Glance | None:
+    def _aligned(self, flow: ShotStateMachine, frame: Frame) -> Glance | None:
         """None while the board is shaking or out of sight."""
         glance = self._glance(flow, frame)
         flow.stock.interrupted |= glance.shifted and frame.t - self._aligned_t > BLINK_S

@@ -1,12 +1,12 @@
 """All that depends on where the camera is: the finder of discs, and the sketch of the board from above."""
 
-from calibration.arrays import Image
-from calibration.boards import PuckPoolBoard
+from calibration.boards.models import PuckPoolBoard
 from calibration.table import Table
-from vision.frame import Frame
-from vision.mount import Mount
+from common.arrays import Image
 from vision.puckpool.discs.finder import DiscFinder
 from vision.puckpool.sketch import Sketcher
+from vision.sources.frame import Frame
+from vision.stabilise.mount import Mount
 
 
 class View(Mount[PuckPoolBoard]):

@@ -1,1 +1,53 @@
 """Miniature football: its descriptor, referee and evidence."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from tableref.games.mini_football.options import OPTIONS
+from tableref.games.mini_football.settings import SETTINGS
+from tableref.games.options import Option
+
+if TYPE_CHECKING:
+    from calibration.table import Table
+    from rules.mini_football.state import MiniFootball
+    from tableref.games.descriptor import Game
+    from tableref.games.editor import Editor
+    from tableref.games.records import Statistics
+    from tableref.games.referee import Referee
+    from tableref.games.vision import GameVision
+
+
+class MiniFootballPlugin:
+    name = "mini-football"
+
+    def descriptor(self) -> "Game[MiniFootball]":
+        from tableref.games.mini_football.game import GAME
+
+        return GAME
+
+    def rule_options(self) -> tuple[Option, ...]:
+        return OPTIONS
+
+    def camera_settings(self) -> tuple[Option, ...]:
+        return SETTINGS
+
+    def referee(self, settings: Mapping[str, Any], live: bool) -> "Referee[MiniFootball]":
+        from tableref.games.mini_football.referee import MiniFootballReferee
+
+        return MiniFootballReferee(settings, live)
+
+    def vision(self, table: "Table[Any] | None", settings: Mapping[str, Any]) -> "GameVision[MiniFootball]":
+        from tableref.games.mini_football.vision import MiniFootballVision
+
+        assert table, "this game is played on a calibrated board"
+        return MiniFootballVision(table, settings)
+
+    def statistics(self) -> "Statistics[MiniFootball]":
+        from tableref.games.mini_football.statistics import STATISTICS
+
+        return STATISTICS
+
+    def editor(self) -> "type[Editor[Any]]":
+        from tableref.games.mini_football.editor import MiniFootballEditor
+
+        return MiniFootballEditor

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from calibration.doubt import CLOSE_SIGMAS
+from common.doubt import CLOSE_SIGMAS
 from rules.engine import Json
 from tableref.games.mini_football.events import Reading
 from vision.mini_football.observations import GOAL_LINE, End, Ending, PlayKind, Result

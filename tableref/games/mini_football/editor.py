@@ -4,14 +4,13 @@ from itertools import combinations
 
 import numpy as np
 
-from calibration.arrays import Floats
-from calibration.board_check import Mistake
-from calibration.boards import MiniFootballBoard
-from tableref.editor.lines import Line, lines_across
-from tableref.editor.oblongs import find_oblong
-from tableref.editor.parts import Changes, Editor, Measure, Outcome, Part, Piece, PieceView, Sheet, Sizing, length
-from tableref.shapes import Ink, Label, Outline
-from vision.observation import Point
+from calibration.boards.check import Mistake
+from calibration.boards.models import MiniFootballBoard
+from common.arrays import Floats
+from common.shapes import Ink, Label, Outline, Point
+from tableref.games.editor import Changes, Editor, Measure, Outcome, Part, Piece, PieceView, Sheet, Sizing, length
+from vision.teaching.lines import Line, lines_across
+from vision.teaching.oblongs import find_oblong
 
 FIVES = np.linspace(0, 1, 21)
 """Every fifth yard, from goal line to goal line."""
@@ -127,6 +126,3 @@ def _clearest(lines: list[Line], at_mm: float, reach_mm: float) -> list[Line]:
 def _inner_edges(first: list[Line], second: list[Line], otherwise: Point) -> Point:
     """Whatever lies further out is the paint's other edge, or the frame's shadow."""
     return first[-1].high if first else otherwise[0], second[0].low if second else otherwise[1]
-
-
-EDITOR = MiniFootballEditor

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from calibration.arrays import Floats
-from calibration.boards import MiniFootballBoard
-from calibration.doubt import CLOSE_SIGMAS
-from tableref.shapes import CloseUp, Exhibit, Ink, Label, Outline, Shape
+from calibration.boards.models import MiniFootballBoard
+from common.arrays import Floats
+from common.doubt import CLOSE_SIGMAS
+from common.shapes import CloseUp, Exhibit, Ink, Label, Outline, Shape
 from vision.mini_football.gridiron import Gridiron
 from vision.mini_football.observations import GOAL_LINE, End, Ending, Figure, Flag, Mark, Play, Stance
 from vision.mini_football.outlines import BaseShape, nearest_points, turned

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from calibration.errors import InputError
+from common.errors import InputError
+from common.shapes import Point
 from vision.mini_football.coach import Plan
 from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, PlayKind, Result
-from vision.observation import Point
 
 SNAP_KINDS = {"carrier": None, "passer": PlayKind.PASS, "punter": PlayKind.PUNT, "kicker": PlayKind.PLACE_KICK}
 """The settings and taps that name who has the ball at the snap, and the kind of play that each means."""

@@ -123,6 +123,3 @@ def _warnings(state: MiniFootball, play: Play, before: _Preamble) -> Iterator[st
         yield play.warning
     if not before.events and state.spot is not None and abs(play.line - state.spot) > SAME_LINE_YARDS:
         yield f"the teams lined up at spot {play.line:g}, but the ball is at {state.spot}"
-
-
-REFEREE = MiniFootballReferee

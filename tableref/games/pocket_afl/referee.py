@@ -81,6 +81,3 @@ def _either(thrown: Sequence[ThrownDie]) -> list[Choice]:
 def _ask(text: str, choices: Sequence[Choice]) -> Verdict:
     """Nothing counts until the players answer."""
     return Verdict(question=Question(text, (*choices, THROW_AGAIN)))
-
-
-REFEREE = DiceReferee

@@ -1,7 +1,7 @@
 """The evidence for a hanger on a table with no board file. Everything is in pixels."""
 
-from calibration.doubt import CLOSE_SIGMAS
-from tableref.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline
+from common.doubt import CLOSE_SIGMAS
+from common.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline
 from vision.puck_football.close_up import HangerRuling, Outcome
 
 TITLES = {Outcome.HANGER: "Hanger", Outcome.NO_HANGER: "No hanger", Outcome.CANNOT_TELL: "Cannot tell"}

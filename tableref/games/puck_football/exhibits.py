@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from calibration.boards import PuckFootballBoard, Zone
-from calibration.doubt import CLOSE_SIGMAS
+from calibration.boards.models import PuckFootballBoard, Zone
+from common.doubt import CLOSE_SIGMAS
+from common.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline, Point, Shape
 from tableref.games.puck_football.calls import concerns_hanger, in_words
-from tableref.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline, Shape
-from vision.observation import Piece, Point
+from vision.observation import Piece
 from vision.puck_football.observations import Call, Defender, Ending, Misplacement, Puck, Slide
 from vision.puck_football.targets import FARTHEST_MARGIN_MM, end_named
 

@@ -149,6 +149,3 @@ def _after(state: PuckFootball, events: Sequence[Json]) -> PuckFootball:
     except RuleError:
         pass
     return state
-
-
-REFEREE = PuckFootballReferee

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from calibration.boards import PuckFootballBoard, Zone
+from calibration.boards.models import PuckFootballBoard, Zone
 from rules.downs import GOAL_LINE
 from rules.fields import Fields
 from rules.puck_football import PuckFootball

@@ -1,1 +1,53 @@
 """PuckPool: its descriptor, referee and evidence."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from tableref.games.options import Option
+from tableref.games.puckpool.options import OPTIONS
+from tableref.games.puckpool.settings import SETTINGS
+
+if TYPE_CHECKING:
+    from calibration.table import Table
+    from rules.puckpool import PuckPool
+    from tableref.games.descriptor import Game
+    from tableref.games.editor import Editor
+    from tableref.games.records import Statistics
+    from tableref.games.referee import Referee
+    from tableref.games.vision import GameVision
+
+
+class PuckPoolPlugin:
+    name = "puckpool"
+
+    def descriptor(self) -> "Game[PuckPool]":
+        from tableref.games.puckpool.game import GAME
+
+        return GAME
+
+    def rule_options(self) -> tuple[Option, ...]:
+        return OPTIONS
+
+    def camera_settings(self) -> tuple[Option, ...]:
+        return SETTINGS
+
+    def referee(self, settings: Mapping[str, Any], live: bool) -> "Referee[PuckPool]":
+        from tableref.games.puckpool.referee import PuckPoolReferee
+
+        return PuckPoolReferee(settings, live)
+
+    def vision(self, table: "Table[Any] | None", settings: Mapping[str, Any]) -> "GameVision[PuckPool]":
+        from tableref.games.puckpool.vision import PuckPoolVision
+
+        assert table, "this game is played on a calibrated board"
+        return PuckPoolVision(table, settings)
+
+    def statistics(self) -> "Statistics[PuckPool]":
+        from tableref.games.puckpool.statistics import STATISTICS
+
+        return STATISTICS
+
+    def editor(self) -> "type[Editor[Any]]":
+        from tableref.games.puckpool.editor import PuckPoolEditor
+
+        return PuckPoolEditor

@@ -6,23 +6,22 @@ from contextlib import suppress
 
 import numpy as np
 
-from calibration.arrays import Floats, Image
-from calibration.board_check import Mistake
-from calibration.boards import PuckPoolBoard
-from calibration.carrom import calibrate_carrom
-from calibration.errors import CalibrationError
+from calibration.boards.check import Mistake
+from calibration.boards.models import PuckPoolBoard
+from calibration.locate.carrom import calibrate_carrom
 from calibration.table import Table
-from tableref.editor.discs import disc_piece
-from tableref.editor.lines import Line, line_near, lines_across
-from tableref.editor.outlines import circle_near
-from tableref.editor.parts import Changes, Editor, Grip, Outcome, Part, Piece, Sheet, length, usual_board
-from tableref.editor.regions import circle
-from tableref.editor.straighten import UNIT_CORNERS
-from tableref.editor.surface import Surface
-from tableref.shapes import Circle, Ink, Outline
-from vision.observation import Point
+from common.arrays import Floats, Image
+from common.errors import CalibrationError
+from common.shapes import Circle, Ink, Outline, Point
+from tableref.games.editor import Changes, Editor, Grip, Outcome, Part, Piece, Sheet, length, usual_board
 from vision.puckpool.drivelines import Seat
 from vision.puckpool.observations import SIDES
+from vision.teaching.discs import disc_piece
+from vision.teaching.lines import Line, line_near, lines_across
+from vision.teaching.outlines import circle_near
+from vision.teaching.regions import circle
+from vision.teaching.straighten import UNIT_CORNERS
+from vision.teaching.surface import Surface
 
 SEARCH_PX = 900
 LINE_REACH_MM = 8.0
@@ -192,6 +191,3 @@ def _from_side(seat: Seat, xy: Point) -> float:
 
 def _median(values: list[float]) -> float:
     return float(np.median(values))
-
-
-EDITOR = PuckPoolEditor

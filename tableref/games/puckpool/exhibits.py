@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from calibration.boards import PuckPoolBoard
+from calibration.boards.models import PuckPoolBoard
+from common.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline, Shape
 from tableref.games.puckpool.shots import (
     WORTH_ASKING,
     contact_in_words,
@@ -12,7 +13,6 @@ from tableref.games.puckpool.shots import (
     placement_in_words,
     shot_event,
 )
-from tableref.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline, Shape
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import Seat
 from vision.puckpool.observations import PUCK_KINDS, SIDES, Cause, Contact, Disturbance, Position, Shot, count

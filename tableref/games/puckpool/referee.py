@@ -130,6 +130,3 @@ def _after(joined: tuple[Json, ...], verdict: Verdict) -> Verdict:
         verdict.question, choices=tuple(replace(one, events=joined + one.events) for one in verdict.question.choices)
     )
     return Verdict(joined + verdict.events, question, verdict.warnings)
-
-
-REFEREE = PuckPoolReferee

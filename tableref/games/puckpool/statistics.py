@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import dist
 
-from calibration.boards import PuckPoolBoard
+from calibration.boards.models import PuckPoolBoard
+from common.shapes import Point
 from rules.puckpool import PuckPool
 from rules.puckpool.fouls import FOULS
 from rules.puckpool.state import KINDS, SIDES, STRIKER
 from tableref.games.figures import FAINT, FOUL, INK, Area, Dot, Drawing, Figure, Part, Stroke, box
 from tableref.games.puckpool.game import describe
 from tableref.games.records import Appearance, Played, Record, Stat, Statistics, bars_by_player, both_sides, point
-from vision.observation import Point
 
 POT = "#1f9d55"
 OUTCOMES = {"Pot": POT, "No pot": FAINT, "Foul": FOUL}

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tableref.editor.workshop import Workshop
+from tableref.editor.board_editor import BoardEditor
 from tableref.web.app import Section
 from tableref.web.editor.routes import routes
 from tableref.web.editor.views import Host
@@ -10,5 +10,5 @@ from tableref.web.editor.views import Host
 __all__ = ["Host", "editor_section"]
 
 
-def editor_section(workshop: Workshop, host: Host) -> Section:
-    return Section("/editor", routes(workshop, host), Path(__file__).parent / "pages")
+def editor_section(board_editor: BoardEditor, host: Host) -> Section:
+    return Section("/editor", routes(board_editor, host), Path(__file__).parent / "pages")

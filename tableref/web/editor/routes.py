@@ -9,18 +9,18 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Body, HTTPException, Response
 from pydantic import Field
 
-from calibration.arrays import Image
-from calibration.board_files import load_design
-from calibration.board_pictures import PNG
-from calibration.errors import InputError
+from calibration.boards.files import load_design
+from calibration.boards.pictures import PNG
+from common.arrays import Image
+from common.errors import InputError
 from rules.engine import Json
-from tableref.catalogue import board_choices, board_folder
+from tableref.editor.board_editor import BoardEditor
 from tableref.editor.drafts import Placing, Px, Record, Typed
 from tableref.editor.lengths import Unit
-from tableref.editor.tiles import Paper
-from tableref.editor.workshop import Workshop
+from tableref.editor.printing.tiles import Paper
+from tableref.setup.catalogue import board_choices, board_folder
 from tableref.web.editor.views import Host, draft_view
-from vision.pictures import read_picture
+from vision.sources.pictures import read_picture
 
 Use = Literal["table", "pieces"]
 Name = Annotated[str, Body(embed=True, max_length=2000)]
@@ -56,19 +56,21 @@ class PieceTap(Record):
     at: Px
 
 
-def routes(workshop: Workshop, host: Host) -> APIRouter:
+def routes(board_editor: BoardEditor, host: Host) -> APIRouter:
     router, lock = APIRouter(prefix="/api"), threading.Lock()
 
     def after(change: Callable[[], str | None]) -> Json:
         with lock:
-            return draft_view(workshop, host, change() or "")
+            return draft_view(board_editor, host, change() or "")
 
     def take(use: Use, bgr: Image) -> Json:
-        return after(lambda: (workshop.take_photo if use == "table" else workshop.take_piece_photo)(bgr))
+        return after(lambda: (board_editor.take_photo if use == "table" else board_editor.take_piece_photo)(bgr))
 
     def folders() -> dict[str, Path]:
         """A page chooses among these, and never names a file on this computer."""
-        return {it.name: folder for it in board_choices(workshop.boards, None) if (folder := board_folder(it.board))}
+        return {
+            it.name: folder for it in board_choices(board_editor.boards, None) if (folder := board_folder(it.board))
+        }
 
     def folder_named(name: str) -> Path:
         if (folder := folders().get(name)) is None:
@@ -85,34 +87,34 @@ def routes(workshop: Workshop, host: Host) -> APIRouter:
 
     @router.get("/pictures/{name}")
     def picture(name: str) -> Response:
-        if (data := workshop.shelf.pictures.get(name)) is None:
+        if (data := board_editor.shelf.pictures.get(name)) is None:
             raise HTTPException(404, "There is no such picture.")
         kind = "image/png" if data.startswith(PNG) else "image/jpeg"
         return Response(data, media_type=kind, headers={"Cache-Control": "private, max-age=86400"})
 
     @router.get("/board.pdf")
     def pdf(paper: Paper, name: str | None = None) -> Response:
-        from tableref.editor.printing import board_pdf
+        from tableref.editor.printing.pdf import board_pdf
 
         with lock:
-            design = load_design(folder_named(name)) if name else workshop.design
+            design = load_design(folder_named(name)) if name else board_editor.design
             return Response(board_pdf(design, paper), media_type="application/pdf")
 
     @router.post("/again")
     def again() -> Json:
-        return after(workshop.start_again)
+        return after(board_editor.start_again)
 
     @router.post("/open")
     def open_board(name: Name) -> Json:
-        return after(lambda: workshop.open(folder_named(name)))
+        return after(lambda: board_editor.open(folder_named(name)))
 
     @router.post("/game")
     def choose_game(game: Name) -> Json:
-        return after(lambda: workshop.choose_game(game))
+        return after(lambda: board_editor.choose_game(game))
 
     @router.post("/unit")
     def choose_unit(unit: Annotated[Unit, Body(embed=True)]) -> Json:
-        return after(lambda: workshop.choose_unit(unit))
+        return after(lambda: board_editor.choose_unit(unit))
 
     @router.post("/photos/{use}")
     def upload(use: Use, data: Annotated[bytes, Body(media_type="image/*")]) -> Json:
@@ -126,47 +128,47 @@ def routes(workshop: Workshop, host: Host) -> APIRouter:
 
     @router.post("/place")
     def place(placing: Placing) -> Json:
-        return after(lambda: workshop.place(placing))
+        return after(lambda: board_editor.place(placing))
 
     @router.post("/straighten")
     def straighten() -> Json:
-        return after(workshop.straighten)
+        return after(board_editor.straighten)
 
     @router.post("/select")
     def select(part: Annotated[Typed | None, Body(embed=True)] = None) -> Json:
-        return after(lambda: workshop.select(part))
+        return after(lambda: board_editor.select(part))
 
     @router.post("/tap")
     def tap(body: Tap) -> Json:
-        return after(lambda: workshop.tap(body.sheet, body.at, body.reach))
+        return after(lambda: board_editor.tap(body.sheet, body.at, body.reach))
 
     @router.post("/drag")
     def drag(body: Drag) -> Json:
-        return after(lambda: workshop.drag(body.part, body.grip, body.to))
+        return after(lambda: board_editor.drag(body.part, body.grip, body.to))
 
     @router.post("/type")
     def type_length(body: Typing) -> Json:
-        return after(lambda: workshop.type_length(body.part, body.measure, body.text))
+        return after(lambda: board_editor.type_length(body.part, body.measure, body.text))
 
     @router.post("/press")
     def press(body: Press) -> Json:
-        return after(lambda: workshop.press(body.sheet, body.part, body.label, body.values))
+        return after(lambda: board_editor.press(body.sheet, body.part, body.label, body.values))
 
     @router.post("/measure")
     def measure(body: PieceTap) -> Json:
-        return after(lambda: workshop.measure_piece(body.piece, body.at))
+        return after(lambda: board_editor.measure_piece(body.piece, body.at))
 
     @router.post("/undo")
     def undo() -> Json:
-        return after(workshop.undo)
+        return after(board_editor.undo)
 
     @router.post("/save")
     def save(name: Name) -> Json:
-        return after(lambda: workshop.save(name))
+        return after(lambda: board_editor.save(name))
 
     @router.post("/play")
     def play() -> Json:
-        now, play_on = workshop.draft, host.play_on
+        now, play_on = board_editor.draft, host.play_on
         if not (play_on and now.saved and now.game and now.folder):
             raise InputError("Save the board first, at a live table.")
         play_on(now.game, now.folder)

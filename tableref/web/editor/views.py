@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from calibration.arrays import Image
-from calibration.boards import BOARD_TYPES
+from calibration.boards.models import BOARD_TYPES
+from common.arrays import Image
 from rules.engine import Json
+from tableref.editor.board_editor import BoardEditor
 from tableref.editor.drafts import Draft
 from tableref.editor.lengths import written
-from tableref.editor.parts import Choice, Measure, Part, Piece, Sheet, editor_class
 from tableref.editor.piece_views import SIDE_MM, placed
-from tableref.editor.workshop import Workshop
-from tableref.games import load_game
+from tableref.games.editor import Choice, Measure, Part, Piece, Sheet
+from tableref.games.registry import editor_class, load_game
 from tableref.web.overlay import overlay
 
 
@@ -26,8 +26,8 @@ class Host:
     """Given a game and a saved board."""
 
 
-def draft_view(workshop: Workshop, host: Host, note: str = "") -> Json:
-    draft = workshop.draft
+def draft_view(board_editor: BoardEditor, host: Host, note: str = "") -> Json:
+    draft = board_editor.draft
     view = draft.model_dump(
         mode="json", include={"game", "unit", "photo", "placing", "piece_photo", "folder", "saved"}
     ) | {
@@ -36,12 +36,12 @@ def draft_view(workshop: Workshop, host: Host, note: str = "") -> Json:
         "playable": host.play_on is not None,
         "corner_help": editor_class(draft.game).corner_help if draft.game and draft.photo else "",
         "name": draft.folder.name if draft.folder else "",
-        "undoable": bool(workshop.history),
+        "undoable": bool(board_editor.history),
         "note": note,
         "board": None,
     }
     if draft.board and draft.surface:
-        editor = workshop.editor
+        editor = board_editor.editor
         doubts = [{"text": text, "fatal": False} for text in draft.warnings]
         view["board"] = {
             "surface": draft.surface,

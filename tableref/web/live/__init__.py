@@ -4,8 +4,8 @@ from pathlib import Path
 
 from fastapi import APIRouter
 
-from tableref.editor.workshop import Workshop
-from tableref.live.evening import Evening
+from tableref.editor.board_editor import BoardEditor
+from tableref.live.live_table import LiveTable
 from tableref.live.rig import snapshot
 from tableref.web.app import Section
 from tableref.web.editor import Host, editor_section
@@ -13,14 +13,14 @@ from tableref.web.live import game_routes, picture_routes, setup_routes, stream,
 from tableref.web.review import review_section
 
 
-def sections(evening: Evening) -> list[Section]:
+def sections(live_table: LiveTable) -> list[Section]:
     router = APIRouter(prefix="/api")
     for part in (game_routes, picture_routes, setup_routes, stream, table_routes):
-        router.include_router(part.routes(evening))
+        router.include_router(part.routes(live_table))
     host = Host(
-        snapshot=lambda: snapshot(evening.feed),
-        has_camera=lambda: evening.feed.latest is not None,
-        play_on=lambda game, folder: evening.choose(game=game, board=str(folder)),
+        snapshot=lambda: snapshot(live_table.feed),
+        has_camera=lambda: live_table.feed.latest is not None,
+        play_on=lambda game, folder: live_table.choose(game=game, board=str(folder)),
     )
-    editor = editor_section(Workshop(evening.home.folder), host)
-    return [Section("", router, Path(__file__).parent / "pages"), review_section(evening.archive.match), editor]
+    editor = editor_section(BoardEditor(live_table.home.folder), host)
+    return [Section("", router, Path(__file__).parent / "pages"), review_section(live_table.archive.match), editor]

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path
 
-from calibration.errors import InputError
+from common.errors import InputError
 from rules.engine import Json
-from tableref.live.evening import Evening
+from tableref.live.live_table import LiveTable
 from tableref.live.presses import Press
 from tableref.live.timekeeper import Hold
 from tableref.web.live.status import status_view
@@ -30,19 +30,19 @@ class Proposed(Body):
     types: tuple[Name, ...]
 
 
-def routes(evening: Evening) -> APIRouter:
+def routes(live_table: LiveTable) -> APIRouter:
     router = APIRouter()
 
     @router.get("/state")
     def state() -> Json:
-        return state_view(evening.sitting) | {"status": status_view(evening)}
+        return state_view(live_table.live_game) | {"status": status_view(live_table)}
 
     @router.post("/commands")
     def command(order: KeyPress) -> Json:
-        sitting = evening.current()
-        with sitting.match.lock:
-            outcome = sitting.press(Press(order.command(), order.id, order.device, order.seen, order.dry_run))
-            game, names = sitting.match.story.game, sitting.match.header.names
+        live_game = live_table.current()
+        with live_game.match.lock:
+            outcome = live_game.press(Press(order.command(), order.id, order.device, order.seen, order.dry_run))
+            game, names = live_game.match.history.game, live_game.match.header.names
             return {
                 "repeated": outcome.repeated,
                 "lines": [line.body for line in outcome.lines],
@@ -52,48 +52,48 @@ def routes(evening: Evening) -> APIRouter:
 
     @router.get("/calls")
     def calls() -> Json:
-        sitting = evening.current()
-        with sitting.match.lock:
-            return {"calls": calls_view(sitting)}
+        live_game = live_table.current()
+        with live_game.match.lock:
+            return {"calls": calls_view(live_game)}
 
     @router.get("/calls/{call_id}")
     def call(call_id: str) -> Json:
         """One call, with the keys that were legal in its place."""
-        sitting = evening.current()
-        with sitting.match.lock:
-            story = sitting.match.story
-            if (found := next((call for call in story.calls if call.id == call_id), None)) is None:
+        live_game = live_table.current()
+        with live_game.match.lock:
+            history = live_game.match.history
+            if (found := next((call for call in history.calls if call.id == call_id), None)) is None:
                 raise HTTPException(404, "That call has been withdrawn.")
-            return call_view(sitting, found) | {"keypad": keypad_view(story.game, found.before)}
+            return call_view(live_game, found) | {"keypad": keypad_view(history.game, found.before)}
 
     @router.get("/adjustable")
     def adjustable() -> Json:
-        sitting = evening.current()
-        story = sitting.match.story
-        state = story.now.at(sitting.timekeeper.t).state
-        return {"adjustable": [asdict(option) for option in story.game.adjustable(state)]}
+        live_game = live_table.current()
+        history = live_game.match.history
+        state = history.now.at(live_game.timekeeper.t).state
+        return {"adjustable": [asdict(option) for option in history.game.adjustable(state)]}
 
     @router.get("/rules")
     def rules() -> Json:
-        game = evening.current().match.story.game
+        game = live_table.current().match.history.game
         return {"title": game.title, "rulebook": game.rulebook}
 
     @router.post("/point", status_code=204)
     def point(tap: Tap) -> None:
-        if (lookout := evening.current().lookout) is None:
+        if (camera_loop := live_table.current().camera_loop) is None:
             raise InputError("no camera is watching this game")
-        lookout.point(tap.key, (tap.x, tap.y))
+        camera_loop.point(tap.key, (tap.x, tap.y))
 
     @router.put("/holds/{name}", status_code=204)
     def hold(name: HoldName, holding: Holding) -> None:
-        evening.current().timekeeper.hold(name, holding.reason)
+        live_table.current().timekeeper.hold(name, holding.reason)
 
     @router.delete("/holds/{name}", status_code=204)
     def release(name: HoldName) -> None:
-        evening.current().timekeeper.release(name)
+        live_table.current().timekeeper.release(name)
 
     @router.put("/proposed", status_code=204)
     def propose(proposed: Proposed) -> None:
-        evening.propose(proposed.types)
+        live_table.propose(proposed.types)
 
     return router

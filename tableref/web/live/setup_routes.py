@@ -8,27 +8,24 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from calibration.advice import accuracy, picture_advice
-from calibration.errors import InputError
 from calibration.table import Table
+from common.errors import InputError
+from common.shapes import Ink, Outline, Point
 from rules.engine import Json
-from tableref.catalogue import board_choices, needs_table
-from tableref.games import GAMES, load_game
-from tableref.games.eyes import load_eyes
-from tableref.games.options import Kind, Option, camera_settings, rule_options
-from tableref.games.referee import load_referee
+from tableref.games.options import Kind, Option
+from tableref.games.registry import GAMES, camera_settings, load_game, load_referee, load_vision, rule_options
 from tableref.live import rig
 from tableref.live.choices import Choices
-from tableref.live.evening import Evening
+from tableref.live.live_table import LiveTable
 from tableref.live.preview import Previews
-from tableref.live.reel import Keep
-from tableref.shapes import Ink, Outline
+from tableref.live.recording.file import Keep
+from tableref.setup.catalogue import board_choices, needs_table
 from tableref.web.live.views import kinds_view
 from tableref.web.orders import Body, Name
 from tableref.web.overlay import overlay
 from tableref.web.pictures import jpeg
 from tableref.web.views import scoreboard_view
-from vision.cameras import Connection, find_camera, is_stream, list_cameras
-from vision.observation import Point
+from vision.sources.cameras import Connection, find_camera, is_stream, list_cameras
 
 Text = Annotated[str, Field(min_length=1, max_length=2000)]
 
@@ -52,7 +49,7 @@ class Fitting(Body):
     points: tuple[Point, Point, Point, Point] | None = None
 
 
-def routes(evening: Evening) -> APIRouter:
+def routes(live_table: LiveTable) -> APIRouter:
     router = APIRouter()
     one_at_a_time = threading.Lock()  # One USB port cannot carry several cameras at full size.
 
@@ -62,8 +59,8 @@ def routes(evening: Evening) -> APIRouter:
 
     @router.get("/cameras/preview.jpg")
     def camera_preview(name: str) -> Response:
-        if name == evening.choices.camera and evening.feed.latest:
-            return jpeg(Previews().jpeg(evening.feed.latest))
+        if name == live_table.choices.camera and live_table.feed.latest:
+            return jpeg(Previews().jpeg(live_table.feed.latest))
         if is_stream(name):
             raise InputError("a stream is previewed by choosing it")
         with one_at_a_time, Connection(name) as camera:
@@ -71,42 +68,44 @@ def routes(evening: Evening) -> APIRouter:
 
     @router.get("/setup")
     def setup() -> Json:
-        return _setup_view(evening)
+        return _setup_view(live_table)
 
     @router.patch("/setup")
     def choose(body: Changes) -> Json:
-        with evening.lock:
-            evening.choose(**_checked(evening, body.model_dump(exclude_unset=True)))
-        return _setup_view(evening)
+        with live_table.lock:
+            live_table.choose(**_checked(live_table, body.model_dump(exclude_unset=True)))
+        return _setup_view(live_table)
 
     @router.post("/setup/fit")
     def fit(body: Fitting | None = None) -> Json:
-        with evening.lock:
-            evening.use_table(rig.fit(evening.choices, evening.feed, body.points if body else None))
-        return _setup_view(evening)
+        with live_table.lock:
+            live_table.use_table(rig.fit(live_table.choices, live_table.feed, body.points if body else None))
+        return _setup_view(live_table)
 
     @router.get("/setup/advice")
     def advice() -> Json:
-        image, table = rig.snapshot(evening.feed), evening.table
+        image, table = rig.snapshot(live_table.feed), live_table.table
         fits = table is not None and image.shape[1::-1] == tuple(table.camera.size_px)
         return {"advice": picture_advice(image, table if fits else None)}
 
     return router
 
 
-def _checked(evening: Evening, changes: Json) -> Json:
+def _checked(live_table: LiveTable, changes: Json) -> Json:
     """A page chooses among what is offered, and never names a file on this computer."""
     if "camera" in changes:
         spec = (changes["camera"] or "").strip()
         name = find_camera(spec).name if spec else None
         changes |= {"camera": spec if is_stream(spec) else name, "video": None}
     if board := changes.get("board"):
-        games = {each.board: each.game for each in board_choices(evening.home.boards, evening.choices.board)}
+        games = {each.board: each.game for each in board_choices(live_table.home.boards, live_table.choices.board)}
         if board not in games:
             raise InputError(f"there is no board {board[:60]!r}")
         changes["game"] = games[board]
     if "settings" in changes:
-        changes["settings"] = _settings(evening.choices.but(game=changes.get("game", evening.choices.game)), changes)
+        changes["settings"] = _settings(
+            live_table.choices.but(game=changes.get("game", live_table.choices.game)), changes
+        )
     return changes
 
 
@@ -122,22 +121,22 @@ def _offered(options: tuple[Option, ...]) -> list[Option]:
     return [option for option in options if option.live and option.kind is not Kind.FILE]
 
 
-def _setup_view(evening: Evening) -> Json:
-    choices = evening.choices
+def _setup_view(live_table: LiveTable) -> Json:
+    choices = live_table.choices
     return {
-        "choices": choices.model_dump(exclude={"camera", "video"}) | {"camera": evening.feed.name or None},
+        "choices": choices.model_dump(exclude={"camera", "video"}) | {"camera": live_table.feed.name or None},
         "games": [{"game": game, "title": load_game(game).title, "fitted": needs_table(game)} for game in GAMES],
-        "boards": [asdict(board) for board in board_choices(evening.home.boards, choices.board)],
+        "boards": [asdict(board) for board in board_choices(live_table.home.boards, choices.board)],
         "points": "pockets" if rig.found_by_pockets(choices.board) else "corners",
-        "fit": _fit_view(evening, evening.table) if evening.table else None,
-        "form": _form_view(evening) if choices.game else None,
-        "ready": evening.ready,
-        "folder": str(evening.home.folder),
+        "fit": _fit_view(live_table, live_table.table) if live_table.table else None,
+        "form": _form_view(live_table) if choices.game else None,
+        "ready": live_table.ready,
+        "folder": str(live_table.home.folder),
     }
 
 
-def _form_view(evening: Evening) -> Json:
-    choices, game = evening.choices, evening.choices.chosen_game
+def _form_view(live_table: LiveTable) -> Json:
+    choices, game = live_table.choices, live_table.choices.chosen_game
     return {
         "sides": scoreboard_view(choices.opening(), choices.names)["sides"],
         "options": [asdict(option) for option in _offered(rule_options(game))],
@@ -146,13 +145,13 @@ def _form_view(evening: Evening) -> Json:
     }
 
 
-def _fit_view(evening: Evening, table: Table[Any]) -> Json:
+def _fit_view(live_table: LiveTable, table: Table[Any]) -> Json:
     width, depth = table.board.size
     corners = ((0.0, 0.0), (width, 0.0), (width, depth), (0.0, depth))
-    points = table.board.pockets.centres if rig.found_by_pockets(evening.choices.board) else corners
-    eyes = load_eyes(evening.choices.chosen_game, table, evening.choices.settings)
+    points = table.board.pockets.centres if rig.found_by_pockets(live_table.choices.board) else corners
+    game_vision = load_vision(live_table.choices.chosen_game, table, live_table.choices.settings)
     return {
-        "shapes": overlay([Outline(corners, Ink.FOCUS, closed=True), *eyes.board_shapes()], table.camera),
+        "shapes": overlay([Outline(corners, Ink.FOCUS, closed=True), *game_vision.board_shapes()], table.camera),
         "points": table.camera.project(points).round(1).tolist(),
         "accuracy": str(accuracy(table)),
         "warnings": table.warnings,

@@ -4,31 +4,31 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from rules.engine import Json
-from tableref.live.evening import Evening
 from tableref.live.feeds import SAY_BEHIND_SECONDS, Feed, Signal
-from tableref.live.sitting import Sitting
-from vision.frame import MIN_RATE_HZ
+from tableref.live.live_game import LiveGame
+from tableref.live.live_table import LiveTable
 from vision.observation import Activity
+from vision.sources.frame import MIN_RATE_HZ
 
 
-def status_view(evening: Evening) -> Json:
-    feed, sitting = evening.feed, evening.sitting
-    lookout = sitting.lookout if sitting else None
+def status_view(live_table: LiveTable) -> Json:
+    feed, live_game = live_table.feed, live_table.live_game
+    camera_loop = live_game.camera_loop if live_game else None
     return {
         "camera": _camera_view(feed),
-        "activity": lookout.activity if lookout else Activity.WAITING,
-        "clocks": _clocks_view(sitting) if sitting else [],
-        "held": bool(sitting and sitting.counts and sitting.timekeeper.held and not sitting.over),
-        "pointers": [asdict(pointer) for pointer in lookout.pointers] if lookout else [],
-        "overlay": {name: layer.version for name, layer in lookout.layers.items()} if lookout else {},
-        "notices": [{"tone": tone, "text": text} for tone, text in _notices(sitting)] if sitting else [],
+        "activity": camera_loop.activity if camera_loop else Activity.WAITING,
+        "clocks": _clocks_view(live_game) if live_game else [],
+        "held": bool(live_game and live_game.counts and live_game.timekeeper.held and not live_game.over),
+        "pointers": [asdict(pointer) for pointer in camera_loop.pointers] if camera_loop else [],
+        "overlay": {name: layer.version for name, layer in camera_loop.layers.items()} if camera_loop else {},
+        "notices": [{"tone": tone, "text": text} for tone, text in _notices(live_game)] if live_game else [],
     }
 
 
-def _clocks_view(sitting: Sitting) -> list[Json]:
+def _clocks_view(live_game: LiveGame) -> list[Json]:
     """A video's time ends with the video."""
-    ended = sitting.feed.signal is Signal.ENDED
-    return [asdict(clock) | {"running": clock.running and not ended} for clock in sitting.timekeeper.clocks()]
+    ended = live_game.feed.signal is Signal.ENDED
+    return [asdict(clock) | {"running": clock.running and not ended} for clock in live_game.timekeeper.clocks()]
 
 
 def _camera_view(feed: Feed) -> Json:
@@ -42,41 +42,41 @@ def _camera_view(feed: Feed) -> Json:
     }
 
 
-def _notices(sitting: Sitting) -> Iterator[tuple[str, str]]:
-    yield from _camera_notices(sitting)
-    if sitting.problem:
-        yield "bad", sitting.problem
-    if sitting.recording_problem:
-        yield "warn", f"Recording has stopped: {sitting.recording_problem}. The game goes on."
-    yield from (("warn", warning) for warning in _loose_warnings(sitting))
+def _notices(live_game: LiveGame) -> Iterator[tuple[str, str]]:
+    yield from _camera_notices(live_game)
+    if live_game.problem:
+        yield "bad", live_game.problem
+    if live_game.recording_problem:
+        yield "warn", f"Recording has stopped: {live_game.recording_problem}. The game goes on."
+    yield from (("warn", warning) for warning in _loose_warnings(live_game))
 
 
-def _camera_notices(sitting: Sitting) -> Iterator[tuple[str, str]]:
-    feed, lookout = sitting.feed, sitting.lookout
+def _camera_notices(live_game: LiveGame) -> Iterator[tuple[str, str]]:
+    feed, camera_loop = live_game.feed, live_game.camera_loop
     if feed.signal is Signal.LOST:
         yield "bad", f"The camera is lost ({feed.problem or 'its picture has stalled'}). The keypad still works."
     elif feed.problem:
         yield "bad", feed.problem
     if feed.signal is not Signal.LIVE:
         return
-    if lookout is None:
+    if camera_loop is None:
         yield "warn", "The camera is not set up for this game, and makes no calls. See Menu, Set up."
-    elif lookout.problem:
-        yield "bad", lookout.problem
-    elif lookout.blind:
-        yield "bad", f"The camera makes no calls: {lookout.blind}."
+    elif camera_loop.problem:
+        yield "bad", camera_loop.problem
+    elif camera_loop.blind:
+        yield "bad", f"The camera makes no calls: {camera_loop.blind}."
     elif feed.behind:
         effect = "the video plays slowly" if feed.video else "calls come late, and plays may be missed"
         yield "warn", f"This computer is falling behind the picture: {effect}."
-    elif lookout.recorder and lookout.analysed_t - lookout.recorder.skipped_t < SAY_BEHIND_SECONDS:
+    elif camera_loop.recorder and camera_loop.analysed_t - camera_loop.recorder.skipped_t < SAY_BEHIND_SECONDS:
         yield "warn", "This computer is busy: the recording is skipping frames. The calls use them all."
     elif 0 < feed.rate_hz < MIN_RATE_HZ and not feed.video:
         yield "warn", "The camera sends too few frames a second, and plays may be missed. More light often helps."
 
 
-def _loose_warnings(sitting: Sitting) -> list[str]:
+def _loose_warnings(live_game: LiveGame) -> list[str]:
     """Those of a resumed log until play goes on, and those of the latest sight if no call came of it to carry them."""
-    match = sitting.match
-    last = match.story.lines[-1].body if match.story.lines else {}
-    unplayed = len(match.story.lines) == sitting.lines_at_start
+    match = live_game.match
+    last = match.history.lines[-1].body if match.history.lines else {}
+    unplayed = len(match.history.lines) == live_game.lines_at_start
     return [*(match.warnings[-1:] if unplayed else ()), *(last.get("warnings", ()) if "seen" in last else ())]

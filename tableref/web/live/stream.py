@@ -11,10 +11,10 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from rules.engine import Json
-from tableref.live.evening import Evening
-from tableref.live.sitting import Sitting
+from tableref.live.live_game import LiveGame
+from tableref.live.live_table import LiveTable
+from tableref.match.history import GameHistory
 from tableref.match.lines import Line
-from tableref.match.story import Story
 from tableref.web.live.status import status_view
 from tableref.web.live.views import call_text, state_view
 
@@ -23,7 +23,7 @@ STATUS_SECONDS = 0.1
 HEARTBEAT_SECONDS = 1.0
 
 
-def routes(evening: Evening) -> APIRouter:
+def routes(live_table: LiveTable) -> APIRouter:
     router = APIRouter()
 
     @router.get("/events")
@@ -31,7 +31,7 @@ def routes(evening: Evening) -> APIRouter:
         request: Request, after: str = "", lines: bool = True, last_event_id: Annotated[str, Header()] = ""
     ) -> StreamingResponse:
         """Every log line, state and status from now on; and first, the lines after the one named."""
-        listener = Listener(evening, last_event_id or after, lines)
+        listener = Listener(live_table, last_event_id or after, lines)
         messages = listener.messages(lambda: request.app.state.server.stopping)
         return StreamingResponse(messages, media_type="text/event-stream")
 
@@ -41,14 +41,14 @@ def routes(evening: Evening) -> APIRouter:
 class Listener:
     """One connection. It reads the log at its own pace, so a slow one holds up nobody and misses nothing."""
 
-    def __init__(self, evening: Evening, after: str, wants_lines: bool) -> None:
-        self._evening = evening
+    def __init__(self, live_table: LiveTable, after: str, wants_lines: bool) -> None:
+        self._live_table = live_table
         self._wants_lines = wants_lines
         game_id, _, number = after.rpartition(":")
         self._game_id, self._number = game_id, int(number) if number.isdecimal() and len(number) < 10 else 0
-        if not after and (sitting := evening.sitting):
-            lines = sitting.match.story.lines
-            self._game_id, self._number = sitting.id, lines[-1].number if lines else 0
+        if not after and (live_game := live_table.live_game):
+            lines = live_game.match.history.lines
+            self._game_id, self._number = live_game.id, lines[-1].number if lines else 0
 
     async def messages(self, stopping: Callable[[], bool]) -> AsyncIterator[str]:
         shown: object = ()
@@ -60,7 +60,7 @@ class Listener:
                 shown, looked_at = edition, 0.0
                 yield await run_in_threadpool(self._news)
             if now - looked_at >= STATUS_SECONDS:
-                fresh, looked_at = status_view(self._evening), now
+                fresh, looked_at = status_view(self._live_table), now
                 if _gist(fresh) != status or now - sent_at >= HEARTBEAT_SECONDS:
                     status, sent_at = _gist(fresh), now
                     yield _message("status", fresh)
@@ -68,42 +68,48 @@ class Listener:
 
     def _edition(self) -> object:
         """Differs whenever the state may."""
-        if (sitting := self._evening.sitting) is None:
+        if (live_game := self._live_table.live_game) is None:
             return None
-        return sitting.id, len(sitting.match.story.lines), sitting.timekeeper.waiting, sitting.choices, sitting.lookout
+        return (
+            live_game.id,
+            len(live_game.match.history.lines),
+            live_game.timekeeper.waiting,
+            live_game.choices,
+            live_game.camera_loop,
+        )
 
     def _news(self) -> str:
-        sitting = self._evening.sitting
-        lines = "".join(self._lines_up_to(sitting)) if sitting and self._wants_lines else ""
-        return lines + _message("state", state_view(sitting))
+        live_game = self._live_table.live_game
+        lines = "".join(self._lines_up_to(live_game)) if live_game and self._wants_lines else ""
+        return lines + _message("state", state_view(live_game))
 
-    def _lines_up_to(self, sitting: Sitting) -> Iterator[str]:
-        if self._game_id != sitting.id:
+    def _lines_up_to(self, live_game: LiveGame) -> Iterator[str]:
+        if self._game_id != live_game.id:
             yield from self._rest_of_last_game()
-            self._game_id, self._number = sitting.id, 0
-        with sitting.match.lock:
-            yield from self._lines(sitting.match.story, sitting.counts)
+            self._game_id, self._number = live_game.id, 0
+        with live_game.match.lock:
+            yield from self._lines(live_game.match.history, live_game.counts)
 
     def _rest_of_last_game(self) -> Iterator[str]:
-        archive = self._evening.archive
+        archive = self._live_table.archive
         if self._game_id in archive.ids():
-            yield from self._lines(archive.story(self._game_id), counts=True)
+            yield from self._lines(archive.history(self._game_id), counts=True)
 
-    def _lines(self, story: Story, counts: bool) -> Iterator[str]:
-        for line in story.lines:
+    def _lines(self, history: GameHistory, counts: bool) -> Iterator[str]:
+        for line in history.lines:
             if line.number > self._number:
                 self._number = line.number
-                body = {"game": self._game_id, "counts": counts, "line": line.body} | _in_words(story, line)
+                body = {"game": self._game_id, "counts": counts, "line": line.body} | _in_words(history, line)
                 yield f"id: {self._game_id}:{line.number}\n{_message('line', body)}"
 
 
-def _in_words(story: Story, line: Line) -> Json:
+def _in_words(history: GameHistory, line: Line) -> Json:
     """What an event that stands as it was written came to."""
-    call = next((call for call in reversed(story.calls) if call.entry.first is line), None)
+    call = next((call for call in reversed(history.calls) if call.entry.first is line), None)
     if call is None or call.refused or call.entry.corrections:
         return {}
-    scores = {side.key: side.score for side in story.game.scoreboard(call.after).sides}
-    return {"text": call_text(story.game, call), "reasons": call.reasons, "score": scores}
+    scores = {side.key: side.score for side in history.game.scoreboard(call.after).sides}
+    return {"text": call_text(history.game, call), "reasons": call.reasons, "score": scores}
 
 
 def _gist(status: Json) -> Json:

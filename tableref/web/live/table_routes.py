@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 import segno
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
-from calibration.errors import InputError
+from common.errors import InputError
 from rules.engine import Json
-from tableref.live.evening import Evening
+from tableref.live.live_table import LiveTable
 from tableref.web.live.views import state_view
 from tableref.web.orders import Body, Name
 from tableref.web.views import scoreboard_view
@@ -21,32 +21,32 @@ class Step(Body):
     seen: Name | None = None
 
 
-def routes(evening: Evening) -> APIRouter:
+def routes(live_table: LiveTable) -> APIRouter:
     router = APIRouter()
 
     @router.post("/evening/{step}")
     def take_step(step: Literal["warm-up", "start", "continue"], body: Step | None = None) -> Json:
         """Sent from a screen that shows an earlier game, it does nothing: someone else pressed first."""
         body = body or Step()
-        with evening.lock:
-            if body.seen is None or body.seen.rpartition(":")[0] == evening.current().id:
+        with live_table.lock:
+            if body.seen is None or body.seen.rpartition(":")[0] == live_table.current().id:
                 if body.names is not None:
-                    evening.choose(names=body.names)
+                    live_table.choose(names=body.names)
                 if step == "continue":
-                    evening.current().timekeeper.play_on()
+                    live_table.current().timekeeper.play_on()
                 else:
-                    (evening.start if step == "start" else evening.warm_up)()
-            return state_view(evening.sitting)
+                    (live_table.start if step == "start" else live_table.warm_up)()
+            return state_view(live_table.live_game)
 
     @router.get("/games")
     def games(skip: Annotated[int, Query(ge=0)] = 0) -> Json:
-        ids = evening.archive.ids()[skip:]
-        return {"games": [_game_view(evening, each) for each in ids[:GAMES_A_PAGE]], "more": len(ids) > GAMES_A_PAGE}
+        ids = live_table.archive.ids()[skip:]
+        return {"games": [_game_view(live_table, each) for each in ids[:GAMES_A_PAGE]], "more": len(ids) > GAMES_A_PAGE}
 
     @router.post("/games/{game_id}/resume")
     def resume(game_id: str) -> Json:
-        evening.resume(game_id)
-        return state_view(evening.sitting)
+        live_table.resume(game_id)
+        return state_view(live_table.live_game)
 
     @router.get("/screens")
     def screens(request: Request) -> Json:
@@ -64,11 +64,16 @@ def routes(evening: Evening) -> APIRouter:
     return router
 
 
-def _game_view(evening: Evening, game_id: str) -> Json:
+def _game_view(live_table: LiveTable, game_id: str) -> Json:
     try:
-        summary = evening.archive.summary(game_id)
+        summary = live_table.archive.summary(game_id)
     except InputError as error:
         return {"id": game_id, "error": str(error)}
     board = scoreboard_view(summary.scoreboard, summary.names)
-    about = {"id": game_id, "title": summary.title, "date": summary.date, "current": game_id == evening.archive.playing}
+    about = {
+        "id": game_id,
+        "title": summary.title,
+        "date": summary.date,
+        "current": game_id == live_table.archive.playing,
+    }
     return about | {key: board[key] for key in ("sides", "over", "winner")}

@@ -5,35 +5,35 @@ from typing import Any
 
 from rules.engine import Json
 from tableref.games.descriptor import Game
-from tableref.live.sitting import Sitting
+from tableref.live.live_game import LiveGame
+from tableref.match.history import Call
 from tableref.match.ledger import Entry
-from tableref.match.story import Call
-from tableref.play_by_play import title
+from tableref.match.play_by_play import title
 from tableref.web.views import alternatives, keypad_view, marks_view, scoreboard_view
 
 RECENT_CALLS = 12
 
 
-def state_view(sitting: Sitting | None) -> Json:
-    if sitting is None:
+def state_view(live_game: LiveGame | None) -> Json:
+    if live_game is None:
         return {"stage": "setup", "id": None}
-    with sitting.match.lock:
-        story, kinds = sitting.match.story, sitting.match.referee.calls if sitting.lookout else {}
-        board = story.game.scoreboard(story.state)
+    with live_game.match.lock:
+        history, kinds = live_game.match.history, live_game.match.referee.calls if live_game.camera_loop else {}
+        board = history.game.scoreboard(history.state)
         return {
-            "stage": ("over" if board.over else "playing") if sitting.counts else "warm-up",
-            "id": sitting.id,
-            "revision": sitting.presses.revision,
-            "game": story.header.game,
-            "title": story.game.title,
-            "counts": sitting.counts,
-            "waiting": sitting.timekeeper.waiting,
-            "scoreboard": scoreboard_view(board, story.header.names),
-            "position": story.game.engine.view(story.state),
-            "calls": calls_view(sitting, RECENT_CALLS),
-            "questions": [_question_view(sitting, entry) for entry in story.questions],
-            "keypad": keypad_view(story.game, story.state),
-            "kinds": kinds_view(kinds, sitting.choices.proposed),
+            "stage": ("over" if board.over else "playing") if live_game.counts else "warm-up",
+            "id": live_game.id,
+            "revision": live_game.presses.revision,
+            "game": history.header.game,
+            "title": history.game.title,
+            "counts": live_game.counts,
+            "waiting": live_game.timekeeper.waiting,
+            "scoreboard": scoreboard_view(board, history.header.names),
+            "position": history.game.engine.view(history.state),
+            "calls": calls_view(live_game, RECENT_CALLS),
+            "questions": [_question_view(live_game, entry) for entry in history.questions],
+            "keypad": keypad_view(history.game, history.state),
+            "kinds": kinds_view(kinds, live_game.choices.proposed),
         }
 
 
@@ -41,42 +41,46 @@ def kinds_view(kinds: Mapping[str, str], proposed: Collection[str]) -> list[Json
     return [{"type": kind, "label": label, "proposed": kind in proposed} for kind, label in kinds.items()]
 
 
-def calls_view(sitting: Sitting, limit: int = 0) -> list[Json]:
+def calls_view(live_game: LiveGame, limit: int = 0) -> list[Json]:
     """Oldest first. Time passing is a call only when it decides something."""
-    shown = [call for call in sitting.match.story.calls if call.entry.type != "tick" or call.reasons]
-    return [call_view(sitting, call) for call in shown[-limit:]]
+    shown = [call for call in live_game.match.history.calls if call.entry.type != "tick" or call.reasons]
+    return [call_view(live_game, call) for call in shown[-limit:]]
 
 
-def call_view(sitting: Sitting, call: Call) -> Json:
-    story, observation = sitting.match.story, call.entry.observation
-    group = story.ledger.group(observation or "")
+def call_view(live_game: LiveGame, call: Call) -> Json:
+    history, observation = live_game.match.history, call.entry.observation
+    group = history.ledger.group(observation or "")
     seen = group[0].body if group else {}
     asked = any(entry.type == "question" and not entry.void for entry in group)
     return {
         "id": call.id,
         "t": call.t,
-        "text": call_text(story.game, call),
+        "text": call_text(history.game, call),
         "reasons": [f"Not counted: {call.refused}"] if call.refused else list(call.reasons),
         "marks": marks_view(call),
         "measured": seen.get("text"),
         "warnings": seen.get("warnings", []),
-        "evidence": _evidence_url(sitting, observation),
-        "alternatives": [] if asked or call.refused else alternatives(story.game, call),
+        "evidence": _evidence_url(live_game, observation),
+        "alternatives": [] if asked or call.refused else alternatives(history.game, call),
         "event": call.event,
     }
 
 
-def _question_view(sitting: Sitting, entry: Entry) -> Json:
+def _question_view(live_game: LiveGame, entry: Entry) -> Json:
     return {
         "id": entry.id,
         "text": entry.text,
         "choices": entry.choices,
-        "evidence": _evidence_url(sitting, entry.observation),
+        "evidence": _evidence_url(live_game, entry.observation),
     }
 
 
-def _evidence_url(sitting: Sitting, observation: str | None) -> str | None:
-    return f"/api/evidence/{sitting.id}/{observation}.jpg" if observation and sitting.gallery.has(observation) else None
+def _evidence_url(live_game: LiveGame, observation: str | None) -> str | None:
+    return (
+        f"/api/evidence/{live_game.id}/{observation}.jpg"
+        if observation and live_game.gallery.has(observation)
+        else None
+    )
 
 
 def call_text(game: Game[Any], call: Call) -> str:

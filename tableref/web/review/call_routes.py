@@ -7,14 +7,14 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from calibration.errors import InputError
+from common.errors import InputError
 from rules.engine import IllegalError, Json
 from tableref.games.names import MAX_NAME_LENGTH
 from tableref.match.commands import Amend, Command, Settle
 from tableref.match.ledger import Entry
-from tableref.recordings import can_be_checked, typed_path
-from tableref.review.case import Case
+from tableref.match.recordings import can_be_checked, typed_path
 from tableref.review.measuring import measure_again
+from tableref.review.review import Review
 from tableref.web.orders import Body, Name, Order, Tap
 from tableref.web.pictures import jpeg
 from tableref.web.review.views import case_view, entry_view, outcome_view
@@ -44,7 +44,7 @@ class Place(Body):
     path: str = Field(max_length=4096)
 
 
-def call_routes(find_case: Callable[[str], Case]) -> APIRouter:
+def call_routes(find_case: Callable[[str], Review]) -> APIRouter:
     router = APIRouter()
     # The preview, its picture and the saving all need the same slow measurement.
     measured = lru_cache(maxsize=1)(measure_again)
@@ -55,49 +55,49 @@ def call_routes(find_case: Callable[[str], Case]) -> APIRouter:
 
     @router.get("/entry")
     def read_entry(entry: str, game: str = "") -> Json:
-        case = find_case(game)
-        with case.match.lock:
-            return entry_view(case, case.entry(entry))
+        review = find_case(game)
+        with review.match.lock:
+            return entry_view(review, review.entry(entry))
 
     @router.post("/decision")
     def decide(decision: Annotated[Decision | Remeasuring, Field(discriminator="do")], game: str = "") -> Json:
-        case = find_case(game)
+        review = find_case(game)
         if isinstance(decision, Remeasuring):
             tap = decision.tap
-            command: Command = measured(case, observed(case, decision.target), tap.key, (tap.x, tap.y)).command
+            command: Command = measured(review, observed(review, decision.target), tap.key, (tap.x, tap.y)).command
         else:
-            command = _command(case, decision)
+            command = _command(review, decision)
         by, note = decision.by.strip() or "reviewer", decision.note.strip()
-        with case.match.lock:
-            if decision.do == "undo" and decision.seen not in (None, str(case.match.story.revision)):
+        with review.match.lock:
+            if decision.do == "undo" and decision.seen not in (None, str(review.match.history.revision)):
                 raise IllegalError("The game has moved on since, so this would undo something else. Look again.")
-            outcome = case.match.do(command, by=by, note=note, request=decision.id, dry_run=decision.dry_run)
-            return outcome_view(case.match.story, outcome)
+            outcome = review.match.do(command, by=by, note=note, request=decision.id, dry_run=decision.dry_run)
+            return outcome_view(review.match.history, outcome)
 
     @router.get("/measurement.jpg")
     def measurement(entry: str, key: str, x: float, y: float, game: str = "") -> Response:
-        case = find_case(game)
-        return jpeg(measured(case, observed(case, entry), key, (x, y)).evidence)
+        review = find_case(game)
+        return jpeg(measured(review, observed(review, entry), key, (x, y)).evidence)
 
     @router.post("/recording")
     def point_to_recording(place: Place, game: str = "") -> Json:
-        case = find_case(game)
-        if not can_be_checked(case.match.header.recording):
+        review = find_case(game)
+        if not can_be_checked(review.match.header.recording):
             raise InputError("this log cannot check a recording; give it to `tableref review` with --video")
-        case.point_to(typed_path(place.path))
-        return case_view(case)
+        review.point_to(typed_path(place.path))
+        return case_view(review)
 
     return router
 
 
-def observed(case: Case, entry: str | None) -> Entry:
-    if (seen := case.observation_of(case.entry(entry or ""))) is None:
+def observed(review: Review, entry: str | None) -> Entry:
+    if (seen := review.observation_of(review.entry(entry or ""))) is None:
         raise InputError("the camera did not see this call")
     return seen
 
 
-def _command(case: Case, decision: Decision) -> Command:
+def _command(review: Review, decision: Decision) -> Command:
     command = decision.command()
-    if isinstance(command, Amend) and not (entry := case.entry(command.target)).is_event:
+    if isinstance(command, Amend) and not (entry := review.entry(command.target)).is_event:
         return Settle(entry.observation or "", [command.event])
     return command

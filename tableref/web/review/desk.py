@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field, FiniteFloat
 
 from rules.engine import Json
 from tableref.analysis.recording import Plan
-from tableref.catalogue import built_in_boards
-from tableref.review.case import Case
 from tableref.review.opening import open_video
-from tableref.tables import Setup
+from tableref.review.review import Review
+from tableref.setup.catalogue import built_in_boards
+from tableref.setup.tables import Setup
 from tableref.web.app import Section
 from tableref.web.review import case_section
 from tableref.web.review.hanger_routes import hanger_routes
@@ -22,7 +22,7 @@ from tableref.web.review.hanger_routes import hanger_routes
 class Desk:
     """The case that `tableref review` has open. A bare video's is replaced once it has been refereed."""
 
-    case: Case
+    review: Review
     log: Path
     done: float = 0.0
     """The share of the video refereed so far."""
@@ -44,13 +44,13 @@ def desk_section(desk: Desk) -> Section:
     @router.post("/refereeing")
     def referee(choice: BoardChoice) -> Json:
         def advance(t: float, seconds: float | None) -> None:
-            desk.done = t / max(seconds or desk.case.stepper.times[-1], t, 1e-9)
+            desk.done = t / max(seconds or desk.review.stepper.times[-1], t, 1e-9)
 
         with desk.busy:
-            if desk.case.has_match:
+            if desk.review.has_match:
                 return {"notes": []}
             plan = Plan(Setup(choice.board, camera_height=choice.camera_height))
-            desk.case, notes = open_video(desk.case.video.path, desk.log, plan, advance)
+            desk.review, notes = open_video(desk.review.video.path, desk.log, plan, advance)
         return {"notes": notes}
 
-    return case_section(lambda _: desk.case, router, hanger_routes(lambda: desk.case))
+    return case_section(lambda _: desk.review, router, hanger_routes(lambda: desk.review))

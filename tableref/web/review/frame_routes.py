@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 import cv2
 from fastapi import APIRouter, Query, Response
 
-from calibration.camera import Camera
-from calibration.errors import InputError
+from calibration.camera.model import Camera
 from calibration.topdown import TopDown
+from common.errors import InputError
+from common.shapes import Shape
 from rules.engine import Json
-from tableref.review.case import Case
 from tableref.review.export import Ruling, call_ruling, moment_ruling
-from tableref.shapes import Shape
+from tableref.review.review import Review
 from tableref.web.overlay import overlay
 from tableref.web.pictures import jpeg
 from tableref.web.review.call_routes import observed
@@ -26,9 +26,9 @@ MARGIN_MM = 70
 ABOVE_PX = 2000
 
 
-def frame_routes(find_case: Callable[[str], Case]) -> APIRouter:
+def frame_routes(find_case: Callable[[str], Review]) -> APIRouter:
     router = APIRouter()
-    rule_on = lru_cache(maxsize=1)(Case.rule_on)
+    rule_on = lru_cache(maxsize=1)(Review.rule_on)
 
     @router.get("/frame")
     def describe_frame(
@@ -40,35 +40,35 @@ def frame_routes(find_case: Callable[[str], Case]) -> APIRouter:
         game: str = "",
     ) -> Json:
         """The frame of that number or time, with the board's lines and those of an entry or of a new measurement."""
-        case = find_case(game)
-        times = case.stepper.times
-        index = case.stepper.index_at(t) if index is None else min(index, len(times) - 1)
-        camera = case.camera_at(times[index])
-        shapes = list(rule_on(case, index).sighting.exhibit.shapes) if measured else _shapes(case, entry)
-        lined = case.has_match and case.exhibits.can_measure
-        drawn = overlay([*case.exhibits.eyes.board_shapes(), *shapes], camera) if lined else []
+        review = find_case(game)
+        times = review.stepper.times
+        index = review.stepper.index_at(t) if index is None else min(index, len(times) - 1)
+        camera = review.camera_at(times[index])
+        shapes = list(rule_on(review, index).sighting.exhibit.shapes) if measured else _shapes(review, entry)
+        lined = review.has_match and review.exhibits.can_measure
+        drawn = overlay([*review.exhibits.game_vision.board_shapes(), *shapes], camera) if lined else []
         if not above:
-            return {"index": index, "t": times[index], "size": case.stepper.source.size, "shapes": drawn}
-        view = _from_above(case, camera)
+            return {"index": index, "t": times[index], "size": review.stepper.source.size, "shapes": drawn}
+        view = _from_above(review, camera)
         return {"index": index, "t": times[index], "size": view.size_px, "shapes": [_laid(it, view) for it in drawn]}
 
     @router.get("/frame.jpg")
     def frame_picture(
         index: Index, above: bool = False, width: Annotated[int, Query(ge=16)] = 4096, game: str = ""
     ) -> Response:
-        case = find_case(game)
-        frame = case.frame(index)
+        review = find_case(game)
+        frame = review.frame(index)
         image = frame.bgr
         if above:
-            image = _from_above(case, case.camera_at(frame.t)).render(image, cv2.INTER_LINEAR, cv2.BORDER_CONSTANT)
+            image = _from_above(review, review.camera_at(frame.t)).render(image, cv2.INTER_LINEAR, cv2.BORDER_CONSTANT)
         if (scale := width / image.shape[1]) < 1:
             image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         return jpeg(image)
 
     @router.get("/evidence.jpg")
     def evidence(entry: str, game: str = "") -> Response:
-        case = find_case(game)
-        return jpeg(case.exhibits.picture(observed(case, entry), case.image_at, case.video.path.name))
+        review = find_case(game)
+        return jpeg(review.exhibits.picture(observed(review, entry), review.image_at, review.video.path.name))
 
     @router.get("/moment")
     def moment(index: Index, game: str = "") -> Json:
@@ -82,10 +82,10 @@ def frame_routes(find_case: Callable[[str], Case]) -> APIRouter:
     @router.get("/ruling.{kind}")
     def export(kind: Export, entry: str = "", index: Index = 0, game: str = "") -> Response:
         """Of a logged entry, or else of the moment at a frame."""
-        case = find_case(game)
+        review = find_case(game)
         if entry:
-            return download(call_ruling(case, case.entry(entry), observed(case, entry)), kind)
-        return download(moment_ruling(rule_on(case, index)), kind)
+            return download(call_ruling(review, review.entry(entry), observed(review, entry)), kind)
+        return download(moment_ruling(rule_on(review, index)), kind)
 
     return router
 
@@ -100,15 +100,15 @@ def download(ruling: Ruling, kind: Export) -> Response:
     return Response(ruling.page(clip).encode(errors="replace"), media_type="text/html", headers=headers)
 
 
-def _shapes(case: Case, entry: str) -> list[Shape]:
-    seen = case.observation_of(case.entry(entry)) if entry else None
-    return list(case.exhibits.exhibit(seen).shapes) if seen else []
+def _shapes(review: Review, entry: str) -> list[Shape]:
+    seen = review.observation_of(review.entry(entry)) if entry else None
+    return list(review.exhibits.exhibit(seen).shapes) if seen else []
 
 
-def _from_above(case: Case, camera: Camera | None) -> TopDown:
-    if camera is None or case.exhibits.table is None:
+def _from_above(review: Review, camera: Camera | None) -> TopDown:
+    if camera is None or review.exhibits.table is None:
         raise InputError("the view from above needs a calibrated board")
-    return _top_down(camera, case.exhibits.table.board.size)
+    return _top_down(camera, review.exhibits.table.board.size)
 
 
 @lru_cache(maxsize=1)

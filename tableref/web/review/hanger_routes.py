@@ -7,16 +7,16 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, FiniteFloat
 
 from rules.engine import Json
-from tableref.evidence import draw_evidence
+from tableref.evidence.stills import draw_evidence
 from tableref.games.puck_football.close_up import hanger_exhibit
-from tableref.review.case import Case
 from tableref.review.export import Ruling
+from tableref.review.review import Review
 from tableref.web.overlay import overlay
 from tableref.web.pictures import jpeg
 from tableref.web.review.frame_routes import Export, download
 from tableref.web.views import verdict_view
 from vision.puck_football.close_up import Marks, PuckSize, rule_on_hanger
-from vision.videos import Video
+from vision.sources.videos import Video
 
 
 class Hanger(BaseModel):
@@ -29,7 +29,7 @@ class Hanger(BaseModel):
     crosshair: FiniteFloat
 
 
-def hanger_routes(find_case: Callable[[], Case]) -> APIRouter:
+def hanger_routes(find_case: Callable[[], Review]) -> APIRouter:
     router = APIRouter()
 
     @router.get("/hanger")
@@ -48,8 +48,8 @@ def hanger_routes(find_case: Callable[[], Case]) -> APIRouter:
     return router
 
 
-def _rule(case: Case, hanger: Hanger) -> Ruling:
-    frame, source = case.frame(hanger.index), case.stepper.source
+def _rule(review: Review, hanger: Hanger) -> Ruling:
+    frame, source = review.frame(hanger.index), review.stepper.source
     first, second, puck, surface = zip(hanger.points[::2], hanger.points[1::2], strict=True)
     size = PuckSize(hanger.diameter, hanger.height, hanger.crosshair)
     exhibit = hanger_exhibit(rule_on_hanger(frame.bgr, Marks((first, second), puck, surface), size))

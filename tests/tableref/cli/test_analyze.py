@@ -9,8 +9,8 @@ from tableref.match.commands import Amend
 from tableref.match.match import Match
 from tests.support.recordings import DEMO_TABLE, ENCODINGS, FIXTURES
 from tests.support.render import write_video
-from vision.frame import Frame
-from vision.sources import open_video
+from vision.sources.frame import Frame
+from vision.sources.opening import open_video
 
 
 def slides(printed):
@@ -49,7 +49,7 @@ def test_a_log_is_only_overwritten_when_asked_and_then_keeps_its_corrections(tab
     words = ("analyze", one_slide_video, *DEMO_TABLE, "-o", log := tmp_path / "game.jsonl")
     assert tableref(*words)[0] == 0
     with Match.open(log) as match:
-        match.do(Amend(match.story.calls[0].id, {"type": "slide", "lane": "pass", "result": "hanger"}), by="Ann")
+        match.do(Amend(match.history.calls[0].id, {"type": "slide", "lane": "pass", "result": "hanger"}), by="Ann")
     corrected = log.read_bytes()
     status, out, err = tableref(*words)
     assert (status, out, log.read_bytes()) == (2, "", corrected)
@@ -57,7 +57,7 @@ def test_a_log_is_only_overwritten_when_asked_and_then_keeps_its_corrections(tab
     status, out, _ = tableref(*words, "--overwrite")
     assert (status, (tmp_path / "game.jsonl.1.bak").read_bytes()) == (0, corrected)
     assert "Red 6, Blue 0" in out
-    assert Match.read(log).story.calls[0].event["by"] == "Ann"
+    assert Match.read(log).history.calls[0].event["by"] == "Ann"
 
 
 def test_a_log_that_is_no_longer_a_game_is_set_aside_and_one_of_another_recording_is_named(
@@ -76,7 +76,7 @@ def test_calls_before_a_video_breaks_off_are_kept(tableref, demo_log, tmp_path):
     status, _, err = tableref("analyze", video, *DEMO_TABLE, "-o", tmp_path / "cut.jsonl")
     assert status == 2
     assert "game.mp4: the video breaks off at" in err.splitlines()[-1]
-    assert Match.read(tmp_path / "cut.jsonl").story.calls[0].event["yards"] == 12
+    assert Match.read(tmp_path / "cut.jsonl").history.calls[0].event["yards"] == 12
 
 
 def test_a_bad_recording_does_not_stop_the_others(tableref, one_slide_video, tmp_path):

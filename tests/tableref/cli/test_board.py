@@ -3,7 +3,7 @@ import shutil
 import cv2
 import pytest
 
-from tableref.catalogue import BOARDS
+from tableref.setup.catalogue import BOARDS
 from tableref.web import server
 from tests.support.live import Client
 from tests.support.teaching import TEACHING

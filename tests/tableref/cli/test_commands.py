@@ -7,8 +7,8 @@ import cv2
 import pytest
 
 from tableref.cli import COMMANDS
-from tableref.games import GAMES
-from tableref.recordings import sha256
+from tableref.games.registry import GAMES
+from tableref.match.recordings import sha256
 from tests.support.recordings import DEMO_TABLE
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from calibration.errors import InputError
+from common.errors import InputError
 from tableref.editor.lengths import read_length, written
 
 

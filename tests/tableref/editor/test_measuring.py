@@ -8,23 +8,23 @@ import numpy as np
 import pytest
 import shapely
 
-from calibration.errors import InputError
 from calibration.table import Table
-from tableref.editor.corners import guess_corners
-from tableref.editor.lines import lines_across
-from tableref.editor.outlines import outline_at
-from tableref.editor.parts import changed, editor_class
+from common.errors import InputError
+from tableref.editor.board_editor import TOO_PLAIN, BoardEditor
 from tableref.editor.piece_views import piece_view
-from tableref.editor.regions import area_of
-from tableref.editor.straighten import straighten
-from tableref.editor.surface import Surface
-from tableref.editor.workshop import TOO_PLAIN, Workshop
-from tableref.games.eyes import load_eyes
+from tableref.games.editor import changed
+from tableref.games.registry import editor_class, load_vision
 from tests.calibration.scenes import design_of
 from tests.support.render import Solid, Stage, bar, circle, disc, mark, overhead_camera, placed
 from tests.support.teaching import TEACHING, TRUTH, area, inside, line_miss_mm, rough_corners, straightened, true_board
-from vision.frame import Frame
-from vision.pictures import read_picture
+from vision.sources.frame import Frame
+from vision.sources.pictures import read_picture
+from vision.teaching.corners import guess_corners
+from vision.teaching.lines import lines_across
+from vision.teaching.outlines import outline_at
+from vision.teaching.regions import area_of
+from vision.teaching.straighten import straighten
+from vision.teaching.surface import Surface
 
 WITHIN_MM = 1.5
 RED, WHITE = (30, 30, 210), (235, 235, 235)
@@ -40,9 +40,9 @@ def miss_mm(figure, true):
 
 @pytest.mark.parametrize("photo", ["puckpool-dim", "mini-football-dim"])
 def test_the_marks_are_proposed_in_dim_light_at_720p(tmp_path, photo):
-    workshop = straightened(tmp_path, photo)
-    assert line_miss_mm(workshop.design.board, true_board(photo)) < WITHIN_MM
-    assert workshop.editor.problems() == []
+    board_editor = straightened(tmp_path, photo)
+    assert line_miss_mm(board_editor.design.board, true_board(photo)) < WITHIN_MM
+    assert board_editor.editor.problems() == []
 
 
 def test_targets_are_outlined_in_dim_light_and_not_their_lettering(tmp_path):
@@ -96,18 +96,18 @@ def test_corners_may_come_in_any_order_and_a_mistyped_width_is_noticed():
 
 
 def test_a_slip_of_the_tape_still_gives_a_board_that_is_found(tmp_path):
-    workshop = straightened(tmp_path, "puck-football-dim", size=(1370, 470))
-    assert len(workshop.draft.warnings) == 1
-    workshop.take_piece_photo(photo_of("puck-football-wide"))
+    board_editor = straightened(tmp_path, "puck-football-dim", size=(1370, 470))
+    assert len(board_editor.draft.warnings) == 1
+    board_editor.take_piece_photo(photo_of("puck-football-wide"))
 
 
 def test_a_table_with_nothing_on_it_is_said_to_be_too_plain(tmp_path):
-    workshop = Workshop(tmp_path)
-    workshop.choose_game("mini-football")
-    workshop.take_photo(np.pad(np.full((300, 600, 3), (60, 150, 70), np.uint8), ((40, 40), (40, 40), (0, 0))))
-    workshop.place(workshop.draft.placing.model_copy(update={"length": "600", "width": "300"}))
-    assert "drag each one" in workshop.straighten()
-    assert TOO_PLAIN in workshop.draft.warnings
+    board_editor = BoardEditor(tmp_path)
+    board_editor.choose_game("mini-football")
+    board_editor.take_photo(np.pad(np.full((300, 600, 3), (60, 150, 70), np.uint8), ((40, 40), (40, 40), (0, 0))))
+    board_editor.place(board_editor.draft.placing.model_copy(update={"length": "600", "width": "300"}))
+    assert "drag each one" in board_editor.straighten()
+    assert TOO_PLAIN in board_editor.draft.warnings
 
 
 @pytest.mark.parametrize(
@@ -181,7 +181,7 @@ def test_a_solid_puck_with_a_paper_crosshair_is_measured_and_then_found():
         )
         stage = stage_for("puck-football")
         table = Table(replace(design, board=board), stage.camera)
-        [seen] = load_eyes(board.game, table, {}).look([Frame(stage.render([solid]))]).pieces
+        [seen] = load_vision(board.game, table, {}).look([Frame(stage.render([solid]))]).pieces
         assert (seen.x, seen.y) == pytest.approx(xy, abs=0.5)
 
 

@@ -3,10 +3,10 @@ import re
 import pytest
 
 from calibration.advice import DETECTOR_PX
-from calibration.camera import Camera
-from calibration.doubt import CLOSE_SIGMAS
-from calibration.fitting import USUAL_FOCAL
+from calibration.camera.fitting import USUAL_FOCAL
+from calibration.camera.model import Camera
 from calibration.table import Table
+from common.doubt import CLOSE_SIGMAS
 from tests.calibration.scenes import ROOT, design_of
 
 MODES = ((1280, 720), (1920, 1080), (3840, 2160))

@@ -7,10 +7,9 @@ from dataclasses import asdict
 
 import pytest
 
-from tableref.games import GAMES, load_game
 from tableref.games.descriptor import Action
 from tableref.games.keypad import pressed
-from tableref.games.options import rule_options
+from tableref.games.registry import GAMES, load_game, rule_options
 from tests.rules.test_conformance import CASES
 from tests.support.games import RANDOM_GAMES, random_game
 
@@ -78,7 +77,7 @@ def test_the_options_offered_are_those_of_the_engine(name):
 
 def test_listing_the_options_loads_no_engine():
     script = (
-        "import sys; from tableref.games import GAMES, options; [options.rule_options(game) for game in GAMES];"
+        "import sys; from tableref.games.registry import GAMES, rule_options; [rule_options(game) for game in GAMES];"
         "sys.exit('rules.rulebook' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

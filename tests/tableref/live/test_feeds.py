@@ -6,8 +6,8 @@ from tableref.live.feeds import WAITING_FRAMES, CameraFeed, Signal, VideoFeed
 from tests.support.live import eventually
 from tests.support.render import write_video
 from tests.support.streams import MjpegCamera, jpeg
-from vision.frame import Frame
-from vision.videos import Video
+from vision.sources.frame import Frame
+from vision.sources.videos import Video
 
 GREY = np.full((48, 64, 3), 120, np.uint8)
 

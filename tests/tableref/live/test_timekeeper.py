@@ -37,7 +37,7 @@ def test_the_clocks_stop_while_a_question_is_open():
     table.throw(20, None)
     assert table.seconds_left_at(80) == 290
     assert not table.keeper.clocks()[0].running
-    table.match.do(Answer(table.match.story.questions[0].id, 0))
+    table.match.do(Answer(table.match.history.questions[0].id, 0))
     assert table.seconds_left_at(85) == 285
 
 
@@ -47,7 +47,7 @@ def test_playing_on_past_a_question_starts_the_clocks_again():
     table.throw(20, None)
     table.throw(50, 2)
     assert table.seconds_left_at(55) == 285
-    assert len(table.match.story.questions) == 1
+    assert len(table.match.history.questions) == 1
 
 
 def test_the_clocks_stop_until_the_last_review_is_closed():
@@ -73,7 +73,7 @@ def test_opening_the_rules_pauses_a_game_that_can_be_paused():
     table.keeper.hold("phone", Hold.RULES)
     assert table.seconds_left_at(60) == 900
     table.keeper.release("phone")
-    assert [call.entry.type for call in table.match.story.calls] == ["pause", "resume"]
+    assert [call.entry.type for call in table.match.history.calls] == ["pause", "resume"]
 
 
 def test_closing_the_rules_does_not_end_the_players_own_pause():
@@ -81,7 +81,7 @@ def test_closing_the_rules_does_not_end_the_players_own_pause():
     table.match.do(Enter({"type": "pause"}))
     table.keeper.hold("phone", Hold.RULES)
     table.keeper.release("phone")
-    assert table.match.story.state.paused
+    assert table.match.history.state.paused
 
 
 def test_a_resumed_game_waits_until_it_is_played_on():
@@ -95,8 +95,8 @@ def test_time_is_logged_only_when_it_decides_something():
     table = Table("puck-football", game_seconds=30, overtime="none")
     for t in (10, 29, 31, 40):
         table.keeper.tick(t)
-    assert [line.body["t"] for line in table.match.story.lines] == [31]
-    assert table.match.story.state.over
+    assert [line.body["t"] for line in table.match.history.lines] == [31]
+    assert table.match.history.state.over
 
 
 @pytest.mark.parametrize("seed", range(5))

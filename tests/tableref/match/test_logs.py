@@ -33,7 +33,7 @@ def read(tmp_path):
 
 
 def view(match):
-    return match.story.game.engine.view(match.story.state)
+    return match.history.game.engine.view(match.history.state)
 
 
 CLEAN = text_of(gain(3, 1), gain(4, 2))
@@ -109,7 +109,7 @@ def test_corrections_typed_by_hand_are_applied_in_order(read):
             {"type": "adjust", "id": "v", "by": "Bo", "t": 10, "score": {"red": 7, "blue": 3}},
         )
     )
-    assert [call.event.get("yards") for call in match.story.calls] == [4, 5, 3, None]
+    assert [call.event.get("yards") for call in match.history.calls] == [4, 5, 3, None]
     assert (view(match)["spot"], view(match)["score"]) == (37, {"red": 7, "blue": 3})
 
 
@@ -160,7 +160,7 @@ def test_a_failed_write_leaves_the_log_and_the_game_as_they_were(tmp_path, monke
         monkeypatch.setattr("os.fsync", full_disk)
         with pytest.raises(LogError, match="No space left"):
             match.do(Enter(gain(3, 1)), request="once")
-        assert (path.read_bytes(), match.story.calls) == (before, [])
+        assert (path.read_bytes(), match.history.calls) == (before, [])
         monkeypatch.undo()
         assert not match.do(Enter(gain(3, 1)), request="once").repeated
 
@@ -186,7 +186,7 @@ JUNK = [
 
 
 def test_any_mangled_log_gives_a_game_or_one_clear_line(read):
-    from tableref.play_by_play import play_by_play
+    from tableref.match.play_by_play import play_by_play
 
     lines = [
         HEADER | {"names": {"red": "Ann"}, "video_offset": 1},
@@ -205,7 +205,7 @@ def test_any_mangled_log_gives_a_game_or_one_clear_line(read):
             line = chance.choice([line, line.get("event", line)])
             line[chance.choice([*line, "refused"])] = chance.choice(JUNK)
         try:
-            opened += bool(list(play_by_play(read("\n".join(map(json.dumps, mangled))).story)))
+            opened += bool(list(play_by_play(read("\n".join(map(json.dumps, mangled))).history)))
         except LogError as error:
             assert "game.jsonl, line " in str(error)
     assert 100 < opened < 1400

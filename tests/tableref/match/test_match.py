@@ -12,9 +12,9 @@ from tableref.match.carrying import carry_corrections
 from tableref.match.commands import Amend, Answer, Enter, Insert, Remeasure, Settle, Undo, Uphold, Void
 from tableref.match.header import Header
 from tableref.match.match import Match
+from tableref.match.play_by_play import marks
 from tableref.match.verdicts import Ruling, observation_body
 from tableref.pipeline import Seen
-from tableref.play_by_play import marks
 from vision.observation import Observation
 
 FUMBLE = {"type": "slide", "lane": "run", "result": "fumble"}
@@ -53,8 +53,8 @@ def simple_referee(monkeypatch):
 def match(tmp_path):
     with Match.create(Header("puck-football"), tmp_path / "game.jsonl") as match:
         yield match
-        reread = Match.read(match.path).story
-        assert (reread.state, [call.event for call in reread.calls]) == (match.story.state, events(match))
+        reread = Match.read(match.path).history
+        assert (reread.state, [call.event for call in reread.calls]) == (match.history.state, events(match))
 
 
 def slid(t, team, event, doubtful=False):
@@ -62,7 +62,7 @@ def slid(t, team, event, doubtful=False):
 
 
 def events(match):
-    return [call.event for call in match.story.calls]
+    return [call.event for call in match.history.calls]
 
 
 def yards(match):
@@ -84,7 +84,7 @@ def test_overturning_a_fumble_derives_the_later_plays_again(match):
     assert yards(match) == [1, 6]
     assert [call.event["yards"] for call in outcome.dropped] == [2]
     assert [event["t"] for event in events(match)] == [5, 15]
-    assert match.story.ledger[fumble.id].original["result"] == "fumble"
+    assert match.history.ledger[fumble.id].original["result"] == "fumble"
 
 
 def test_a_dry_run_shows_the_change_and_writes_nothing(match):
@@ -96,14 +96,14 @@ def test_a_dry_run_shows_the_change_and_writes_nothing(match):
 
 def test_what_a_person_settled_is_never_derived_again(match):
     fumble = after_a_fumble(match)
-    match.do(Uphold(match.story.calls[1].id))
+    match.do(Uphold(match.history.calls[1].id))
     match.do(Amend(fumble.id, gain(1)))
     assert yards(match) == [1, 2, 6]
 
 
 def test_an_observation_that_a_person_called_no_play_stays_one(match):
     fumble = after_a_fumble(match)
-    match.do(Settle(match.story.observations[2].id, []))
+    match.do(Settle(match.history.observations[2].id, []))
     match.do(Amend(fumble.id, gain(1)))
     assert yards(match) == [1]
 
@@ -134,19 +134,19 @@ def test_a_request_sent_twice_takes_effect_once_even_after_a_restart(match):
 def test_an_answer_replaces_the_events_in_their_place_and_can_be_undone(match, choice, expected):
     match.observe(slid(5, "red", gain(3), doubtful=True))
     match.observe(slid(9, "red", gain(1)))
-    question = match.story.questions[0].id
+    question = match.history.questions[0].id
     match.do(Answer(question, choice))
-    assert (yards(match), match.story.questions) == (expected, [])
+    assert (yards(match), match.history.questions) == (expected, [])
     with pytest.raises(RuleError, match="no longer open"):
         match.do(Answer(question, 0))
     match.do(Undo())
-    assert (yards(match), len(match.story.questions)) == ([3, 1], 1)
+    assert (yards(match), len(match.history.questions)) == ([3, 1], 1)
 
 
 def test_a_proposed_call_waits_for_a_person(match):
     match.observe(slid(5, "red", gain(3)), proposed={"slide"})
     assert yards(match) == []
-    match.do(Answer(match.story.questions[0].id, 0))
+    match.do(Answer(match.history.questions[0].id, 0))
     assert yards(match) == [3]
 
 
@@ -193,13 +193,13 @@ def test_a_new_analysis_keeps_what_people_decided(match):
     match.do(Insert(fumble.id, {"type": "timeout", "team": "blue", "t": 7}), by="Bo")
     again = Match.create(Header("puck-football", video_offset=1))
     after_a_fumble(again)
-    assert carry_corrections([match.story], [again]) == 2
+    assert carry_corrections([match.history], [again]) == 2
     assert [(event["t"], event.get("yards"), event["by"]) for event in events(again)] == [
         (4, 1, "Ann"),
         (6, None, "Bo"),
         (14, 6, "referee"),
     ]
-    assert again.story.calls[0].entry.corrections[-1].body["note"] == "Not a fumble"
+    assert again.history.calls[0].entry.corrections[-1].body["note"] == "Not a fumble"
 
 
 def analysed(*slides, offset=0):
@@ -213,42 +213,42 @@ def analysed(*slides, offset=0):
 def test_a_new_analysis_keeps_a_new_measurement_unless_it_was_undone(undone, expected):
     old, again = analysed((5, 3)), analysed((5, 3))
     measured = observation_body(slid(5, "red", gain(4)))
-    old.do(Remeasure(old.story.observations[0].id, measured, Ruling([gain(4) | {"t": 5}], None, ())))
+    old.do(Remeasure(old.history.observations[0].id, measured, Ruling([gain(4) | {"t": 5}], None, ())))
     if undone:
         old.do(Undo())
-    carry_corrections([old.story], [again])
+    carry_corrections([old.history], [again])
     assert yards(old) == yards(again) == expected
 
 
 def test_the_withdrawal_of_a_false_call_does_not_land_on_the_true_one_beside_it():
     old, again = analysed((5, 1), (5.8, 2)), analysed((5.8, 2))
-    old.do(Void(old.story.calls[0].id))
-    carry_corrections([old.story], [again])
+    old.do(Void(old.history.calls[0].id))
+    carry_corrections([old.history], [again])
     assert yards(again) == [2]
 
 
 @pytest.mark.parametrize(("seen_now", "mark"), [(3, "upheld"), (4, "corrected")])
 def test_an_upheld_call_stands_in_a_new_analysis_whatever_the_camera_now_says(seen_now, mark):
     old, again = analysed((5, 3)), analysed((5.1, seen_now))
-    old.do(Uphold(old.story.calls[0].id))
-    carry_corrections([old.story], [again])
-    assert (yards(again), marks(again.story.calls[0])) == ([3], [mark])
+    old.do(Uphold(old.history.calls[0].id))
+    carry_corrections([old.history], [again])
+    assert (yards(again), marks(again.history.calls[0])) == ([3], [mark])
 
 
 def test_decisions_follow_their_plays_when_a_recording_is_split_differently():
     first, second, whole = analysed((5, 1)), analysed((65, 2), offset=60), analysed((5, 1), (65, 2))
-    second.do(Amend(second.story.calls[0].id, gain(6)))
+    second.do(Amend(second.history.calls[0].id, gain(6)))
     second.do(Enter({"type": "timeout", "team": "blue", "t": 9}))
-    assert carry_corrections([first.story, second.story], [whole]) == 2
+    assert carry_corrections([first.history, second.history], [whole]) == 2
     assert [(event["t"], event.get("yards")) for event in events(whole)] == [(5, 1), (65, 6), (69, None)]
 
 
 def test_a_slide_that_comes_to_count_after_a_correction_is_still_only_proposed(match):
     fumble = match.observe(slid(5, "red", FUMBLE)).calls[0]
     match.observe(slid(15, "red", gain(6)), proposed={"slide"})
-    assert match.story.questions == []
+    assert match.history.questions == []
     match.do(Amend(fumble.id, gain(1)))
-    assert (yards(match), len(match.story.questions)) == ([1], 1)
+    assert (yards(match), len(match.history.questions)) == ([1], 1)
 
 
 @pytest.mark.parametrize(
@@ -266,7 +266,7 @@ def test_a_recording_is_split_into_games(times, split, expected):
     for t in times:
         games.observe(Seen(slid(t, "red", gain(1)), {}))
     games.take_a_break()
-    assert [len(match.story.calls) for match in games.matches] == expected
+    assert [len(match.history.calls) for match in games.matches] == expected
 
 
 def test_a_long_game_straight_after_another_is_a_game_of_its_own():
@@ -281,9 +281,9 @@ def test_a_long_game_straight_after_another_is_a_game_of_its_own():
 def test_any_run_of_calls_and_corrections_leaves_an_append_only_log_that_replays(match, seed):
     chance = random.Random(seed)
     for step in range(1, 40):
-        before, story = match.path.read_bytes(), match.story
+        before, history = match.path.read_bytes(), match.history
         event = chance.choice([FUMBLE, gain(3), gain(80), {"type": "declare", "play": "pat"}])
-        target = chance.choice(story.ledger.entries).id if story.ledger.entries else "none"
+        target = chance.choice(history.ledger.entries).id if history.ledger.entries else "none"
         commands = [Enter(event), Amend(target, event), Void(target), Insert(target, event), Uphold(target), Undo()]
         commands += [Answer(target, chance.randrange(3)), Settle(target, [event])]
         try:
@@ -294,4 +294,4 @@ def test_any_run_of_calls_and_corrections_leaves_an_append_only_log_that_replays
         except RuleError:
             assert match.path.read_bytes() == before
         assert match.path.read_bytes().startswith(before)
-        assert Match.read(match.path).story.state == match.story.state
+        assert Match.read(match.path).history.state == match.history.state

@@ -5,7 +5,7 @@ import pytest
 from fastapi import APIRouter
 from fastapi.testclient import TestClient
 
-from calibration.errors import InputError
+from common.errors import InputError
 from rules.engine import IllegalError
 from tableref.web.app import Section, create_app
 from tableref.web.guard import JSON_LIMIT_BYTES

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.mini_football import GRID, LENGTH_YARDS, SHAPE, Actor, burst, eleven, left, right
-from vision.mini_football.coach import Plan, Playbook, Told
+from vision.mini_football.coach import CoachInput, Plan, Playbook
 from vision.mini_football.downs import Down
 from vision.mini_football.formations import House
 from vision.mini_football.lineups import Dress, Situation, read_lineup
@@ -15,7 +15,7 @@ def played(kind, changes=None, again=False, house=None, setup_s=None, **told):
     offence, defence = eleven(40)
     actors = dict(enumerate([*(Actor(True, {0: p}) for p in offence), *(Actor(False, {0: p}) for p in defence)]))
     cast = (actors | (changes or {})).values()
-    down = Down(Told(Plan(kind=kind), **told), setup_s or {}, bursts=[burst(*cast)])
+    down = Down(CoachInput(Plan(kind=kind), **told), setup_s or {}, bursts=[burst(*cast)])
     if again:
         down.bursts.append(burst(*cast, start=3, end=4))
     lineup = read_lineup(down.bursts[0].start, down.told, Situation("home", 40), Dress(), house or House(), GRID)

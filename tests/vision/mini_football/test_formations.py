@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.mini_football import GRID, LENGTH_YARDS, eleven, left, right
-from vision.mini_football.coach import Plan, Told
+from vision.mini_football.coach import CoachInput, Plan
 from vision.mini_football.formations import Formation, House
 from vision.mini_football.gridiron import Man
 from vision.mini_football.lineups import Dress, Situation, read_lineup
@@ -106,7 +106,7 @@ def test_a_free_kick_keeps_to_its_restraining_lines_with_four_on_each_side(lined
 
 
 def lineup(men, situation=None, dress=None, **told):
-    return read_lineup(men, Told(Plan(), **told), situation or Situation(), dress or Dress(), House(), GRID)
+    return read_lineup(men, CoachInput(Plan(), **told), situation or Situation(), dress or Dress(), House(), GRID)
 
 
 def test_with_nothing_said_the_formation_shows_the_offence_the_line_and_the_kind_of_play():
@@ -118,7 +118,7 @@ def test_with_nothing_said_the_formation_shows_the_offence_the_line_and_the_kind
 def test_teams_may_change_ends_unless_the_ends_are_fixed():
     men = [Man(m.number, m.dark, (912 - m.pose[0], m.pose[1], m.pose[2] + 3.1416)) for m in men_of(*eleven(37))]
     changed = lineup(men, Situation("home", 37))
-    assert (changed.grid.toward, changed.line, changed.faults(Told(Plan()))) == (-1, 37, [])
+    assert (changed.grid.toward, changed.line, changed.faults(CoachInput(Plan()))) == (-1, 37, [])
     assert lineup(men, Situation("home", 37), Dress(fixed_ends=True)).grid.toward == 1
 
 

@@ -8,11 +8,11 @@ from tests.vision.pocket_afl.staging import BODIES, FELT, WOOD, Cube, Hand, pict
 from training.dice.jumbles import jumble
 from training.dice.scenes import photograph, render_scene
 from training.dice.surfaces import surface
-from vision.frame import Frame
 from vision.pocket_afl.inputs import UNREADABLE
 from vision.pocket_afl.layouts import LAYOUTS
 from vision.pocket_afl.moment import read_moment
 from vision.pocket_afl.reader import DiceReader
+from vision.sources.frame import Frame
 
 READER = DiceReader()
 UNSEEN_SEED = 987

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from tests.vision.pocket_afl.staging import WOOD, Cube, Hand, between, film, reaching, thrown
-from vision.frame import Frame
 from vision.observation import Activity
 from vision.pocket_afl.reader import DiceReader
 from vision.pocket_afl.tracker import DiceTracker
+from vision.sources.frame import Frame
 
 READER = DiceReader()
 FOUR = Cube((380, 150), 4)

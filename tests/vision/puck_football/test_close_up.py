@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from calibration.errors import InputError
-from tableref.evidence import draw_evidence
+from common.errors import InputError
+from tableref.evidence.stills import draw_evidence
 from tableref.games.puck_football.close_up import hanger_exhibit
 from tests.support.puck_football import BOARD, DESIGN, STILLS, puck, recorded, recorded_still
 from tests.support.render import Stage, overhead_camera

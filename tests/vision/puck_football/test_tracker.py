@@ -19,12 +19,12 @@ from tests.support.puck_football import (
     stage,
 )
 from tests.support.render import knocked
-from vision.frame import Frame
 from vision.observation import Activity
 from vision.puck_football.observations import Ending, Fault, Reading
 from vision.puck_football.pucks import PuckFinder
 from vision.puck_football.slides import OpenSlide
 from vision.puck_football.tracker import SlideTracker
+from vision.sources.frame import Frame
 
 TWELVE_YARDS = Reading("pass", "gain", 12)
 

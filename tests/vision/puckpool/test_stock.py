@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from tests.support.puckpool import Players, design, seen
-from vision.frame import Frame
 from vision.puckpool.hands import Hands
 from vision.puckpool.layout import take_stock
 from vision.puckpool.scene import CHANGE_LEVELS, Scene
@@ -16,6 +15,7 @@ from vision.puckpool.sketch import patch
 from vision.puckpool.spots import Spots
 from vision.puckpool.stock import Stock
 from vision.puckpool.view import View
+from vision.sources.frame import Frame
 
 WOOD = 120
 

@@ -10,7 +10,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from vision.puck_football.rings import RADIUS_PX
 
 SIDE_PX = 6 * RADIUS_PX + 1

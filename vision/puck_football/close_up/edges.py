@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 
 BESIDE_RADII = np.linspace(1.5, 6.0, 30)
 """Along the edge from the puck: clear of it and its wall, and near enough that no lens bends the line."""

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from vision.puck_football.crosshair import Crosshair, find_crosshair
 from vision.puck_football.rings import DIRECTIONS, MIDDLE, PATCH_PX, RADIUS_PX, SPOKES, rim_offsets, smoothed
 from vision.puck_football.search import circle_votes

@@ -6,10 +6,10 @@ from enum import StrEnum
 
 import numpy as np
 
-from calibration.arrays import Floats, Image
-from calibration.doubt import CLOSE_SIGMAS
-from calibration.errors import InputError
-from vision.observation import Point
+from common.arrays import Floats, Image
+from common.doubt import CLOSE_SIGMAS
+from common.errors import InputError
+from common.shapes import Point
 from vision.puck_football.close_up.bodies import SIDE_PX, Body, plausible_bodies
 from vision.puck_football.close_up.edges import Edge, fit_edge, surface_side
 from vision.puck_football.close_up.ellipses import Ellipse, Picture, find_top

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.arrays import Floats, Image
-from calibration.carrom.picture import Picture
+from calibration.locate.carrom.picture import Picture
+from common.arrays import Floats, Image
 from vision.puckpool.discs.rims import GUESSED_SIZE, KNOWN_SIZE, Level, fit_rims, settle
 from vision.puckpool.discs.spokes import DIRECTIONS, SPOKES, read_spokes
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.arrays import Floats
+from common.arrays import Floats
 from vision.puckpool.discs.candidates import (
     CLEAN_QUALITY,
     FAINT_QUALITY,

@@ -7,12 +7,12 @@ from itertools import compress
 
 import numpy as np
 
-from calibration.arrays import Floats, Image
-from calibration.boards import PuckPoolBoard
-from calibration.camera import Camera
-from calibration.carrom.picture import Picture
+from calibration.boards.models import PuckPoolBoard
+from calibration.camera.model import Camera
+from calibration.locate.carrom.picture import Picture
 from calibration.table import Table
 from calibration.topdown import TopDown
+from common.arrays import Floats, Image
 from vision.puckpool.discs.candidates import FAINT_QUALITY, SURE_QUALITY, Candidate, measure, refine, tone_gap
 from vision.puckpool.discs.choice import Chooser, Chosen
 from vision.puckpool.discs.disc import Disc, Kind

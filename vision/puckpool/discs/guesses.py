@@ -6,9 +6,9 @@ from itertools import permutations
 
 import numpy as np
 
-from calibration.arrays import Flags, Floats, Image
-from calibration.carrom.rings import find_rings
+from calibration.locate.carrom.rings import find_rings
 from calibration.topdown import TopDown
+from common.arrays import Flags, Floats, Image
 from vision.puckpool.discs.candidates import Candidate, tone_gap
 from vision.puckpool.discs.light import Light
 from vision.puckpool.discs.neighbours import OVERLAP, TOUCHING

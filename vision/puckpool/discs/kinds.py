@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from calibration.arrays import Floats
+from common.arrays import Floats
 from vision.puckpool.discs.candidates import tone_gap
 from vision.puckpool.discs.disc import Kind
 from vision.puckpool.discs.light import tint

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.arrays import Floats
-from calibration.carrom.picture import Picture
+from calibration.locate.carrom.picture import Picture
 from calibration.topdown import TopDown
+from common.arrays import Floats
 from vision.puckpool.discs.candidates import Candidate
 from vision.puckpool.discs.spokes import to_bgr, to_tones
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from calibration.arrays import Floats
+from common.arrays import Floats
 from vision.puckpool.discs.candidates import Candidate
 
 OVERLAP = 0.85

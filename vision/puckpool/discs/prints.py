@@ -7,10 +7,10 @@ from typing import Protocol
 
 import numpy as np
 
-from calibration.arrays import Flags, Floats, Image
-from calibration.boards import PuckPoolBoard
-from calibration.camera import Camera
-from calibration.carrom.picture import Picture
+from calibration.boards.models import PuckPoolBoard
+from calibration.camera.model import Camera
+from calibration.locate.carrom.picture import Picture
+from common.arrays import Flags, Floats, Image
 from vision.puckpool.discs.candidates import FACE, LOOK_REACHES, Candidate, measure, tone_gap
 from vision.puckpool.discs.light import Light, relit, tint
 from vision.puckpool.discs.rims import Level

@@ -6,8 +6,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
-from calibration.carrom.picture import Picture
+from calibration.locate.carrom.picture import Picture
+from common.arrays import Floats, Image
 from vision.puckpool.discs.spokes import DIRECTIONS, SPOKES, read_spokes
 
 STEP = 0.04

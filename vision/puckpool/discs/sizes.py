@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.boards import PuckPoolBoard
+from calibration.boards.models import PuckPoolBoard
 from vision.puckpool.discs.candidates import Candidate
 
 ANY_RADIUS_MM = tuple((12.0 * 1.12 ** np.arange(11)).tolist())

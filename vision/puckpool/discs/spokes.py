@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
-from calibration.carrom.picture import Picture
+from calibration.locate.carrom.picture import Picture
+from common.arrays import Floats, Image
 
 SPOKES = 48
 ANGLES = np.arange(SPOKES) * 2 * np.pi / SPOKES

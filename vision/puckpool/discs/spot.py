@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.arrays import Floats
-from calibration.boards import PuckPoolBoard
+from calibration.boards.models import PuckPoolBoard
+from common.arrays import Floats
 from vision.puckpool.discs.candidates import TURNED_GROOVES, Candidate, tone_gap
 from vision.puckpool.discs.kinds import DYED_TINT, SAME_COLOUR, dye
 from vision.puckpool.discs.light import UNLIKE_WOOD, Light, relit

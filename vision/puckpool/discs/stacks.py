@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.arrays import Flags, Floats
+from common.arrays import Flags, Floats
 from vision.puckpool.discs.candidates import EDGE, LOOK_REACHES, Candidate, tone_gap
 from vision.puckpool.discs.kinds import DYED_TINT, SAME_COLOUR, dye
 from vision.puckpool.discs.light import UNLIKE_WOOD, Light, relit

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.arrays import Floats, Image
-from calibration.doubt import CLOSE_SIGMAS
+from common.arrays import Floats, Image
+from common.doubt import CLOSE_SIGMAS
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.shots.cushions import RESTITUTION, Cushions, Places, beside, place
 from vision.puckpool.shots.flight import MOST_REBOUNDS, REBOUND_SIGMA, SMEAR_SIGMA_MM, Flight, free_flight
@@ -224,9 +224,9 @@ def _accounts(lines: _Lines, pucks: Sequence[Disc]) -> tuple[Account, ...]:
     stories = np.where(lines.hit < 0, 0, 2 * (lines.hit + 1) + (lines.rebounds == 0))
     chances = np.bincount(stories, lines.weight) / lines.weight.sum()
     accounts = []
-    for story in np.argsort(-chances)[: np.count_nonzero(chances >= LEAST_CHANCE)]:
-        own = stories == story
-        puck = pucks[story // 2 - 1] if story else None
-        at = complex(np.average(lines.end[own], weights=lines.weight[own])) if story else None
-        accounts.append(Account(puck, bool(story % 2), round(float(chances[story]), 3), at))
+    for history in np.argsort(-chances)[: np.count_nonzero(chances >= LEAST_CHANCE)]:
+        own = stories == history
+        puck = pucks[history // 2 - 1] if history else None
+        at = complex(np.average(lines.end[own], weights=lines.weight[own])) if history else None
+        accounts.append(Account(puck, bool(history % 2), round(float(chances[history]), 3), at))
     return tuple(accounts)

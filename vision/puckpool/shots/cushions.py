@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.arrays import Floats
-from calibration.boards import PuckPoolBoard
-from vision.observation import Point
+from calibration.boards.models import PuckPoolBoard
+from common.arrays import Floats
+from common.shapes import Point
 from vision.puckpool.discs.disc import Disc
 
 Places = NDArray[np.complex128]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from calibration.boards import PuckPoolBoard
+from calibration.boards.models import PuckPoolBoard
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.observations import Exit
 from vision.puckpool.scene import Glance

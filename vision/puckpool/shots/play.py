@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from calibration.boards import PuckPoolBoard
-from vision.frame import Frame
+from calibration.boards.models import PuckPoolBoard
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.hands import side_of
 from vision.puckpool.observations import Side
@@ -17,6 +16,7 @@ from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track, extend
 from vision.puckpool.sketch import patch, share
 from vision.puckpool.spots import Spots
 from vision.puckpool.striker import Lie
+from vision.sources.frame import Frame
 
 REST_S = 0.16
 LONGEST_FAINT_S = 1.5

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from common.arrays import Floats, Image
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.lighting import SAMPLE
 from vision.puckpool.scene import CHANNEL_WEIGHTS, Glance

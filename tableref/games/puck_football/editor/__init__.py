@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
-from calibration.board_check import Mistake, mistakes
-from calibration.boards import End, PuckFootballBoard
-from tableref.editor.discs import disc_piece
-from tableref.editor.parts import Choice, Editor, Insert, Outcome, Part, Piece, Sheet
+from calibration.boards.check import Mistake, mistakes
+from calibration.boards.models import End, PuckFootballBoard
+from common.shapes import Ink, Label
+from tableref.games.editor import Choice, Editor, Insert, Outcome, Part, Piece, Sheet
 from tableref.games.puck_football.editor import ends, pucks
 from tableref.games.puck_football.editor.outcomes import UNSET
 from tableref.games.puck_football.editor.targets import Targets
-from tableref.shapes import Ink, Label
+from vision.teaching.discs import disc_piece
 
 LINE_HELP = {
     "goal": "It belongs on the field's side of the paint. A puck that stops before it is short.",
@@ -73,6 +73,3 @@ class PuckFootballEditor(Editor[PuckFootballBoard]):
 
             if end.lanes.keys() >= set(pair):
                 yield Choice(f"Swap {end.name} {pair[0]} and {pair[1]}", "Lanes", swap)
-
-
-EDITOR = PuckFootballEditor

@@ -4,13 +4,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from calibration.arrays import Floats
-from calibration.boards import End, Lane, PuckFootballBoard
+from calibration.boards.models import End, Lane, PuckFootballBoard
+from common.arrays import Floats
 from rules.engine import Json
-from tableref.editor.lines import Line, line_near, lines_across, ruled_lines
-from tableref.editor.parts import Outcome
-from tableref.editor.surface import Surface
+from tableref.games.editor import Outcome
 from tableref.games.puck_football.editor.outcomes import in_lane
+from vision.teaching.lines import Line, line_near, lines_across, ruled_lines
+from vision.teaching.surface import Surface
 
 END_SHARES = (0.08, 0.42)
 """How much of the table's length an end may take up."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from calibration.board_check import LANES_OF
-from calibration.boards import Zone
+from calibration.boards.check import LANES_OF
+from calibration.boards.models import Zone
 from rules.engine import Json
 from rules.puck_football.readings import FIELD_GOAL_YARDS, PUNT_YARDS
 from tableref.games.keypad import flag, number, one_of

@@ -1,11 +1,11 @@
 """The puck: its sizes, measuring them, and the printed crosshair for one that has none."""
 
-from calibration.boards import CrosshairPuck
-from tableref.editor.discs import disc_diameter, find_crosshair, find_window
-from tableref.editor.parts import Changes, Insert, Measure, Piece, PieceView, Sizing, length
-from tableref.editor.regions import circle
-from tableref.editor.silhouettes import find_rim
-from tableref.shapes import Circle, Ink, Outline
+from calibration.boards.models import CrosshairPuck
+from common.shapes import Circle, Ink, Outline
+from tableref.games.editor import Changes, Insert, Measure, Piece, PieceView, Sizing, length
+from vision.teaching.discs import disc_diameter, find_crosshair, find_window
+from vision.teaching.regions import circle
+from vision.teaching.silhouettes import find_rim
 
 INSERT_SHARE = 0.6
 """Of a solid puck's diameter."""

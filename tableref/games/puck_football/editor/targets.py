@@ -10,20 +10,19 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from calibration.boards import End, PuckFootballBoard, Zone
-from calibration.errors import InputError
+from calibration.boards.models import End, PuckFootballBoard, Zone
+from common.errors import InputError
+from common.shapes import Circle, Ink, Label, Point
 from rules.engine import Json
-from tableref.editor import figures
-from tableref.editor.lines import ruled_lines
-from tableref.editor.outlines import outline_at, snapped
-from tableref.editor.parts import Changes, Choice, Outcome, Part, Sheet
-from tableref.editor.regions import Figure, area_of, circle, polygon
-from tableref.editor.surface import Surface
+from tableref.games.editor import Changes, Choice, Outcome, Part, Sheet
 from tableref.games.puck_football.editor.ends import lanes_in_order
 from tableref.games.puck_football.editor.outcomes import NOTHING, OTHER_INPUTS, UNSET, Worth, in_lane, tag, worths
-from tableref.shapes import Circle, Ink, Label
-from vision.observation import Point
 from vision.puck_football.targets import lane_at, nearer_end, outward
+from vision.teaching import handles as figures
+from vision.teaching.lines import ruled_lines
+from vision.teaching.outlines import outline_at, snapped
+from vision.teaching.regions import Figure, area_of, circle, polygon
+from vision.teaching.surface import Surface
 
 BY_HAND_MM = 25.0
 """The radius of a target that is put down where no paint shows."""

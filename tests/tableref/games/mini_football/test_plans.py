@@ -1,6 +1,6 @@
 import pytest
 
-from calibration.errors import InputError
+from common.errors import InputError
 from tableref.games.mini_football.plans import opening_plan, read_plays
 from tableref.games.mini_football.settings import RESULTS
 from vision.mini_football.coach import Plan

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tableref.games.referee import load_referee
+from tableref.games.registry import load_referee
 from tableref.match.commands import Answer
 from tableref.match.header import Header
 from tableref.match.match import Match
@@ -29,12 +29,12 @@ def refereed(play, spot=30, **settings):
 
 
 def position(match):
-    state = match.story.state
+    state = match.history.state
     return state.possession, state.spot, state.down
 
 
 def answer(match, words):
-    (question,) = match.story.questions
+    (question,) = match.history.questions
     match.do(Answer(question.id, next(i for i, c in enumerate(question.body["choices"]) if words in c["label"])))
     return match
 
@@ -46,9 +46,9 @@ def test_the_offence_and_the_line_open_the_game_at_that_down():
 
 def test_a_run_is_timed_from_the_snap_to_the_tackle():
     match = refereed(seen(ending=ending(34.6)))
-    event = match.story.calls[0].event
+    event = match.history.calls[0].event
     assert (event["t"], event["ended"], event["made_line_to_gain"]) == (1, 2.5, False)
-    assert (position(match), match.story.questions) == (("home", 34, 2), [])
+    assert (position(match), match.history.questions) == (("home", 34, 2), [])
 
 
 @pytest.mark.parametrize(
@@ -56,34 +56,34 @@ def test_a_run_is_timed_from_the_snap_to_the_tackle():
 )
 def test_a_spot_too_near_the_line_to_gain_is_a_question(spot, down, close):
     match = refereed(seen(ending=ending(spot)))
-    assert (position(match)[2], bool(match.story.questions)) == (down, close)
+    assert (position(match)[2], bool(match.history.questions)) == (down, close)
     if close:
-        match.do(Answer(match.story.questions[0].id, 1))
+        match.do(Answer(match.history.questions[0].id, 1))
         assert position(match)[2] == 3 - down
 
 
 @pytest.mark.parametrize(("spot", "points"), [(-0.3, 2), (0.3, 0)])
 def test_a_tackle_in_his_own_end_zone_is_a_safety(spot, points):
-    assert refereed(seen(line=3, ending=ending(spot)), 3).story.state.score["away"] == points
+    assert refereed(seen(line=3, ending=ending(spot)), 3).history.state.score["away"] == points
 
 
 def test_a_touch_too_close_to_call_offers_both_endings():
     match = refereed(seen(ending=ending(33, tackler=AWAY, gap_mm=0.5), alternative=replace(ending(48), after_s=3)))
-    assert match.story.calls[0].event["close"]
+    assert match.history.calls[0].event["close"]
     assert position(answer(match, "48")) == ("home", 48, 1)
 
 
 @pytest.mark.parametrize("play", [seen(), seen(ending=ending(33, End.LOST)), seen(PlayKind.PASS), seen(PlayKind.PUNT)])
 def test_a_play_that_was_not_followed_makes_no_call_and_asks(play):
-    story = refereed(play).story
-    assert (len(story.calls), len(story.questions)) == (0, 1)
+    history = refereed(play).history
+    assert (len(history.calls), len(history.questions)) == (0, 1)
 
 
 def test_a_flag_is_only_proposed_and_may_be_enforced_or_played_on():
     play = seen(ending=ending(33), flags=(Flag(Foul.OFFSIDE, "away", "across the line", (0,)),))
     assert position(refereed(play)) == ("home", 33, 2)
     assert position(answer(refereed(play), "Penalise away")) == ("home", 35, 1)
-    assert answer(refereed(play), "Free play").story.state.phase == "decision"
+    assert answer(refereed(play), "Free play").history.state.phase == "decision"
 
 
 @pytest.mark.parametrize(
@@ -109,8 +109,8 @@ def test_a_league_may_call_a_knock_down_a_fumble():
 
 def test_a_place_kick_waits_for_the_coachs_word():
     match = refereed(seen(PlayKind.PLACE_KICK, line=80), 80)
-    assert match.story.state.score["home"] == 0
-    assert answer(match, "good").story.state.score["home"] == 3
+    assert match.history.state.score["home"] == 0
+    assert answer(match, "good").history.state.score["home"] == 3
 
 
 def test_a_recording_may_start_at_a_kickoff_or_at_any_down():
@@ -120,5 +120,5 @@ def test_a_recording_may_start_at_a_kickoff_or_at_any_down():
 
 def test_the_wrong_team_snapping_is_a_question():
     match = refereed(seen(offence="away", ending=ending(33, carrier=AWAY)))
-    assert "score sheet" in match.story.questions[0].body["text"]
+    assert "score sheet" in match.history.questions[0].body["text"]
     assert position(answer(match, "No play")) == ("home", 30, 1)

@@ -4,7 +4,8 @@ import pytest
 
 from rules.engine import MalformedError
 from rules.pocket_afl import ENGINE
-from tableref.games.referee import Verdict, load_referee
+from tableref.games.referee import Verdict
+from tableref.games.registry import load_referee
 from vision.pocket_afl.observations import Colour, Die, Throw, ThrownDie
 
 CENTRE = ENGINE.begin({})

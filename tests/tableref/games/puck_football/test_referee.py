@@ -3,7 +3,8 @@
 import pytest
 
 from rules.puck_football import ENGINE
-from tableref.games.referee import Verdict, load_referee
+from tableref.games.referee import Verdict
+from tableref.games.registry import load_referee
 from tableref.match.header import Header
 from tableref.match.match import Match
 from vision.puck_football.observations import Call, Defender, Earlier, Ending, Fault, Misplacement, Reading, Slide
@@ -177,5 +178,5 @@ def test_from_a_recording_delay_of_game_is_only_proposed():
     match = Match.create(Header("puck-football", options))
     match.observe(slide(MISS))
     match.observe(slide(MISS, t=25.0))
-    [question] = match.story.questions
-    assert (match.story.state.spot, "delay of game" in question.body["text"]) == (25, True)
+    [question] = match.history.questions
+    assert (match.history.state.spot, "delay of game" in question.body["text"]) == (25, True)

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.puckpool import SPREAD, Piece, Players, answer, calls, design, observed, rack, warnings
 from tests.support.refereeing import referee_frames
-from vision.frame import Frame
+from vision.sources.frame import Frame
 
 BLACK = 372 + 400j
 KNOCK = 9 + 5j
@@ -26,14 +26,14 @@ def test_a_puck_moved_by_hand_is_a_jilt_or_out_of_turn():
 
 def test_a_hand_that_only_passes_over_pucks_is_nothing():
     match = Players().reach("north", 370 + 450j).refereed()
-    assert (match.story.calls, match.story.questions) == ([], [])
+    assert (match.history.calls, match.history.questions) == ([], [])
 
 
 @pytest.mark.parametrize(("x", "fouls"), [(450, []), (370, [("north", "moved-out-of-turn")])])
 def test_passing_the_striker_is_a_foul_only_if_it_moves_a_puck(x, fouls):
     players = Players(striker=Piece("striker", x + 250j)).wait(0.3, (x + 225j, -1j))
     match = players.send(700j).refereed()
-    assert (calls(match, "side", "kind"), match.story.questions) == (fouls, [])
+    assert (calls(match, "side", "kind"), match.history.questions) == (fouls, [])
 
 
 def test_taking_the_striker_from_under_a_puck_is_no_jilt():
@@ -44,27 +44,27 @@ def test_taking_the_striker_from_under_a_puck_is_no_jilt():
 
     match = players.reach("south", 450 + 480j, retrieve).refereed()
     assert [seen.on_striker for seen in observed(match, "disturbance")] == [True]
-    assert (match.story.calls, match.story.questions) == ([], [])
+    assert (match.history.calls, match.history.questions) == ([], [])
 
 
 def test_an_earthquake_asks_who_did_it():
     match = Players().shake(KNOCK, slips=[0, 1]).refereed()
-    assert match.story.calls == []
-    assert not any("loses" in choice["label"] for choice in match.story.questions[0].body["choices"])
+    assert match.history.calls == []
+    assert not any("loses" in choice["label"] for choice in match.history.questions[0].body["choices"])
     assert answer(match, "North") == "The board was shaken. 2 pucks moved. Who did it?"
     assert calls(match, "side", "kind") == [("north", "earthquake")]
 
 
 def test_a_major_earthquake_ends_the_game_only_once_it_is_confirmed():
     match = Players().shake(KNOCK, slips=range(5)).refereed()
-    assert not match.story.state.over
+    assert not match.history.state.over
     answer(match, "South: loses")
-    assert match.story.state.winner == "north"
+    assert match.history.state.winner == "north"
 
 
 def test_a_knocked_camera_is_no_earthquake_and_the_next_placement_is_true():
     match = Players().shake(KNOCK).shoot("south", BLACK, 800).refereed()
-    assert (calls(match, "type", "fouls"), match.story.questions) == ([("shot", [])], [])
+    assert (calls(match, "type", "fouls"), match.history.questions) == ([("shot", [])], [])
     assert observed(match, "shot")[0].placement.at == pytest.approx((370, 624), abs=0.7)
 
 
@@ -72,10 +72,10 @@ def test_a_count_that_disagrees_is_asked_once_and_can_be_set_right():
     players = Players().move_puck("south", 0, None)
     players.striker = Piece("striker", players.driveline("south"))
     match = players.wait(0.5).refereed()
-    assert match.story.state.remaining["black"] == 2
+    assert match.history.state.remaining["black"] == 2
     assert "1 black and 2 white on the board" in warnings(match)
     assert "but the game has 2 black" in answer(match, "The board")
-    assert match.story.state.remaining["black"] == 1
+    assert match.history.state.remaining["black"] == 1
 
 
 def test_a_wrong_rack_is_pointed_out():
@@ -91,15 +91,15 @@ def test_racking_under_the_camera_is_no_foul_and_the_rack_is_no_hand():
         players.pucks = [Piece(*puck) for puck in rack(players.board)]
 
     match = players.reach("south", 370 + 300j, set_up).wait(0.2).refereed(start=None)
-    assert (match.story.calls, match.story.questions) == ([], [])
+    assert (match.history.calls, match.history.questions) == ([], [])
     assert observed(match, "position")[-1].rack.faults == ()
 
 
 def test_a_recording_may_begin_mid_game_with_a_hand_over_a_puck():
     players = Players(opening_hand=(370 + 330j, 1j)).wait(0.4).shoot("north", 200 + 250j, 750)
     match = referee_frames("puckpool", players.table, players.frames())
-    assert match.story.calls[0].event["set"] == {"black": 2, "white": 2, "turn": "north"}
-    assert (calls(match, "side", "first_contact"), match.story.questions) == ([("north", "white")], [])
+    assert match.history.calls[0].event["set"] == {"black": 2, "white": 2, "turn": "north"}
+    assert (calls(match, "side", "first_contact"), match.history.questions) == ([("north", "white")], [])
 
 
 @pytest.mark.parametrize("off_t", [0.55, 0.8], ids=["as the player aims", "during the shot"])
@@ -107,23 +107,23 @@ def test_a_lamp_going_off_is_no_event(off_t):
     players = Players().shoot("south", BLACK, 800)
     shade = np.linspace(1.0, 0.5, players.size_px[0])[:, None]
     match = players.refereed(altered(players, lambda image: (image * shade).astype(np.uint8), off_t))
-    assert (calls(match, "type", "first_contact"), match.story.questions) == ([("shot", "black")], [])
-    assert match.story.calls[0].t == pytest.approx(players.rested_t, abs=0.2)
+    assert (calls(match, "type", "first_contact"), match.history.questions) == ([("shot", "black")], [])
+    assert match.history.calls[0].t == pytest.approx(players.rested_t, abs=0.2)
 
 
 def test_a_shot_played_while_the_lens_was_covered_is_asked_about_not_called_a_jilt():
     players = Players().wait(0.2).shoot("south", BLACK, 800).wait(0.6)
     match = players.refereed(altered(players, in_the_dark, 0.4, players.rested_t))
-    assert match.story.calls == []
+    assert match.history.calls == []
     assert "no shot seen" in answer(match, "No foul")
 
 
 def test_a_dark_room_gives_nothing():
     players = Players().shoot("south", BLACK, 800)
-    assert players.refereed(altered(players, in_the_dark, -1)).story.observations == []
+    assert players.refereed(altered(players, in_the_dark, -1)).history.observations == []
 
 
 def test_an_empty_board_gives_no_calls():
     players = Players([]).shoot("south", BLACK, 700)
     match = referee_frames("puckpool", players.table, players.frames())
-    assert (match.story.calls, match.story.questions) == ([], [])
+    assert (match.history.calls, match.history.questions) == ([], [])

@@ -3,7 +3,8 @@
 import pytest
 
 from rules.puckpool import ENGINE
-from tableref.games.referee import Verdict, load_referee
+from tableref.games.referee import Verdict
+from tableref.games.registry import load_referee
 from tests.support.puckpool import SPREAD, seen
 from vision.puckpool.observations import (
     Cause,

@@ -21,7 +21,7 @@ def test_the_break_is_called_from_a_checked_rack():
     assert calls(match, "side", "first_contact", "sunk") == [
         ("south", players.run.kinds[players.run.first_contact], [])
     ]
-    assert (match.story.state.phase, warnings(match), match.story.questions) == ("play", "", [])
+    assert (match.history.state.phase, warnings(match), match.history.questions) == ("play", "", [])
 
 
 @pytest.mark.parametrize(
@@ -37,14 +37,14 @@ def test_a_pot_is_called_with_its_pocket_and_its_time(table):
     match = players.refereed()
     pockets = [{"kind": "black", "pocket": "north-west"}]
     assert calls(match, "first_contact", "on_the_full", "pockets", "fouls") == [("black", True, pockets, [])]
-    assert match.story.calls[0].t == pytest.approx(players.rested_t, abs=0.2)
+    assert match.history.calls[0].t == pytest.approx(players.rested_t, abs=0.2)
 
 
 def test_west_and_east_play_too_and_fetching_the_striker_is_no_foul():
     players = Players().shoot("west", 200 + 250j, 600).fetch("east").shoot("east", 560 + 480j, 600)
     match = players.refereed(sides=["west", "north", "east", "south"])
     assert calls(match, "side", "first_contact", "fouls") == [("west", "white", []), ("east", "black", [])]
-    assert match.story.state.last_fouls == ("out-of-turn",)
+    assert match.history.state.last_fouls == ("out-of-turn",)
 
 
 @pytest.mark.parametrize("start", [370 + 640j, 165 + 624j], ids=["off the front line", "on the red dot"])
@@ -61,7 +61,7 @@ def test_the_coloured_puck_may_be_hit_off_the_frame():
     players = Players([("coloured", 640 + 250j), *SPREAD[:2]], physics=Physics(1500))
     match = players.shoot("south", 720 + 380j, 1300, start=520 + 624j).refereed()
     assert calls(match, "first_contact", "on_the_full") == [("coloured", False)]
-    assert match.story.state.last_fouls == ()
+    assert match.history.state.last_fouls == ()
 
 
 def test_a_first_contact_that_fits_two_rulings_is_asked():
@@ -78,7 +78,7 @@ def test_a_puck_off_the_board_is_a_foul_and_goes_back_on_the_star():
     players = Players().shoot("south", 560 + 480j, 1500, start=300 + 624j, jumpers=[4])
     match = players.add_puck("north", "black", 370 + 362j).refereed()
     assert calls(match, "sunk", "off_board") == [([], ["black"])]
-    assert (match.story.state.last_fouls, match.story.questions, warnings(match)) == (("off-board",), [], "")
+    assert (match.history.state.last_fouls, match.history.questions, warnings(match)) == (("off-board",), [], "")
 
 
 def test_the_striker_can_leave_the_board_too():
@@ -95,7 +95,7 @@ def test_a_sunk_coloured_puck_that_is_put_back_off_the_star_is_pointed_out():
 
 def test_stopping_the_striker_is_interference():
     match = Players().shoot("south", speed=1100, stopped_at_s=0.4, **CLEAR_LANE).refereed()
-    assert (calls(match, "fouls"), match.story.questions) == ([(["interference"],)], [])
+    assert (calls(match, "fouls"), match.history.questions) == ([(["interference"],)], [])
 
 
 def test_a_striker_stopped_by_what_may_be_a_shadow_is_asked_about():
@@ -106,7 +106,7 @@ def test_a_striker_stopped_by_what_may_be_a_shadow_is_asked_about():
 
 def test_sliding_under_an_arm_is_no_interference():
     match = Players().shoot("south", speed=900, hovering=(300 + 420j, 1 + 0j), **CLEAR_LANE).refereed()
-    assert (calls(match, "fouls"), match.story.questions) == ([([],)], [])
+    assert (calls(match, "fouls"), match.history.questions) == ([([],)], [])
 
 
 def test_a_push_draws_a_warning_but_lining_the_striker_up_does_not():
@@ -121,7 +121,7 @@ def test_a_push_draws_a_warning_but_lining_the_striker_up_does_not():
 def test_a_puck_that_stops_under_a_hand_is_not_sunk(hidden_s):
     players = Players().shoot("south", BLACK, 800, hovering=(BLACK_RESTS + 130j, -1j), rest_s=hidden_s)
     match = players.wait(0.4).refereed()
-    assert (calls(match, "first_contact", "sunk", "off_board"), match.story.questions) == ([("black", [], [])], [])
+    assert (calls(match, "first_contact", "sunk", "off_board"), match.history.questions) == ([("black", [], [])], [])
 
 
 def test_a_puck_that_slides_under_a_hand_at_a_pocket_is_not_sunk_while_the_hand_stays():
@@ -141,18 +141,18 @@ def test_a_puck_that_another_rides_up_on_stays_in_play(offset_mm):
     players = Players([*SPREAD[:4], ("white", BLACK_RESTS + offset_mm)]).shoot("south", BLACK, 800, riders=[1])
     match = players.fetch("north").refereed()
     assert any(puck.bottom for puck in players.pucks)
-    assert (calls(match, "type", "sunk", "off_board"), match.story.questions) == ([("shot", [], [])], [])
+    assert (calls(match, "type", "sunk", "off_board"), match.history.questions) == ([("shot", [], [])], [])
     assert len(observed(match, "shot")[0].after) == 6
 
 
 def test_a_puck_under_the_shooters_dark_hand_was_not_the_first_to_move():
     players = Players([*SPREAD, ("white", 345 + 705j)], skin=(45, 55, 95)).shoot("south", BLACK, 800)
     match = players.refereed()
-    assert (calls(match, "first_contact", "fouls"), match.story.questions) == ([("black", [])], [])
+    assert (calls(match, "first_contact", "fouls"), match.history.questions) == ([("black", [])], [])
 
 
 def test_a_shot_lasts_until_a_puck_that_matches_the_wood_has_stopped():
     players = Players([("white", 370 + 500j), *SPREAD[2:4]], colours=COLOURS | {"white": (160, 205, 230)})
     match = players.shoot("south", 370 + 500j, 800).refereed(players.frames(light=lambda t: 0.55))
-    assert (calls(match, "first_contact", "sunk"), match.story.questions) == ([("white", [])], [])
-    assert match.story.calls[0].t == pytest.approx(players.rested_t, abs=0.2)
+    assert (calls(match, "first_contact", "sunk"), match.history.questions) == ([("white", [])], [])
+    assert match.history.calls[0].t == pytest.approx(players.rested_t, abs=0.2)

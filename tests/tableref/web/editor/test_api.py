@@ -6,10 +6,10 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from calibration.board_files import check_folder, load_design
-from tableref.catalogue import BOARDS
-from tableref.editor.workshop import Workshop
-from tableref.evidence import encode_jpeg
+from calibration.boards.files import check_folder, load_design
+from tableref.editor.board_editor import BoardEditor
+from tableref.evidence.stills import encode_jpeg
+from tableref.setup.catalogue import BOARDS
 from tableref.web.editor import Host, editor_section
 from tableref.web.server import Server
 from tests.support.live import Client
@@ -21,12 +21,12 @@ BARE = encode_jpeg(np.full((410, 1220, 3), 150, np.uint8))
 
 
 class Page:
-    def __init__(self, workshop, client):
-        self.workshop, self.client = workshop, client
+    def __init__(self, board_editor, client):
+        self.board_editor, self.client = board_editor, client
 
     @property
     def board(self):
-        return self.workshop.design.board
+        return self.board_editor.design.board
 
     def send(self, path, **body):
         return self.client.post(f"/editor/api/{path}", json=body).raise_for_status().json()
@@ -48,9 +48,9 @@ class Page:
 
 @contextmanager
 def editing(home):
-    workshop = Workshop(home)
-    with Server([editor_section(workshop, Host())]) as server, Client(server.link()) as client:
-        yield Page(workshop, client)
+    board_editor = BoardEditor(home)
+    with Server([editor_section(board_editor, Host())]) as server, Client(server.link()) as client:
+        yield Page(board_editor, client)
 
 
 @pytest.fixture
@@ -89,9 +89,9 @@ def test_a_change_is_undone_after_saving_and_saved_again(page, tmp_path):
 
 def test_unsaved_work_outlives_the_program_and_a_damaged_draft_is_dropped(page, tmp_path):
     page.send("type", part="ends.0.goal", measure=0, text="93,5 cm")
-    assert Workshop(tmp_path).design.board.ends[0].goal == 935
-    (page.workshop.shelf.folder / page.workshop.draft.surface).write_bytes(b"cut short")
-    assert Workshop(tmp_path).draft.board is None
+    assert BoardEditor(tmp_path).design.board.ends[0].goal == 935
+    (page.board_editor.shelf.folder / page.board_editor.draft.surface).write_bytes(b"cut short")
+    assert BoardEditor(tmp_path).draft.board is None
 
 
 def test_a_dragged_lane_line_moves_both_lanes_and_is_undone(page):
@@ -129,7 +129,7 @@ def test_rings_lie_in_order_whichever_is_tapped_first(page):
 
 def test_a_target_with_no_paint_is_shaped_by_hand(page):
     assert "behind a goal line" in page.refusal("tap", sheet=TARGETS, at=(600, 100))
-    page.workshop.draft = page.workshop.draft.model_copy(update={"surface": page.workshop.shelf.add(BARE)})
+    page.board_editor.draft = page.board_editor.draft.model_copy(update={"surface": page.board_editor.shelf.add(BARE)})
     view = page.send("tap", sheet=TARGETS, at=(990, 205))
     key = view["board"]["sheets"][TARGETS]["selected"]["key"]
     assert "drag this one into shape" in view["note"]
@@ -156,7 +156,7 @@ def test_an_end_is_copied_turned_or_mirrored(page):
     assert max(outline_miss_mm(zone, page.board) for zone in BUILT_IN.zones) < 0.7
     page.press("Mirrored to red")
     assert page.board.ends[1].lanes == BUILT_IN.ends[0].lanes
-    assert page.workshop.editor.problems() == []
+    assert page.board_editor.editor.problems() == []
 
 
 def test_ends_and_lanes_are_renamed_with_their_targets(page):
@@ -164,7 +164,7 @@ def test_ends_and_lanes_are_renamed_with_their_targets(page):
     page.press("Swap red run and pass", sheet=LINES)
     first = page.board.zones[0]
     assert (page.board.ends[0].name, first.end, first.lane) == ("red", "red", "pass")
-    assert page.workshop.editor.problems() == []
+    assert page.board_editor.editor.problems() == []
 
 
 def test_the_yard_lines_check_the_goal_lines(page):

@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from calibration.board_files import check_folder, load_design
-from tableref.editor.workshop import Workshop
+from calibration.boards.files import check_folder, load_design
+from tableref.editor.board_editor import BoardEditor
 from tableref.games.puck_football.editor.outcomes import worths
 from tableref.web.editor import Host, editor_section
 from tableref.web.server import Server
@@ -15,7 +15,7 @@ from tests.support.live import eventually, served
 from tests.support.recordings import FIXTURES
 from tests.support.streams import MjpegCamera
 from tests.support.teaching import TEACHING, TRUTH, inside, line_miss_mm, outline_miss_mm, rough_corners, true_board
-from vision.pictures import read_picture
+from vision.sources.pictures import read_picture
 
 LAPTOP = (1366, 768)
 WITHIN_MM = 1.5
@@ -95,7 +95,7 @@ class Player:
 
 @pytest.fixture
 def begin(open_page, tmp_path):
-    with Server([editor_section(Workshop(tmp_path), Host())]) as server:
+    with Server([editor_section(BoardEditor(tmp_path), Host())]) as server:
 
         def begun(title, photo, size):
             player = Player(open_page(server.link("/editor/"), size))
@@ -185,9 +185,9 @@ def test_the_editor_is_reached_from_the_first_run_and_its_board_is_chosen_there(
     photo = "mini-football-dim"
     with (
         MjpegCamera((TEACHING / f"{photo}.jpg").read_bytes(), rate_hz=2) as camera,
-        served(tmp_path, camera=camera.url, game="mini-football") as (evening, client),
+        served(tmp_path, camera=camera.url, game="mini-football") as (live_table, client),
     ):
-        eventually(lambda: evening.feed.latest)
+        eventually(lambda: live_table.feed.latest)
         player = Player(open_page(f"{client.url}setup.html#game", LAPTOP))
         player.page.get_by_role("link", name="Teach it your own").click()
         player.press("Take it with the camera")
@@ -198,17 +198,17 @@ def test_the_editor_is_reached_from_the_first_run_and_its_board_is_chosen_there(
         player.save("Ours")
         player.page.get_by_role("button", name="Play on it").click()
         player.page.get_by_role("button", name="Ours", pressed=True).wait_for()
-        assert evening.choices.board == str(evening.home.boards / "ours")
+        assert live_table.choices.board == str(live_table.home.boards / "ours")
         assert client.post("/api/setup/fit").raise_for_status().json()["ready"]
 
 
 def test_a_target_is_dragged_and_undone_on_a_phone_and_a_reload_loses_nothing(open_page, tmp_path):
-    workshop = Workshop(tmp_path)
-    with Server([editor_section(workshop, Host())]) as server:
+    board_editor = BoardEditor(tmp_path)
+    with Server([editor_section(board_editor, Host())]) as server:
         player = Player(open_page(server.link("/editor/?back=https://elsewhere.invalid/"), PHONE))
         player.page.locator(".row", has_text="Puck football").get_by_role("button", name="Change").click()
         player.press("Targets")
-        board = workshop.design.board
+        board = board_editor.design.board
         zone = next(zone for zone in board.zones if zone.end == "red" and zone.yards == 10)
         player.tap(inside(zone), board.size)
         player.page.locator(".handle").nth(4).wait_for()
@@ -217,7 +217,7 @@ def test_a_target_is_dragged_and_undone_on_a_phone_and_a_reload_loses_nothing(op
         player.drag(player.page.locator(".handle").nth(1), player.on_screen(to / board.size))
         player.page.reload()
         player.page.get_by_role("button", name="+10", pressed=True).wait_for()
-        assert workshop.design.board.zones[board.zones.index(zone)].polygon[0] == pytest.approx(to, abs=WITHIN_MM)
+        assert board_editor.design.board.zones[board.zones.index(zone)].polygon[0] == pytest.approx(to, abs=WITHIN_MM)
         assert player.page.get_by_role("link", name="Back").count() == 0
         player.press("Undo")
-        assert workshop.design.board == board
+        assert board_editor.design.board == board

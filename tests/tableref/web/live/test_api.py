@@ -4,7 +4,7 @@ from itertools import islice
 
 import pytest
 
-from tableref.games import GAMES
+from tableref.games.registry import GAMES
 from tableref.live import presses
 from tableref.match.match import Match
 from tests.support.games import random_game
@@ -16,9 +16,9 @@ HANGER = {"type": "slide", "lane": "run", "result": "hanger"}
 
 @pytest.fixture
 def table(tmp_path):
-    with served(tmp_path, game="puck-football", names={"red": "Ana"}) as (evening, client):
-        evening.start()
-        yield evening, client
+    with served(tmp_path, game="puck-football", names={"red": "Ana"}) as (live_table, client):
+        live_table.start()
+        yield live_table, client
 
 
 @pytest.fixture
@@ -36,12 +36,12 @@ def lines(events, count):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_with_no_camera_the_keypad_alone_keeps_the_game(tmp_path, game):
-    with served(tmp_path, game=game, options=random_game(game, 0)[0]) as (evening, client):
-        evening.start()
+    with served(tmp_path, game=game, options=random_game(game, 0)[0]) as (live_table, client):
+        live_table.start()
         for _ in range(12):
             key = next(key for key in client.state()["keypad"] if not key["inputs"])
             client.enter(**key["event"])
-        replayed = Match.read(evening.sitting.match.path).story
+        replayed = Match.read(live_table.live_game.match.path).history
         assert len(client.texts()) == len(replayed.calls) == 12
         assert client.state()["position"] == json.loads(json.dumps(replayed.game.engine.view(replayed.state)))
 
@@ -167,19 +167,22 @@ def test_a_game_that_was_left_can_be_continued(client):
 
 
 def test_a_damaged_game_does_not_hide_the_others(table):
-    evening, client = table
-    (evening.home.games / "0-old").mkdir()
-    (evening.home.games / "0-old" / "game.jsonl").write_text("nonsense")
+    live_table, client = table
+    (live_table.home.games / "0-old").mkdir()
+    (live_table.home.games / "0-old" / "game.jsonl").write_text("nonsense")
     good, damaged = client.get("/api/games").json()["games"]
     assert good["current"] and "line 1" in damaged["error"]
     assert client.post("/api/games/missing/resume").status_code == 400
 
 
 def test_the_game_ends_by_itself_when_time_runs_out(tmp_path):
-    with served(tmp_path, game="puck-football", options={"game_seconds": 0.1, "overtime": "none"}) as (evening, client):
-        evening.start()
+    with served(tmp_path, game="puck-football", options={"game_seconds": 0.1, "overtime": "none"}) as (
+        live_table,
+        client,
+    ):
+        live_table.start()
         eventually(lambda: client.state()["stage"] == "over")
-        assert Match.read(evening.sitting.match.path).story.state.winner == "tie"
+        assert Match.read(live_table.live_game.match.path).history.state.winner == "tie"
 
 
 @pytest.mark.parametrize(
@@ -205,11 +208,11 @@ def test_a_bad_choice_is_refused_and_changes_nothing(client, changes, cause):
 
 def test_a_starting_position_is_for_one_game_only(tmp_path):
     with served(tmp_path, game="puck-football", options={"start": {"score": {"red": 7, "blue": 0}}}) as (
-        evening,
+        live_table,
         client,
     ):
-        evening.choose()
+        live_table.choose()
         for stage, expected in (("warm-up", [7, 0]), ("start", [7, 0]), ("start", [0, 0])):
             client.post(f"/api/evening/{stage}").raise_for_status()
             assert scores(client.state()) == expected
-        assert evening.home.choices().options == {}
+        assert live_table.home.choices().options == {}

@@ -12,17 +12,17 @@ import httpx
 import numpy as np
 import pytest
 
-from calibration.errors import InputError
+from common.errors import InputError
 from tableref.cli import run
-from tableref.live import lookout
+from tableref.live import camera_loop as camera_loop
 from tableref.live.home import Home
-from tableref.live.launch import Wishes, take_up
 from tableref.match.match import Match
+from tableref.match.recordings import find_recording
 from tableref.pipeline import Pipeline
-from tableref.recordings import find_recording
+from tableref.web.live.launch import WatchOptions, take_up
 from tests.support.live import demo, eventually, served, watching
 from tests.support.streams import MjpegCamera, jpeg
-from vision.videos import Video
+from vision.sources.videos import Video
 
 CLOTH = jpeg(np.full((180, 320, 3), (70, 110, 60), np.uint8))
 KEYPAD = ("--keypad", "puck-football", "--no-warm-up")
@@ -55,7 +55,7 @@ def test_killed_at_any_moment_it_resumes_with_every_call_that_it_had_shown(folde
             eventually(lambda: len(shown) > before + 3)  # noqa: B023
             threading.Timer(chance.uniform(0, 0.05), process.kill).start()
             player.join()
-    assert set(shown) <= {call.id for call in Match.read(log_of(folder)).story.calls}
+    assert set(shown) <= {call.id for call in Match.read(log_of(folder)).history.calls}
 
 
 def test_a_torn_last_line_is_set_aside_with_a_warning_and_the_clock_goes_on_from_where_it_was(folder):
@@ -81,18 +81,18 @@ def test_killed_during_a_video_it_neither_repeats_nor_misses_a_call(folder, caps
     with watching(folder, video) as (_, client):
         eventually(lambda: client.status()["camera"]["signal"] == "ended")
     assert run(["analyze", str(video), "--board", "pocket-afl", "-o", str(folder / "whole.jsonl")]) == 0
-    live, whole = (Match.read(log).story.calls for log in (log_of(folder), folder / "whole.jsonl"))
+    live, whole = (Match.read(log).history.calls for log in (log_of(folder), folder / "whole.jsonl"))
     assert [call.event["face"] for call in live] == [call.event["face"] for call in whole]
     assert [call.t for call in live] == pytest.approx([call.t for call in whole], abs=0.1)
 
 
 def test_a_damaged_last_game_is_left_alone_and_does_not_spoil_the_evening(folder):
-    with served(folder, game="puckpool") as (evening, _):
-        evening.start()
+    with served(folder, game="puckpool") as (live_table, _):
+        live_table.start()
     log_of(folder).write_text("nonsense")
     warnings = []
-    with served(folder, game="puckpool") as (evening, client):
-        take_up(evening, Wishes(), warnings.append)
+    with served(folder, game="puckpool") as (live_table, client):
+        take_up(live_table, WatchOptions(), warnings.append)
         assert client.state()["stage"] == "warm-up"
     assert "cannot be resumed" in warnings[0] and log_of(folder).read_text() == "nonsense"
 
@@ -135,7 +135,7 @@ def test_a_full_disk_stops_the_recording_and_not_the_game(folder):
         camera.play(snow)
         eventually(lambda: "Recording has stopped" in client.notices())
         client.enter(type="roll", face=3)
-    assert Match.read(log_of(folder)).story.calls[-1].event["face"] == 3
+    assert Match.read(log_of(folder)).history.calls[-1].event["face"] == 3
     assert list(Video(recording).frames())
 
 
@@ -144,24 +144,24 @@ def test_when_something_else_fills_the_disk_the_log_has_room_set_aside(folder, m
         if (folder / "room-for-logs").exists():
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    with served(folder, game="pocket-afl") as (evening, client):
-        evening.start()
+    with served(folder, game="pocket-afl") as (live_table, client):
+        live_table.start()
         monkeypatch.setattr(os, "fsync", sync)
         client.enter(type="roll", face=3)
-    assert len(Match.read(log_of(folder)).story.calls) == 1
+    assert len(Match.read(log_of(folder)).history.calls) == 1
 
 
 @pytest.mark.parametrize(("fault", "value"), [("plugged", False), ("stalled", True)])
 def test_a_lost_camera_is_shown_and_taken_up_again_in_the_same_recording(folder, fault, value):
-    with MjpegCamera(CLOTH) as camera, served(folder, camera=camera.url, game="pocket-afl") as (evening, client):
-        evening.start()
-        eventually(lambda: evening.sitting.lookout.analysed_t)
+    with MjpegCamera(CLOTH) as camera, served(folder, camera=camera.url, game="pocket-afl") as (live_table, client):
+        live_table.start()
+        eventually(lambda: live_table.live_game.camera_loop.analysed_t)
         setattr(camera, fault, value)
         eventually(lambda: "The camera is lost" in client.notices())
         client.enter(type="roll", face=3)
-        back_t = evening.feed.now()
+        back_t = live_table.feed.now()
         setattr(camera, fault, not value)
-        eventually(lambda: evening.sitting.lookout.analysed_t > back_t + 0.5)
+        eventually(lambda: live_table.live_game.camera_loop.analysed_t > back_t + 0.5)
         assert client.get("/api/preview.jpg").headers["content-type"] == "image/jpeg"
     assert Video(log_of(folder).with_suffix(".mp4")).times[-1] > back_t
 
@@ -169,23 +169,25 @@ def test_a_lost_camera_is_shown_and_taken_up_again_in_the_same_recording(folder,
 def test_falling_behind_is_said_and_previews_give_way_first(folder, monkeypatch):
     free = threading.Event()
     monkeypatch.setattr(Pipeline, "feed", lambda *_: free.wait() and [])
-    with MjpegCamera(CLOTH) as camera, served(folder, camera=camera.url, game="pocket-afl") as (evening, client):
-        evening.start()
+    with MjpegCamera(CLOTH) as camera, served(folder, camera=camera.url, game="pocket-afl") as (live_table, client):
+        live_table.start()
         try:
-            eventually(lambda: client.get("/api/preview.jpg?after=earlier").status_code == 204 and evening.feed.latest)
+            eventually(
+                lambda: client.get("/api/preview.jpg?after=earlier").status_code == 204 and live_table.feed.latest
+            )
             eventually(lambda: "falling behind" in client.notices())
         finally:
             free.set()
 
 
 def test_a_failure_in_the_camera_loop_is_said_and_outlived(folder, monkeypatch):
-    monkeypatch.setattr(lookout, "RECOVER_SECONDS", 0.1)
-    with MjpegCamera(CLOTH) as camera, served(folder, camera=camera.url, game="pocket-afl") as (evening, client):
+    monkeypatch.setattr(camera_loop, "RECOVER_SECONDS", 0.1)
+    with MjpegCamera(CLOTH) as camera, served(folder, camera=camera.url, game="pocket-afl") as (live_table, client):
         with monkeypatch.context() as broken:
             broken.setattr(Pipeline, "feed", lambda *_: 1 / 0)
-            evening.start()
+            live_table.start()
             eventually(lambda: "starting afresh" in client.notices())
-        eventually(lambda: "starting afresh" not in client.notices() and evening.sitting.lookout.analysed_t)
+        eventually(lambda: "starting afresh" not in client.notices() and live_table.live_game.camera_loop.analysed_t)
 
 
 @pytest.mark.parametrize(
@@ -211,13 +213,13 @@ def test_a_covered_lens_is_reported_and_the_recording_is_known_by_its_tag(folder
     dark, lit = jpeg(np.zeros((180, 320, 3), np.uint8)), jpeg(np.indices((180, 320, 3))[0].astype(np.uint8))
     with (
         MjpegCamera(dark, rate_hz=15) as camera,
-        served(folder, camera=camera.url, game="pocket-afl") as (evening, client),
+        served(folder, camera=camera.url, game="pocket-afl") as (live_table, client),
     ):
-        evening.start()
+        live_table.start()
         eventually(lambda: "uncover the lens" in client.notices())
         camera.play([lit])
         eventually(lambda: "lens" not in client.notices())
-        log = evening.sitting.match.path
+        log = live_table.live_game.match.path
     moved = log.with_suffix(".mp4").rename(folder / "moved.mp4")
     recording = Match.read(log).header.recording
     assert find_recording(recording, log, moved) == moved

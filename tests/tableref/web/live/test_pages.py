@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tableref.games import load_game
-from tableref.live.launch import Wishes, take_up
+from tableref.games.registry import load_game
 from tableref.match.match import Match
-from tableref.tables import Setup
+from tableref.setup.tables import Setup
+from tableref.web.live.launch import WatchOptions, take_up
 from tests.support.browser import PHONE, TELEVISION, check_layout
 from tests.support.live import demo, eventually, served
 from tests.support.render import write_video
 from tests.support.streams import MjpegCamera, jpeg
-from vision.videos import Video
+from vision.sources.videos import Video
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -61,7 +61,7 @@ def test_first_run_a_refereed_passage_and_a_correction(tmp_path, open_page, game
     _, about = demo(game)
     clip = write_video(tmp_path / "clip.mp4", opening(game, seconds))
     given = {key: about[key] for key in ("board", "options", "settings")}
-    with served(tmp_path / "table", video=str(clip), game=game, **given) as (evening, client):
+    with served(tmp_path / "table", video=str(clip), game=game, **given) as (live_table, client):
         phone = open_page(client.url, PHONE)
         choose_game(phone, game, about.get("camera_height"))
         check_both_sizes(phone, f"{game}-1-game")
@@ -95,13 +95,13 @@ def test_first_run_a_refereed_passage_and_a_correction(tmp_path, open_page, game
         after = client.state()
         assert after["position"] != before
         expect(television.locator(".headline")).to_have_text(after["scoreboard"]["headline"])
-        assert Match.read(evening.sitting.match.path).story.calls[-1].entry.corrected_by_person
+        assert Match.read(live_table.live_game.match.path).history.calls[-1].entry.corrected_by_person
 
 
 def test_a_stream_is_set_up_by_dragging_corners_and_is_remembered(tmp_path, open_page):
     picture = first_picture("puck-football")
     with MjpegCamera(jpeg(picture // 12), rate_hz=4) as camera:
-        with served(tmp_path) as (evening, client):
+        with served(tmp_path) as (live_table, client):
             page = open_page(client.url, TELEVISION)
             page.get_by_label("Stream address").fill(camera.url)
             press(page, "Connect")
@@ -113,8 +113,8 @@ def test_a_stream_is_set_up_by_dragging_corners_and_is_remembered(tmp_path, open
             expect(page.locator(".handle")).to_have_count(4)
 
             camera.play([jpeg(picture)])
-            eventually(lambda: evening.feed.latest.grey.mean() > 50)
-            found = Setup("puck-football").table_in([evening.feed.latest], "the stream")
+            eventually(lambda: live_table.feed.latest.grey.mean() > 50)
+            found = Setup("puck-football").table_in([live_table.feed.latest], "the stream")
             corners = found.camera.project(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * found.board.size)
             frame = page.locator(".picture").bounding_box()
             for handle, corner in zip(page.locator(".handle circle").all(), corners, strict=True):
@@ -136,10 +136,10 @@ def test_a_stream_is_set_up_by_dragging_corners_and_is_remembered(tmp_path, open
             check_layout(page, "lost-television")
         expect(page.locator("#notices")).to_contain_text("lost touch")
 
-        with served(tmp_path) as (evening, client):
-            take_up(evening, Wishes(), warn=pytest.fail)
+        with served(tmp_path) as (live_table, client):
+            take_up(live_table, WatchOptions(), warn=pytest.fail)
             assert client.state()["stage"] == "warm-up"
-            assert evening.table.camera.project(corners[0]) == pytest.approx(found.camera.project(corners[0]), abs=3)
+            assert live_table.table.camera.project(corners[0]) == pytest.approx(found.camera.project(corners[0]), abs=3)
 
 
 def test_an_evening_on_the_keypad_with_names_that_stay_text(tmp_path, open_page):
@@ -170,8 +170,8 @@ def test_an_evening_on_the_keypad_with_names_that_stay_text(tmp_path, open_page)
 
 
 def test_the_rules_pause_the_game_and_the_score_can_be_set_by_hand_and_undone(tmp_path, open_page):
-    with served(tmp_path, game="puck-football", options={"mode": "competitive"}) as (evening, client):
-        evening.start()
+    with served(tmp_path, game="puck-football", options={"mode": "competitive"}) as (live_table, client):
+        live_table.start()
         page = open_page(client.url, TELEVISION)
         press(page, "Rules")
         expect(page.locator(".headline")).to_have_text("Paused")
@@ -195,8 +195,8 @@ def test_the_rules_pause_the_game_and_the_score_can_be_set_by_hand_and_undone(tm
 
 def test_a_proposed_call_waits_for_one_tap_and_is_spoken(tmp_path, open_page):
     clip = write_video(tmp_path / "clip.mp4", opening("pocket-afl", 2.5))
-    with served(tmp_path / "table", video=str(clip), game="pocket-afl", proposed=["roll"]) as (evening, client):
-        evening.start()
+    with served(tmp_path / "table", video=str(clip), game="pocket-afl", proposed=["roll"]) as (live_table, client):
+        live_table.start()
         page = open_page(client.url, PHONE)
         expect(page.locator(".question")).to_contain_text("Does it count?")
         expect(page.locator("#activity")).to_contain_text("Clocks stopped")
@@ -216,9 +216,9 @@ def test_the_carrier_is_named_by_a_tap_on_the_picture(tmp_path, open_page):
     choices = {"game": "mini-football", "board": about["board"], "options": {"start": {}}}
     with (
         MjpegCamera(jpeg(first_picture("mini-football")), rate_hz=4) as camera,
-        served(tmp_path, camera=camera.url, **choices) as (evening, client),
+        served(tmp_path, camera=camera.url, **choices) as (live_table, client),
     ):
-        take_up(evening, Wishes(start=True), warn=print)
+        take_up(live_table, WatchOptions(start=True), warn=print)
         page = open_page(client.url, PHONE)
         eventually(
             lambda: "pieces" in client.status()["overlay"] and client.get("/api/overlay/pieces").json()["shapes"]
@@ -226,7 +226,9 @@ def test_the_carrier_is_named_by_a_tap_on_the_picture(tmp_path, open_page):
         unnamed = client.get("/api/overlay/pieces").json()
         press(page, "Ball carrier")
         picture = page.locator("dialog .picture")
-        x, y = np.multiply(about["settings"]["carrier"], picture.bounding_box()["width"] / evening.feed.latest.size[0])
+        x, y = np.multiply(
+            about["settings"]["carrier"], picture.bounding_box()["width"] / live_table.feed.latest.size[0]
+        )
         check_layout(page, "carrier-phone")
         picture.click(position={"x": x, "y": y})
         expect(page.get_by_role("dialog")).to_have_count(0)
@@ -237,10 +239,10 @@ def test_a_call_from_a_stream_is_recorded_and_reviewed_with_the_clocks_stopped(t
     throw = [jpeg(cv2.resize(frame.bgr, (960, 540))) for frame in opening("pocket-afl", 2.2)]
     with (
         MjpegCamera(throw[0], rate_hz=20) as camera,
-        served(tmp_path, camera=camera.url, game="pocket-afl") as (evening, client),
+        served(tmp_path, camera=camera.url, game="pocket-afl") as (live_table, client),
     ):
-        evening.start()
-        eventually(lambda: evening.sitting.lookout.analysed_t)
+        live_table.start()
+        eventually(lambda: live_table.live_game.camera_loop.analysed_t)
         # A busy machine drops frames, so the throw is made again until one is seen.
         eventually(
             lambda: client.texts() or (not camera.playing and camera.play([*throw[:1] * 20, *throw, *throw[-1:] * 40]))
@@ -264,8 +266,8 @@ def test_a_call_from_a_stream_is_recorded_and_reviewed_with_the_clocks_stopped(t
 
 
 def test_the_obs_page_is_a_scoreboard_on_nothing(tmp_path, open_page):
-    with served(tmp_path, game="puck-football", names={"red": "Ana", "blue": "Bo"}) as (evening, client):
-        evening.start()
+    with served(tmp_path, game="puck-football", names={"red": "Ana", "blue": "Bo"}) as (live_table, client):
+        live_table.start()
         page = open_page(f"{client.url}obs.html", TELEVISION)
         client.enter(type="slide", lane="run", result="hanger")
         expect(page.locator(".score").first).to_have_text("6")

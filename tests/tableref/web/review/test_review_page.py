@@ -10,7 +10,7 @@ from tableref.analysis.recording import Plan
 from tableref.cli.demo import DEMOS
 from tableref.match.match import Match
 from tableref.review.opening import open_log, open_video
-from tableref.tables import Setup
+from tableref.setup.tables import Setup
 from tableref.web.review.desk import Desk, desk_section
 from tableref.web.server import Server
 from tests.support.browser import PHONE, TELEVISION, check_layout
@@ -29,13 +29,13 @@ NUMBER_SHOWN = """() => {
 
 @pytest.fixture
 def review(open_page):
-    """`review(case, log, size)` serves a case and opens it. Asking again first closes the one before."""
+    """`review(review, log, size)` serves a case and opens it. Asking again first closes the one before."""
     with ExitStack() as running:
 
         def opened(opener, log, size=LAPTOP):
             running.close()
             desk = Desk(opener(), log)
-            running.callback(lambda: desk.case.has_match and desk.case.match.close())
+            running.callback(lambda: desk.review.has_match and desk.review.match.close())
             return open_page(running.enter_context(Server([desk_section(desk)])).link("/review/"), size)
 
         yield opened
@@ -59,7 +59,7 @@ def test_overturning_a_hanger_changes_the_score_and_both_rulings_are_there_on_re
     expect(page.locator(".change")).to_contain_text("Red 7, Blue 0")
     expect(page.locator(".change")).to_contain_text("Red 0, Blue 0")
     expect(page.get_by_role("dialog")).to_contain_text("Will no longer count")
-    assert Match.read(demo_log).story.state.score["red"] == 7
+    assert Match.read(demo_log).history.state.score["red"] == 7
     page.get_by_label("Note").fill("<i>Tilted</i>")
     page.get_by_label("Your name").fill("Ann")
     check_layout(page, f"review-preview-{size[0]}")
@@ -140,7 +140,7 @@ def test_a_bare_video_is_refereed_from_the_page(review, one_slide_video, tmp_pat
     page.get_by_label("Camera").fill("1387")
     key(page, "Referee").click()
     expect(page.locator("#panel h2")).to_contain_text("Pass, 12 yards")
-    assert Match.read(log).story.state.spot == 37
+    assert Match.read(log).history.state.spot == 37
 
 
 def tap(page, px):
@@ -163,9 +163,9 @@ def test_naming_the_carrier_measures_the_play(review, tmp_path):
     check_layout(page, "review-carrier")
     key(page, "Save").click()
     expect(page.locator(".entry .badge.bad")).to_have_count(0)
-    [play] = Match.read(log).story.calls
+    [play] = Match.read(log).history.calls
     assert (play.event["kind"], play.event["by"]) == ("run", "reviewer")
     key(page, "Undo").click()
     key(page, "Save").click()
     expect(page.locator(".entry .badge.bad")).to_have_count(1)
-    assert Match.read(log).story.calls == []
+    assert Match.read(log).history.calls == []

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.board_files import load_design
+from calibration.boards.files import load_design
 from calibration.table import Table
 from tests.support.carrom import DiscSet
 from tests.support.puckpool_stills import BOARDS, STILLS, errors_mm, find_discs, still

@@ -1,0 +1,1 @@
+"""Board files: their model, reading, writing and checks."""

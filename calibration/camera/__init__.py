@@ -1,0 +1,1 @@
+"""The camera model, and fitting it to points."""

@@ -1,5 +1,0 @@
-"""Finding a carrom-style board with no picture of it."""
-
-from calibration.carrom.calibrate import calibrate_carrom
-
-__all__ = ["calibrate_carrom"]

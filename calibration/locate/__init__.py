@@ -1,0 +1,1 @@
+"""Finding a board in a picture, and finding it again after a knock."""

@@ -1,0 +1,1 @@
+"""Drawing shapes on stills and films."""

@@ -1,0 +1,198 @@
+"""What a game tells the editor: the parts of its board, and how each is changed. The page shows them as they come."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from calibration.boards.check import Mistake, mistakes
+from calibration.boards.files import load_design, read_board
+from calibration.boards.models import Board
+from common.arrays import Floats, Image
+from common.shapes import Ink, Outline, Point, Shape
+from tableref.games.options import Option
+from tableref.setup.catalogue import BOARDS
+from vision.teaching.corners import guess_corners
+from vision.teaching.surface import Surface
+
+B = TypeVar("B", bound=Board)
+Changes = dict[str, Any]
+"""New values for a board file's keys, by paths such as `ends.0.goal`."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    changes: Changes
+    note: str = ""
+    select: str | None = None
+    """The key of the part to go on with."""
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A length that may be typed."""
+
+    label: str
+    mm: float
+    put: Callable[[float], Changes]
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class Grip:
+    """A point that may be dragged."""
+
+    at: Point
+    put: Callable[[Point], Changes]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A key. `make` takes the values of its inputs."""
+
+    label: str
+    group: str
+    make: Callable[[Mapping[str, Any]], Outcome]
+    chosen: bool = False
+    inputs: tuple[Option, ...] = ()
+
+
+@dataclass(frozen=True)
+class Part:
+    key: str
+    label: str
+    shapes: Sequence[Shape]
+    grips: Sequence[Grip] = ()
+    measures: Sequence[Measure] = ()
+    choices: Sequence[Choice] = ()
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One step of marking the surface. With `tap`, parts are made by tapping the picture, and are not listed."""
+
+    title: str
+    question: str
+    help: str
+    parts: Sequence[Part]
+    choices: Sequence[Choice] = ()
+    tap: Callable[[Point], Outcome] | None = None
+
+
+@dataclass(frozen=True)
+class PieceView:
+    """A square about a tapped piece, from straight above at the piece's height: with the piece, and without."""
+
+    seen: Surface
+    empty: Surface
+    lean_mm: Point
+    """Where the piece's foot appears, from its top."""
+
+    @property
+    def middle(self) -> Point:
+        return self.seen.size_mm[0] / 2, self.seen.size_mm[1] / 2
+
+
+@dataclass(frozen=True)
+class Sizing:
+    changes: Changes
+    centre: Point
+    """In the piece's view."""
+    angle_deg: float = 0.0
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Piece:
+    key: str
+    label: str
+    height_mm: float
+    measures: Sequence[Measure]
+    shapes: Sequence[Shape]
+    """About its own centre, facing +x."""
+    size: Callable[[PieceView], Sizing]
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class Insert:
+    """A paper disc with a crosshair, to cut out and put on a piece."""
+
+    diameter_mm: float
+    crosshair_mm: float
+    use: str
+
+
+class Editor(ABC, Generic[B]):
+    corner_help = ""
+
+    def __init__(self, board: B, surface: Surface) -> None:
+        self.board, self.surface = board, surface
+
+    @classmethod
+    def corners(cls, bgr: Image) -> Floats:
+        """Where in a photo the surface seems to be."""
+        return guess_corners(bgr)
+
+    @classmethod
+    def slips(cls, surface: Surface) -> Floats | None:
+        """What the paint tells of where the sides are, as `straighten` takes it."""
+        return None
+
+    @abstractmethod
+    def proposal(self) -> Outcome:
+        """What the surface shows. The board is still the built-in one, but for its size."""
+
+    @abstractmethod
+    def sheets(self) -> Sequence[Sheet]: ...
+
+    @abstractmethod
+    def pieces(self) -> Sequence[Piece]: ...
+
+    def problems(self) -> list[Mistake]:
+        return mistakes(self.board)
+
+    def insert(self) -> Insert | None:
+        return None
+
+    def shapes(self) -> list[Shape]:
+        return [shape for sheet in self.sheets() for each in sheet.parts for shape in each.shapes]
+
+    def line(
+        self, key: str, label: str, axis: int, at_mm: float, *paths: str, span: Point | None = None, help: str = ""
+    ) -> Part:
+        """A straight line at that x (axis 0) or y, across a span of the other. Moving it sets each path."""
+        low, high = span or (0, self.board.size[1 - axis])
+        start, middle, end = (((at_mm, along), (along, at_mm))[axis] for along in (low, (low + high) / 2, high))
+        measure = length(("From the left edge", "From the top edge")[axis], at_mm, *paths)
+        grip = Grip(middle, lambda to: measure.put(to[axis]))
+        return Part(key, label, [Outline((start, end), Ink.LINE)], [grip], [measure], help=help)
+
+
+def length(label: str, mm: float, *paths: str, help: str = "") -> Measure:
+    return Measure(label, mm, lambda typed: dict.fromkeys(paths, typed), help)
+
+
+def changed(board: Board, changes: Changes) -> Board:
+    keys = board.model_dump(mode="json")
+    for path, value in changes.items():
+        *parents, last = (int(step) if step.isdecimal() else step for step in path.split("."))
+        place: Any = keys
+        for parent in parents:
+            place = place[parent]
+        place[last] = _rounded(value)
+    return read_board(keys, "That will not do")
+
+
+def usual_board(game: str) -> Board:
+    """The built-in board, whose pieces a new one starts with."""
+    return load_design(BOARDS / game).board
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_rounded(item) for item in value]
+    return round(float(value), 2) if isinstance(value, float) else value

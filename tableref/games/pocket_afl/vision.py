@@ -1,0 +1,100 @@
+"""Pocket AFL's view of the table: dice and their pips, drawn in pixels, since nothing is calibrated."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from common.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline, Shape
+from rules.pocket_afl import PocketAfl
+from tableref.games.vision import GameVision, Sighting
+from vision.observation import Observation, Piece
+from vision.pocket_afl.moment import read_moment
+from vision.pocket_afl.observations import Die, Throw, ThrownDie
+from vision.pocket_afl.reader import DiceReader
+from vision.pocket_afl.tracker import DiceTracker
+from vision.sources.frame import Frame
+
+RING_SIDES, PIP_RING_SIDES, CLOSE_UP_SIDES = 0.95, 0.13, 1.5
+MOST_CLOSE_UPS = 2
+SMALL_DIE_PX = 24
+"""Below this, neighbouring pips run together."""
+
+
+class DiceVision(GameVision[PocketAfl]):
+    def __init__(self, table: None, settings: Mapping[str, Any]) -> None:
+        self._reader = DiceReader()
+        self.tracker = DiceTracker(self._reader)
+
+    def look(self, frames: Sequence[Frame]) -> Sighting:
+        dice = read_moment(self._reader, frames)
+        doubtful = sorted(dice, key=lambda die: (die.face is not None, die.confidence))
+        exhibit = Exhibit(
+            title=_title(dice),
+            detail=_account(dice[0]) if len(dice) == 1 else ", ".join(map(_name, dice)).capitalize(),
+            shapes=tuple(shape for die in dice for shape in _marks(die, Ink.FOCUS)),
+            close_ups=tuple(map(_close_up, doubtful[:MOST_CLOSE_UPS])),
+            close=any(die.face is None for die in dice),
+        )
+        return Sighting(dice, exhibit, warnings=_advice(dice))
+
+    def exhibit(self, observation: Observation) -> Exhibit:
+        assert isinstance(observation, Throw)
+        dice = [each.die for each in observation.dice]
+        cocked = any(each.cocked for each in observation.dice)
+        paths = [_path(each) for each in observation.dice]
+        marks = [shape for die in dice for shape in _marks(die, Ink.DOUBT if cocked else Ink.FOCUS)]
+        return Exhibit(
+            title="Cocked die" if cocked else _title(dice),
+            detail=" ".join(map(_history, observation.dice)),
+            shapes=(*paths, *self.piece_shapes(observation.spares), *marks),
+            close_ups=tuple(map(_close_up, dice[:MOST_CLOSE_UPS])),
+            close=cocked or len(dice) > 1 or dice[0].face is None or not observation.dice[0].clear_of_hands,
+        )
+
+    def piece_shapes(self, pieces: Sequence[Piece]) -> Sequence[Shape]:
+        return [shape for piece in pieces if isinstance(piece, Die) for shape in _marks(piece, Ink.PIECE)]
+
+
+def _name(die: Die) -> str:
+    return f"{die.colour} {die.face}" if die.face else f"unreadable {die.colour} die"
+
+
+def _title(dice: Sequence[Die]) -> str:
+    if len(dice) == 1:
+        return _name(dice[0]).capitalize()
+    return f"{len(dice)} dice" if dice else "No dice"
+
+
+def _account(die: Die) -> str:
+    if die.face is None:
+        return "Its top face could not be matched to one of the six layouts."
+    return f"The ringed pips match the layout of a {die.face}." if die.face > 1 else "Its one pip is in the middle."
+
+
+def _history(thrown: ThrownDie) -> str:
+    ending = "stopped at a slant that the other dice did not have" if thrown.cocked else "came to rest"
+    travel = "tumbled clear of the hand" if thrown.clear_of_hands else "moved beside a hand or its shadow"
+    return f"The {thrown.die.colour} die {travel} and {ending}. {_account(thrown.die)}"
+
+
+def _marks(die: Die, ink: Ink) -> tuple[Shape, ...]:
+    ink, radius = ink if die.face else Ink.DOUBT, RING_SIDES * die.side_px
+    return Circle(die.px, radius, ink), Label((die.px[0], die.px[1] - 1.7 * radius), str(die.face or "?"), ink)
+
+
+def _path(thrown: ThrownDie) -> Outline:
+    """It stops short of the die, so as not to cross its pips."""
+    return Outline(tuple(point for point in thrown.path if thrown.die.sides_from(point) > RING_SIDES), Ink.PATH)
+
+
+def _close_up(die: Die) -> CloseUp:
+    rings = tuple(Circle(pip, PIP_RING_SIDES * die.side_px, Ink.LINE if die.face else Ink.DOUBT) for pip in die.pips)
+    return CloseUp(die.px, CLOSE_UP_SIDES * die.side_px, caption=_name(die).capitalize(), shapes=rings)
+
+
+def _advice(dice: Sequence[Die]) -> tuple[str, ...]:
+    unread = [die for die in dice if die.face is None]
+    if not unread:
+        return ()
+    small = any(die.side_px < SMALL_DIE_PX for die in unread)
+    remedy = "move the camera closer" if small else "look for glare, blur or something in the way"
+    return (f"{len(unread)} of {len(dice)} dice could not be read: {remedy}",)

@@ -1,0 +1,1 @@
+"""The catalogue of boards, and the tables calibrated on them."""

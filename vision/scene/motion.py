@@ -1,0 +1,52 @@
+"""Telling motion from rest on small grey frames, whatever the light does."""
+
+import cv2
+import numpy as np
+
+from common.arrays import Image
+from vision.sources.frame import Frame
+
+CHANGE_LEVELS = 12
+"""Grey levels by which a small pixel must change: well above sensor noise and compression once shrunk."""
+MOVING_PIXELS = 3
+SAMPLE_STEP = 6
+
+
+def changed(now: Image, before: Image, levels: int = CHANGE_LEVELS) -> Image:
+    """A mask of what differs between two grey pictures, once a change of exposure is taken out."""
+    sample = np.s_[::SAMPLE_STEP, ::SAMPLE_STEP]
+    ratios = ((now[sample] + np.float32(1)) / (before[sample] + np.float32(1))).ravel()
+    gain = float(np.partition(ratios, ratios.size // 2)[ratios.size // 2])
+    difference = cv2.absdiff(now, cv2.convertScaleAbs(before, alpha=gain))
+    return cv2.threshold(difference, levels, 255, cv2.THRESH_BINARY)[1]
+
+
+class Stillness:
+    """How long a region has been still.
+
+    Each frame is compared with the one at which the stillness began, so a slow creep counts as motion too.
+    """
+
+    def __init__(self, region: Image | None = None) -> None:
+        self.region = region
+        """A mask the size of `Frame.small`; None for the whole picture."""
+        self.since = 0.0
+        self.mask: Image | None = None
+        """What moved in the latest frame; None if nothing did."""
+        self._drift_monitor: Image | None = None
+
+    def update(self, frame: Frame) -> float:
+        """The seconds for which nothing has moved; 0 if something just did."""
+        self.mask = None
+        if self._drift_monitor is not None:
+            mask = self.moved(frame.small, self._drift_monitor)
+            if self.region is not None:
+                mask = cv2.bitwise_and(mask, self.region)
+            if cv2.countNonZero(mask) < MOVING_PIXELS:
+                return frame.t - self.since
+            self.mask = mask
+        self._drift_monitor, self.since = frame.small, frame.t
+        return 0.0
+
+    def moved(self, now: Image, before: Image) -> Image:
+        return changed(now, before)

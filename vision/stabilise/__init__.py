@@ -1,0 +1,1 @@
+"""Keeping the picture on the board through hand-held video and knocks."""

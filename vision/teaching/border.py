@@ -1,0 +1,62 @@
+"""Where the playing surface ends: between the frame's shadow just inside it and the frame's top just outside."""
+
+import math
+
+import numpy as np
+
+from calibration.camera.model import Camera
+from common.arrays import Floats, Image
+from common.shapes import Point
+from vision.teaching.profiles import changes, colours_at, steps
+
+STATIONS = np.linspace(0.06, 0.94, 160)
+STRETCHES = 10
+"""A side is judged in stretches, since the colours on either hand may change along it."""
+SEARCH_CLICKS, NEAR_CLICKS = 4, 1.5
+INWARD_CLICKS = 0.6
+"""Of two edges, the inner one is favoured: all the frame's own edges lie outside the surface."""
+DARK_LEVELS = 10
+SHADE_WORTH = 0.05
+"""A step in brightness alone may be a shadow; a step in tint cannot."""
+TINT_BLUR_SHARE = 0.0016
+"""Of the photo's long side. Compression makes tint coarse, and rings it near an edge."""
+FAINTEST_BORDER = 0.0012
+"""In log levels a pixel."""
+
+
+def border_shift_mm(bgr: Image, camera: Camera, size_mm: Point, axis: int, far: int, click_px: float) -> float | None:
+    """How far along that axis one side lies from where the camera has it. None if no edge shows there."""
+    xy = np.zeros((len(STATIONS), 1, 2))
+    xy[..., axis], xy[:, 0, 1 - axis] = far * size_mm[axis], STATIONS * size_mm[1 - axis]
+    xy = xy[camera.sees(xy[:, 0], click_px)]
+    if len(xy) < len(STATIONS) / 4:
+        return None
+    outward_mm = (2 * far - 1) / float(np.linalg.norm(camera.px_by_mm(xy[len(xy) // 2, 0])[:, axis]))
+    outward_px = np.arange(-SEARCH_CLICKS * click_px, SEARCH_CLICKS * click_px, 0.25)
+    colours = colours_at(bgr, camera.project(xy + outward_px[:, None] * outward_mm * np.eye(2)[axis]))
+    stretches = np.array([part.mean(0) for part in np.array_split(colours, STRETCHES)])
+    blur_px = max(TINT_BLUR_SHARE * max(camera.size_px), 2.5)
+    rough_px = _tint_step(stretches, outward_px, blur_px, click_px)
+    return None if rough_px is None else _sharpened(stretches, outward_px, rough_px, blur_px / 2.5) * outward_mm
+
+
+def _tint_step(colours: Floats, outward_px: Floats, blur_px: float, click_px: float) -> float | None:
+    tones = changes(np.log(colours + DARK_LEVELS), outward_px, blur_px)
+    clarity = np.median(np.hypot(tones.std(-1), SHADE_WORTH * tones.mean(-1)), 0)
+    found = [step for step in steps(clarity[:, None], outward_px) if step.strength > FAINTEST_BORDER]
+    if not found:
+        return None
+    return max(found, key=lambda step: step.strength * _bell((step.at / click_px + INWARD_CLICKS) / NEAR_CLICKS)).at
+
+
+def _sharpened(colours: Floats, outward_px: Floats, rough_px: float, slack_px: float) -> float:
+    """Brightness is recorded more finely than tint, so it places the edge, if it has a step there too."""
+    steepness = np.median(np.linalg.norm(changes(colours, outward_px, 0.5), axis=-1), 0)
+    near = [step for step in steps(steepness[:, None], outward_px) if abs(step.at - rough_px) < 1.7 * slack_px]
+    if not near:
+        return rough_px
+    return max(near, key=lambda step: step.strength * _bell((step.at - rough_px) / slack_px)).at
+
+
+def _bell(sigmas: float) -> float:
+    return math.exp(-0.5 * sigmas**2)

@@ -1,0 +1,64 @@
+"""The outline of a round piece: its top's rim on the far side from the camera, and its foot on the near side."""
+
+import cv2
+import numpy as np
+
+from common.arrays import Floats, Image
+from common.errors import InputError
+from common.shapes import Circle
+from tableref.games.editor import PieceView
+from vision.teaching.regions import circle
+from vision.teaching.surface import FINEST_PX_PER_MM
+
+RADII_PX = np.arange(10 * FINEST_PX_PER_MM, 42 * FINEST_PX_PER_MM)
+TAP_SLIP_PX = 30
+HEADINGS = np.exp(2j * np.pi * (np.arange(60) + 0.5) / 60)
+SOFT_PX = 4.0
+"""A slope that is as steep this far to either side is a shadow's, and no edge."""
+HALF_EDGE = 0.4
+"""In levels a pixel. A steeper edge counts little more, so that a rim must show all the way round."""
+CLEAR_RIM = 0.4
+FACE_SHARE = 0.65
+"""A piece's rim is at least this clear beside the clearest ring on its face."""
+
+
+def find_rim(view: PieceView) -> Circle:
+    """The top of the widest clear piece round the tap that is not printed on the surface."""
+    seen, printed = _edges(view.seen.picture), _edges(view.empty.picture)
+    edges = seen * (1 - 0.7 * np.abs(printed))
+    lean_px = complex(*view.lean_mm) * FINEST_PX_PER_MM
+    wall = lean_px * ((HEADINGS * lean_px.conjugate()).real > 0)
+    scores = np.array([_scores(edges, radius * HEADINGS + wall) for radius in RADII_PX])
+    best = scores.max((1, 2))
+    peaks = (best >= cv2.dilate(best[:, None], np.ones((7, 1), np.uint8))[:, 0]) & (
+        best > max(CLEAR_RIM, FACE_SHARE * best.max())
+    )
+    if not peaks.any():
+        raise InputError("No round piece shows there. Tap its middle, or put it on a part of another colour.")
+    index = int(np.flatnonzero(peaks)[-1])
+    near = slice(max(index - 2, 0), index + 3)
+    weights = np.maximum(scores[near] - 0.9 * best[index], 0)
+    radius, y, x = (np.average(grid, weights=weights) for grid in np.indices(weights.shape))
+    centre_px = np.array([x, y]) + len(edges) // 2 - TAP_SLIP_PX
+    return circle((centre_px + 0.5) / FINEST_PX_PER_MM, (RADII_PX[near][0] + radius) / FINEST_PX_PER_MM)
+
+
+def _edges(bgr: Image) -> Image:
+    """Complex: twice the angle across each sharp edge, so that light on dark is as dark on light."""
+    smooth = cv2.GaussianBlur(bgr.astype(np.float32), (0, 0), 1.0)
+    slopes = cv2.Sobel(smooth, cv2.CV_32F, 1, 0, scale=1 / 8) + 1j * cv2.Sobel(smooth, cv2.CV_32F, 0, 1, scale=1 / 8)
+    doubled = (slopes**2).mean(-1)
+    steepness = np.sqrt(np.abs(doubled))
+    sharp = np.maximum(steepness - cv2.GaussianBlur(steepness, (0, 0), SOFT_PX), 0)
+    crest = steepness / (cv2.dilate(steepness, np.ones((3, 3), np.uint8)) + 1e-6)
+    return np.asarray(doubled / (np.abs(doubled) + 1e-6) * crest * sharp / (sharp + HALF_EDGE), np.complex64)
+
+
+def _scores(edges: Image, offsets_px: Floats) -> Floats:
+    """For each centre near the tap, the share of that outline which runs along an edge."""
+    start, side = len(edges) // 2 - TAP_SLIP_PX, 2 * TAP_SLIP_PX + 1
+    total = np.zeros((side, side), np.complex64)
+    for offset, heading in zip(offsets_px, HEADINGS, strict=True):
+        x, y = np.clip([round(offset.real) + start, round(offset.imag) + start], 0, len(edges) - side)
+        total += edges[y : y + side, x : x + side] * np.complex64(heading**-2)
+    return total.real / len(HEADINGS)
