@@ -1,11 +1,12 @@
 """Reading a log's lines, as the match writes them and as people save and type them."""
 
-import codecs
+import io
 import json
 from dataclasses import dataclass
 from pathlib import Path
 
 from common.errors import InputError
+from common.text import decode
 from common.typed_json import parse_object
 from rules.engine import Json
 
@@ -41,19 +42,16 @@ class Contents:
 
 
 def read_lines(path: Path) -> Contents:
-    data = _read(path)
-    encoding = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(data[:2], "utf-8")
-    if encoding != "utf-8":
-        data = data.decode(encoding, "replace").encode()
-    rows = data.splitlines(keepends=True)
+    text, encoding = decode(_read(path))
+    rows = list(io.StringIO(text, newline=""))
     lines: list[Line] = []
     for number, row in enumerate(rows, 1):
         try:
             if body := _parse(row, MAX_LINE_BYTES if lines else MAX_HEADER_BYTES):
                 lines.append(Line(number, body))
         except ValueError as error:
-            if lines and number == len(rows) and encoding == "utf-8" and _is_torn(row, lines[0].body):
-                return Contents(lines, row, encoding)
+            if lines and number == len(rows) and _is_torn(row, lines[0].body):
+                return Contents(lines, row.encode(encoding), encoding)
             raise LogError(f"{path}, line {number}: {error}") from None
     if not lines:
         raise LogError(f"{path}: the log is empty")
@@ -68,7 +66,7 @@ def encode(body: Json) -> str:
 def as_read(body: Json) -> Json:
     """A line about to be written, as it will be read back."""
     try:
-        return _parse(encode(body).encode(), MAX_LINE_BYTES) or {}
+        return _parse(encode(body), MAX_LINE_BYTES) or {}
     except (ValueError, RecursionError) as error:
         raise LogError(f"this cannot go in the log: {error}") from None
 
@@ -86,19 +84,15 @@ def _read(path: Path) -> bytes:
     return data
 
 
-def _is_torn(row: bytes, header: Json) -> bool:
+def _is_torn(row: str, header: Json) -> bool:
     """Only the match's own logs tear, and it ends every line. In a typed log a broken last line is a mistake."""
-    return "written" in header and not row.endswith((b"\n", b"\r"))
+    return "written" in header and not row.endswith(("\n", "\r"))
 
 
-def _parse(row: bytes, limit: int) -> Json | None:
+def _parse(row: str, limit: int) -> Json | None:
     if len(row) > limit:
         raise ValueError(f"the line is over the limit of {limit // 10**6} MB")
-    try:
-        text = row.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = row.decode("cp1252", "replace")
-    text = text.strip().strip("\x1a")
+    text = row.strip().strip("\x1a\ufeff")
     if not text:
         return None
     return parse_object(text)
