@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from common.shapes import Point
+
+Side = Literal["south", "west", "north", "east"]
+SIDES: tuple[Side, ...] = ("south", "west", "north", "east")
 
 
 class Activity(StrEnum):

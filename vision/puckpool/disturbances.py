@@ -6,13 +6,14 @@ import numpy as np
 
 from calibration.boards.files import Design
 from calibration.boards.models import PuckPoolBoard
+from vision.observation import Side
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.hands import side_of
 from vision.puckpool.layout import NEARBY_MM, Survey, gap, overlap
-from vision.puckpool.observations import Cause, Disturbance, Move, Side
+from vision.puckpool.observations import Cause, Disturbance, Move
 from vision.puckpool.rack import is_in_middle, rack_of
 from vision.puckpool.shots.cushions import place
 from vision.puckpool.stock import Stock
+from vision.scene.hands import side_of
 from vision.sources.frame import Frame
 
 MOVED_MM = 2.0

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from calibration.boards.models import PuckPoolBoard
 from common.shapes import Point
+from vision.observation import SIDES, Side
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.observations import SIDES, Limit, Margin, Placement, Side
+from vision.puckpool.observations import Limit, Margin, Placement
 
 FORWARD: dict[Side, Point] = {"south": (0, -1), "west": (1, 0), "north": (0, 1), "east": (-1, 0)}
 STRAY_MM = 45.0

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.observations import Move
-from vision.puckpool.scene import Glance
-from vision.puckpool.sketch import share
 from vision.puckpool.spots import Spots
+from vision.scene.background import Foreground
+from vision.scene.top_view import share
 
 SAME_PLACE_MM = 3.0
 NEARBY_MM = 20.0
@@ -40,7 +40,9 @@ def overlap(one: Disc, other: Disc) -> bool:
     return gap(one, other) < one.radius + other.radius - OVERLAP_MM
 
 
-def take_stock(found: Sequence[Disc], spots: Spots, astray: Sequence[Disc], glance: Glance, again: Remeasure) -> Survey:
+def take_stock(
+    found: Sequence[Disc], spots: Spots, astray: Sequence[Disc], glance: Foreground, again: Remeasure
+) -> Survey:
     """Set the discs found in a frame against those known before: the ones with spots, and any that are astray."""
     striker = next((disc for disc in found if disc.kind == "striker"), None)
     stayed, unfound, fresh = _pair(spots.discs, [disc for disc in found if disc.kind != "striker"], SAME_PLACE_MM)
@@ -64,7 +66,7 @@ def take_stock(found: Sequence[Disc], spots: Spots, astray: Sequence[Disc], glan
 
 
 def _still_there(
-    unfound: Sequence[Disc], found: Sequence[Disc], spots: Spots, glance: Glance, again: Remeasure
+    unfound: Sequence[Disc], found: Sequence[Disc], spots: Spots, glance: Foreground, again: Remeasure
 ) -> list[Disc]:
     """Those that were not found, yet have not left. A printed dot can pass for a puck in a sketch, but not up close."""
     rows = [spots.discs.index(puck) for puck in unfound]
@@ -77,11 +79,11 @@ def _still_there(
     ]
 
 
-def _is_unchanged(disc: Disc, glance: Glance) -> bool:
+def _is_unchanged(disc: Disc, glance: Foreground) -> bool:
     return share(glance.changed, (disc.x, disc.y), disc.radius + SURROUND_MM) == 0
 
 
-def _was_there(disc: Disc, glance: Glance) -> bool:
+def _was_there(disc: Disc, glance: Foreground) -> bool:
     """A pale puck in poor light arrives with hardly a trace, and must not be counted beside its former self."""
     return (
         _is_unchanged(disc, glance)

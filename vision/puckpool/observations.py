@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from common.doubt import CLOSE_SIGMAS
 from common.shapes import Point
-from vision.observation import Observation
+from vision.observation import Observation, Side
 from vision.puckpool.discs.disc import Disc, Kind
 
-Side = Literal["south", "west", "north", "east"]
-SIDES: tuple[Side, ...] = ("south", "west", "north", "east")
 PUCK_KINDS: tuple[Kind, ...] = ("black", "white", "coloured")
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from calibration.boards.files import Design
 from calibration.boards.models import PuckPoolBoard
+from vision.observation import Side
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.observations import PUCK_KINDS, Position, Rack, Side, count
+from vision.puckpool.observations import PUCK_KINDS, Position, Rack, count
 from vision.puckpool.rack import is_on_star, rack_of
 from vision.sources.frame import Frame
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from common.arrays import Image
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.scene import Glance
-from vision.puckpool.sketch import PIXEL_MM, stencil, to_px
+from vision.scene.background import Foreground
+from vision.scene.top_view import PIXEL_MM, stencil, to_px
 
 UNLIKE_SHARE = 0.12
 """How far a spot may go toward bare board before its disc has moved: a shift of about three millimetres."""
@@ -36,12 +36,12 @@ class Spots:
         self.hand = np.zeros(len(discs), np.uint8)
         """The side number of the last hand over the disc before it left."""
 
-    def in_place_at(self, glance: Glance) -> Image:
+    def in_place_at(self, glance: Foreground) -> Image:
         change = self._sample(glance.sketch) - self._looks
         unlike = np.einsum("ijk,ijk,ij->i", change, change, self._weights)
         return np.asarray(unlike <= np.maximum(UNLIKE_SHARE * self._contrast, (glance.threshold / 2.5) ** 2))
 
-    def update(self, glance: Glance) -> None:
+    def update(self, glance: Foreground) -> None:
         self.in_place = self.in_place_at(glance)
         cover = glance.cover.ravel()[self._pixels]
         self.covered = ~self.in_place & ((cover > 0).mean(-1) > COVERED_SHARE)

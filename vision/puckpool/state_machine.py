@@ -5,17 +5,17 @@ from dataclasses import replace
 from vision.observation import Activity, Observation
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.disturbances import Pass, disturbance
-from vision.puckpool.hands import Hands
 from vision.puckpool.layout import Survey
 from vision.puckpool.positions import Positions
 from vision.puckpool.rack import rack_of
-from vision.puckpool.scene import Glance
 from vision.puckpool.shots.play import Play
 from vision.puckpool.shots.shot import Aftermath, Flick
 from vision.puckpool.shots.start import start_of
 from vision.puckpool.stock import Stock
 from vision.puckpool.striker import StrikerWatch
 from vision.puckpool.view import View
+from vision.scene.background import Foreground
+from vision.scene.hands import Hands
 from vision.sources.frame import Frame
 
 IDLE_STEP_S = 0.095
@@ -58,7 +58,7 @@ class ShotStateMachine:
         self._striker.rest(self.stock.striker, self._last, placed=True)
         return self._position(self._last)
 
-    def is_woken_by(self, glance: Glance) -> bool:
+    def is_woken_by(self, glance: Foreground) -> bool:
         """Whether something has begun to slide since the last step, so that the frames between matter after all."""
         return (
             self._flick is None
@@ -66,7 +66,7 @@ class ShotStateMachine:
             and (self._striker.has_left(glance) or glance.stirs_since(self._last))
         )
 
-    def step(self, glance: Glance) -> list[Observation]:
+    def step(self, glance: Foreground) -> list[Observation]:
         before, self._last = self._last, glance
         striker_left = self._striker.update(glance)
         if self._flick is not None:
@@ -93,10 +93,10 @@ class ShotStateMachine:
         seen = self._end(self._play, self._last, last_chance=True) if self._play else []
         return seen or (self._take_stock(self._last) if self.stock.is_disturbed else [])
 
-    def _find_striker(self, glance: Glance, before: Glance) -> Disc | None:
+    def _find_striker(self, glance: Foreground, before: Foreground) -> Disc | None:
         return self._striker.search(glance, before, self.stock.looks.get("striker"))
 
-    def _place(self, striker: Disc, glance: Glance) -> list[Observation]:
+    def _place(self, striker: Disc, glance: Foreground) -> list[Observation]:
         self._striker.rest(striker, glance, placed=self._was_placed(striker))
         self.stock.learn_looks([striker], glance)
         return self._position(glance)
@@ -104,7 +104,7 @@ class ShotStateMachine:
     def _was_placed(self, striker: Disc | None) -> bool:
         return not (striker and self._pass and self._pass.ended_at(striker))
 
-    def _end(self, play: Play, glance: Glance, last_chance: bool) -> list[Observation]:
+    def _end(self, play: Play, glance: Foreground, last_chance: bool) -> list[Observation]:
         self._play = None
         if play.striker is None or (launch := play.launch) is None:
             return []
@@ -116,13 +116,13 @@ class ShotStateMachine:
         self._striker.rest(None, glance, placed=False)
         return self._conclude(flick, glance, last_chance)
 
-    def _await_hand(self, flick: Flick, glance: Glance, before: Glance) -> list[Observation]:
+    def _await_hand(self, flick: Flick, glance: Foreground, before: Foreground) -> list[Observation]:
         striker = self._find_striker(glance, before) if glance.hand_on_surface else None
         if striker is None and glance.hand_on_surface and glance.t - flick.play.rested.t < HAND_PATIENCE_S:
             return []
         return self._conclude(flick, glance, last_chance=True)
 
-    def _conclude(self, flick: Flick, glance: Glance, last_chance: bool) -> list[Observation]:
+    def _conclude(self, flick: Flick, glance: Foreground, last_chance: bool) -> list[Observation]:
         aftermath = Aftermath(flick, self.stock.survey(glance), glance)
         if aftermath.puzzling and flick.play.still and flick.play.still[-1] is glance.frame:
             aftermath = Aftermath(flick, self.stock.second_look(glance, flick.play.still), glance)
@@ -134,7 +134,7 @@ class ShotStateMachine:
         self._positions.played(self.stock.in_play)
         return [shot, *(self._position(glance) if self._striker.ready else [])]
 
-    def _take_stock(self, glance: Glance) -> list[Observation]:
+    def _take_stock(self, glance: Foreground) -> list[Observation]:
         survey = self.stock.survey(glance)
         seen = disturbance(survey, self.stock, glance.frame, self._design, self._pass)
         if not glance.hand_on_surface:
@@ -142,11 +142,11 @@ class ShotStateMachine:
         self._settle(survey, glance, placed=self._was_placed(survey.striker))
         return [*filter(None, [seen]), *self._position(glance, survey.added)]
 
-    def _settle(self, survey: Survey, glance: Glance, placed: bool) -> None:
+    def _settle(self, survey: Survey, glance: Foreground, placed: bool) -> None:
         self.stock.settle(survey, glance)
         if survey.striker is not None or not glance.hand_on_surface:
             self._striker.rest(survey.striker, glance, placed)
         self._pass = None
 
-    def _position(self, glance: Glance, added: tuple[Disc, ...] = ()) -> list[Observation]:
+    def _position(self, glance: Foreground, added: tuple[Disc, ...] = ()) -> list[Observation]:
         return [*filter(None, [self._positions.news(self.stock.in_play, added, self._striker.ready, glance.frame)])]

@@ -9,13 +9,13 @@ import numpy as np
 
 from common.arrays import Image
 from vision.puckpool.discs.disc import Disc, Kind
-from vision.puckpool.hands import Hands
 from vision.puckpool.layout import SAME_PLACE_MM, Survey, take_stock
-from vision.puckpool.scene import Glance, Scene
 from vision.puckpool.shots.smears import Look, looks_of
-from vision.puckpool.sketch import INSIDE
 from vision.puckpool.spots import Spots
 from vision.puckpool.view import View
+from vision.scene.background import Background, Foreground
+from vision.scene.hands import Hands
+from vision.scene.top_view import INSIDE
 from vision.sources.frame import Frame
 
 CLEAR_S = 0.12
@@ -28,7 +28,7 @@ STILL_PIXELS = 6
 class Stock:
     def __init__(self, view: View, hands: Hands, frame: Frame) -> None:
         found, sketch = view.finder.find(frame.bgr), view.sketch(frame)
-        self.scene = Scene(sketch, found, hands)
+        self.scene = Background(sketch, found, hands)
         self.spots = Spots([disc for disc in found if disc.kind != "striker"], sketch, self.scene.plate, frame.t)
         self.striker = next((disc for disc in found if disc.kind == "striker"), None)
         self.looks: dict[Kind, Look] = looks_of(found, sketch)
@@ -50,7 +50,7 @@ class Stock:
     def is_disturbed(self) -> bool:
         return self.shaken or self.scene.uncovered or bool(self._astray) or bool(self.spots.left.any())
 
-    def watch(self, glance: Glance, before: Glance) -> None:
+    def watch(self, glance: Foreground, before: Foreground) -> None:
         self.spots.update(glance)
         self._earlier = before.frame
         if glance.hand_on_surface:
@@ -60,20 +60,20 @@ class Stock:
         if not glance.differs and not self.is_disturbed:
             self.scene.keep_up(glance)
 
-    def is_due(self, glance: Glance, aiming: bool) -> bool:
+    def is_due(self, glance: Foreground, aiming: bool) -> bool:
         if glance.hand_on_surface:
             return not aiming and glance.t - max(self._stirred_t, self._surveyed_t) > RELIT_S
         stale = self.is_disturbed or glance.differs or self._hand_t >= self._surveyed_t
         return stale and glance.t - max(self._hand_t, self._surveyed_t, self._stirred_t) >= CLEAR_S
 
-    def survey(self, glance: Glance) -> Survey:
+    def survey(self, glance: Foreground) -> Survey:
         camera = self._view.table.camera
         self._view.finds_board(glance.frame)
         finder, bgr = self._view.finder, glance.frame.bgr
         found = self._quick_look(glance) if self._view.table.camera is camera else None
         return self._take(finder.find(bgr) if found is None else found, glance, bgr)
 
-    def second_look(self, glance: Glance, frames: Sequence[Frame]) -> Survey:
+    def second_look(self, glance: Foreground, frames: Sequence[Frame]) -> Survey:
         """A survey of several frames of one rest, averaged: in poor light, noise hides pale pucks and invents some."""
         total = np.zeros(glance.frame.bgr.shape, np.float32)
         for frame in frames:
@@ -81,7 +81,7 @@ class Stock:
         bgr = cv2.convertScaleAbs(total, alpha=1 / len(frames))
         return self._take(self._view.finder.find(bgr), glance, bgr)
 
-    def _take(self, found: Sequence[Disc], glance: Glance, bgr: Image) -> Survey:
+    def _take(self, found: Sequence[Disc], glance: Foreground, bgr: Image) -> Survey:
         finder = self._view.finder
         survey = take_stock(found, self.spots, self._astray, glance, lambda discs: finder.remeasure(bgr, discs))
         phantoms = [puck for puck in survey.overlooked if not (self.scene.uncovered or self._showed_before(puck))]
@@ -92,7 +92,7 @@ class Stock:
         box = (puck.x - SAME_PLACE_MM, puck.y - SAME_PLACE_MM, puck.x + SAME_PLACE_MM, puck.y + SAME_PLACE_MM)
         return any(disc.kind == puck.kind for disc in self._view.finder.find(self._earlier.bgr, [box]))
 
-    def settle(self, survey: Survey, glance: Glance) -> None:
+    def settle(self, survey: Survey, glance: Foreground) -> None:
         """Take a survey as the board's new rest."""
         discs = [*survey.pucks, *filter(None, [survey.striker])]
         relit = glance.t - self._stirred_t > RELIT_S and len(survey.moves) == len(self.in_play)
@@ -102,10 +102,10 @@ class Stock:
         self.striker, self._astray, self._surveyed_t = survey.striker, survey.missing, glance.t
         self.shaken = self.interrupted = False
 
-    def learn_looks(self, discs: Sequence[Disc], glance: Glance) -> None:
+    def learn_looks(self, discs: Sequence[Disc], glance: Foreground) -> None:
         self.looks |= looks_of(discs, glance.sketch)
 
-    def _quick_look(self, glance: Glance) -> tuple[Disc, ...] | None:
+    def _quick_look(self, glance: Foreground) -> tuple[Disc, ...] | None:
         """The discs, if nothing has arrived and those that a hand has been over are still there."""
         if self.is_disturbed or cv2.countNonZero(glance.new[INSIDE]):
             return None

@@ -7,18 +7,18 @@ import numpy as np
 
 from calibration.boards.models import PuckPoolBoard
 from common.arrays import Image
+from vision.observation import SIDES, Side
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.discs.finder import Box, DiscFinder
 from vision.puckpool.drivelines import STRAY_MM, Seat, placement_of
-from vision.puckpool.hands import Hands
 from vision.puckpool.layout import SAME_PLACE_MM, gap
-from vision.puckpool.observations import SIDES, Side
-from vision.puckpool.scene import SPECK, Glance
 from vision.puckpool.shots.cushions import place, point
 from vision.puckpool.shots.smears import Look, sight
 from vision.puckpool.shots.touch import hand_around
-from vision.puckpool.sketch import PIXEL_MM, share, to_mm, to_px
 from vision.puckpool.spots import Spots
+from vision.scene.background import SPECK, Foreground
+from vision.scene.hands import Hands
+from vision.scene.top_view import PIXEL_MM, share, to_mm, to_px
 from vision.sources.frame import Frame
 
 SEARCH_EVERY_S = 0.09
@@ -58,7 +58,7 @@ class StrikerWatch:
     def in_place(self) -> bool:
         return self._spot is not None and bool(self._spot.in_place[0])
 
-    def rest(self, disc: Disc | None, glance: Glance, placed: bool) -> None:
+    def rest(self, disc: Disc | None, glance: Foreground, placed: bool) -> None:
         """Take the striker as lying there, or as off the surface."""
         if disc and self.lie and gap(disc, self.lie.disc) < SAME_PLACE_MM:
             placed = self.lie.placed
@@ -68,10 +68,10 @@ class StrikerWatch:
         self._spot = Spots([disc], glance.sketch, glance.plate, glance.t) if disc else None
         self._steady_frame = glance.frame
 
-    def has_left(self, glance: Glance) -> bool:
+    def has_left(self, glance: Foreground) -> bool:
         return self._spot is not None and self.in_place and not self._spot.in_place_at(glance)[0]
 
-    def update(self, glance: Glance) -> bool:
+    def update(self, glance: Foreground) -> bool:
         """Whether the striker has just left its place, or been covered."""
         was_in_place = self.in_place
         if self._spot is not None and self.lie is not None:
@@ -85,7 +85,7 @@ class StrikerWatch:
         frame = self._steady_frame or lie.frame
         return replace(lie, disc=self._finder.remeasure(frame.bgr, [lie.disc])[0] or lie.disc)
 
-    def search(self, glance: Glance, before: Glance, look: Look | None) -> Disc | None:
+    def search(self, glance: Foreground, before: Foreground, look: Look | None) -> Disc | None:
         """The striker, if it has come to lie still near any drivelines, however close the hand is."""
         if self.in_place or glance.t - self._searched_t < SEARCH_EVERY_S:
             return None
@@ -125,7 +125,7 @@ def _bands(board: PuckPoolBoard, shape: tuple[int, ...]) -> Image:
     return bands
 
 
-def _glimpse(glance: Glance, look: Look, cores: Image) -> Box | None:
+def _glimpse(glance: Foreground, look: Look, cores: Image) -> Box | None:
     """Where a patch of the striker's colour lies still."""
     for x, y in (point(seen.at) for seen in sight(glance, {"striker": look}, None)):
         if share(cores, (x, y), look.radius):

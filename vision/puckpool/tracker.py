@@ -7,13 +7,12 @@ from calibration.advice import blindness
 from calibration.boards.models import PuckPoolBoard
 from calibration.camera.model import Camera
 from calibration.table import Table
-from vision.observation import Activity, Observation
+from vision.observation import Activity, Observation, Side
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.hands import Hands
-from vision.puckpool.observations import Side
-from vision.puckpool.scene import Glance, Scene
 from vision.puckpool.state_machine import IDLE_STEP_S, ShotStateMachine
 from vision.puckpool.view import View
+from vision.scene.background import Background, Foreground
+from vision.scene.hands import Hands
 from vision.sources.frame import Frame
 
 SHORTEST_STEP_S = 1 / 70
@@ -32,7 +31,7 @@ class PuckPoolTracker:
         self.view = View(table)
         self._hands = Hands()
         self._flow: ShotStateMachine | None = None
-        self._unopened: Scene | None = None
+        self._unopened: Background | None = None
         self._t = self._looked_t = self._aligned_t = self._blind_t = -math.inf
         self._kept: list[Frame] = []
         """The frames passed over since the last look, in case something turns out to have begun in them."""
@@ -81,7 +80,7 @@ class PuckPoolTracker:
 
     def _open(self, frame: Frame) -> Sequence[Observation]:
         sketch = self.view.sketch(frame)
-        earlier, self._unopened = self._unopened, Scene(sketch, (), self._hands)
+        earlier, self._unopened = self._unopened, Background(sketch, (), self._hands)
         if earlier is None:
             self._aligned_t = frame.t
             return ()
@@ -91,10 +90,10 @@ class PuckPoolTracker:
         self._flow, self._unopened, self._aligned_t = ShotStateMachine(self.view, self._hands, frame), None, frame.t
         return self._flow.opening()
 
-    def _glance(self, flow: ShotStateMachine, frame: Frame) -> Glance:
+    def _glance(self, flow: ShotStateMachine, frame: Frame) -> Foreground:
         return flow.stock.scene.glance(frame, self.view.sketch(frame))
 
-    def _aligned(self, flow: ShotStateMachine, frame: Frame) -> Glance | None:
+    def _aligned(self, flow: ShotStateMachine, frame: Frame) -> Foreground | None:
         """None while the board is shaking or out of sight."""
         glance = self._glance(flow, frame)
         flow.stock.interrupted |= glance.shifted and frame.t - self._aligned_t > BLINK_S

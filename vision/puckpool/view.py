@@ -4,7 +4,7 @@ from calibration.boards.models import PuckPoolBoard
 from calibration.table import Table
 from common.arrays import Image
 from vision.puckpool.discs.finder import DiscFinder
-from vision.puckpool.sketch import Sketcher
+from vision.scene.top_view import TopDownView
 from vision.sources.frame import Frame
 from vision.stabilise.mount import Mount
 
@@ -13,10 +13,12 @@ class View(Mount[PuckPoolBoard]):
     def __init__(self, table: Table[PuckPoolBoard]) -> None:
         super().__init__(table)
         self.finder = DiscFinder(table)
-        self._sketcher: Sketcher | None = None
+        self._sketcher: TopDownView | None = None
 
     def sketch(self, frame: Frame) -> Image:
-        self._sketcher = self._sketcher or Sketcher(self.table.board, self.table.camera)
+        self._sketcher = self._sketcher or TopDownView(
+            self.table.board.size, self.table.board.striker.height, self.table.camera
+        )
         return self._sketcher(frame)
 
     def finds_board(self, frame: Frame) -> bool:

@@ -33,19 +33,19 @@ class Stillness:
         self.since = 0.0
         self.mask: Image | None = None
         """What moved in the latest frame; None if nothing did."""
-        self._drift_monitor: Image | None = None
+        self._reference: Image | None = None
 
     def update(self, frame: Frame) -> float:
         """The seconds for which nothing has moved; 0 if something just did."""
         self.mask = None
-        if self._drift_monitor is not None:
-            mask = self.moved(frame.small, self._drift_monitor)
+        if self._reference is not None:
+            mask = self.moved(frame.small, self._reference)
             if self.region is not None:
                 mask = cv2.bitwise_and(mask, self.region)
             if cv2.countNonZero(mask) < MOVING_PIXELS:
                 return frame.t - self.since
             self.mask = mask
-        self._drift_monitor, self.since = frame.small, frame.t
+        self._reference, self.since = frame.small, frame.t
         return 0.0
 
     def moved(self, now: Image, before: Image) -> Image:

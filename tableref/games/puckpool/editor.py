@@ -14,8 +14,8 @@ from common.arrays import Floats, Image
 from common.errors import CalibrationError
 from common.shapes import Circle, Ink, Outline, Point
 from tableref.games.editor import Changes, Editor, Grip, Outcome, Part, Piece, Sheet, length, usual_board
+from vision.observation import SIDES
 from vision.puckpool.drivelines import Seat
-from vision.puckpool.observations import SIDES
 from vision.teaching.discs import disc_piece
 from vision.teaching.lines import Line, line_near, lines_across
 from vision.teaching.outlines import circle_near

@@ -13,9 +13,10 @@ from tableref.games.puckpool.shots import (
     placement_in_words,
     shot_event,
 )
+from vision.observation import SIDES
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import Seat
-from vision.puckpool.observations import PUCK_KINDS, SIDES, Cause, Contact, Disturbance, Position, Shot, count
+from vision.puckpool.observations import PUCK_KINDS, Cause, Contact, Disturbance, Position, Shot, count
 
 PLACEMENT_REACH_MM = 48.0
 CONTACT_REACH_MM = 75.0

@@ -11,10 +11,10 @@ from tableref.games.puckpool import exhibits
 from tableref.games.puckpool.referee import CARROM_RULES, rack_warnings
 from tableref.games.puckpool.shots import placement_in_words
 from tableref.games.vision import BOARD_UNSEEN, GameVision, Sighting
-from vision.observation import Observation, Piece
+from vision.observation import SIDES, Observation, Piece
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import placement_of
-from vision.puckpool.observations import SIDES, Disturbance, Position, Shot
+from vision.puckpool.observations import Disturbance, Position, Shot
 from vision.puckpool.rack import rack_of
 from vision.puckpool.tracker import PuckPoolTracker
 from vision.sources.frame import Frame

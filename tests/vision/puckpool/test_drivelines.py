@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from tests.support.puckpool import design, seen
+from vision.observation import SIDES
 from vision.puckpool.drivelines import FORWARD, Seat, placement_of
-from vision.puckpool.observations import SIDES, Limit
+from vision.puckpool.observations import Limit
 
 BOARD = design().board
 RADIUS = BOARD.striker.diameter / 2

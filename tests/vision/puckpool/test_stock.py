@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 from tests.support.puckpool import Players, design, seen
-from vision.puckpool.hands import Hands
 from vision.puckpool.layout import take_stock
-from vision.puckpool.scene import CHANGE_LEVELS, Scene
 from vision.puckpool.shots.cushions import Cushions
 from vision.puckpool.shots.exits import Exits
 from vision.puckpool.shots.smears import Sighting
 from vision.puckpool.shots.tracks import Track
-from vision.puckpool.sketch import patch
 from vision.puckpool.spots import Spots
 from vision.puckpool.stock import Stock
 from vision.puckpool.view import View
+from vision.scene.background import CHANGE_LEVELS, Background
+from vision.scene.hands import Hands
+from vision.scene.top_view import patch
 from vision.sources.frame import Frame
 
 WOOD = 120
@@ -29,7 +29,7 @@ def sketch_of(*pucks, level=220):
 
 def test_a_pale_puck_that_arrives_with_hardly_a_trace_has_moved_and_is_not_a_second_one():
     before, after = seen("white", 200 + 200j), seen("white", 500 + 400j)
-    scene = Scene(sketch_of(before), [before], Hands())
+    scene = Background(sketch_of(before), [before], Hands())
     spots = Spots([before], scene.rest, scene.plate, 0.0)
     glance = scene.glance(Frame(scene.rest, 1.0), sketch_of(after, level=WOOD + CHANGE_LEVELS - 4))
     spots.update(glance)
@@ -50,7 +50,7 @@ def test_a_puck_found_where_nothing_has_changed_must_show_in_two_frames(frames_t
 
 @pytest.mark.parametrize(("run_mm", "sure"), [(10, False), (150, True)])
 def test_a_scrap_seen_beside_a_pocket_makes_no_pot_sure(run_mm, sure):
-    board, scene = design().board, Scene(sketch_of(), [], Hands())
+    board, scene = design().board, Background(sketch_of(), [], Hands())
     track = Track("white", Cushions(board, 15.5), [Sighting(0.0, "white", 35 + run_mm + 35j)], stray=True)
     track.add(Sighting(0.1, "white", 35 + 35j))
     exits = Exits(board, scene.glance(Frame(scene.rest, 1.0), sketch_of()), [], 1 / 30, 1.0)

@@ -8,10 +8,10 @@ from itertools import pairwise
 from calibration.boards.models import PuckPoolBoard
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.observations import Exit
-from vision.puckpool.scene import Glance
 from vision.puckpool.shots.cushions import beside, place, point, unit
 from vision.puckpool.shots.tracks import CRAWL_MM_S, Track
-from vision.puckpool.sketch import share
+from vision.scene.background import Foreground
+from vision.scene.top_view import share
 
 FILLED_SHARE = 0.06
 """A disc down in a pocket may show as no more than a sliver."""
@@ -40,7 +40,7 @@ class Fate:
 
 class Exits:
     def __init__(
-        self, board: PuckPoolBoard, glance: Glance, resting: Sequence[Disc], frame_s: float, last_t: float
+        self, board: PuckPoolBoard, glance: Foreground, resting: Sequence[Disc], frame_s: float, last_t: float
     ) -> None:
         self._size, self._radius = board.size, board.pockets.diameter / 2
         self._pockets = [complex(*centre) for centre in board.pockets.centres]
@@ -99,5 +99,5 @@ class Exits:
         return Exit(kind, point(pocket), f"{down}-{across}", sure)
 
 
-def _is_filled(glance: Glance, pocket: complex, radius: float) -> bool:
+def _is_filled(glance: Foreground, pocket: complex, radius: float) -> bool:
     return share(glance.changed, point(pocket), radius) > FILLED_SHARE > share(glance.cover, point(pocket), radius)

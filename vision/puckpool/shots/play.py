@@ -5,17 +5,17 @@ from collections.abc import Mapping
 import numpy as np
 
 from calibration.boards.models import PuckPoolBoard
+from vision.observation import Side
 from vision.puckpool.discs.disc import Disc, Kind
-from vision.puckpool.hands import side_of
-from vision.puckpool.observations import Side
-from vision.puckpool.scene import Glance
 from vision.puckpool.shots.cushions import Cushions, place, point
 from vision.puckpool.shots.smears import Look, Sighting, sight
 from vision.puckpool.shots.touch import hand_at
 from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track, extend
-from vision.puckpool.sketch import patch, share
 from vision.puckpool.spots import Spots
 from vision.puckpool.striker import Lie
+from vision.scene.background import Foreground
+from vision.scene.hands import side_of
+from vision.scene.top_view import patch, share
 from vision.sources.frame import Frame
 
 REST_S = 0.16
@@ -35,7 +35,7 @@ FREE_MM = 25.0
 
 class Play:
     def __init__(
-        self, board: PuckPoolBoard, looks: Mapping[Kind, Look], pucks: Spots, lie: Lie | None, before: Glance
+        self, board: PuckPoolBoard, looks: Mapping[Kind, Look], pucks: Spots, lie: Lie | None, before: Foreground
     ) -> None:
         self.board, self.spots, self.lie = board, pucks, lie
         self.striker = self._track_from(lie.disc, lie.frame.t) if lie else None
@@ -97,7 +97,7 @@ class Play:
     def over(self) -> bool:
         return self.now - self.rested.t >= REST_S - 1e-3 or self.now - self._began > LONGEST_S
 
-    def add(self, glance: Glance) -> None:
+    def add(self, glance: Foreground) -> None:
         self.frame_s, self.now = glance.t - self.now, glance.t
         sightings = sight(glance, self._looks, self.striker.expected(glance.t).at if self.striker else None)
         self.smears += sightings
@@ -137,7 +137,7 @@ class Play:
         elif sightings and self._on_surface(sightings[0]):
             self.striker = self._track(sightings[0])
 
-    def _feel_for_hand(self, glance: Glance) -> None:
+    def _feel_for_hand(self, glance: Foreground) -> None:
         if (striker := self.striker) is None:
             return
         at, radius = striker.expected(glance.t).at, striker.cushions.radius
@@ -151,7 +151,7 @@ class Play:
             int(glance.cover[patch(glance.cover.shape, point(at), 4 * radius)].max(initial=0))
         )
 
-    def _striker_runs(self, glance: Glance) -> bool:
+    def _striker_runs(self, glance: Foreground) -> bool:
         """It may be too faint to stir the picture, or be sliding through a shadow or under an arm."""
         if self.striker is None:
             return False
@@ -163,7 +163,7 @@ class Play:
         under_cover = share(glance.halo, point(slide.at), self.striker.cushions.radius) > 0
         return self._free_mm >= FREE_MM and under_cover and abs(slide.velocity) > CRAWL_MM_S / 2
 
-    def _pale_puck_runs(self, glance: Glance) -> bool:
+    def _pale_puck_runs(self, glance: Foreground) -> bool:
         """One that matches the wood can slide on, all but unseen, after the rest have stopped."""
         if not self._from_spots or glance.t - self._plain_t > LONGEST_FAINT_S:
             return False

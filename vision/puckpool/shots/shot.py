@@ -9,7 +9,6 @@ from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import Seat
 from vision.puckpool.layout import Survey
 from vision.puckpool.observations import PUCK_KINDS, Contact, Interference, Margin, Path, Rack, Shot, count
-from vision.puckpool.scene import Glance
 from vision.puckpool.shots.contact import Account, Evidence, Opening, opening
 from vision.puckpool.shots.cushions import place, point
 from vision.puckpool.shots.exits import Exits, Fate
@@ -17,6 +16,7 @@ from vision.puckpool.shots.play import Play
 from vision.puckpool.shots.start import Start
 from vision.puckpool.shots.touch import POSSIBLE, SURE, interference, was_pushed
 from vision.puckpool.shots.tracks import CRAWL_MM_S, Track
+from vision.scene.background import Foreground
 
 GLIMPSED_SIGMA_MM = 5.0
 """For a puck that is placed by its track alone."""
@@ -39,7 +39,7 @@ class Flick:
 class Aftermath:
     """A flick set against the survey that follows it."""
 
-    def __init__(self, flick: Flick, survey: Survey, glance: Glance) -> None:
+    def __init__(self, flick: Flick, survey: Survey, glance: Foreground) -> None:
         self._flick, self._play, self._survey = flick, flick.play, survey
         self._hand_about = glance.hand_on_surface
         resting = [*survey.pucks, *filter(None, [survey.striker])]

@@ -9,10 +9,10 @@ import numpy as np
 
 from common.arrays import Floats, Image
 from vision.puckpool.discs.disc import Disc, Kind
-from vision.puckpool.lighting import SAMPLE
-from vision.puckpool.scene import CHANNEL_WEIGHTS, Glance
 from vision.puckpool.shots.cushions import point
-from vision.puckpool.sketch import INSIDE, PIXEL_MM, patch, share, to_mm
+from vision.scene.background import CHANNEL_WEIGHTS, Foreground
+from vision.scene.lighting import SAMPLE
+from vision.scene.top_view import INSIDE, PIXEL_MM, patch, share, to_mm
 
 TINT_LEVELS = 4.0
 TINT_SHARE = 0.3
@@ -68,7 +68,7 @@ class _Pixels:
     board: Image
 
     @classmethod
-    def of(cls, glance: Glance, mask: Image) -> "_Pixels":
+    def of(cls, glance: Foreground, mask: Image) -> "_Pixels":
         index = np.flatnonzero(mask)
         rows, columns = np.divmod(index, mask.shape[1])
         seen, board = (image.reshape(-1, 3).take(index, 0) for image in glance.softened)
@@ -82,7 +82,7 @@ class _Pixels:
         return self[(np.abs(self.places[:, None] - [sighting.at for sighting in sightings]) > reach).all(1)]
 
 
-def sight(glance: Glance, looks: Mapping[Kind, Look], striker_near: complex | None) -> list[Sighting]:
+def sight(glance: Foreground, looks: Mapping[Kind, Look], striker_near: complex | None) -> list[Sighting]:
     """The discs that are not where they last rested. Pucks are not sought near hands, which can have any colour."""
     pixels = _Pixels.of(glance, glance.new)
     sightings = []
@@ -101,7 +101,7 @@ def sight(glance: Glance, looks: Mapping[Kind, Look], striker_near: complex | No
     return sightings
 
 
-def _pucks(pixels: _Pixels, glance: Glance, looks: Mapping[Kind, Look]) -> list[Sighting]:
+def _pucks(pixels: _Pixels, glance: Foreground, looks: Mapping[Kind, Look]) -> list[Sighting]:
     amounts, misfits = zip(*(_mixture(pixels, look) for look in looks.values()), strict=True)
     likeliest = np.argmin(misfits, 0)
     return [
@@ -111,7 +111,9 @@ def _pucks(pixels: _Pixels, glance: Glance, looks: Mapping[Kind, Look]) -> list[
     ]
 
 
-def _camouflaged(pixels: _Pixels, glance: Glance, looks: Mapping[Kind, Look], found: list[Sighting]) -> list[Sighting]:
+def _camouflaged(
+    pixels: _Pixels, glance: Foreground, looks: Mapping[Kind, Look], found: list[Sighting]
+) -> list[Sighting]:
     """A puck that matches the wood shows only by its side and its shadow, as a patch that nothing else explains."""
     wood = np.array(cv2.mean(glance.plate[INSIDE][SAMPLE])[:3])
     contrast, kind = min((np.abs(look.colour - wood) @ CHANNEL_WEIGHTS, kind) for kind, look in looks.items())
@@ -123,7 +125,7 @@ def _camouflaged(pixels: _Pixels, glance: Glance, looks: Mapping[Kind, Look], fo
     return [Sighting(glance.t, kind, at) for at, _ in blobs]
 
 
-def _striker(pixels: _Pixels, glance: Glance, look: Look, near: complex | None) -> complex | None:
+def _striker(pixels: _Pixels, glance: Foreground, look: Look, near: complex | None) -> complex | None:
     """An ivory striker looks like a white puck but for its size, and a red one like a patch of skin."""
     blobs = _blobs(pixels, _mixture(pixels, look)[0], glance, look.radius, MOST_STRIKERS)
     blobs = [(at, mass) for at, mass in blobs if mass >= MASS_BY_HAND or not share(glance.cover, point(at), PIXEL_MM)]
@@ -145,7 +147,9 @@ def _dot(one: Image, other: Image) -> Image:
     return np.asarray((one * other) @ ONES)
 
 
-def _blobs(pixels: _Pixels, amounts: Image, glance: Glance, radius: float, most: int) -> list[tuple[complex, float]]:
+def _blobs(
+    pixels: _Pixels, amounts: Image, glance: Foreground, radius: float, most: int
+) -> list[tuple[complex, float]]:
     """The patches that are about a disc's size, strongest first: each one's centre, and how much of a disc it holds."""
     masses = amounts * (PIXEL_MM**2 / (math.pi * radius**2))
     if masses.sum() < LEAST_MASS:

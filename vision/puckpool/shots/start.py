@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from vision.observation import Side
 from vision.puckpool.drivelines import Seat, placement_of
-from vision.puckpool.observations import Placement, Side
+from vision.puckpool.observations import Placement
 from vision.puckpool.shots.cushions import beside, place, point, unit
 from vision.puckpool.shots.play import Play
 from vision.puckpool.shots.smears import Sighting

@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from vision.puckpool.lighting import NEUTRAL
 from vision.puckpool.observations import Interference
-from vision.puckpool.scene import Glance
 from vision.puckpool.shots.cushions import SLOWING_MM_S2, beside, point, unit
 from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track
-from vision.puckpool.sketch import patch, to_mm
+from vision.scene.background import Foreground
+from vision.scene.lighting import NEUTRAL
+from vision.scene.top_view import patch, to_mm
 
 RING_MM = (5.0, 15.0)
 """Where a finger that touches the striker shows, measured from its rim."""
@@ -26,11 +26,11 @@ HIDDEN_S = 0.2
 SURE, LIKELY, POSSIBLE = 1.0, 0.7, 0.3
 
 
-def hand_at(glance: Glance, at: complex, radius: float) -> bool:
+def hand_at(glance: Foreground, at: complex, radius: float) -> bool:
     return hand_around(glance, at, radius) > FINGER_SHARE
 
 
-def hand_around(glance: Glance, at: complex, radius: float) -> float:
+def hand_around(glance: Foreground, at: complex, radius: float) -> float:
     """The share of a disc's surroundings that is a hand, and not just its shadow."""
     rows, columns = patch(glance.plate.shape, point(at), radius + RING_MM[1])
     ring = np.hypot(*(to_mm(np.stack([columns, rows], -1)) - point(at)).T) > radius + RING_MM[0]

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from common.arrays import Image
-from vision.puckpool.observations import SIDES, Side
-from vision.puckpool.sketch import BORDER_PX, PIXEL_MM
+from vision.observation import SIDES, Side
+from vision.scene.top_view import BORDER_PX, PIXEL_MM
 
 HAND_MM2 = 8000.0
 """Less than a hand, and more than the knot of pucks that leaves the rack at the break."""

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import cv2
 import numpy as np
 
 from common.arrays import Image
-from vision.puckpool.discs.disc import Disc
-from vision.puckpool.ghosts import ghosts_in
-from vision.puckpool.hands import Hands
-from vision.puckpool.lighting import SAMPLE, Lighting, middle
-from vision.puckpool.sketch import INSIDE, PIXEL_MM, patch, share
+from vision.scene.ghosts import ghosts_in
+from vision.scene.hands import Hands
+from vision.scene.lighting import SAMPLE, Lighting, middle
+from vision.scene.top_view import INSIDE, PIXEL_MM, patch, share
 from vision.sources.frame import Frame
 
 CHANNEL_WEIGHTS = np.array([1.0, 2.0, 2.0])
@@ -38,6 +38,19 @@ SPECK = np.ones((3, 3), np.uint8)
 HALO = np.ones((2 * round(HAND_HALO_MM / PIXEL_MM) + 1,) * 2, np.uint8)
 
 
+class Footprint(Protocol):
+    """The circle that a piece covers, in millimetres."""
+
+    @property
+    def x(self) -> float: ...
+
+    @property
+    def y(self) -> float: ...
+
+    @property
+    def radius(self) -> float: ...
+
+
 def difference(one: Image, other: Image) -> Image:
     # OpenCV has a fast path from three channels to three, but none to one.
     return cv2.extractChannel(cv2.transform(cv2.absdiff(one, other), WEIGHING), 0)
@@ -48,7 +61,7 @@ def over(levels: Image, threshold: float) -> Image:
 
 
 @dataclass(frozen=True, eq=False)
-class Glance:
+class Foreground:
     """One frame's sketch, in the scene's own light, and its masks."""
 
     frame: Frame
@@ -94,20 +107,20 @@ class Glance:
         now, rest, plate = (cv2.blur(image, SMEAR_BLUR) for image in (self.sketch, self.rest, self.plate))
         return over(cv2.min(difference(now, rest), difference(now, plate)), FAINT_SHARE * self.threshold)
 
-    def covers(self, disc: Disc) -> bool:
+    def covers(self, disc: Footprint) -> bool:
         return share(self.halo, (disc.x, disc.y), disc.radius) > 0
 
-    def moved_since(self, earlier: "Glance") -> Image:
+    def moved_since(self, earlier: "Foreground") -> Image:
         return over(difference(self.sketch, earlier.sketch), self.threshold)
 
-    def stirs_since(self, earlier: "Glance") -> bool:
+    def stirs_since(self, earlier: "Foreground") -> bool:
         """Whether something has moved on the surface, clear of any hand."""
         if not self.differs:
             return False
         free = self.moved_since(earlier) & self.new & ~(self.halo | earlier.halo)
         return bool(np.count_nonzero(free[INSIDE]) >= STIRRING_PIXELS)
 
-    def faintly_stirs_since(self, earlier: "Glance") -> bool:
+    def faintly_stirs_since(self, earlier: "Foreground") -> bool:
         """Whether a patch of a puck's size has changed at all. Wider changes are flicker or soft shadows."""
         change = cv2.subtract(self.sketch[..., 0], earlier.sketch[..., 0], dtype=cv2.CV_32F)
         ripple = np.abs(cv2.blur(change, SMEAR_BLUR) - cv2.blur(change, SURROUND_BLUR))
@@ -115,10 +128,10 @@ class Glance:
         return bool(np.count_nonzero(free[INSIDE]) >= 2 * STIRRING_PIXELS)
 
 
-class Scene:
+class Background:
     """`rest` is the board with its discs, and `plate` the board without them, as far as it has been seen."""
 
-    def __init__(self, sketch: Image, discs: Sequence[Disc], hands: Hands) -> None:
+    def __init__(self, sketch: Image, discs: Sequence[Footprint], hands: Hands) -> None:
         self._hands, self._lighting = hands, Lighting(sketch.shape)
         self._drifted_t = 0.0
         self.uncovered = False
@@ -129,7 +142,7 @@ class Scene:
         self._unseen: Image = np.full(sketch.shape[:2], 255, np.uint8)
         self.settle(sketch, discs, np.zeros(sketch.shape[:2], np.uint8))
 
-    def settle(self, sketch: Image, discs: Sequence[Disc], hidden: Image) -> None:
+    def settle(self, sketch: Image, discs: Sequence[Footprint], hidden: Image) -> None:
         """Take a sketch as the board at rest, except where it is hidden."""
         self._discs, self.uncovered = np.zeros_like(hidden), False
         for disc in discs:
@@ -140,7 +153,7 @@ class Scene:
         sharpness = cv2.morphologyEx(self.rest[..., 0], cv2.MORPH_GRADIENT, SPECK) & ~self._discs
         self._edges = np.flatnonzero(sharpness[INSIDE] > np.quantile(sharpness[INSIDE], 1 - EDGE_SHARE))
 
-    def keep_up(self, glance: Glance) -> None:
+    def keep_up(self, glance: Foreground) -> None:
         """Follow the daylight on the bare board, as it drifts too slowly to count as a change."""
         if glance.t - self._drifted_t >= DRIFT_EVERY_S:
             self._drifted_t = glance.t
@@ -148,7 +161,7 @@ class Scene:
             cv2.copyTo(glance.sketch, steady, self.plate)
             cv2.copyTo(glance.sketch, steady, self.rest)
 
-    def glance(self, frame: Frame, sketch: Image) -> Glance:
+    def glance(self, frame: Frame, sketch: Image) -> Foreground:
         glance = self._compared(frame, self._lighting(sketch, self.rest))
         if glance.shifted or not glance.hand_on_surface:
             return glance
@@ -160,7 +173,7 @@ class Scene:
         self.uncovered = True
         return self._compared(frame, glance.sketch)
 
-    def _compared(self, frame: Frame, sketch: Image) -> Glance:
+    def _compared(self, frame: Frame, sketch: Image) -> Foreground:
         levels = difference(sketch, self.rest)
         threshold = max(CHANGE_LEVELS, NOISE_MULTIPLE * float(middle(levels[INSIDE][SAMPLE].ravel())))
         differs = over(levels, threshold)
@@ -168,4 +181,4 @@ class Scene:
         changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, SPECK)
         new = changed & over(difference(sketch, self.plate), threshold) if cv2.hasNonZero(changed) else changed
         cover = self._hands.find(new, self._discs)
-        return Glance(frame, sketch, self.rest, self.plate, self._unseen, threshold, changed, new, cover, shifted)
+        return Foreground(frame, sketch, self.rest, self.plate, self._unseen, threshold, changed, new, cover, shifted)

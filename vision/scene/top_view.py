@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.boards.models import PuckPoolBoard
 from calibration.camera.model import Camera
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image
@@ -56,14 +55,14 @@ def share(mask: Image, xy_mm: ArrayLike, radius_mm: float) -> float:
     return np.count_nonzero(inside) / max(inside.size, 1)
 
 
-class Sketcher:
+class TopDownView:
     """Sketches are YUV, since a yellow striker can be exactly as bright as the wood."""
 
-    def __init__(self, board: PuckPoolBoard, camera: Camera) -> None:
-        size_mm = (board.size[0] + 2 * BORDER_MM, board.size[1] + 2 * BORDER_MM)
-        view = TopDown(camera, (-BORDER_MM, -BORDER_MM), size_mm, 1 / PIXEL_MM, board.striker.height)
+    def __init__(self, surface_mm: tuple[float, float], height_mm: float, camera: Camera) -> None:
+        size_mm = (surface_mm[0] + 2 * BORDER_MM, surface_mm[1] + 2 * BORDER_MM)
+        view = TopDown(camera, (-BORDER_MM, -BORDER_MM), size_mm, 1 / PIXEL_MM, height_mm)
         # Halving until two pixels about span one of the sketch's makes the interpolation an average.
-        pixels_across = PIXEL_MM / camera.mm_per_px(np.array(board.size) / 2)
+        pixels_across = PIXEL_MM / camera.mm_per_px(np.array(surface_mm) / 2)
         self._shrink = 2 ** max(1, round(math.log2(pixels_across / 2)))
         source = np.stack(view.source_px, -1)
         limit = np.array(camera.size_px) // self._shrink

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.polynomial.legendre import legvander2d
 
 from common.arrays import Floats, Image
-from vision.puckpool.sketch import BORDER_PX, INSIDE
+from vision.scene.top_view import BORDER_PX, INSIDE
 
 NEUTRAL = np.array([0.0, 128.0, 128.0])
 """Black, in YUV. Light scales a colour's distance from it."""

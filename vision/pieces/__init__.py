@@ -1,0 +1,1 @@
+"""What every game does with its pieces: finding circles, matching them between frames, and keeping an inventory."""
