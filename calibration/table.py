@@ -57,7 +57,7 @@ class Table(Generic[B_co]):
             )
 
     def sigma_mm(self, xy_mm: ArrayLike, height_mm: float = 0.0, detector_px: float = 0.0) -> float:
-        """One standard deviation of a point measured at that height: the fit's, the height's and the detector's."""
+        """One standard deviation of a point at that height against the board's lines, from every source of error."""
         return float(self.sigmas_mm(xy_mm, height_mm, detector_px)[0])
 
     def sigmas_mm(self, xy_mm: ArrayLike, height_mm: float = 0.0, detector_px: float = 0.0) -> Floats:
@@ -65,7 +65,10 @@ class Table(Generic[B_co]):
         xy = np.asarray(xy_mm, np.float64).reshape(-1, 2)
         fitted = adjustment.spread_mm(self.camera, self.fit.covariance, xy, self.middle_mm, height_mm)
         px_area = np.abs(np.linalg.det(self.camera.px_by_mm(xy, height_mm)))
-        return np.asarray(np.sqrt(fitted**2 + SURFACE_SIGMA_MM**2 + detector_px**2 / px_area))
+        *foot, lens_mm = self.camera.position_mm
+        parallax = np.linalg.norm(xy - foot, axis=1) / lens_mm * (self.board.height_sigma if height_mm else 0)
+        taught = self.board.outline_sigma**2 + parallax**2
+        return np.asarray(np.sqrt(fitted**2 + taught + SURFACE_SIGMA_MM**2 + detector_px**2 / px_area))
 
     @property
     def height_sigma_mm(self) -> float:

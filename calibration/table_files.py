@@ -59,7 +59,7 @@ def table_to_json(table: Table[Board]) -> Keys:
         camera=StoredCamera.model_construct(**asdict(table.camera)),
         covariance=table.covariance,
         warnings=table.warnings,
-        board=table.board.model_dump(mode="json", exclude_none=True),
+        board={"format": table.board.format, **table.board.model_dump(mode="json", exclude_defaults=True)},
         quarter_turns=table.design.quarter_turns,
         picture=_encoded(table.design.picture_bytes),
         snapshot=_encoded(table.snapshot),

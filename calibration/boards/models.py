@@ -11,6 +11,7 @@ MAX_CORNERS = 200
 Place = Annotated[float, pydantic.Field(ge=-100_000, le=100_000)]
 Length = Annotated[float, pydantic.Field(gt=0, le=10_000)]
 Thickness = Annotated[float, pydantic.Field(gt=0, le=150)]
+Doubt = Annotated[float, pydantic.Field(ge=0, le=50)]
 Yards = Annotated[int, pydantic.Field(ge=-120, le=120)]
 Name = Annotated[str, pydantic.Field(max_length=200)]
 Point = tuple[Place, Place]
@@ -37,6 +38,12 @@ class Board(Part):
     game: str
     size: tuple[Length, Length]
     picture: Name | None = None
+    outline_sigma: Doubt = 0.0
+    """One standard deviation of where a taught board's lines and outlines lie, against the paint."""
+    height_sigma: Doubt = 0.0
+    """Likewise of `marker_height`, where nobody has measured that with a ruler."""
+    printed_circles: Annotated[tuple[Circle, ...], pydantic.Field(max_length=MAX_ZONES)] = ()
+    """The x, y and radius of each mark that the detector took for a piece when the table was empty."""
 
     @property
     def square(self) -> bool:

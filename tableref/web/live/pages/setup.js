@@ -4,9 +4,10 @@ import { get, post } from "/static/api.js";
 import { button, el, fill, reporting } from "/static/dom.js";
 import { LivePicture } from "./camera.js";
 import { follow } from "./connection.js";
-import { cameraStep, gameStep } from "./setup-choices.js";
+import { cameraStep } from "./setup-camera.js";
 import { fitStep } from "./setup-fit.js";
 import { playersStep } from "./setup-players.js";
+import { gameStep } from "./setup-table.js";
 
 const chosenGame = ({ games, choices }) => games.find(({ game }) => game === choices.game);
 

@@ -1,17 +1,9 @@
-// The first two steps: which camera, and which game on which board.
+// The first step: which camera looks down on the table.
 
 import { get } from "/static/api.js";
 import { button, el, fill, reporting } from "/static/dom.js";
-import { form, words } from "/static/forms.js";
 
-const HEIGHT = {
-  key: "camera_height",
-  label: "The camera's height, in millimetres",
-  help: "Straight up from the playing surface to the lens. Leave it empty to have it estimated; a tape measure gives closer calls.",
-  kind: "number",
-};
-
-const tile = (content, chosen, onclick) => button(content, onclick, { class: "tile", "aria-pressed": String(chosen) });
+export const tile = (content, chosen, onclick) => button(content, onclick, { class: "tile", "aria-pressed": String(chosen) });
 
 function describe({ name, signal, size, fps, problem }) {
   if (signal === "lost") return el("p", { class: "notice bad" }, problem || `${name}: its picture has stalled`);
@@ -55,38 +47,5 @@ export function cameraStep(wizard) {
       el("small", {}, "A camera app on the phone shows the address of its stream."),
     ),
     el("div", { class: "card row" }, el("h2", { class: "grow" }, "No camera"), button("Use the keypad alone", () => choose(null))),
-  ];
-}
-
-export function gameStep(wizard) {
-  const { games, boards, choices } = wizard.setup;
-  const boardsOf = (game) => boards.filter((board) => board.game === game);
-  const choose = async (changes) => {
-    await wizard.change({ ...height.values(), ...changes });
-    wizard.show();
-  };
-  const gameTile = ({ game, title }) =>
-    tile(title, game === choices.game, () => game === choices.game || choose({ game, board: boardsOf(game)[0].board }));
-  const boardTile = ({ board, name, own }) =>
-    tile([words(name.replaceAll("-", " ")), el("small", {}, own ? "Your own" : "Built in")], board === choices.board, () => choose({ board }));
-  const teach = `/editor/?${new URLSearchParams({ game: choices.game, back: "/setup.html#game" })}`;
-  const height = form([HEIGHT], choices);
-  const next = async () => {
-    await wizard.change({ camera_height: null, board: choices.board ?? boardsOf(choices.game)[0].board, ...height.values() });
-    wizard.next();
-  };
-  return [
-    el("h1", {}, "What are you playing?"),
-    el("div", { class: "tiles" }, games.map(gameTile)),
-    choices.camera &&
-      wizard.fitted &&
-      el(
-        "div",
-        { class: "card stack" },
-        el("h2", {}, "On which board?"),
-        el("div", { class: "tiles" }, boardsOf(choices.game).map(boardTile), el("a", { class: "button tile", href: teach }, "Teach it your own", el("small", {}, "About five minutes"))),
-        height.element,
-      ),
-    button("Next", next, { class: "primary", disabled: !choices.game }),
   ];
 }
