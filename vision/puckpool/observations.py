@@ -7,6 +7,7 @@ from typing import ClassVar
 from common.doubt import CLOSE_SIGMAS
 from common.shapes import Point
 from vision.observation import Observation, Side
+from vision.pieces.differences import Difference, Unexplained
 from vision.puckpool.discs.disc import Disc, Kind
 
 PUCK_KINDS: tuple[Kind, ...] = ("black", "white", "coloured")
@@ -173,7 +174,30 @@ class Position(Observation):
     racked_again: bool = False
     """Whether a full rack has been set since pucks were last seen spread over the board."""
     any_board: bool = False
-    """Whether this is a carrom board, which has no picture and no rules of its own here."""
+    """Whether this is a carrom board, which has no picture."""
+    added: tuple[Disc, ...] = ()
+    """Pucks that a hand has just put on the board."""
+    removed: tuple[Disc, ...] = ()
+    """Those that a hand has just taken off it."""
+    dropped: tuple[Exit, ...] = ()
+    """Those that fell from a pocket's lip by themselves, after their shot was reported."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnseenPlay(Unexplained):
+    """Discs moved or went, and neither a shot nor a hand was seen to do it. Most likely a shot was missed."""
+
+    differences: tuple[Difference[Disc], ...]
+    """The striker's too, if it was on the surface."""
+    before: tuple[Disc, ...]
+    """The pucks as they lay."""
+    after: tuple[Disc, ...]
+    exits: tuple[Exit, ...] = ()
+    """One for each puck that is gone."""
+    ready: Side | None = None
+    """The side on whose drivelines the striker had been placed."""
+    rack: Rack | None = None
+    before_frame_t: float
 
 
 def count(discs: tuple[Disc, ...], kind: str) -> int:

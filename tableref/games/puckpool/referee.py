@@ -15,7 +15,9 @@ from vision.puckpool.observations import Cause, Disturbance, Position, Rack, Sho
 
 MOST_JILTED = 4
 """A hand that moves more pucks than this is more likely clearing the board than fouling."""
-CARROM_RULES = "This carrom board is refereed by PuckPool's rules, not by carrom's."
+CARROM_RULES = (
+    "This carrom board is refereed by PuckPool's rules. For the Laws of Carrom, choose the game Carrom (--game carrom)."
+)
 NOT_RACKED = "The pucks are not racked. Rack them, or play on: the game then starts from the position seen."
 PUT_BACK = "A puck that left the board goes back in the middle of the star. "
 
