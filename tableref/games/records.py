@@ -28,6 +28,8 @@ class Played(Generic[State]):
     measured: Json
     """The event with whatever the camera measured, even if a person has since changed the call."""
     seen: Observation | None = None
+    id: str = ""
+    """Its call's, by which review finds it."""
 
 
 @dataclass(frozen=True)

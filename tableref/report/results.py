@@ -16,6 +16,7 @@ from rules.teams import TIE
 from tableref.games.descriptor import Game, Side
 from tableref.games.records import Played, Record
 from tableref.games.registry import load_statistics
+from tableref.games.seats import team_names
 from tableref.match.header import Header
 from tableref.match.history import Call, GameHistory, Position
 from tableref.match.match import Match
@@ -67,8 +68,7 @@ class Result:
 def read_result(match: Match, file: Path) -> Result:
     history = match.history
     board = history.game.scoreboard(history.state)
-    plays = tuple(_played(match, call) for call in history.calls if not call.refused)
-    record = Record(_named(board.sides, match.header), plays, history.state, _board(match.header, file))
+    record = read_record(match, file)
     count = load_statistics(history.game.name).count
     return Result(
         file=file.name,
@@ -83,6 +83,13 @@ def read_result(match: Match, file: Path) -> Result:
     )
 
 
+def read_record(match: Match, file: Path) -> Record[Any]:
+    history = match.history
+    sides = _named(history.game.scoreboard(history.state).sides, match.header)
+    plays = tuple(_played(match, call) for call in history.calls if not call.refused)
+    return Record(sides, plays, history.state, _board(match.header, file))
+
+
 def _date(header: Header) -> date | None:
     with suppress(ValueError):
         return datetime.fromisoformat(str(header.written.get("date"))).date()
@@ -90,17 +97,16 @@ def _date(header: Header) -> date | None:
 
 
 def _named(sides: tuple[Side, ...], header: Header) -> tuple[Side, ...]:
-    names = [" ".join(header.names.get(side.key, "").split()) or side.label for side in sides]
+    given = team_names(header.game, header.options, header.names)
+    names = [" ".join(given.get(side.key, "").split()) or side.label for side in sides]
     if len({name.casefold() for name in names}) < len(names):
         names = [f"{name} ({side.label})" for name, side in zip(names, sides, strict=True)]
     return tuple(replace(side, label=name) for side, name in zip(sides, names, strict=True))
 
 
 def _played(match: Match, call: Call) -> Played[Any]:
-    entry = call.entry
-    return Played(
-        call.t, entry.body, _when_made(match.history, call), call.after, entry.original | entry.body, _seen(match, call)
-    )
+    entry, before = call.entry, _when_made(match.history, call)
+    return Played(call.t, entry.body, before, call.after, entry.original | entry.body, _seen(match, call), call.id)
 
 
 def _when_made(history: GameHistory, call: Call) -> Any:
