@@ -3,6 +3,19 @@
 from common.errors import InputError
 from rules.engine import RuleError
 from tableref.api import GameRecord, analyze, calibrate, call, replay
+from tableref.games.contract import GamePlugin
+from tableref.games.registry import register_game
 from tableref.version import VERSION as __version__
 
-__all__ = ["GameRecord", "InputError", "RuleError", "__version__", "analyze", "calibrate", "call", "replay"]
+__all__ = [
+    "GamePlugin",
+    "GameRecord",
+    "InputError",
+    "RuleError",
+    "__version__",
+    "analyze",
+    "calibrate",
+    "call",
+    "register_game",
+    "replay",
+]

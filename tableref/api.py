@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from rules.engine import Json
+from tableref.games.options import Preset
 from tableref.games.registry import check_settings
 from tableref.match.history import GameHistory
 from tableref.match.match import Match
 from tableref.match.play_by_play import play_by_play
+from tableref.setup.catalogue import default_folder
+from tableref.setup.presets import find_preset
 from tableref.setup.tables import Setup
 
 
@@ -49,13 +52,15 @@ def call(
     board: str | Path | None = None,
     table: str | Path | None = None,
     camera_height: float | None = None,
+    game: str | None = None,
     at: float | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> Json:
     """Rule on a picture or a moment of a video. The result is a line of `call --json`."""
     from tableref.moments import rule_on_source
 
-    return rule_on_source(source, _setup(board, table, camera_height, settings), at, dict(settings or {})).to_json()
+    setup = _setup(board, table, camera_height, game, settings)
+    return rule_on_source(source, setup, at, dict(settings or {})).to_json()
 
 
 def analyze(
@@ -64,6 +69,8 @@ def analyze(
     board: str | Path | None = None,
     table: str | Path | None = None,
     camera_height: float | None = None,
+    game: str | None = None,
+    preset: str | None = None,
     options: Mapping[str, Any] | None = None,
     settings: Mapping[str, Any] | None = None,
     log: str | Path | None = None,
@@ -74,7 +81,9 @@ def analyze(
 
     if log:
         check_writable(Path(log), overwrite=False)
-    plan = Plan(_setup(board, table, camera_height, settings), dict(options or {}), dict(settings or {}))
+    setup = _setup(board, table, camera_height, game, settings)
+    usual = Preset("") if preset is None else find_preset(setup.game, preset, default_folder())
+    plan = Plan(setup, usual.options | dict(options or {}), usual.settings | dict(settings or {}))
     analysis = referee_recording(Path(video), plan)
     if log:
         save_logs(analysis, Path(log))
@@ -83,9 +92,13 @@ def analyze(
 
 
 def _setup(
-    board: str | Path | None, table: str | Path | None, camera_height: float | None, settings: Mapping[str, Any] | None
+    board: str | Path | None,
+    table: str | Path | None,
+    camera_height: float | None,
+    game: str | None,
+    settings: Mapping[str, Any] | None,
 ) -> Setup:
-    setup = Setup(board, Path(table) if table else None, camera_height)
+    setup = Setup(board, Path(table) if table else None, camera_height, chosen_game=game)
     check_settings(setup.game, settings or {})
     return setup
 

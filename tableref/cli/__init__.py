@@ -69,8 +69,10 @@ def run(words: Sequence[str]) -> int:
 def _run_with_typer(words: list[str]) -> int:
     import typer
 
+    from tableref.games.registry import GAMES
+
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
-    app.callback(help="A camera referee for puck football, PuckPool, miniature football and Pocket AFL.")(lambda: None)
+    app.callback(help=f"A camera referee for tabletop games: {', '.join(GAMES)}.")(lambda: None)
     for name in words[:1] if words[0] in COMMANDS else COMMANDS:
         command = getattr(import_module(f"{__name__}.{name}"), name)
         if isinstance(command, typer.Typer):

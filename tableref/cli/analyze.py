@@ -48,7 +48,7 @@ def analyze(
     """Referee recordings into game logs."""
     from tableref.analysis.recording import Plan
 
-    setup = flags.setup_from(board, table, camera_height, corners, pockets)
+    setup = flags.setup_from(board, table, camera_height, corners, pockets, given["game"])
     options, settings = flags.game_flags(setup.game, given)
     players = checked_names(setup.game, options, flags.names_from(names))
     plan = Plan(setup, options, settings, players, video_offset, slow_motion, split=not one_game)

@@ -31,7 +31,7 @@ def call(
     """Rule on pictures, or on a moment of a video."""
     from tableref.moments import rule_on_source
 
-    setup = flags.setup_from(board, table, camera_height, corners, pockets)
+    setup = flags.setup_from(board, table, camera_height, corners, pockets, given["game"])
     settings = flags.game_flags(setup.game, given)[1]
     failures, stems = Failures(), set[str]()
     for source in sources:

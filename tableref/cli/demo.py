@@ -8,12 +8,11 @@ from typing import Annotated
 
 import typer
 
+from common.errors import InputError
 from tableref.cli import flags
 from tableref.cli.analyze import analyze_one
 from tableref.cli.output import note
-from tableref.games.options import Kind, Option
 from tableref.games.registry import GAMES
-from tableref.games.typed import read_option
 from tableref.setup.tables import Setup
 
 DEMOS = Path(__file__).parent.parent / "demos"
@@ -30,9 +29,12 @@ def demo(
     """Referee a bundled, rendered recording; then, where there is a display, show it on the live page."""
     from tableref.analysis.recording import Plan
 
-    game = read_option(Option("game", "", Kind.CHOICE, choices=tuple(GAMES)), game, "GAME")
+    game = flags.game_from(game, "GAME")
+    if not (DEMOS / f"{game}.mp4").exists():
+        raise InputError(f"{game} comes with no recording")
     video, about = DEMOS / f"{game}.mp4", json.loads((DEMOS / f"{game}.json").read_text("utf-8"))
-    plan = Plan(Setup(about["board"], camera_height=about.get("camera_height")), about["options"], about["settings"])
+    setup = Setup(about["board"], camera_height=about.get("camera_height"), chosen_game=game)
+    plan = Plan(setup, about["options"], about["settings"])
     folder = _writable(output)
     log = folder / f"{game}.jsonl"
     note("Refereeing a rendered recording.")

@@ -28,7 +28,7 @@ def fixture(
     from tableref.analysis.fixtures import make_fixture
     from tableref.analysis.recording import Plan
 
-    setup = flags.setup_from(board, table, camera_height, corners, pockets)
+    setup = flags.setup_from(board, table, camera_height, corners, pockets, given["game"])
     saved = make_fixture(source, at, seconds, Plan(setup, *flags.game_flags(setup.game, given)), output)
     for path in saved:
         say(path)

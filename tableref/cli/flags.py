@@ -9,9 +9,11 @@ import typer
 
 from common.errors import InputError
 from rules.engine import Json
-from tableref.games.options import Kind, Option
+from tableref.games.options import Kind, Option, Preset
 from tableref.games.registry import GAMES, camera_settings, rule_options
 from tableref.games.typed import read_option, read_pairs
+from tableref.setup.catalogue import default_folder
+from tableref.setup.presets import find_preset
 from tableref.setup.tables import Setup, parse_points
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -42,10 +44,20 @@ NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a bro
 
 
 def setup_from(
-    board: str | None, table: Path | None, camera_height: float | None, corners: str | None, pockets: str | None
+    board: str | None,
+    table: Path | None,
+    camera_height: float | None,
+    corners: str | None,
+    pockets: str | None,
+    game: str | None = None,
 ) -> Setup:
     corners_px = parse_points(corners, "--corners") if corners else None
-    return Setup(board, table, camera_height, corners_px, parse_points(pockets, "--pockets") if pockets else None)
+    pockets_px = parse_points(pockets, "--pockets") if pockets else None
+    return Setup(board, table, camera_height, corners_px, pockets_px, game_from(game, "--game") if game else None)
+
+
+def game_from(typed: str, flag: str) -> str:
+    return str(read_option(Option("game", "", Kind.CHOICE, choices=tuple(GAMES)), typed, flag))
 
 
 def names_from(text: str | None) -> dict[str, str]:
@@ -53,7 +65,10 @@ def names_from(text: str | None) -> dict[str, str]:
 
 
 def with_game_flags(rules: bool = True) -> Callable[[Command], Command]:
-    """Give a command a flag for each camera setting and, with `rules`, each rule option. They arrive in `**flags`."""
+    """Give a command `--game`, `--preset`, and a flag for each camera setting and, with `rules`, each rule option.
+
+    They arrive in `**flags`.
+    """
 
     def decorate(command: Command) -> Command:
         signature = inspect.signature(command)
@@ -62,7 +77,7 @@ def with_game_flags(rules: bool = True) -> Callable[[Command], Command]:
         for game in GAMES:
             for option in (*(rule_options(game) if rules else ()), *camera_settings(game)):
                 uses.setdefault(option.key, {})[game] = option
-        added = [_parameter(key, options) for key, options in uses.items()]
+        added = [*_game_parameters(), *(_parameter(key, options) for key, options in uses.items())]
         command.__signature__ = signature.replace(parameters=[*own, *added])  # type: ignore[attr-defined]
         command.__annotations__ |= {parameter.name: parameter.annotation for parameter in added}
         return command
@@ -70,13 +85,29 @@ def with_game_flags(rules: bool = True) -> Callable[[Command], Command]:
     return decorate
 
 
-def game_flags(game: str, flags: dict[str, Any]) -> tuple[Json, Json]:
-    """The rule options and the camera settings that were given."""
+def game_flags(game: str, flags: dict[str, Any], folder: Path | None = None) -> tuple[Json, Json]:
+    """The rule options and the camera settings that were given, over any preset's. A league's are in `folder`."""
     given = {key: value for key, value in flags.items() if value is not None}
+    if game_from(given.pop("game", game), "--game") != game:
+        raise InputError(f"--game {flags['game']}: this is a game of {game}")
+    name = given.pop("preset", None)
+    preset = Preset("") if name is None else find_preset(game, name, folder or default_folder())
     options, settings = (dict(_read(known, given)) for known in (rule_options(game), camera_settings(game)))
     if foreign := given.keys() - options.keys() - settings.keys():
         raise InputError(f"{_flag(min(foreign))} is not an option of {game}")
-    return options, settings
+    return preset.options | options, preset.settings | settings
+
+
+def _game_parameters() -> Iterator[inspect.Parameter]:
+    named = {name: ", ".join(preset.name for preset in game.presets()) for name, game in GAMES.items()}
+    built_in = "".join(f" **{game}:** {names}." for game, names in named.items() if names)
+    for key, text in (
+        ("game", f"One of {', '.join(GAMES)}. Default: the board's own."),
+        ("preset", f"A named set of options: one that you saved on the set-up page, or a built-in one.{built_in}"),
+    ):
+        details = typer.Option(_flag(key), metavar="NAME", help=text, rich_help_panel="The game", show_default=False)
+        annotation = Annotated[str | None, details]
+        yield inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
 def _read(known: tuple[Option, ...], given: dict[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -9,9 +9,7 @@ from common.errors import InputError
 from rules.engine import Json
 from tableref.cli import flags
 from tableref.cli.output import warn
-from tableref.games.options import Kind, Option
 from tableref.games.registry import GAMES
-from tableref.games.typed import read_option
 
 
 @flags.with_game_flags()
@@ -55,24 +53,25 @@ def watch(
     named_table = any(flag is not None for flag in (board, table, camera_height, corners, pockets))
     if keypad and (source or named_table):
         raise InputError("--keypad keeps a game with no camera, so it takes no source or board")
-    setup = flags.setup_from(board, table, camera_height, corners, pockets) if named_table else None
+    game = None if keypad else given["game"]
+    setup = flags.setup_from(board, table, camera_height, corners, pockets, game) if named_table or game else None
     changes: Json = launch.source_changes(source) if source else {}
     if setup:
         changes |= launch.board_changes(setup)
     if keypad:
-        changes |= {
-            "camera": None,
-            "game": read_option(Option("", "", Kind.CHOICE, choices=tuple(GAMES)), keypad, "--keypad"),
-        }
+        changes |= {"camera": None, "game": flags.game_from(keypad, "--keypad")}
     typed = {"names": flags.names_from(names), "keep": record, "budget_gb": disk_budget}
-    changes |= {key: value for key, value in (typed | _rules(changes.get("game"), given)).items() if value}
+    rules = _rules(changes.get("game"), given, folder)
+    changes |= {key: value for key, value in (typed | rules).items() if value}
+    if given["preset"]:  # One that is all defaults still replaces the options of last time.
+        changes["options"] = rules["options"]
     requested = launch.WatchOptions(changes, setup, no_warm_up, new)
     launch.watch(folder or default_folder(), requested, port, no_browser, lan, warn)
 
 
-def _rules(game: str | None, given: Json) -> Json:
+def _rules(game: str | None, given: Json, folder: Path | None) -> Json:
     if game is not None:
-        return dict(zip(("options", "settings"), flags.game_flags(game, given), strict=True))
+        return dict(zip(("options", "settings"), flags.game_flags(game, given, folder), strict=True))
     if any(value is not None for value in given.values()):
-        raise InputError("a game's options need --board, --table or --keypad, to say which game")
+        raise InputError("a game's options need --game, --board, --table or --keypad, to say which game")
     return {}

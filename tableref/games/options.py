@@ -1,6 +1,6 @@
 """The options of a game, as data: the command line makes flags of them, and the page makes a form."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -46,6 +46,17 @@ class Option:
             case (Kind.FLAG, bool()) | (Kind.LIST, [*_]) | (Kind.OBJECT, dict()) | (Kind.FILE, str()):
                 return True
         return False
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A named set of options. Whatever it leaves out has its default."""
+
+    name: str
+    """As `--preset` takes it."""
+    help: str = ""
+    options: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
 
 
 _KIND_WORDS = {

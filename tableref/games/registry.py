@@ -1,5 +1,6 @@
 """The one place where games are registered, and looking a game's parts up by its name."""
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -24,8 +25,17 @@ GAMES: dict[str, GamePlugin[Any]] = {}
 
 
 def register_game(game: GamePlugin[Any]) -> None:
+    """Add a game to every command, page and function of this process."""
+    if not re.fullmatch(r"[a-z][a-z0-9-]{0,39}", game.name):
+        raise InputError(f"a game's name is a word of small letters, digits and hyphens, not {game.name[:60]!r}")
     if game.name in GAMES:
         raise InputError(f"there is a game called {game.name!r} already")
+    if game.board_kind not in (None, game.name, *GAMES):
+        raise InputError(f"{game.name} is played on the boards of {game.board_kind!r}, but there is no such game")
+    if board_type := game.board_type():
+        from calibration.boards.models import BOARD_TYPES
+
+        BOARD_TYPES[game.name] = board_type
     GAMES[game.name] = game
 
 
@@ -39,6 +49,11 @@ def plugin(name: str) -> GamePlugin[Any]:
     if name not in GAMES:
         raise MalformedError(f"unknown game {name!r}; the games are {', '.join(GAMES)}")
     return GAMES[name]
+
+
+def games_played_on(board_kind: str) -> tuple[str, ...]:
+    """The game whose board it is, and then any that borrow it."""
+    return tuple(game.name for game in GAMES.values() if board_kind in (game.name, game.board_kind))
 
 
 def load_game(name: str) -> "Game[Any]":

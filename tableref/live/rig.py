@@ -9,14 +9,14 @@ from common.shapes import Point
 from tableref.live.choices import Choices
 from tableref.live.feeds import CameraFeed, Feed, VideoFeed
 from tableref.live.preview import full_picture
-from tableref.setup.catalogue import CARROM
+from tableref.setup.catalogue import landmarks
 from tableref.setup.tables import Setup
 from vision.sources.frame import Frame
 from vision.sources.opening import open_video
 
 
 def found_by_pockets(board: str | None) -> bool:
-    return board == CARROM
+    return landmarks(board) == "pockets"
 
 
 def open_feed(choices: Choices) -> Feed:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from common.errors import CalibrationError, InputError
 from common.shapes import Point
-from tableref.setup.catalogue import CARROM, PICTURELESS, board_folder, built_in_boards
+from tableref.games.registry import games_played_on, plugin
+from tableref.setup.catalogue import board_folder, built_in_boards, folderless_boards, pictureless_board
 
 if TYPE_CHECKING:
     from calibration.boards.files import Design
@@ -38,8 +39,12 @@ class Setup:
     """Millimetres from the surface to the lens."""
     corners: tuple[Point, ...] | None = None
     pockets: tuple[Point, ...] | None = None
+    chosen_game: str | None = None
+    """Where it is not the board's own. With no board or table, it is played on the built-in board of its name."""
 
     def __post_init__(self) -> None:
+        if self.board is None and self.table is None and self.chosen_game in built_in_boards():
+            object.__setattr__(self, "board", self.chosen_game)
         if (self.board is None) == (self.table is None):
             raise InputError(f"give either --table FILE or --board BOARD ({', '.join(built_in_boards())} or a folder)")
         if self.table and (self.camera_height or self.corners or self.pockets):
@@ -49,9 +54,16 @@ class Setup:
 
     @cached_property
     def game(self) -> str:
+        game = plugin(self.chosen_game or self.board_kind).name
+        if game not in (suited := games_played_on(self.board_kind)):
+            raise InputError(f"{self.table or self.board}: that board is for {' or '.join(suited)}, not {game}")
+        return game
+
+    @property
+    def board_kind(self) -> str:
         if self.table:
             return str(self._saved.board.game)
-        return str(self._design.board.game) if self._design else PICTURELESS[self._name]
+        return str(self._design.board.game) if self._design else folderless_boards()[self._name]
 
     def table_in(self, frames: Iterable["Frame"], source: object) -> "Table[Any] | None":
         """The table in the first of these frames that shows it. None for a game that needs no calibration."""
@@ -76,13 +88,14 @@ class Setup:
 
             corners = _corners_by_pockets(self._design, self.pockets) if self.pockets else self.corners
             return calibrate(frame.bgr, self._design, self.camera_height, corners)
-        if self._name == CARROM:
-            from calibration.locate.carrom import calibrate_carrom
-
-            if self.corners:
-                raise InputError("a carrom board is found by its pockets: give --pockets, not --corners")
-            return calibrate_carrom(frame.bgr, self.camera_height, self.pockets)
-        return None
+        if (board := pictureless_board(self._name)) is None:
+            return None
+        given = {"corners": self.corners, "pockets": self.pockets}
+        points = given.pop(board.landmarks)
+        if wrong := next((flag for flag, pixels in given.items() if pixels), None):
+            by = board.landmarks
+            raise InputError(f"a {board.name} board is found by its {by}: give --{by}, not --{wrong}")
+        return board.calibrate(frame.bgr, self.camera_height, points)
 
     @property
     def _name(self) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from tableref.games.contract import GamePlugin
 from tableref.games.mini_football.options import OPTIONS
 from tableref.games.mini_football.settings import SETTINGS
 from tableref.games.options import Option
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from tableref.games.vision import GameVision
 
 
-class MiniFootballPlugin:
+class MiniFootballPlugin(GamePlugin["MiniFootball"]):
     name = "mini-football"
 
     def descriptor(self) -> "Game[MiniFootball]":

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from tableref.games.contract import GamePlugin
 from tableref.games.options import Option
 from tableref.games.pocket_afl.options import OPTIONS
 from tableref.games.pocket_afl.settings import SETTINGS
@@ -16,8 +17,9 @@ if TYPE_CHECKING:
     from tableref.games.vision import GameVision
 
 
-class PocketAflPlugin:
+class PocketAflPlugin(GamePlugin["PocketAfl"]):
     name = "pocket-afl"
+    board_kind = None
 
     def descriptor(self) -> "Game[PocketAfl]":
         from tableref.games.pocket_afl.game import GAME
@@ -44,6 +46,3 @@ class PocketAflPlugin:
         from tableref.games.pocket_afl.statistics import STATISTICS
 
         return STATISTICS
-
-    def editor(self) -> None:
-        return None

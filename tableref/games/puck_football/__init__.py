@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from tableref.games.contract import GamePlugin
 from tableref.games.options import Option
 from tableref.games.puck_football.options import OPTIONS
 from tableref.games.puck_football.settings import SETTINGS
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from tableref.games.vision import GameVision
 
 
-class PuckFootballPlugin:
+class PuckFootballPlugin(GamePlugin["PuckFootball"]):
     name = "puck-football"
 
     def descriptor(self) -> "Game[PuckFootball]":

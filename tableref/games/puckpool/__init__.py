@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from tableref.games.contract import GamePlugin, PicturelessBoard
 from tableref.games.options import Option
 from tableref.games.puckpool.options import OPTIONS
 from tableref.games.puckpool.settings import SETTINGS
 
 if TYPE_CHECKING:
     from calibration.table import Table
+    from common.arrays import Image
+    from common.shapes import Point
     from rules.puckpool import PuckPool
     from tableref.games.descriptor import Game
     from tableref.games.editor import Editor
@@ -17,7 +20,7 @@ if TYPE_CHECKING:
     from tableref.games.vision import GameVision
 
 
-class PuckPoolPlugin:
+class PuckPoolPlugin(GamePlugin["PuckPool"]):
     name = "puckpool"
 
     def descriptor(self) -> "Game[PuckPool]":
@@ -47,7 +50,16 @@ class PuckPoolPlugin:
 
         return STATISTICS
 
+    def pictureless_boards(self) -> tuple[PicturelessBoard, ...]:
+        return (PicturelessBoard("carrom", "pockets", _calibrate_carrom),)
+
     def editor(self) -> "type[Editor[Any]]":
         from tableref.games.puckpool.editor import PuckPoolEditor
 
         return PuckPoolEditor
+
+
+def _calibrate_carrom(bgr: "Image", height_mm: float | None, pockets_px: "tuple[Point, ...] | None") -> "Table[Any]":
+    from calibration.locate.carrom import calibrate_carrom
+
+    return calibrate_carrom(bgr, height_mm, pockets_px)

@@ -126,7 +126,9 @@ def _resume(live_table: LiveTable, requested: WatchOptions, warn: Warn) -> bool:
 
 def _find_table(live_table: LiveTable, setup: Setup | None, warn: Warn) -> None:
     choices, feed = live_table.choices, live_table.feed
-    if setup is None or setup == Setup(setup.board or ""):  # Nothing new is said of the table.
+    if setup is None or setup == Setup(
+        setup.board or "", chosen_game=setup.chosen_game
+    ):  # Nothing new is said of the table.
         setup = Setup(choices.board, None, choices.camera_height) if choices.board and not live_table.table else None
     if setup is None or not choices.source or not needs_table(setup.game):
         return

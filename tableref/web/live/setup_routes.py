@@ -98,10 +98,11 @@ def _checked(live_table: LiveTable, changes: Json) -> Json:
         name = find_camera(spec).name if spec else None
         changes |= {"camera": spec if is_stream(spec) else name, "video": None}
     if board := changes.get("board"):
-        games = {each.board: each.game for each in board_choices(live_table.home.boards, live_table.choices.board)}
-        if board not in games:
+        boards = {each.board: each for each in board_choices(live_table.home.boards, live_table.choices.board)}
+        if board not in boards:
             raise InputError(f"there is no board {board[:60]!r}")
-        changes["game"] = games[board]
+        game = changes.get("game", live_table.choices.game)
+        changes["game"] = game if game in boards[board].games else boards[board].game
     if "settings" in changes:
         changes["settings"] = _settings(
             live_table.choices.but(game=changes.get("game", live_table.choices.game)), changes
@@ -125,7 +126,10 @@ def _setup_view(live_table: LiveTable) -> Json:
     choices = live_table.choices
     return {
         "choices": choices.model_dump(exclude={"camera", "video"}) | {"camera": live_table.feed.name or None},
-        "games": [{"game": game, "title": load_game(game).title, "fitted": needs_table(game)} for game in GAMES],
+        "games": [
+            {"game": name, "title": load_game(name).title, "fitted": needs_table(name), "teach": game.board_kind}
+            for name, game in GAMES.items()
+        ],
         "boards": [asdict(board) for board in board_choices(live_table.home.boards, choices.board)],
         "points": "pockets" if rig.found_by_pockets(choices.board) else "corners",
         "fit": _fit_view(live_table, live_table.table) if live_table.table else None,

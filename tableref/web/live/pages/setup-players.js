@@ -4,6 +4,7 @@ import { post } from "/static/api.js";
 import { button, el, fill } from "/static/dom.js";
 import { form } from "/static/forms.js";
 import { kindOptions, nameOptions, proposedTypes } from "./menus.js";
+import { presetTiles } from "./presets.js";
 
 const RECORDING = [
   { key: "keep", label: "Record", help: "The whole game, or only the seconds around the calls.", kind: "choice", choices: ["game", "calls", "nothing"] },
@@ -44,14 +45,15 @@ export function playersStep(wizard) {
     await post(`/api/evening/${step}`);
   };
   // An option can change which sides there are to name.
-  const onchange = () => save().then(showNames);
+  const presets = presetTiles(save, () => wizard.change({}).then(() => wizard.show()));
+  const onchange = () => save().then(showNames).then(presets.refresh);
 
   showNames();
   return [
     el("h1", {}, "Who is playing?"),
     card("Players", players),
     el("div", { class: "row" }, button("Warm up first", begin("warm-up"), { class: "primary grow" }), button("Start the game", begin("start"), { class: "grow" })),
-    el("div", { onchange }, card("Options", options.element)),
+    el("div", { onchange }, card("Options", presets.element, options.element)),
     choices.camera && folded("What the camera calls", kinds.element, settings.element),
     choices.camera && folded("Recording", recording.element, el("small", {}, `Games are kept in ${folder}`)),
   ];
