@@ -41,19 +41,19 @@ def overlap(one: Disc, other: Disc) -> bool:
 
 
 def take_stock(
-    found: Sequence[Disc], spots: Spots, astray: Sequence[Disc], glance: Foreground, again: Remeasure
+    found: Sequence[Disc], spots: Spots, astray: Sequence[Disc], foreground: Foreground, again: Remeasure
 ) -> Survey:
     """Set the discs found in a frame against those known before: the ones with spots, and any that are astray."""
     striker = next((disc for disc in found if disc.kind == "striker"), None)
     stayed, unfound, fresh = _pair(spots.discs, [disc for disc in found if disc.kind != "striker"], SAME_PLACE_MM)
-    kept = _still_there(unfound, found, spots, glance, again)
-    corrected, _, fresh = _pair([puck for puck in kept if _is_unchanged(puck, glance)], fresh, NEARBY_MM)
+    kept = _still_there(unfound, found, spots, foreground, again)
+    corrected, _, fresh = _pair([puck for puck in kept if _is_unchanged(puck, foreground)], fresh, NEARBY_MM)
     fresh = [disc for disc in fresh if all(gap(disc, puck) > SAME_PLACE_MM for puck in kept)]
     nudged, gone, fresh = _pair([puck for puck in unfound if puck not in kept], fresh, NEARBY_MM)
-    overlooked = [disc for disc in fresh if not astray and _was_there(disc, glance)]
+    overlooked = [disc for disc in fresh if not astray and _was_there(disc, foreground)]
     moved, missing, spare = _pair([*gone, *astray], [disc for disc in fresh if disc not in overlooked], math.inf)
     # A disc too many is a knuckle if it is in a hand, and otherwise may be one that was thought to be hidden.
-    spare = [disc for disc in spare if share(glance.cover, (disc.x, disc.y), disc.radius) < IN_HAND_SHARE]
+    spare = [disc for disc in spare if share(foreground.cover, (disc.x, disc.y), disc.radius) < IN_HAND_SHARE]
     better = {move.before: move.after for move in corrected}
     emerged, kept, added = _pair([better.get(puck, puck) for puck in kept], spare, math.inf)
     moves = (*stayed, *nudged, *moved, *emerged)
@@ -66,28 +66,28 @@ def take_stock(
 
 
 def _still_there(
-    unfound: Sequence[Disc], found: Sequence[Disc], spots: Spots, glance: Foreground, again: Remeasure
+    unfound: Sequence[Disc], found: Sequence[Disc], spots: Spots, foreground: Foreground, again: Remeasure
 ) -> list[Disc]:
-    """Those that were not found, yet have not left. A printed dot can pass for a puck in a sketch, but not up close."""
+    """Those that were not found, yet have not left. A printed dot can pass for a puck in a view, but not up close."""
     rows = [spots.discs.index(puck) for puck in unfound]
     hidden = [puck for puck, row in zip(unfound, rows, strict=True) if spots.covered[row] and not spots.left[row]]
     alike = [puck for puck, row in zip(unfound, rows, strict=True) if spots.in_place[row]]
     return hidden + [
         puck
         for puck, measured in zip(alike, again(alike) if alike else (), strict=True)
-        if measured or _is_unchanged(puck, glance) or any(disc.piggy_back and overlap(disc, puck) for disc in found)
+        if measured or _is_unchanged(puck, foreground) or any(disc.piggy_back and overlap(disc, puck) for disc in found)
     ]
 
 
-def _is_unchanged(disc: Disc, glance: Foreground) -> bool:
-    return share(glance.changed, (disc.x, disc.y), disc.radius + SURROUND_MM) == 0
+def _is_unchanged(disc: Disc, foreground: Foreground) -> bool:
+    return share(foreground.changed, (disc.x, disc.y), disc.radius + SURROUND_MM) == 0
 
 
-def _was_there(disc: Disc, glance: Foreground) -> bool:
+def _was_there(disc: Disc, foreground: Foreground) -> bool:
     """A pale puck in poor light arrives with hardly a trace, and must not be counted beside its former self."""
     return (
-        _is_unchanged(disc, glance)
-        and share(glance.faintly_new, (disc.x, disc.y), disc.radius + SURROUND_MM) < TRACE_SHARE
+        _is_unchanged(disc, foreground)
+        and share(foreground.faintly_new, (disc.x, disc.y), disc.radius + SURROUND_MM) < TRACE_SHARE
     )
 
 

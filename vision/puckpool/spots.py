@@ -20,10 +20,10 @@ SHADOW_MM = 6.0
 class Spots:
     """Each array has an entry for each disc."""
 
-    def __init__(self, discs: Sequence[Disc], sketch: Image, plate: Image, t: float) -> None:
+    def __init__(self, discs: Sequence[Disc], view: Image, plate: Image, t: float) -> None:
         self.discs, self.since = tuple(discs), t
-        self._pixels, face = _pixels(discs, sketch.shape)
-        self._looks = self._sample(sketch)
+        self._pixels, face = _pixels(discs, view.shape)
+        self._looks = self._sample(view)
         contrast = ((self._looks - self._sample(plate)) ** 2).sum(-1)
         faint = contrast[:, face].mean(-1, keepdims=True) < FAINT_LEVELS**2
         self._weights = (face | faint) / (face | faint).sum(-1, keepdims=True)
@@ -36,33 +36,33 @@ class Spots:
         self.hand = np.zeros(len(discs), np.uint8)
         """The side number of the last hand over the disc before it left."""
 
-    def in_place_at(self, glance: Foreground) -> Image:
-        change = self._sample(glance.sketch) - self._looks
+    def in_place_at(self, foreground: Foreground) -> Image:
+        change = self._sample(foreground.view) - self._looks
         unlike = np.einsum("ijk,ijk,ij->i", change, change, self._weights)
-        return np.asarray(unlike <= np.maximum(UNLIKE_SHARE * self._contrast, (glance.threshold / 2.5) ** 2))
+        return np.asarray(unlike <= np.maximum(UNLIKE_SHARE * self._contrast, (foreground.threshold / 2.5) ** 2))
 
-    def update(self, glance: Foreground) -> None:
-        self.in_place = self.in_place_at(glance)
-        cover = glance.cover.ravel()[self._pixels]
+    def update(self, foreground: Foreground) -> None:
+        self.in_place = self.in_place_at(foreground)
+        cover = foreground.cover.ravel()[self._pixels]
         self.covered = ~self.in_place & ((cover > 0).mean(-1) > COVERED_SHARE)
-        self.last_seen[self.in_place] = glance.t
+        self.last_seen[self.in_place] = foreground.t
         self.gone_by[self.in_place] = np.inf
         waiting = np.isinf(self.gone_by)
-        self.gone_by[waiting & ~self.in_place & ~self.covered] = glance.t
+        self.gone_by[waiting & ~self.in_place & ~self.covered] = foreground.t
         reached = waiting & cover.any(-1)
-        self.last_covered[reached] = glance.t
+        self.last_covered[reached] = foreground.t
         self.hand[reached] = cover.max(-1)[reached]
 
     @property
     def left(self) -> Image:
         return np.asarray(np.isfinite(self.gone_by))
 
-    def _sample(self, sketch: Image) -> Image:
-        return np.asarray(sketch.reshape(-1, 3).take(self._pixels, 0), np.float32)
+    def _sample(self, view: Image) -> Image:
+        return np.asarray(view.reshape(-1, 3).take(self._pixels, 0), np.float32)
 
 
 def _pixels(discs: Sequence[Disc], shape: tuple[int, ...]) -> tuple[Image, Image]:
-    """For each disc, the flat indices of the sketch's pixels on and around it; and which of them are on it."""
+    """For each disc, the flat indices of the view's pixels on and around it; and which of them are on it."""
     radius = min((disc.radius for disc in discs), default=0.0)
     down, across, _ = stencil(round(radius + SHADOW_MM))
     centres = np.rint(to_px(np.reshape([(disc.x, disc.y) for disc in discs], (-1, 2)))).astype(int)

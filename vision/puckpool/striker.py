@@ -58,26 +58,26 @@ class StrikerWatch:
     def in_place(self) -> bool:
         return self._spot is not None and bool(self._spot.in_place[0])
 
-    def rest(self, disc: Disc | None, glance: Foreground, placed: bool) -> None:
+    def rest(self, disc: Disc | None, foreground: Foreground, placed: bool) -> None:
         """Take the striker as lying there, or as off the surface."""
         if disc and self.lie and gap(disc, self.lie.disc) < SAME_PLACE_MM:
             placed = self.lie.placed
-        self.lie = Lie(disc, glance.frame, placed) if disc else None
+        self.lie = Lie(disc, foreground.frame, placed) if disc else None
         placement = disc and placement_of(self._board, self._hands.seats, (disc.x, disc.y), disc.radius, disc.sigma)
         self.ready = placement.side if placement and placed else None
-        self._spot = Spots([disc], glance.sketch, glance.plate, glance.t) if disc else None
-        self._steady_frame = glance.frame
+        self._spot = Spots([disc], foreground.view, foreground.plate, foreground.t) if disc else None
+        self._steady_frame = foreground.frame
 
-    def has_left(self, glance: Foreground) -> bool:
-        return self._spot is not None and self.in_place and not self._spot.in_place_at(glance)[0]
+    def has_left(self, foreground: Foreground) -> bool:
+        return self._spot is not None and self.in_place and not self._spot.in_place_at(foreground)[0]
 
-    def update(self, glance: Foreground) -> bool:
+    def update(self, foreground: Foreground) -> bool:
         """Whether the striker has just left its place, or been covered."""
         was_in_place = self.in_place
         if self._spot is not None and self.lie is not None:
-            self._spot.update(glance)
+            self._spot.update(foreground)
             if self.in_place:
-                self._steady_frame, self.lie = self.lie.frame, replace(self.lie, frame=glance.frame)
+                self._steady_frame, self.lie = self.lie.frame, replace(self.lie, frame=foreground.frame)
         return was_in_place and not self.in_place
 
     def measured(self, lie: Lie) -> Lie:
@@ -85,28 +85,28 @@ class StrikerWatch:
         frame = self._steady_frame or lie.frame
         return replace(lie, disc=self._finder.remeasure(frame.bgr, [lie.disc])[0] or lie.disc)
 
-    def search(self, glance: Foreground, before: Foreground, look: Look | None) -> Disc | None:
+    def search(self, foreground: Foreground, before: Foreground, look: Look | None) -> Disc | None:
         """The striker, if it has come to lie still near any drivelines, however close the hand is."""
-        if self.in_place or glance.t - self._searched_t < SEARCH_EVERY_S:
+        if self.in_place or foreground.t - self._searched_t < SEARCH_EVERY_S:
             return None
         if self._bands is None:
-            self._bands = _bands(self._board, glance.new.shape)
-        if not (glance.new & self._bands).any():
+            self._bands = _bands(self._board, foreground.new.shape)
+        if not (foreground.new & self._bands).any():
             return None
-        still = cv2.subtract(glance.new, cv2.dilate(glance.moved_since(before), SPECK))
+        still = cv2.subtract(foreground.new, cv2.dilate(foreground.moved_since(before), SPECK))
         cores = cv2.erode(still, self._core) & self._bands
         outlines = cv2.findContours(cores, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         if not outlines:
             return None
-        self._searched_t = glance.t
-        glimpse = look and _glimpse(glance, look, cores)
-        if look and not glimpse and glance.t - self._combed_t < COMB_EVERY_S:
+        self._searched_t = foreground.t
+        glimpse = look and _glimpse(foreground, look, cores)
+        if look and not glimpse and foreground.t - self._combed_t < COMB_EVERY_S:
             return None
-        self._combed_t = self._combed_t if glimpse else glance.t
+        self._combed_t = self._combed_t if glimpse else foreground.t
         boxes = [glimpse] if glimpse else [_box(outline) for outline in outlines]
-        found = self._finder.find(glance.frame.bgr, boxes)
+        found = self._finder.find(foreground.frame.bgr, boxes)
         striker = next((disc for disc in found if disc.kind == "striker"), None)
-        if striker and not glimpse and hand_around(glance, place(striker), striker.radius) > KNUCKLE_SHARE:
+        if striker and not glimpse and hand_around(foreground, place(striker), striker.radius) > KNUCKLE_SHARE:
             return None
         return striker
 
@@ -125,9 +125,9 @@ def _bands(board: PuckPoolBoard, shape: tuple[int, ...]) -> Image:
     return bands
 
 
-def _glimpse(glance: Foreground, look: Look, cores: Image) -> Box | None:
+def _glimpse(foreground: Foreground, look: Look, cores: Image) -> Box | None:
     """Where a patch of the striker's colour lies still."""
-    for x, y in (point(seen.at) for seen in sight(glance, {"striker": look}, None)):
+    for x, y in (point(seen.at) for seen in sight(foreground, {"striker": look}, None)):
         if share(cores, (x, y), look.radius):
             return x - GLIMPSE_MM, y - GLIMPSE_MM, x + GLIMPSE_MM, y + GLIMPSE_MM
     return None

@@ -9,8 +9,8 @@ from calibration.camera.model import Camera
 from calibration.table import Table
 from vision.observation import Activity, Observation, Side
 from vision.puckpool.discs.disc import Disc
+from vision.puckpool.mount import BoardMount
 from vision.puckpool.state_machine import IDLE_STEP_S, ShotStateMachine
-from vision.puckpool.view import View
 from vision.scene.background import Background, Foreground
 from vision.scene.hands import Hands
 from vision.sources.frame import Frame
@@ -28,7 +28,7 @@ class PuckPoolTracker:
     """Picks the frames worth a look, lines each up with the board, and hands it to the game's `ShotStateMachine`."""
 
     def __init__(self, table: Table[PuckPoolBoard]) -> None:
-        self.view = View(table)
+        self.mount = BoardMount(table)
         self._hands = Hands()
         self._flow: ShotStateMachine | None = None
         self._unopened: Background | None = None
@@ -46,11 +46,11 @@ class PuckPoolTracker:
 
     @property
     def camera(self) -> Camera:
-        return self.view.table.camera
+        return self.mount.table.camera
 
     @property
     def board_lost(self) -> bool:
-        return self.view.lost
+        return self.mount.lost
 
     def seat(self, sides: Sequence[Side]) -> None:
         """Say where the players sit, which settles whose hand or striker it is near a corner."""
@@ -66,44 +66,44 @@ class PuckPoolTracker:
         self._looked_t, kept, self._kept = frame.t, self._kept, []
         if flow is None:
             return self._open(frame)
-        camera, glance = self.camera, self._aligned(flow, frame)
-        if glance is None:
+        camera, foreground = self.camera, self._aligned(flow, frame)
+        if foreground is None:
             self._blind_t = frame.t
             return ()
-        if not (kept and self.camera is camera and flow.is_woken_by(glance)):
-            return flow.step(glance)
-        glances = (self._glance(flow, each) for each in (*kept, frame))
-        return [seen for each in glances if glance.shifted or not each.shifted for seen in flow.step(each)]
+        if not (kept and self.camera is camera and flow.is_woken_by(foreground)):
+            return flow.step(foreground)
+        foregrounds = (self._foreground(flow, each) for each in (*kept, frame))
+        return [seen for each in foregrounds if foreground.shifted or not each.shifted for seen in flow.step(each)]
 
     def finish(self) -> Sequence[Observation]:
         return self._flow.finish() if self._flow else ()
 
     def _open(self, frame: Frame) -> Sequence[Observation]:
-        sketch = self.view.sketch(frame)
-        earlier, self._unopened = self._unopened, Background(sketch, (), self._hands)
+        view = self.mount.view(frame)
+        earlier, self._unopened = self._unopened, Background(view, (), self._hands)
         if earlier is None:
             self._aligned_t = frame.t
             return ()
-        restless = earlier.glance(frame, sketch).differs and frame.t - self._aligned_t < OPENING_PATIENCE_S
-        if restless or blindness(frame.small) or not self.view.finds_board(frame):
+        restless = earlier.foreground(frame, view).differs and frame.t - self._aligned_t < OPENING_PATIENCE_S
+        if restless or blindness(frame.small) or not self.mount.finds_board(frame):
             return ()
-        self._flow, self._unopened, self._aligned_t = ShotStateMachine(self.view, self._hands, frame), None, frame.t
+        self._flow, self._unopened, self._aligned_t = ShotStateMachine(self.mount, self._hands, frame), None, frame.t
         return self._flow.opening()
 
-    def _glance(self, flow: ShotStateMachine, frame: Frame) -> Foreground:
-        return flow.stock.scene.glance(frame, self.view.sketch(frame))
+    def _foreground(self, flow: ShotStateMachine, frame: Frame) -> Foreground:
+        return flow.stock.background.foreground(frame, self.mount.view(frame))
 
     def _aligned(self, flow: ShotStateMachine, frame: Frame) -> Foreground | None:
         """None while the board is shaking or out of sight."""
-        glance = self._glance(flow, frame)
-        flow.stock.interrupted |= glance.shifted and frame.t - self._aligned_t > BLINK_S
-        if glance.shifted:
+        foreground = self._foreground(flow, frame)
+        flow.stock.interrupted |= foreground.shifted and frame.t - self._aligned_t > BLINK_S
+        if foreground.shifted:
             camera = self.camera
-            if blindness(frame.small) or not self.view.finds_board(frame):
+            if blindness(frame.small) or not self.mount.finds_board(frame):
                 return None
             if self.camera is not camera:
                 flow.stock.shaken = True
-                glance = self._glance(flow, frame)
-        if not glance.shifted:
+                foreground = self._foreground(flow, frame)
+        if not foreground.shifted:
             self._aligned_t = frame.t
-        return None if glance.shifted and frame.t - self._aligned_t < SHAKING_S else glance
+        return None if foreground.shifted and frame.t - self._aligned_t < SHAKING_S else foreground

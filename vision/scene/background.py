@@ -1,4 +1,4 @@
-"""What is new in a frame: each sketch is set against the board as it last rested, and against the bare board."""
+"""What is new in a frame: each view is set against the board as it last rested, and against the bare board."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -62,10 +62,10 @@ def over(levels: Image, threshold: float) -> Image:
 
 @dataclass(frozen=True, eq=False)
 class Foreground:
-    """One frame's sketch, in the scene's own light, and its masks."""
+    """One frame's view, in the background's own light, and its masks."""
 
     frame: Frame
-    sketch: Image
+    view: Image
     rest: Image
     plate: Image
     unseen: Image
@@ -98,20 +98,20 @@ class Foreground:
 
     @cached_property
     def softened(self) -> tuple[Image, Image]:
-        """The sketch and the plate, with a striker's printed rings averaged into one colour."""
-        return cv2.blur(self.sketch, SPECK.shape), cv2.blur(self.plate, SPECK.shape)
+        """The view and the plate, with a striker's printed rings averaged into one colour."""
+        return cv2.blur(self.view, SPECK.shape), cv2.blur(self.plate, SPECK.shape)
 
     @cached_property
     def faintly_new(self) -> Image:
         """Whatever has arrived that shows only over a wider patch, as a long smear does."""
-        now, rest, plate = (cv2.blur(image, SMEAR_BLUR) for image in (self.sketch, self.rest, self.plate))
+        now, rest, plate = (cv2.blur(image, SMEAR_BLUR) for image in (self.view, self.rest, self.plate))
         return over(cv2.min(difference(now, rest), difference(now, plate)), FAINT_SHARE * self.threshold)
 
     def covers(self, disc: Footprint) -> bool:
         return share(self.halo, (disc.x, disc.y), disc.radius) > 0
 
     def moved_since(self, earlier: "Foreground") -> Image:
-        return over(difference(self.sketch, earlier.sketch), self.threshold)
+        return over(difference(self.view, earlier.view), self.threshold)
 
     def stirs_since(self, earlier: "Foreground") -> bool:
         """Whether something has moved on the surface, clear of any hand."""
@@ -122,7 +122,7 @@ class Foreground:
 
     def faintly_stirs_since(self, earlier: "Foreground") -> bool:
         """Whether a patch of a puck's size has changed at all. Wider changes are flicker or soft shadows."""
-        change = cv2.subtract(self.sketch[..., 0], earlier.sketch[..., 0], dtype=cv2.CV_32F)
+        change = cv2.subtract(self.view[..., 0], earlier.view[..., 0], dtype=cv2.CV_32F)
         ripple = np.abs(cv2.blur(change, SMEAR_BLUR) - cv2.blur(change, SURROUND_BLUR))
         free = (ripple > RIPPLE_SHARE * self.threshold) & ((self.halo | earlier.halo) == 0)
         return bool(np.count_nonzero(free[INSIDE]) >= 2 * STIRRING_PIXELS)
@@ -131,54 +131,54 @@ class Foreground:
 class Background:
     """`rest` is the board with its discs, and `plate` the board without them, as far as it has been seen."""
 
-    def __init__(self, sketch: Image, discs: Sequence[Footprint], hands: Hands) -> None:
-        self._hands, self._lighting = hands, Lighting(sketch.shape)
+    def __init__(self, view: Image, discs: Sequence[Footprint], hands: Hands) -> None:
+        self._hands, self._lighting = hands, Lighting(view.shape)
         self._drifted_t = 0.0
         self.uncovered = False
         """Whether a part of the board has come into view that was hidden at the last rest."""
-        self.rest = sketch.copy()
-        self.plate = np.empty_like(sketch)
-        self.plate[:] = np.median(sketch[INSIDE][SAMPLE], (0, 1))
-        self._unseen: Image = np.full(sketch.shape[:2], 255, np.uint8)
-        self.settle(sketch, discs, np.zeros(sketch.shape[:2], np.uint8))
+        self.rest = view.copy()
+        self.plate = np.empty_like(view)
+        self.plate[:] = np.median(view[INSIDE][SAMPLE], (0, 1))
+        self._unseen: Image = np.full(view.shape[:2], 255, np.uint8)
+        self.settle(view, discs, np.zeros(view.shape[:2], np.uint8))
 
-    def settle(self, sketch: Image, discs: Sequence[Footprint], hidden: Image) -> None:
-        """Take a sketch as the board at rest, except where it is hidden."""
+    def settle(self, view: Image, discs: Sequence[Footprint], hidden: Image) -> None:
+        """Take a view as the board at rest, except where it is hidden."""
         self._discs, self.uncovered = np.zeros_like(hidden), False
         for disc in discs:
             self._discs[patch(hidden.shape, (disc.x, disc.y), disc.radius + DISC_SHADOW_MM)] = 255
-        cv2.copyTo(sketch, ~hidden, self.rest)
-        cv2.copyTo(sketch, cv2.bitwise_not(cv2.bitwise_or(hidden, self._discs)), self.plate)
+        cv2.copyTo(view, ~hidden, self.rest)
+        cv2.copyTo(view, cv2.bitwise_not(cv2.bitwise_or(hidden, self._discs)), self.plate)
         self._unseen = self._unseen & (hidden | self._discs)
         sharpness = cv2.morphologyEx(self.rest[..., 0], cv2.MORPH_GRADIENT, SPECK) & ~self._discs
         self._edges = np.flatnonzero(sharpness[INSIDE] > np.quantile(sharpness[INSIDE], 1 - EDGE_SHARE))
 
-    def keep_up(self, glance: Foreground) -> None:
+    def keep_up(self, foreground: Foreground) -> None:
         """Follow the daylight on the bare board, as it drifts too slowly to count as a change."""
-        if glance.t - self._drifted_t >= DRIFT_EVERY_S:
-            self._drifted_t = glance.t
-            steady = ~(cv2.dilate(glance.changed, HALO) | self._discs)
-            cv2.copyTo(glance.sketch, steady, self.plate)
-            cv2.copyTo(glance.sketch, steady, self.rest)
+        if foreground.t - self._drifted_t >= DRIFT_EVERY_S:
+            self._drifted_t = foreground.t
+            steady = ~(cv2.dilate(foreground.changed, HALO) | self._discs)
+            cv2.copyTo(foreground.view, steady, self.plate)
+            cv2.copyTo(foreground.view, steady, self.rest)
 
-    def glance(self, frame: Frame, sketch: Image) -> Foreground:
-        glance = self._compared(frame, self._lighting(sketch, self.rest))
-        if glance.shifted or not glance.hand_on_surface:
-            return glance
-        if (ghosts := ghosts_in(glance.cover, glance.sketch, self.plate, glance.threshold)) is None:
-            return glance
-        bare = cv2.dilate(ghosts, HALO) & ~self._discs & (ghosts | ~over(glance.cover, 0))
-        cv2.copyTo(glance.sketch, bare, self.plate)
-        cv2.copyTo(glance.sketch, bare, self.rest)
+    def foreground(self, frame: Frame, view: Image) -> Foreground:
+        foreground = self._compared(frame, self._lighting(view, self.rest))
+        if foreground.shifted or not foreground.hand_on_surface:
+            return foreground
+        if (ghosts := ghosts_in(foreground.cover, foreground.view, self.plate, foreground.threshold)) is None:
+            return foreground
+        bare = cv2.dilate(ghosts, HALO) & ~self._discs & (ghosts | ~over(foreground.cover, 0))
+        cv2.copyTo(foreground.view, bare, self.plate)
+        cv2.copyTo(foreground.view, bare, self.rest)
         self.uncovered = True
-        return self._compared(frame, glance.sketch)
+        return self._compared(frame, foreground.view)
 
-    def _compared(self, frame: Frame, sketch: Image) -> Foreground:
-        levels = difference(sketch, self.rest)
+    def _compared(self, frame: Frame, view: Image) -> Foreground:
+        levels = difference(view, self.rest)
         threshold = max(CHANGE_LEVELS, NOISE_MULTIPLE * float(middle(levels[INSIDE][SAMPLE].ravel())))
         differs = over(levels, threshold)
         shifted = cv2.countNonZero(differs[INSIDE].ravel()[self._edges]) > SHIFTED_SHARE * self._edges.size
         changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, SPECK)
-        new = changed & over(difference(sketch, self.plate), threshold) if cv2.hasNonZero(changed) else changed
+        new = changed & over(difference(view, self.plate), threshold) if cv2.hasNonZero(changed) else changed
         cover = self._hands.find(new, self._discs)
-        return Foreground(frame, sketch, self.rest, self.plate, self._unseen, threshold, changed, new, cover, shifted)
+        return Foreground(frame, view, self.rest, self.plate, self._unseen, threshold, changed, new, cover, shifted)

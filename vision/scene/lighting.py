@@ -1,4 +1,4 @@
-"""Bringing each sketch into the light of the board's last rest, through changes of exposure and of lamps."""
+"""Bringing each view into the light of the board's last rest, through changes of exposure and of lamps."""
 
 import cv2
 import numpy as np
@@ -28,8 +28,8 @@ class Lighting:
         """The gain at each sampled pixel, beyond that of the exposure."""
         self._gain_and_offset: tuple[Image, Image] | None = None
 
-    def __call__(self, sketch: Image, rest: Image) -> Image:
-        now, then = (image[INSIDE][SAMPLE].reshape(-1, 3) - NEUTRAL for image in (sketch, rest))
+    def __call__(self, view: Image, rest: Image) -> Image:
+        now, then = (image[INSIDE][SAMPLE].reshape(-1, 3) - NEUTRAL for image in (view, rest))
         ratios = (then[:, 0] + 1) / (now[:, 0] + 1)
         gain, uneven = _exposure(ratios / self._shading, then)
         if uneven > UNEVEN_SHARE:
@@ -40,9 +40,9 @@ class Lighting:
                 self._adopt(fit)
         if self._gain_and_offset is not None:
             gains, offsets = self._gain_and_offset
-            sketch = cv2.add(sketch * gains, offsets, dtype=cv2.CV_8U)
+            view = cv2.add(view * gains, offsets, dtype=cv2.CV_8U)
         offset = NEUTRAL * (1 - gain) + middle(then - (gain * self._shading)[:, None] * now)
-        return cv2.transform(sketch, np.column_stack([np.eye(3) * gain, offset]))
+        return cv2.transform(view, np.column_stack([np.eye(3) * gain, offset]))
 
     def _fit(self, log_ratios: Floats) -> Floats:
         """Hands and moved discs misfit, and lose their weight."""

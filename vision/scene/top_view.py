@@ -18,7 +18,7 @@ BORDER_MM = 72.0
 """The frame is in view too: hands come over it, and so do discs that leave the board."""
 BORDER_PX = round(BORDER_MM / PIXEL_MM)
 INSIDE = np.s_[BORDER_PX:-BORDER_PX, BORDER_PX:-BORDER_PX]
-"""The playing surface's part of a sketch."""
+"""The playing surface's part of a view."""
 
 
 def to_px(xy_mm: ArrayLike) -> Floats:
@@ -30,7 +30,7 @@ def to_mm(px: ArrayLike) -> Floats:
 
 
 def patch(shape: tuple[int, ...], xy_mm: ArrayLike, radius_mm: float) -> tuple[Image, Image]:
-    """The rows and columns of a sketch that lie within a circle, to the nearest pixel."""
+    """The rows and columns of a view that lie within a circle, to the nearest pixel."""
     x, y = (round(value) for value in to_px(xy_mm).tolist())
     down, across, reach = stencil(round(radius_mm))
     rows, columns = down + y, across + x
@@ -56,15 +56,15 @@ def share(mask: Image, xy_mm: ArrayLike, radius_mm: float) -> float:
 
 
 class TopDownView:
-    """Sketches are YUV, since a yellow striker can be exactly as bright as the wood."""
+    """Views are YUV, since a yellow striker can be exactly as bright as the wood."""
 
     def __init__(self, surface_mm: tuple[float, float], height_mm: float, camera: Camera) -> None:
         size_mm = (surface_mm[0] + 2 * BORDER_MM, surface_mm[1] + 2 * BORDER_MM)
-        view = TopDown(camera, (-BORDER_MM, -BORDER_MM), size_mm, 1 / PIXEL_MM, height_mm)
-        # Halving until two pixels about span one of the sketch's makes the interpolation an average.
+        plane = TopDown(camera, (-BORDER_MM, -BORDER_MM), size_mm, 1 / PIXEL_MM, height_mm)
+        # Halving until two pixels about span one of the view's makes the interpolation an average.
         pixels_across = PIXEL_MM / camera.mm_per_px(np.array(surface_mm) / 2)
         self._shrink = 2 ** max(1, round(math.log2(pixels_across / 2)))
-        source = np.stack(view.source_px, -1)
+        source = np.stack(plane.source_px, -1)
         limit = np.array(camera.size_px) // self._shrink
         self._low = np.clip(source.min((0, 1)) // self._shrink, 0, limit - 1).astype(int)
         self._high = np.clip(source.max((0, 1)) // self._shrink + 2, self._low + 1, limit).astype(int)

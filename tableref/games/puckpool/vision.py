@@ -29,8 +29,8 @@ class PuckPoolVision(GameVision[PuckPool]):
         self._design, self._board = table.design, table.board
 
     def look(self, frames: Sequence[Frame]) -> Sighting:
-        board_in_view = self.tracker.view.finds_board(frames[-1])
-        discs = self.tracker.view.finder.find(frames[-1].bgr)
+        board_in_view = self.tracker.mount.finds_board(frames[-1])
+        discs = self.tracker.mount.finder.find(frames[-1].bgr)
         rack = rack_of([disc for disc in discs if disc.kind != "striker"], self._design)
         warnings = (CARROM_RULES,) * (self._design.picture_bytes is None) + (BOARD_UNSEEN,) * (not board_in_view)
         detail = "Racked for the break." if rack and not rack.faults else "The pucks in play."

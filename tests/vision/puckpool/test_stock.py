@@ -5,13 +5,13 @@ import pytest
 
 from tests.support.puckpool import Players, design, seen
 from vision.puckpool.layout import take_stock
+from vision.puckpool.mount import BoardMount
 from vision.puckpool.shots.cushions import Cushions
 from vision.puckpool.shots.exits import Exits
 from vision.puckpool.shots.smears import Sighting
 from vision.puckpool.shots.tracks import Track
 from vision.puckpool.spots import Spots
 from vision.puckpool.stock import Stock
-from vision.puckpool.view import View
 from vision.scene.background import CHANGE_LEVELS, Background
 from vision.scene.hands import Hands
 from vision.scene.top_view import patch
@@ -20,38 +20,38 @@ from vision.sources.frame import Frame
 WOOD = 120
 
 
-def sketch_of(*pucks, level=220):
-    sketch = np.full((221, 221, 3), (WOOD, 110, 145), np.uint8)
+def view_of(*pucks, level=220):
+    view = np.full((221, 221, 3), (WOOD, 110, 145), np.uint8)
     for puck in pucks:
-        sketch[(*patch(sketch.shape, (puck.x, puck.y), puck.radius), 0)] = level
-    return sketch
+        view[(*patch(view.shape, (puck.x, puck.y), puck.radius), 0)] = level
+    return view
 
 
 def test_a_pale_puck_that_arrives_with_hardly_a_trace_has_moved_and_is_not_a_second_one():
     before, after = seen("white", 200 + 200j), seen("white", 500 + 400j)
-    scene = Background(sketch_of(before), [before], Hands())
-    spots = Spots([before], scene.rest, scene.plate, 0.0)
-    glance = scene.glance(Frame(scene.rest, 1.0), sketch_of(after, level=WOOD + CHANGE_LEVELS - 4))
-    spots.update(glance)
-    survey = take_stock([after], spots, (), glance, lambda discs: [None] * len(discs))
+    background = Background(view_of(before), [before], Hands())
+    spots = Spots([before], background.rest, background.plate, 0.0)
+    foreground = background.foreground(Frame(background.rest, 1.0), view_of(after, level=WOOD + CHANGE_LEVELS - 4))
+    spots.update(foreground)
+    survey = take_stock([after], spots, (), foreground, lambda discs: [None] * len(discs))
     assert (survey.pucks, survey.missing) == ((after,), ())
 
 
 @pytest.mark.parametrize(("frames_that_show_it", "count"), [(1, 5), (2, 6)])
 def test_a_puck_found_where_nothing_has_changed_must_show_in_two_frames(frames_that_show_it, count, monkeypatch):
     players = Players()
-    view, frame = View(players.table), next(players.frames())
-    stock, find = Stock(view, Hands(), frame), view.finder.find
+    mount, frame = BoardMount(players.table), next(players.frames())
+    stock, find = Stock(mount, Hands(), frame), mount.finder.find
     extras = iter([(seen("white", 600 + 300j),)] * frames_that_show_it)
-    monkeypatch.setattr(view.finder, "find", lambda *given: find(*given) + next(extras, ()))
+    monkeypatch.setattr(mount.finder, "find", lambda *given: find(*given) + next(extras, ()))
     stock.shaken = True
-    assert len(stock.survey(stock.scene.glance(frame, view.sketch(frame))).pucks) == count
+    assert len(stock.survey(stock.background.foreground(frame, mount.view(frame))).pucks) == count
 
 
 @pytest.mark.parametrize(("run_mm", "sure"), [(10, False), (150, True)])
 def test_a_scrap_seen_beside_a_pocket_makes_no_pot_sure(run_mm, sure):
-    board, scene = design().board, Background(sketch_of(), [], Hands())
+    board, background = design().board, Background(view_of(), [], Hands())
     track = Track("white", Cushions(board, 15.5), [Sighting(0.0, "white", 35 + run_mm + 35j)], stray=True)
     track.add(Sighting(0.1, "white", 35 + 35j))
-    exits = Exits(board, scene.glance(Frame(scene.rest, 1.0), sketch_of()), [], 1 / 30, 1.0)
+    exits = Exits(board, background.foreground(Frame(background.rest, 1.0), view_of()), [], 1 / 30, 1.0)
     assert [fate.exit.sure for fate in exits.of("white", 1, [track])] == [sure]

@@ -40,12 +40,14 @@ class Fate:
 
 class Exits:
     def __init__(
-        self, board: PuckPoolBoard, glance: Foreground, resting: Sequence[Disc], frame_s: float, last_t: float
+        self, board: PuckPoolBoard, foreground: Foreground, resting: Sequence[Disc], frame_s: float, last_t: float
     ) -> None:
         self._size, self._radius = board.size, board.pockets.diameter / 2
         self._pockets = [complex(*centre) for centre in board.pockets.centres]
-        self._filled = [at for at in self._pockets if _is_filled(glance, at, self._radius)]
-        self._covered = [at for at in self._pockets if share(glance.cover, point(at), self._radius + NEAR_POCKET_MM)]
+        self._filled = [at for at in self._pockets if _is_filled(foreground, at, self._radius)]
+        self._covered = [
+            at for at in self._pockets if share(foreground.cover, point(at), self._radius + NEAR_POCKET_MM)
+        ]
         self._resting, self._frame_s, self._last_t = resting, frame_s, last_t
 
     def of(self, kind: Kind, missing: int, tracks: Sequence[Track]) -> list[Fate]:
@@ -99,5 +101,7 @@ class Exits:
         return Exit(kind, point(pocket), f"{down}-{across}", sure)
 
 
-def _is_filled(glance: Foreground, pocket: complex, radius: float) -> bool:
-    return share(glance.changed, point(pocket), radius) > FILLED_SHARE > share(glance.cover, point(pocket), radius)
+def _is_filled(foreground: Foreground, pocket: complex, radius: float) -> bool:
+    return (
+        share(foreground.changed, point(pocket), radius) > FILLED_SHARE > share(foreground.cover, point(pocket), radius)
+    )

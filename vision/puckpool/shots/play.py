@@ -97,21 +97,21 @@ class Play:
     def over(self) -> bool:
         return self.now - self.rested.t >= REST_S - 1e-3 or self.now - self._began > LONGEST_S
 
-    def add(self, glance: Foreground) -> None:
-        self.frame_s, self.now = glance.t - self.now, glance.t
-        sightings = sight(glance, self._looks, self.striker.expected(glance.t).at if self.striker else None)
+    def add(self, foreground: Foreground) -> None:
+        self.frame_s, self.now = foreground.t - self.now, foreground.t
+        sightings = sight(foreground, self._looks, self.striker.expected(foreground.t).at if self.striker else None)
         self.smears += sightings
         self._follow_pucks([sighting for sighting in sightings if sighting.kind != "striker"])
         self._follow_striker([sighting for sighting in sightings if sighting.kind == "striker"])
-        self._feel_for_hand(glance)
-        stirs = glance.stirs_since(self.rested)
+        self._feel_for_hand(foreground)
+        stirs = foreground.stirs_since(self.rested)
         self._stirred |= stirs
-        if moves := stirs or self._striker_runs(glance):
-            self._plain_t = glance.t
-        if moves or self._pale_puck_runs(glance):
-            self.rested, self.still = glance, []
+        if moves := stirs or self._striker_runs(foreground):
+            self._plain_t = foreground.t
+        if moves or self._pale_puck_runs(foreground):
+            self.rested, self.still = foreground, []
         else:
-            self.still = [*self.still[1 - MOST_STILL :], glance.frame]
+            self.still = [*self.still[1 - MOST_STILL :], foreground.frame]
 
     def _follow_pucks(self, sightings: list[Sighting]) -> None:
         self._from_spots = {
@@ -137,37 +137,37 @@ class Play:
         elif sightings and self._on_surface(sightings[0]):
             self.striker = self._track(sightings[0])
 
-    def _feel_for_hand(self, glance: Foreground) -> None:
+    def _feel_for_hand(self, foreground: Foreground) -> None:
         if (striker := self.striker) is None:
             return
-        at, radius = striker.expected(glance.t).at, striker.cushions.radius
-        if glance.hand_on_surface and share(glance.cover, point(at), 2 * radius):
-            self.shaded.add(glance.t)
-        if glance.t in self.shaded and hand_at(glance, at, radius):
-            self.handled.add(glance.t)
-        elif striker.last.t == glance.t and striker.coasts:
+        at, radius = striker.expected(foreground.t).at, striker.cushions.radius
+        if foreground.hand_on_surface and share(foreground.cover, point(at), 2 * radius):
+            self.shaded.add(foreground.t)
+        if foreground.t in self.shaded and hand_at(foreground, at, radius):
+            self.handled.add(foreground.t)
+        elif striker.last.t == foreground.t and striker.coasts:
             self._free_mm += abs(striker.last.at - striker.sightings[-2].at)
         self.side = self.side or side_of(
-            int(glance.cover[patch(glance.cover.shape, point(at), 4 * radius)].max(initial=0))
+            int(foreground.cover[patch(foreground.cover.shape, point(at), 4 * radius)].max(initial=0))
         )
 
-    def _striker_runs(self, glance: Foreground) -> bool:
+    def _striker_runs(self, foreground: Foreground) -> bool:
         """It may be too faint to stir the picture, or be sliding through a shadow or under an arm."""
         if self.striker is None:
             return False
-        slide = self.striker.expected(glance.t)
-        if self.striker.last.t == glance.t:
-            if glance.t in self.handled:
+        slide = self.striker.expected(foreground.t)
+        if self.striker.last.t == foreground.t:
+            if foreground.t in self.handled:
                 return self.striker.coasts and abs(slide.velocity) > PUSH_MM_S
             return abs(slide.velocity) > CRAWL_MM_S
-        under_cover = share(glance.halo, point(slide.at), self.striker.cushions.radius) > 0
+        under_cover = share(foreground.halo, point(slide.at), self.striker.cushions.radius) > 0
         return self._free_mm >= FREE_MM and under_cover and abs(slide.velocity) > CRAWL_MM_S / 2
 
-    def _pale_puck_runs(self, glance: Foreground) -> bool:
+    def _pale_puck_runs(self, foreground: Foreground) -> bool:
         """One that matches the wood can slide on, all but unseen, after the rest have stopped."""
-        if not self._from_spots or glance.t - self._plain_t > LONGEST_FAINT_S:
+        if not self._from_spots or foreground.t - self._plain_t > LONGEST_FAINT_S:
             return False
-        return glance.faintly_stirs_since(self.rested)
+        return foreground.faintly_stirs_since(self.rested)
 
     def _on_surface(self, sighting: Sighting) -> bool:
         return Cushions(self.board, 0).gap(sighting.at) > 0

@@ -39,11 +39,11 @@ class Flick:
 class Aftermath:
     """A flick set against the survey that follows it."""
 
-    def __init__(self, flick: Flick, survey: Survey, glance: Foreground) -> None:
+    def __init__(self, flick: Flick, survey: Survey, foreground: Foreground) -> None:
         self._flick, self._play, self._survey = flick, flick.play, survey
-        self._hand_about = glance.hand_on_surface
+        self._hand_about = foreground.hand_on_surface
         resting = [*survey.pucks, *filter(None, [survey.striker])]
-        self._exits = Exits(flick.play.board, glance, resting, flick.play.frame_s, flick.play.now)
+        self._exits = Exits(flick.play.board, foreground, resting, flick.play.frame_s, flick.play.now)
         self._fates = {
             kind: self._exits.of(kind, count(survey.missing, kind), flick.play.moved_pucks) for kind in PUCK_KINDS
         }

@@ -49,18 +49,18 @@ class Sighting:
     at: complex
 
 
-def looks_of(discs: Sequence[Disc], sketch: Image) -> dict[Kind, Look]:
+def looks_of(discs: Sequence[Disc], view: Image) -> dict[Kind, Look]:
     looks = {}
     for kind in {disc.kind for disc in discs}:
         alike = [disc for disc in discs if disc.kind == kind]
-        faces = [sketch[patch(sketch.shape, (disc.x, disc.y), disc.radius - PIXEL_MM)].mean(0) for disc in alike]
+        faces = [view[patch(view.shape, (disc.x, disc.y), disc.radius - PIXEL_MM)].mean(0) for disc in alike]
         looks[kind] = Look(np.median(faces, 0), alike[0].radius)
     return looks
 
 
 @dataclass(frozen=True)
 class _Pixels:
-    """Some of a sketch's pixels, with their places and with their colours now and on the bare board."""
+    """Some of a view's pixels, with their places and with their colours now and on the bare board."""
 
     index: Image
     places: Image
@@ -68,10 +68,10 @@ class _Pixels:
     board: Image
 
     @classmethod
-    def of(cls, glance: Foreground, mask: Image) -> "_Pixels":
+    def of(cls, foreground: Foreground, mask: Image) -> "_Pixels":
         index = np.flatnonzero(mask)
         rows, columns = np.divmod(index, mask.shape[1])
-        seen, board = (image.reshape(-1, 3).take(index, 0) for image in glance.softened)
+        seen, board = (image.reshape(-1, 3).take(index, 0) for image in foreground.softened)
         return cls(index, to_mm(columns) + 1j * to_mm(rows), seen.astype(np.float32), board.astype(np.float32))
 
     def __getitem__(self, mask: Image) -> "_Pixels":
@@ -82,53 +82,57 @@ class _Pixels:
         return self[(np.abs(self.places[:, None] - [sighting.at for sighting in sightings]) > reach).all(1)]
 
 
-def sight(glance: Foreground, looks: Mapping[Kind, Look], striker_near: complex | None) -> list[Sighting]:
+def sight(foreground: Foreground, looks: Mapping[Kind, Look], striker_near: complex | None) -> list[Sighting]:
     """The discs that are not where they last rested. Pucks are not sought near hands, which can have any colour."""
-    pixels = _Pixels.of(glance, glance.new)
+    pixels = _Pixels.of(foreground, foreground.new)
     sightings = []
     if look := looks.get("striker"):
-        at = _striker(pixels, glance, look, striker_near)
+        at = _striker(pixels, foreground, look, striker_near)
         if at is None and striker_near is not None:
-            at = _striker(_Pixels.of(glance, glance.faintly_new & ~glance.halo), glance, look, striker_near)
+            at = _striker(
+                _Pixels.of(foreground, foreground.faintly_new & ~foreground.halo), foreground, look, striker_near
+            )
         if at is not None:
-            sightings.append(Sighting(glance.t, "striker", at))
+            sightings.append(Sighting(foreground.t, "striker", at))
             pixels = pixels.away_from(sightings, look.radius + PIXEL_MM)
-    pixels = pixels[glance.cover.ravel()[pixels.index] == 0]
+    pixels = pixels[foreground.cover.ravel()[pixels.index] == 0]
     pucks: dict[Kind, Look] = {kind: look for kind, look in looks.items() if kind != "striker"}
     if pucks and pixels.index.size:
-        sightings += _pucks(pixels, glance, pucks)
-        sightings += _camouflaged(pixels, glance, pucks, sightings)
+        sightings += _pucks(pixels, foreground, pucks)
+        sightings += _camouflaged(pixels, foreground, pucks, sightings)
     return sightings
 
 
-def _pucks(pixels: _Pixels, glance: Foreground, looks: Mapping[Kind, Look]) -> list[Sighting]:
+def _pucks(pixels: _Pixels, foreground: Foreground, looks: Mapping[Kind, Look]) -> list[Sighting]:
     amounts, misfits = zip(*(_mixture(pixels, look) for look in looks.values()), strict=True)
     likeliest = np.argmin(misfits, 0)
     return [
-        Sighting(glance.t, kind, at)
+        Sighting(foreground.t, kind, at)
         for number, (kind, look) in enumerate(looks.items())
-        for at, _ in _blobs(pixels, amounts[number] * (likeliest == number), glance, look.radius, MOST_PUCKS)
+        for at, _ in _blobs(pixels, amounts[number] * (likeliest == number), foreground, look.radius, MOST_PUCKS)
     ]
 
 
 def _camouflaged(
-    pixels: _Pixels, glance: Foreground, looks: Mapping[Kind, Look], found: list[Sighting]
+    pixels: _Pixels, foreground: Foreground, looks: Mapping[Kind, Look], found: list[Sighting]
 ) -> list[Sighting]:
     """A puck that matches the wood shows only by its side and its shadow, as a patch that nothing else explains."""
-    wood = np.array(cv2.mean(glance.plate[INSIDE][SAMPLE])[:3])
+    wood = np.array(cv2.mean(foreground.plate[INSIDE][SAMPLE])[:3])
     contrast, kind = min((np.abs(look.colour - wood) @ CHANNEL_WEIGHTS, kind) for kind, look in looks.items())
-    if contrast > CAMOUFLAGE * glance.threshold:
+    if contrast > CAMOUFLAGE * foreground.threshold:
         return []
     radius = looks[kind].radius
-    pixels = pixels[glance.unseen.ravel()[pixels.index] == 0].away_from(found, radius + 2 * WINDOW_MM)
-    blobs = _blobs(pixels, np.ones(pixels.index.size), glance, SHOWING_SHARE * radius, MOST_PUCKS)
-    return [Sighting(glance.t, kind, at) for at, _ in blobs]
+    pixels = pixels[foreground.unseen.ravel()[pixels.index] == 0].away_from(found, radius + 2 * WINDOW_MM)
+    blobs = _blobs(pixels, np.ones(pixels.index.size), foreground, SHOWING_SHARE * radius, MOST_PUCKS)
+    return [Sighting(foreground.t, kind, at) for at, _ in blobs]
 
 
-def _striker(pixels: _Pixels, glance: Foreground, look: Look, near: complex | None) -> complex | None:
+def _striker(pixels: _Pixels, foreground: Foreground, look: Look, near: complex | None) -> complex | None:
     """An ivory striker looks like a white puck but for its size, and a red one like a patch of skin."""
-    blobs = _blobs(pixels, _mixture(pixels, look)[0], glance, look.radius, MOST_STRIKERS)
-    blobs = [(at, mass) for at, mass in blobs if mass >= MASS_BY_HAND or not share(glance.cover, point(at), PIXEL_MM)]
+    blobs = _blobs(pixels, _mixture(pixels, look)[0], foreground, look.radius, MOST_STRIKERS)
+    blobs = [
+        (at, mass) for at, mass in blobs if mass >= MASS_BY_HAND or not share(foreground.cover, point(at), PIXEL_MM)
+    ]
     scores = [min(mass, 1) - (0 if near is None else abs(at - near) / FAR_MM) for at, mass in blobs]
     return blobs[int(np.argmax(scores))][0] if blobs else None
 
@@ -148,13 +152,13 @@ def _dot(one: Image, other: Image) -> Image:
 
 
 def _blobs(
-    pixels: _Pixels, amounts: Image, glance: Foreground, radius: float, most: int
+    pixels: _Pixels, amounts: Image, foreground: Foreground, radius: float, most: int
 ) -> list[tuple[complex, float]]:
     """The patches that are about a disc's size, strongest first: each one's centre, and how much of a disc it holds."""
     masses = amounts * (PIXEL_MM**2 / (math.pi * radius**2))
     if masses.sum() < LEAST_MASS:
         return []
-    picture, places = np.zeros_like(glance.new), pixels.places
+    picture, places = np.zeros_like(foreground.new), pixels.places
     picture.ravel()[pixels.index] = amounts * 255
     width = 2 * round(0.8 * radius / PIXEL_MM) + 1
     inner, outer = (cv2.blur(picture, (side, side)) for side in (width, 2 * width + 1))

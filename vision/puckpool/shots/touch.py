@@ -26,19 +26,19 @@ HIDDEN_S = 0.2
 SURE, LIKELY, POSSIBLE = 1.0, 0.7, 0.3
 
 
-def hand_at(glance: Foreground, at: complex, radius: float) -> bool:
-    return hand_around(glance, at, radius) > FINGER_SHARE
+def hand_at(foreground: Foreground, at: complex, radius: float) -> bool:
+    return hand_around(foreground, at, radius) > FINGER_SHARE
 
 
-def hand_around(glance: Foreground, at: complex, radius: float) -> float:
+def hand_around(foreground: Foreground, at: complex, radius: float) -> float:
     """The share of a disc's surroundings that is a hand, and not just its shadow."""
-    rows, columns = patch(glance.plate.shape, point(at), radius + RING_MM[1])
+    rows, columns = patch(foreground.plate.shape, point(at), radius + RING_MM[1])
     ring = np.hypot(*(to_mm(np.stack([columns, rows], -1)) - point(at)).T) > radius + RING_MM[0]
     rows, columns = rows[ring], columns[ring]
-    covered = (glance.cover[rows, columns] > 0) & (glance.new[rows, columns] > 0)
+    covered = (foreground.cover[rows, columns] > 0) & (foreground.new[rows, columns] > 0)
     if not covered.any():
         return 0.0
-    seen, board = glance.sketch[rows, columns] - NEUTRAL, glance.plate[rows, columns] - NEUTRAL
+    seen, board = foreground.view[rows, columns] - NEUTRAL, foreground.plate[rows, columns] - NEUTRAL
     dimming = (seen[:, :1] + 1) / (board[:, :1] + 1)
     same_hue = np.abs(seen - dimming * board)[:, 1:].sum(1) < SHADOW_TINT_LEVELS
     shadow = same_hue & (dimming[:, 0] > DEEPEST_SHADOW) & (dimming[:, 0] < 1)

@@ -1,4 +1,4 @@
-"""All that depends on where the camera is: the finder of discs, and the sketch of the board from above."""
+"""All that depends on where the camera is: the finder of discs, and the view of the board from above."""
 
 from calibration.boards.models import PuckPoolBoard
 from calibration.table import Table
@@ -9,21 +9,21 @@ from vision.sources.frame import Frame
 from vision.stabilise.mount import Mount
 
 
-class View(Mount[PuckPoolBoard]):
+class BoardMount(Mount[PuckPoolBoard]):
     def __init__(self, table: Table[PuckPoolBoard]) -> None:
         super().__init__(table)
         self.finder = DiscFinder(table)
-        self._sketcher: TopDownView | None = None
+        self._top_view: TopDownView | None = None
 
-    def sketch(self, frame: Frame) -> Image:
-        self._sketcher = self._sketcher or TopDownView(
+    def view(self, frame: Frame) -> Image:
+        self._top_view = self._top_view or TopDownView(
             self.table.board.size, self.table.board.striker.height, self.table.camera
         )
-        return self._sketcher(frame)
+        return self._top_view(frame)
 
     def finds_board(self, frame: Frame) -> bool:
         """Correct for any knock. False if the board cannot be made out."""
         if self.refit(frame):
-            self._sketcher = None
+            self._top_view = None
             self.finder.move_camera(self.table.camera)
         return not self.lost
