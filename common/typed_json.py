@@ -1,14 +1,20 @@
-"""One JSON object as people type it: words in any case, and in either spelling."""
+"""One JSON object as people type it: words in any case and either spelling, and numbers as `6.0` or in quotes."""
 
 import json
 import math
+import re
 from typing import Any
 
+from common.text import well_formed
+
 MAX_NESTING = 32
+EXACT_INTEGERS = 2**53
+NUMERAL = re.compile(r"[-+]?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
 
 AS_WRITTEN = frozenset(
     {"id", "target", "after", "observation", "request", "undoes", "by", "note", "refused", "zone", "text", "label"}
     | {"names", "settings", "recording", "table", "camera", "seen", "choices", "warnings", "written", "file"}
+    | {"replaces", "effects", "rests_on", "doubt", "comment"}
 )
 """Keys that hold names, free text or the camera's own data. Any other word is read in lower case."""
 SPELLINGS = {"color": "colour", "colors": "colours", "colored": "coloured", "offense": "offence", "defense": "defence"}
@@ -25,7 +31,8 @@ def parse_object(text: str) -> dict[str, Any]:
         raise ValueError(f"nested more than {MAX_NESTING} deep") from None
     if not isinstance(body, dict) or not body:
         raise ValueError('each line must be a JSON object, such as {"type": "tick", "t": 5}')
-    tidy: dict[str, Any] = _tidy(body, MAX_NESTING, fold=True)
+    typed = "request" not in body and "written" not in body  # In the match's own lines, text is text.
+    tidy: dict[str, Any] = _tidy(body, MAX_NESTING, typed)
     return tidy
 
 
@@ -37,19 +44,38 @@ def _finite(text: str) -> float:
     return number if math.isfinite(number := float(text)) else _refuse_constant(text[:20])
 
 
-def _tidy(value: Any, depth_left: int, fold: bool) -> Any:
+def _tidy(value: Any, depth_left: int, typed: bool) -> Any:
     if isinstance(value, str):
-        return _word(value) if fold else value
-    if not isinstance(value, dict | list):
+        value = _word(value)
+        value = float(value) if typed and NUMERAL.fullmatch(value) else value
+    if isinstance(value, float):
+        return int(value) if value.is_integer() and abs(value) < EXACT_INTEGERS else value
+    if isinstance(value, list):
+        return [_tidy(item, _deeper(depth_left), typed) for item in value]
+    if not isinstance(value, dict):
         return value
+    keyed, depth_left = ((_word(key), item) for key, item in value.items()), _deeper(depth_left)
+    return {
+        key: _as_written(item, depth_left) if key in AS_WRITTEN else _tidy(item, depth_left, typed)
+        for key, item in keyed
+    }
+
+
+def _as_written(value: Any, depth_left: int) -> Any:
+    if isinstance(value, list):
+        depth_left = _deeper(depth_left)
+        return [item if isinstance(item, float) else _as_written(item, depth_left) for item in value]
+    if isinstance(value, dict):
+        return {well_formed(key): _as_written(item, _deeper(depth_left)) for key, item in value.items()}
+    return well_formed(value) if isinstance(value, str) else value
+
+
+def _deeper(depth_left: int) -> int:
     if not depth_left:
         raise ValueError(f"nested more than {MAX_NESTING} deep")
-    if isinstance(value, list):
-        return [item if isinstance(item, float) else _tidy(item, depth_left - 1, fold) for item in value]
-    keyed = ((_word(key) if fold else key, item) for key, item in value.items())
-    return {key: _tidy(item, depth_left - 1, fold and key not in AS_WRITTEN) for key, item in keyed}
+    return depth_left - 1
 
 
 def _word(text: str) -> str:
-    word = text.strip().lower()
+    word = well_formed(text).strip().lower()
     return SPELLINGS.get(word, word)

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeGuard, TypeVar
 
@@ -61,7 +62,7 @@ class Fields:
     ) -> Fraction:
         """The decimal exactly as it was written, so that no sum of times or yards is ever rounded."""
         value = self._value(key, default)
-        if not is_number(value) or not _within(exact := Fraction(str(value)), low, high):
+        if not is_number(value) or not _within(exact := _exact(value), low, high):
             raise self.refusal(key, f"a number{_limits(low, high)}", value)
         return exact
 
@@ -99,6 +100,10 @@ class Fields:
             listed = ", ".join("null" if choice is None else str(choice) for choice in choices)
             raise self.refusal(key, f"one of {listed}", value)
         return choices[choices.index(value)]
+
+
+def _exact(number: float | Fraction) -> Fraction:
+    return Fraction(Decimal(str(number))) if isinstance(number, float) else Fraction(number)
 
 
 def plain(number: Fraction) -> int | float:

@@ -1,4 +1,4 @@
-"""What all four engines do alike: time moves on first, then the event goes to the rule for its type."""
+"""What all engines do alike: time moves on first, then the event goes to the rule for its type."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -33,6 +33,8 @@ class Rulebook(Generic[Game]):
     rules: Mapping[str, Callable[[Game, Fields], Step[Game]]]
     """By event type."""
     set_by_hand: Callable[[Game, Fields], Step[Game]]
+    excuse: Callable[[Game], Game] | None = None
+    """Switches off any penalty for slow play, until the next play. An event asks for it with `excused`."""
 
     def begin(self, options: Mapping[str, Any]) -> Game:
         return self.opening(Fields(options, "the options"))
@@ -43,7 +45,7 @@ class Rulebook(Generic[Game]):
         t = fields.number("t", state.now)
         if t < state.now:
             raise IllegalError(f"time cannot go backwards, from {plain(state.now)} s to {plain(t)} s")
-        step = self.pass_time(state, t)
+        step = self.pass_time(self.excuse(state) if self.excuse and fields.flag("excused") else state, t)
         if kind == TICK:
             return step
         require(not step.state.over, "the game is over")

@@ -11,8 +11,8 @@ from common.errors import InputError
 from rules.engine import Json
 
 BAD_INPUT = 2
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-"""Names come from files, and must not move the cursor or start a second line."""
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e]")
+"""Names come from files, and must not move the cursor, start a second line or turn the rest of this one round."""
 
 
 def prepare_streams() -> None:

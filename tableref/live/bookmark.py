@@ -10,6 +10,7 @@ from common.files import write_whole
 from tableref.live.choices import Choices
 from tableref.live.clock import GameClock
 from tableref.match.history import GameHistory
+from tableref.match.ledger import CORRECTIONS
 
 FILE = "bookmark.json"
 GAP_SECONDS = 5.0
@@ -21,6 +22,8 @@ class Bookmark(BaseModel):
 
     source_t: float = 0.0
     game_t: float = 0.0
+    lines: int | None = None
+    """How long the log was. A later correction has put the clocks back."""
     choices: Choices = Choices()
 
     @classmethod
@@ -40,8 +43,10 @@ class Bookmark(BaseModel):
         """The source's time from which to go on, and the game's clock. A video goes back to its last call."""
         times = (entry.body for entry in history.observations)
         seen_t = max((max(body["t"] + body.get("offset", 0.0), body["frame_t"]) for body in times), default=0.0)
+        since = history.lines[self.lines :] if self.lines is not None else []
+        game_t = history.now.t if any(line.body.get("type") in CORRECTIONS for line in since) else self.game_t
         if self.choices.video:
-            return seen_t, GameClock(self.source_t - self.game_t)
-        game_t = max(self.game_t, history.now.t)
+            return seen_t, GameClock(self.source_t - game_t)
+        game_t = max(game_t, history.now.t)
         source_t = max(self.source_t, seen_t, game_t) + GAP_SECONDS
         return source_t, GameClock(source_t - game_t)

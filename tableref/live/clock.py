@@ -18,3 +18,6 @@ class GameClock:
 
     def started(self, source_t: float) -> "GameClock":
         return self if self.stopped_at is None else GameClock(source_t - self.stopped_at)
+
+    def set_to(self, t: float, source_t: float) -> "GameClock":
+        return GameClock(source_t - t, None if self.stopped_at is None else t)

@@ -39,7 +39,7 @@ GIGABYTE = 10**9
 
 @dataclass(frozen=True)
 class Start:
-    """Where a sitting takes up: the beginning, unless a game is being resumed."""
+    """Where a game takes up: the beginning, unless a game is being resumed."""
 
     source_t: float = 0.0
     clock: GameClock = field(default_factory=GameClock)
@@ -90,7 +90,7 @@ class LiveGame:
 
     def watch(self, feed: Feed, table: Table[Any] | None, sees: bool) -> None:
         """Take the time from this feed from now on, and the calls too if the camera `sees` the table."""
-        self._look_away()
+        self._stop_camera_loop()
         with self.match.lock:
             feed.play_from(self.feed.now() if self._unwatched_from is None else self._unwatched_from)
             self.feed, self._unwatched_from = feed, None
@@ -98,7 +98,7 @@ class LiveGame:
             logged = logged_table(self.match.header)
             moved = table and logged and table.camera != logged.camera
             self._refitted = {"camera": asdict(table.camera)} if table and moved else {}
-            self._recording_file = self._new_reel()
+            self._recording_file = self._new_recording_file()
             self.camera_loop = CameraLoop(
                 self.match, feed, table, None if feed.video else Recorder(self._recording_file), self._report
             )
@@ -112,18 +112,18 @@ class LiveGame:
     def close(self) -> None:
         self._closed.set()
         self._thread.join()
-        self._look_away()
+        self._stop_camera_loop()
         self.gallery.close()
         self._bookmark()
         with self.match.lock:
             self.match.listeners.remove(self.timekeeper.hear)
 
-    def _look_away(self) -> None:
+    def _stop_camera_loop(self) -> None:
         camera_loop, self.camera_loop = self.camera_loop, None
         if camera_loop:
             camera_loop.close()
 
-    def _new_reel(self) -> RecordingFile | None:
+    def _new_recording_file(self) -> RecordingFile | None:
         if self.folder is None or self.match.header.recording.get("file") != RECORDING:
             return None
         budget_bytes, tag = round(self.choices.budget_gb * GIGABYTE), str(self.match.header.recording.get("tag", ""))
@@ -157,6 +157,7 @@ class LiveGame:
             calm_at = calm_at if camera_loop and seeing and camera_loop.activity is Activity.MOVING else now
             played_at = played_at if self.over else now
             try:
+                self._home.with_room(self.match.keep_log)
                 self._home.with_room(self.timekeeper.update)
                 if calm_at == now or now - calm_at > LONGEST_PLAY_SECONDS:
                     settled_t = camera_loop.analysed_t - CALL_LAG_SECONDS if camera_loop and seeing else self.feed.now()
@@ -171,6 +172,7 @@ class LiveGame:
 
     def _bookmark(self) -> None:
         if self.folder:
-            source_t = self.feed.now()
-            game_t = self.timekeeper.clock.read(source_t)
-            Bookmark(source_t=source_t, game_t=game_t, choices=self.choices).save(self.folder)
+            with self.match.lock:
+                source_t, lines = self.feed.now(), len(self.match.history.lines)
+                game_t = self.timekeeper.clock.read(source_t)
+            Bookmark(source_t=source_t, game_t=game_t, lines=lines, choices=self.choices).save(self.folder)

@@ -3,13 +3,13 @@
 import time
 from dataclasses import dataclass
 
-from rules.engine import IllegalError
-from tableref.match.commands import Command, Enter, Undo
-from tableref.match.match import Match, Outcome
+from tableref.match.commands import Command, Enter
+from tableref.match.match import PLAYER, Match, Outcome, StaleError
 
 TOGETHER_SECONDS = 2.0
 """Two players who reach for the same key do so within about this long of each other."""
-MOVED_ON = "The game has just moved on. Look again, and press again if it is still needed."
+DOUBLE_TAP_SECONDS = 0.6
+"""The same key again on the same screen within this long is a finger that bounced. No play is so quick."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Press:
     seen: str | None = None
     """The revision of the game that the screen was showing."""
     dry_run: bool = False
+    by: str = PLAYER
+    note: str = ""
 
 
 class Presses:
@@ -36,32 +38,40 @@ class Presses:
         """An entered event happens at game time `t`."""
         with self._match.lock:
             history, command = self._match.history, press.command
-            resent = press.request is not None and any(
-                line.body.get("request") == press.request for line in history.lines
-            )
-            if resent or self._is_echo(press):
+            if self._match.has_done(press.request) or self._is_echo(press):
                 return Outcome((), history.state, history.state, repeated=True)
-            if self._is_stale(press):
-                raise IllegalError(MOVED_ON)
             if isinstance(command, Enter):
                 command = Enter(command.event | {"t": max(t, history.now.t)})
-            outcome = self._match.do(command, request=press.request, dry_run=press.dry_run)
+            outcome = self._match.do(
+                command,
+                by=press.by,
+                note=press.note,
+                request=press.request,
+                seen=self._revision_seen(press),
+                dry_run=press.dry_run,
+            )
             if not press.dry_run:
                 self._last = (press, time.monotonic())
             return outcome
 
     def _is_echo(self, press: Press) -> bool:
-        """The last press again: from a screen that had not yet seen its effect, or from a second player at once."""
-        if self._last is None or self._last[0].command != press.command:
+        """The last press again: by a double tap, by a second player at once, or before its effect was on the screen."""
+        if self._last is None or press.dry_run or self._last[0].command != press.command:
             return False
         last, at = self._last
-        together = press.device != last.device and time.monotonic() - at < TOGETHER_SECONDS
-        return together or (press.seen is not None and press.seen == last.seen)
+        within = TOGETHER_SECONDS if press.device != last.device else DOUBLE_TAP_SECONDS if press.device else 0.0
+        same_words = (press.by, press.note) == (last.by, last.note)
+        return same_words and (time.monotonic() - at < within or (press.seen is not None and press.seen == last.seen))
 
-    def _is_stale(self, press: Press) -> bool:
-        """A command that names its target means the same however the game has gone on; a key or an undo does not."""
+    def _revision_seen(self, press: Press) -> int | None:
         if press.seen is None:
-            return False
-        if isinstance(press.command, Enter | Undo):
-            return press.seen != self.revision
-        return press.seen.rpartition(":")[0] != self._game_id
+            return None
+        game_id, _, revision = press.seen.rpartition(":")
+        if game_id != self._game_id:
+            raise StaleError("Another game has begun since you looked.")
+        return read_revision(revision)
+
+
+def read_revision(text: str) -> int:
+    """One that is no number is out of date."""
+    return int(text) if text.isdecimal() else -1

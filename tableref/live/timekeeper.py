@@ -9,9 +9,8 @@ from enum import StrEnum
 from rules.engine import Json, RuleError
 from tableref.games.descriptor import Clock
 from tableref.live.clock import GameClock
-from tableref.match.commands import Enter
 from tableref.match.history import GameHistory
-from tableref.match.ledger import CAMERA
+from tableref.match.ledger import CAMERA, CLOCK
 from tableref.match.match import Match, Outcome
 
 LEASE_SECONDS = 10.0
@@ -36,7 +35,6 @@ class Timekeeper:
         self._source_t = source_t
         self._timed = timed
         self._holds: dict[str, tuple[Hold, float]] = {}
-        self._paused_for_rules = False
         self._run_or_stop()
 
     @property
@@ -69,8 +67,13 @@ class Timekeeper:
             self.update()
 
     def hear(self, outcome: Outcome) -> None:
-        """Listens to the match, so that a question stops the clocks at once."""
-        self.waiting = self.waiting and not any(call.entry.first in outcome.lines for call in outcome.calls)
+        """Listens to the match. A question stops the clocks at once, and a correction gives back the time it took."""
+        if outcome.resume_t is None:
+            self.waiting = self.waiting and all(call.entry.keeps_time for call in outcome.calls)
+        else:
+            self.clock = self.clock.set_to(outcome.resume_t, self._source_t())
+            if self._timed and self.clocks() and any("undoes" in line.body for line in outcome.lines):
+                self.waiting = True  # The play has to be made again, perhaps with a second left on the clock.
         self._run_or_stop()
 
     def update(self) -> None:
@@ -97,26 +100,35 @@ class Timekeeper:
         self.clock = (self.clock.stopped if stop else self.clock.started)(self._source_t())
 
     def _follow_the_rules(self) -> None:
-        events, reading = self._match.history.game.pause, self._is_held_for(Hold.RULES)
-        if events and reading and not self._paused_for_rules:
-            self._paused_for_rules = self._enter(events[0])
-        elif events and self._paused_for_rules and not reading:
-            self._enter(events[1])
-            self._paused_for_rules = False
+        """The log says whether the table has paused the game, so that an undo or a restart cannot leave it stuck."""
+        history, reading = self._match.history, self._is_held_for(Hold.RULES)
+        if events := history.game.pause:
+            if reading:
+                self._enter(events[0])
+            elif _is_paused_by_table(history, events):
+                self._enter(events[1])
 
-    def _enter(self, event: Json) -> bool:
-        """The players may have paused or resumed by hand already."""
+    def _enter(self, event: Json) -> None:
+        """The game may be paused already, or over."""
         with contextlib.suppress(RuleError):
-            self._match.do(Enter(event | {"t": self.t}))
-            return True
-        return False
+            self._match.keep_time(event | {"t": self.t})
+
+
+def _is_paused_by_table(history: GameHistory, events: tuple[Json, Json]) -> bool:
+    pause, resume = (event["type"] for event in events)
+    entries = (call.entry for call in reversed(history.calls) if not call.refused)
+    last = next((entry for entry in entries if entry.type in (pause, resume)), None)
+    return last is not None and last.type == pause and last.first.body.get("by") == CLOCK
 
 
 def _awaits_an_answer(history: GameHistory) -> bool:
-    """A question that the players have played on past stays open, but no longer holds up the game."""
-    for entry in reversed(history.ledger.entries):
-        if entry.type == "question" and not entry.void:
+    """A question that the players have played on past stays open, but no longer holds up the game.
+
+    Nor does one about a gap in the pictures, since the game may be going on by the keypad.
+    """
+    for entry in reversed(history.ledger.entries if history.questions else ()):
+        if entry.is_open_question and "gap" not in entry.body:
             return True
         if entry.is_event and not entry.void and entry.observation and entry.first.body.get("by") == CAMERA:
-            return any(other.type == "question" and not other.void for other in history.ledger.group(entry.observation))
+            return any(other.is_open_question for other in history.ledger.group(entry.observation))
     return False

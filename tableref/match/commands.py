@@ -13,6 +13,7 @@ from tableref.match.verdicts import Ruling
 
 MEASUREMENT_KEYS = ("frame", "frame_t")
 """An amended event keeps these, so that its frames can still be found."""
+MAX_EVENT_BYTES = 20_000
 
 
 class Command:
@@ -37,16 +38,17 @@ class Enter(Command):
 
 @dataclass(frozen=True)
 class Amend(Command):
-    """Replace an event. Unless the new one says otherwise, it happens at the same time."""
+    """Replace an event, by default at the same time. Of a question or an observation, say what it came to."""
 
     target: str
     event: Json
 
     def write(self, history: GameHistory, draft: Draft) -> None:
-        entry = _event(history, self.target)
+        if not (entry := _entry(history, self.target)).is_event:
+            return _resolve(history, draft, entry, [self.event])
         kept = {key: entry.body[key] for key in MEASUREMENT_KEYS if key in entry.body}
         draft.write({"type": "amend", "target": entry.id, "event": kept | _own(self.event)})
-        _close_questions(history, draft, entry.observation)
+        return _close_questions(history, draft, entry.observation)
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ class Settle(Command):
         if seen.type != "observation":
             raise MalformedError(f"{self.observation!r} is not an observation")
         at = history.position_before(seen)
-        events = [_own({"t": seen.body.get("t", at.t)} | event) for event in self.events]
+        events = [_own(_place_of(seen, at.t) | event) for event in self.events]
         draft.replace_ruling(history, seen, [_not_before(event, at.t) for event in events])
         _close_questions(history, draft, seen.id, self.choice)
         if not draft.lines:  # It was no play already. This records that a person agrees.
@@ -140,23 +142,16 @@ class Answer(Command):
 
     def write(self, history: GameHistory, draft: Draft) -> None:
         asked = _entry(history, self.question)
-        if asked.type != "question" or asked.void:
+        if not asked.is_open_question:
             raise IllegalError("that question is no longer open")
-        choices = asked.body.get("choices")
-        if not isinstance(choices, list) or not 0 <= self.choice < len(choices):
+        if not 0 <= self.choice < len(asked.choices):
             raise MalformedError(f"the question has no choice {self.choice}")
-        events = choices[self.choice].get("events", []) if isinstance(choices[self.choice], dict) else []
-        if asked.observation is not None:
-            return Settle(asked.observation, events, self.choice).write(history, draft)
-        for event in reversed(events):
-            Insert(asked.id, event).write(history, draft)
-        draft.write({"type": "void", "target": asked.id, "choice": self.choice})
-        return None
+        _resolve(history, draft, asked, asked.answer(self.choice), self.choice)
 
 
 @dataclass(frozen=True)
 class Undo(Command):
-    """Take back the latest call, key or correction that still has an effect. Again, it takes back the one before."""
+    """Take back the latest call, key or correction, with all that followed from it. Again, the one before."""
 
     strict: ClassVar[bool] = False
 
@@ -164,10 +159,33 @@ class Undo(Command):
         causes = [(line, _cause(history, line)) for line in history.lines if _undoable(history, line)]
         if not causes:
             raise IllegalError("there is nothing to undo")
-        latest = _request(max((cause for _, cause in causes), key=lambda cause: cause.number))
-        for line, cause in causes:
-            if _request(cause) == latest:
-                draft.write({"type": "void", "target": line_id(line), "undoes": latest})
+        newest = max((cause for _, cause in causes), key=lambda cause: cause.number)
+        latest = _request(newest)
+        own = [line for line, cause in causes if _request(cause) == latest]
+        if not any(line.body.get("type") in CORRECTIONS and line.body.get("by") != REFEREE for line in own):
+            # The time since is given back, and so whatever the table noted of it goes too.
+            since = (call.entry.first for call in history.calls if call.entry.keeps_time)
+            own += [line for line in since if line.number > newest.number and line not in own]
+        for line in own:
+            draft.write({"type": "void", "target": line_id(line), "undoes": latest})
+        for line in history.lines:
+            if line.body.get("by") == REFEREE and _request(line) == latest and _has_effect(history, line):
+                draft.write({"type": "void", "target": line_id(line), "undoes": latest}, by_referee=True)
+
+
+def _resolve(history: GameHistory, draft: Draft, asked: Entry, events: list[Json], choice: int | None = None) -> None:
+    if asked.observation is not None:
+        return Settle(asked.observation, events, choice).write(history, draft)
+    if asked.void:
+        raise IllegalError("that question is no longer open")
+    for event in reversed(events):
+        Insert(asked.id, event).write(history, draft)
+    draft.write({"type": "void", "target": asked.id} | ({} if choice is None else {"choice": choice}))
+    return None
+
+
+def _place_of(observation: Entry, t: float) -> Json:
+    return {"t": t} | {key: observation.body[key] for key in ("t", *MEASUREMENT_KEYS) if key in observation.body}
 
 
 def _cause(history: GameHistory, line: Line) -> Line:
@@ -181,12 +199,20 @@ def _request(line: Line) -> str:
 
 
 def _undoable(history: GameHistory, line: Line) -> bool:
-    kind, name = line.body.get("type"), line_id(line)
-    if kind == "tick" or "undoes" in line.body or (kind == "observation" and "replaces" not in line.body):
+    kind, entry = line.body.get("type"), history.ledger[line_id(line)]
+    if "undoes" in line.body or (kind == "observation" and "replaces" not in line.body):
         return False
     if kind in ("amend", "void"):
-        return line.body.get("by") != REFEREE and name not in history.ledger.undone
-    return not history.ledger[name].void
+        return line.body.get("by") != REFEREE and _has_effect(history, line)
+    if entry.keeps_time:
+        return entry.type == "tick" and bool((call := history.call_of(entry)) and call.reasons)
+    return not entry.void
+
+
+def _has_effect(history: GameHistory, line: Line) -> bool:
+    if line.body.get("type") in ("amend", "void"):
+        return line_id(line) not in history.ledger.undone
+    return not history.ledger[line_id(line)].void
 
 
 def _entry(history: GameHistory, name: str) -> Entry:
@@ -203,7 +229,7 @@ def _event(history: GameHistory, name: str) -> Entry:
 
 def _own(event: Json) -> Json:
     """A person's event, without keys that only the match may set."""
-    event = substance(as_read(event)) if isinstance(event, dict) and event else {}
+    event = substance(as_read(event, MAX_EVENT_BYTES)) if isinstance(event, dict) and event else {}
     if not isinstance(event.get("type"), str) or event["type"] in (*CORRECTIONS, "observation", "question"):
         raise MalformedError("an event needs a `type` that the game knows")
     return event
@@ -215,5 +241,5 @@ def _not_before(event: Json, t: float) -> Json:
 
 def _close_questions(history: GameHistory, draft: Draft, observation: str | None, choice: int | None = None) -> None:
     for entry in history.ledger.group(observation or ""):
-        if entry.type == "question" and not entry.void:
+        if entry.is_open_question:
             draft.write({"type": "void", "target": entry.id} | ({} if choice is None else {"choice": choice}))

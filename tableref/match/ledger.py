@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rules.engine import Json
+from rules.fields import is_number
 from tableref.match.lines import Line, LineError
 
 CAMERA = "camera"
 REFEREE = "referee"
 """Signs what is derived again from an observation after a correction."""
-MACHINES = (CAMERA, REFEREE)
+CLOCK = "clock"
+"""Signs the pause that the table makes while the rules are read."""
+MACHINES = (CAMERA, REFEREE, CLOCK)
 CORRECTIONS = ("amend", "void", "insert")
 
 
@@ -25,6 +28,10 @@ class Entry:
     corrections: list[Line] = field(default_factory=list)
     """The amendments and withdrawals that apply to it, oldest first."""
     void: bool = False
+    reread: bool = False
+    """A correction of something else has changed its meaning, and no person has looked at it since."""
+    excused: bool = False
+    """A correction has lengthened the wait before it, which therefore costs nobody a penalty."""
 
     @property
     def type(self) -> str:
@@ -33,6 +40,19 @@ class Entry:
     @property
     def is_event(self) -> bool:
         return self.type not in ("observation", "question")
+
+    @property
+    def is_open_question(self) -> bool:
+        return self.type == "question" and not self.void
+
+    @property
+    def keeps_time(self) -> bool:
+        """Whether it is the table's own note of time passing or standing still, and nobody's play."""
+        return self.type == "tick" or self.first.body.get("by") == CLOCK
+
+    @property
+    def t(self) -> float | None:
+        return t if is_number(t := self.body.get("t")) else None
 
     @property
     def original(self) -> Json:
@@ -67,6 +87,16 @@ class Entry:
         given = self.body.get("choices")
         return [str(it.get("label") if isinstance(it, dict) else it) for it in given] if isinstance(given, list) else []
 
+    def answer(self, choice: int) -> list[Json]:
+        """The events of one of a question's choices."""
+        events = given.get("events") if isinstance(given := self.body["choices"][choice], dict) else None
+        return [event for event in events if isinstance(event, dict)] if isinstance(events, list) else []
+
+    def event_after(self, t: float) -> Json:
+        """As the rules get it. The clocks go back after a dispute, so a call that is restored can overtake this one."""
+        overtaken = "request" in self.first.body and self.t is not None and self.t < t
+        return self.body | ({"t": t} if overtaken else {}) | ({"excused": True} if self.excused else {})
+
 
 def line_id(line: Line) -> str:
     """A typed line needs no id: it goes by its number."""
@@ -78,6 +108,7 @@ class Ledger:
         self.entries: list[Entry] = []
         self.undone = _undone(lines)
         """The ids of the corrections that were themselves withdrawn."""
+        self._undone_requests = {str(line.body["undoes"]) for line in lines if "undoes" in line.body}
         self._by_id: dict[str, Entry] = {}
         self._groups: dict[str, list[Entry]] = {}
         for line in lines:
@@ -88,6 +119,9 @@ class Ledger:
 
     def __getitem__(self, entry_id: str) -> Entry:
         return self._by_id[entry_id]
+
+    def get(self, entry_id: str) -> Entry | None:
+        return self._by_id.get(entry_id)
 
     def standing(self) -> Iterator[Entry]:
         return (entry for entry in self.entries if not entry.void)
@@ -110,11 +144,25 @@ class Ledger:
         elif kind == "insert":
             entry = Entry(line_id(line), _event(line), line)
             self._place(entry, self._insertion_point(entry, line))
+            entry.reread = line.body.get("by") == REFEREE
             self._by_id.setdefault(str(entry.body.get("id", entry.id)), entry)
         else:
             entry = Entry(line_id(line), line.body, line)
             beside = line.body.get("replaces" if kind == "observation" else "observation")
             self._place(entry, None if entry.is_event else self._end_of_group(beside))
+        if isinstance(effects := line.body.get("effects"), dict):
+            self._take_effects(effects, line)
+
+    def _take_effects(self, effects: Json, line: Line) -> None:
+        if str(line.body.get("request")) in self._undone_requests:
+            return
+        for entry in self._listed(effects.get("reread")):
+            entry.reread = True
+        for entry in self._listed(effects.get("excused")):
+            entry.excused = True
+
+    def _listed(self, names: object) -> list[Entry]:
+        return [self[str(name)] for name in names if str(name) in self] if isinstance(names, list) else []
 
     def _correct(self, entry: Entry, line: Line) -> None:
         self._by_id[line_id(line)] = entry
@@ -122,6 +170,7 @@ class Ledger:
             return
         entry.corrections.append(line)
         entry.void = line.body["type"] == "void"
+        entry.reread = entry.is_event and line.body.get("by") == REFEREE and "undoes" not in line.body
         if not entry.void:
             if not entry.is_event:
                 raise LineError(line.number, f"only an event can be amended, and {entry.id!r} is not one")

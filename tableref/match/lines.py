@@ -37,25 +37,33 @@ class Line:
 class Contents:
     lines: list[Line]
     torn: bytes
-    """A last line that a crash cut short."""
+    """The last command's lines, if a crash cut them short."""
     encoding: str
 
 
 def read_lines(path: Path) -> Contents:
-    text, encoding = decode(_read(path))
+    return parse_lines(read_log(path), path)
+
+
+def parse_lines(data: bytes, path: Path) -> Contents:
+    text, encoding = decode(data)
     rows = list(io.StringIO(text, newline=""))
     lines: list[Line] = []
+    whole = len(rows)
     for number, row in enumerate(rows, 1):
         try:
             if body := _parse(row, MAX_LINE_BYTES if lines else MAX_HEADER_BYTES):
                 lines.append(Line(number, body))
         except ValueError as error:
-            if lines and number == len(rows) and _is_torn(row, lines[0].body):
-                return Contents(lines, row.encode(encoding), encoding)
-            raise LogError(f"{path}, line {number}: {error}") from None
+            if not (lines and number == len(rows) and _is_torn(row, lines[0].body)):
+                raise LogError(f"{path}, line {number}: {error}") from None
+            whole -= 1
     if not lines:
         raise LogError(f"{path}: the log is empty")
-    return Contents(lines, b"", encoding)
+    # Half of a correction is worse than none.
+    while len(lines) > 1 and lines[-1].body.get("continued") is True:
+        whole = lines.pop().number - 1
+    return Contents(lines, "".join(rows[whole:]).encode(encoding, "replace"), encoding)
 
 
 def encode(body: Json) -> str:
@@ -63,15 +71,15 @@ def encode(body: Json) -> str:
     return json.dumps(body, allow_nan=False)
 
 
-def as_read(body: Json) -> Json:
+def as_read(body: Json, limit: int = MAX_LINE_BYTES) -> Json:
     """A line about to be written, as it will be read back."""
     try:
-        return _parse(encode(body), MAX_LINE_BYTES) or {}
+        return _parse(encode(body) + "\r\n", limit) or {}
     except (ValueError, RecursionError) as error:
         raise LogError(f"this cannot go in the log: {error}") from None
 
 
-def _read(path: Path) -> bytes:
+def read_log(path: Path) -> bytes:
     try:
         if path.is_dir():
             raise LogError(f"{path}: a folder, not a game log")
@@ -91,7 +99,7 @@ def _is_torn(row: str, header: Json) -> bool:
 
 def _parse(row: str, limit: int) -> Json | None:
     if len(row) > limit:
-        raise ValueError(f"the line is over the limit of {limit // 10**6} MB")
+        raise ValueError(f"the line is over the limit of {limit / 10**6:g} MB")
     text = row.strip().strip("\x1a\ufeff")
     if not text:
         return None

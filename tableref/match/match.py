@@ -13,18 +13,28 @@ from typing import Any, Self
 from rules.engine import IllegalError, Json, MalformedError, RuleError
 from tableref.games.referee import Referee
 from tableref.games.registry import check_settings, load_referee
-from tableref.match.commands import Command, Enter
+from tableref.match.commands import Command, Enter, Undo
+from tableref.match.decisions import latest_decision
 from tableref.match.draft import Draft
 from tableref.match.header import Header
 from tableref.match.history import Call, GameHistory
 from tableref.match.journal import Journal
-from tableref.match.ledger import CAMERA, CORRECTIONS, MACHINES, Entry
-from tableref.match.lines import Contents, Line, LineError, LogError, read_lines
+from tableref.match.ledger import CAMERA, CLOCK, CORRECTIONS, MACHINES, Entry
+from tableref.match.lines import MAX_HEADER_BYTES, Contents, Line, LineError, LogError, as_read, read_lines
+from tableref.match.play_by_play import clock_time
+from tableref.match.rereading import Rereading, refund_dispute
 from tableref.match.verdicts import observation_body, on_game_clock, read_observation, rule
 from tableref.version import VERSION
 from vision.observation import Observation
 
 PLAYER = "player"
+MAX_SIGNATURE_LENGTH = 200
+MAX_NOTE_LENGTH = 2000
+MOVED_ON = "The game has moved on since you looked."
+
+
+class StaleError(IllegalError):
+    """A command was given by someone who had not seen the newest call or correction."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,10 @@ class Outcome:
     """Events that counted before, and are now withdrawn or no longer fit."""
     repeated: bool = False
     """The request had been carried out already, so nothing was written."""
+    changes: tuple[tuple[Call | None, Call], ...] = ()
+    """Every call that counts and reads otherwise than it did, or is new: as it was, and as it is."""
+    resume_t: float | None = None
+    """After a correction, the time that the clocks go back to: the dispute is charged to nobody."""
 
 
 class Match:
@@ -60,7 +74,8 @@ class Match:
     def create(cls, header: Header, path: Path | None = None) -> Self:
         """A new game: in a new file, or with no path in memory only."""
         written = {"version": VERSION, "date": datetime.now().astimezone().isoformat(timespec="seconds")}
-        history = GameHistory(replace(header, written=written | header.written))
+        body = as_read(replace(header, written=written | header.written).to_json(), MAX_HEADER_BYTES)
+        history = GameHistory(replace(header, written=written | header.written, names=body.get("names", {})))
         if path is None:
             return cls(history)
         journal = Journal(path, create=True)
@@ -99,7 +114,7 @@ class Match:
         skipped = (call for call in history.calls if call.refused)
         warnings = [f"{path}, line {call.entry.first.number}: skipped: {call.refused}" for call in skipped]
         if contents.torn:
-            warnings.append(f"{path}: the last line was cut short, as by a crash, and is set aside")
+            warnings.append(f"{path}: its end was cut short, as by a crash, and is set aside")
         return cls(history, journal, warnings)
 
     @property
@@ -110,6 +125,11 @@ class Match:
     def path(self) -> Path | None:
         return self._journal.path if self._journal else None
 
+    @property
+    def set_aside(self) -> Path | None:
+        """Where a file that another program put in the log's place has been kept."""
+        return self._journal.set_aside if self._journal else None
+
     @cached_property
     def referee(self) -> Referee[Any]:
         check_settings(self.header.game, self.header.settings, others_allowed=True)
@@ -118,26 +138,53 @@ class Match:
     def observation(self, entry: Entry) -> Observation:
         return read_observation(entry, self.referee)
 
+    def has_done(self, request: str | None) -> bool:
+        return request is not None and request in self._requests
+
     def do(
-        self, command: Command, *, by: str = PLAYER, note: str = "", request: str | None = None, dry_run: bool = False
+        self,
+        command: Command,
+        *,
+        by: str = PLAYER,
+        note: str = "",
+        request: str | None = None,
+        seen: int | None = None,
+        dry_run: bool = False,
     ) -> Outcome:
-        """Carry out a person's command, or raise `RuleError`. A `request` that is sent twice takes effect once."""
+        """Carry out a person's command, or raise `RuleError`. A `request` that is sent twice takes effect once.
+
+        `seen` is the revision that the person was looking at. If there is a newer one, they are told of it instead.
+        """
         if by in MACHINES:
             raise MalformedError(f"a person cannot sign as {by!r}")
+        if max(len(by), len(request or "")) > MAX_SIGNATURE_LENGTH or len(note) > MAX_NOTE_LENGTH:
+            raise MalformedError(f"a name may have {MAX_SIGNATURE_LENGTH} letters, and a note {MAX_NOTE_LENGTH}")
         with self.lock:
-            if request is not None and request in self._requests:
-                return Outcome((), self.history.state, self.history.state, repeated=True)
-            draft = Draft(self.history, request or os.urandom(6).hex(), by, note)
-            command.write(self.history, draft)
-            if isinstance(command, Enter):
-                return self._commit(draft, dry_run)
-            asked = {line.body["id"] for line in draft.lines if line.body["type"] in ("amend", "insert")}
+            history = self.history
+            if self.has_done(request):
+                return Outcome((), history.state, history.state, repeated=True)
+            if seen not in (None, history.revision):
+                raise StaleError(f"{MOVED_ON} {latest_decision(history)}".strip())
+            draft = Draft(history, request or os.urandom(6).hex(), by, note)
             try:
-                if self.history.observations:
-                    draft.derive_again(self.referee)
+                self._draft(command, draft)
+                asked = {line.body["id"] for line in draft.lines if line.body["type"] in ("amend", "insert")}
+                if not isinstance(command, Enter):
+                    self._follow_through(draft, undoing=isinstance(command, Undo))
                 return self._commit(draft, dry_run, must_fit=asked if command.strict else ())
             except LineError as error:
                 raise MalformedError(str(error).partition(": ")[2]) from None
+
+    def _draft(self, command: Command, draft: Draft) -> None:
+        try:
+            command.write(self.history, draft)
+        except IllegalError as error:
+            raise IllegalError(self.history.named(error)) from None
+
+    def _follow_through(self, draft: Draft, undoing: bool) -> None:
+        if not undoing:
+            refund_dispute(self.history, draft)
+        Rereading(self.history, draft, lambda: self.referee).write(undoing=undoing)
 
     def observe(
         self,
@@ -146,24 +193,37 @@ class Match:
         offset_s: float | None = None,
         proposed: Collection[str] = (),
         extra: Json | None = None,
+        doubt: str = "",
         dry_run: bool = False,
     ) -> Outcome:
         """Log what the camera saw, and what the referee makes of it. An event that the rules refuse is kept, flagged.
 
         The game's clock runs `offset_s` behind the source's: by default the header's `video_offset`. A verdict with an
         event whose type is in `proposed` becomes a question. `extra` adds keys to the observation's line.
+        A `doubt`, such as a gap in the pictures, marks its events close and becomes a warning.
         """
         offset_s = self.header.video_offset if offset_s is None else offset_s
         observation = on_game_clock(observation, offset_s)
         with self.lock:
             history, body = self.history, observation_body(observation) | {"offset": offset_s} | (extra or {})
-            ruling = rule(history.game, self.referee, history.now, observation, proposed)
-            body |= {"proposed": sorted(proposed)} if proposed else {}
+            ruling = rule(self.header.game, self.referee, history.now, observation, proposed, doubt)
+            body |= ({"proposed": sorted(proposed)} if proposed else {}) | ({"doubt": doubt} if doubt else {})
             draft = self._camera_draft()
             seen = draft.write(body | ({"warnings": ruling.warnings} if ruling.warnings else {}))
             for line in (*ruling.events, *([ruling.question] if ruling.question else [])):
                 draft.write(line | {"observation": seen})
             return self._commit(draft, dry_run)
+
+    def mark_gap(self, began: float, ended: float, *, offset_s: float | None = None) -> Outcome:
+        """Ask whether a play was missed between these times of the source, when no pictures came."""
+        offset_s = self.header.video_offset if offset_s is None else offset_s
+        t = max(0.0, round(began - offset_s, 3))
+        text = f"No pictures came for {ended - began:.0f} s from {clock_time(t)}. Was anything played?"
+        question = {"type": "question", "t": t, "text": text, "choices": [{"label": "Nothing was played"}]}
+        with self.lock:
+            draft = self._camera_draft()
+            draft.write(question | {"offset": offset_s, "gap": round(ended - began, 3)})
+            return self._commit(draft, dry_run=False)
 
     def tick(self, t: float) -> Outcome:
         """Log that time has passed, as when it runs out with no event to show it."""
@@ -171,6 +231,19 @@ class Match:
             draft = self._camera_draft()
             Enter({"type": "tick", "t": max(t, self.history.now.t)}).write(self.history, draft)
             return self._commit(draft, dry_run=False)
+
+    def keep_time(self, event: Json) -> Outcome:
+        """Enter a pause, or its end, on the table's own account. No undo stops at it."""
+        with self.lock:
+            draft = Draft(self.history, f"{CLOCK}-{len(self.history.lines)}", CLOCK, "")
+            Enter(event).write(self.history, draft)
+            return self._commit(draft, dry_run=False)
+
+    def keep_log(self) -> None:
+        """Put the log back at once, if another program has replaced it."""
+        with self.lock:
+            if self._journal:
+                self._journal.keep()
 
     def save_as(self, path: Path) -> None:
         """Write a copy of the whole log to a new file."""
@@ -214,7 +287,8 @@ class Match:
 
     def _save(self, draft: Draft) -> None:
         if self._journal:
-            self._journal.append([line.body for line in draft.lines])
+            *earlier, last = (line.body for line in draft.lines)
+            self._journal.append([*(body | {"continued": True} for body in earlier), last])
         self._requests.update(line.body["request"] for line in draft.lines)
 
 
@@ -224,4 +298,10 @@ def _difference(old: GameHistory, new: GameHistory, lines: Sequence[Line]) -> Ou
     refused = {call.id: call for call in new.calls if call.refused}
     dropped = (refused.get(call.id, call) for call in old.calls if not call.refused and call.id not in counting)
     calls = (call for call in new.calls if call.entry in touched)
-    return Outcome(tuple(lines), old.state, new.state, tuple(calls), tuple(dropped))
+    earlier = {call.id: call for call in old.calls if not call.refused}
+    pairs = ((earlier.get(call.id), call) for call in new.calls if not call.refused)
+    changes = ((was, now) for was, now in pairs if was is None or now.entry in touched or was.reasons != now.reasons)
+    entries = (*(call.entry for call in old.calls), *old.questions)
+    latest = (old.time_of(entry) for entry in entries if not entry.keeps_time)
+    resume_t = max(new.now.t, max(latest, default=0.0))
+    return Outcome(tuple(lines), old.state, new.state, tuple(calls), tuple(dropped), False, tuple(changes), resume_t)

@@ -6,11 +6,11 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from rules.engine import Json, RuleError
-from tableref.games.descriptor import Game
 from tableref.games.referee import Choice, Question, Referee, Verdict
-from tableref.match.history import Position
+from tableref.games.registry import load_game
 from tableref.match.ledger import Entry
 from tableref.match.lines import LogError, as_read
+from tableref.match.position import Position
 from vision.observation import Observation
 
 if TYPE_CHECKING:
@@ -50,15 +50,23 @@ def read_observation(entry: Entry, referee: Referee[Any]) -> Observation:
 
 
 def rule(
-    game: Game[Any], referee: Referee[Any], at: Position, observation: Observation, proposed: Collection[str] = ()
+    game: str,
+    referee: Referee[Any],
+    at: Position,
+    observation: Observation,
+    proposed: Collection[str] = (),
+    doubt: str = "",
 ) -> Ruling:
     """What an observation comes to at this point of the game. Before the clock starts, nothing counts.
 
-    A verdict with an event whose type is in `proposed` becomes a question.
+    A verdict with an event whose type is in `proposed` becomes a question. `doubt` says why its events are all close.
     """
     if observation.t < 0:
         return Ruling([], None, ())
     verdict = referee.judge(at.at(observation.began).state, observation)
+    if doubt and (verdict.events or verdict.question):
+        events = tuple(event | {"close": True} for event in verdict.events)
+        verdict = replace(verdict, events=events, warnings=(*verdict.warnings, doubt))
     if any(event["type"] in proposed for event in verdict.events):
         verdict = _only_proposed(game, verdict)
     question = None
@@ -68,11 +76,11 @@ def rule(
             for choice in verdict.question.choices
         ]
         question = {"type": "question", "t": observation.t, "text": verdict.question.text, "choices": choices}
-    return Ruling(flag_refused(_timed(verdict.events, at, observation), at)[0], question, verdict.warnings)
+    return Ruling(_flag_refused(_timed(verdict.events, at, observation), at), question, verdict.warnings)
 
 
-def flag_refused(events: list[Json], at: Position) -> tuple[list[Json], Position]:
-    """The events with `refused` on any that the rules will not take, and the position after the rest."""
+def _flag_refused(events: list[Json], at: Position) -> list[Json]:
+    """The events with `refused` on any that the rules will not take."""
     flagged = []
     for event in events:
         try:
@@ -80,7 +88,7 @@ def flag_refused(events: list[Json], at: Position) -> tuple[list[Json], Position
             flagged.append(event)
         except RuleError as error:
             flagged.append(event | {"refused": str(error)})
-    return flagged, at
+    return flagged
 
 
 def _timed(events: tuple[Json, ...], at: Position, observation: Observation) -> list[Json]:
@@ -92,10 +100,10 @@ def _timed(events: tuple[Json, ...], at: Position, observation: Observation) -> 
     return timed
 
 
-def _only_proposed(game: Game[Any], verdict: Verdict) -> Verdict:
+def _only_proposed(game: str, verdict: Verdict) -> Verdict:
     if verdict.question:
         return replace(verdict, events=())
-    text = f"The camera saw: {game.describe(verdict.events[-1])}. Does it count?"
+    text = f"The camera saw: {load_game(game).describe(verdict.events[-1])}. Does it count?"
     return Verdict((), Question(text, (Choice("It counts", verdict.events), Choice("No play"))), verdict.warnings)
 
 

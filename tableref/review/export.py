@@ -21,10 +21,11 @@ from common.shapes import Exhibit
 from tableref.evidence.drawing import WHITE, tag
 from tableref.evidence.films import write_film
 from tableref.evidence.stills import encode_jpeg, save_picture
+from tableref.match.decisions import Decision, decisions
 from tableref.match.ledger import Entry
+from tableref.match.play_by_play import name_of
 from tableref.match.recordings import sha256
 from tableref.moments import Moment
-from tableref.review.decisions import Decision, decisions, name_of
 from tableref.review.review import Review
 from tableref.version import VERSION
 from vision.sources.frame import Frame, SourceError

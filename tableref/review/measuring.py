@@ -40,7 +40,7 @@ def measure_again(review: Review, observation: Entry, key: str, px: Point) -> Me
     seen = _follow(review, pipeline, at.state, rerun.from_t, observation.body["t"] + offset_s + RUN_ON_S, (key, px))
     timed = on_game_clock(seen.observation, offset_s)
     body = observation_body(timed) | {"offset": offset_s, "tapped": {key: px}} | seen.extra
-    ruling = rule(match.history.game, match.referee, at, timed)
+    ruling = rule(match.header.game, match.referee, at, timed)
     exhibit, camera = pipeline.game_vision.exhibit(timed), pipeline.game_vision.tracker.camera
     evidence = draw_evidence(review.image_at(timed.frame_t), camera, exhibit, "", review.image_at)
     return Measurement(Remeasure(observation.id, body, ruling), evidence)

@@ -8,9 +8,10 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from common.errors import InputError
-from rules.engine import IllegalError, Json
+from rules.engine import Json
 from tableref.games.names import MAX_NAME_LENGTH
-from tableref.match.commands import Amend, Command, Settle
+from tableref.live.presses import read_revision
+from tableref.match.commands import Command
 from tableref.match.ledger import Entry
 from tableref.match.recordings import can_be_checked, typed_path
 from tableref.review.measuring import measure_again
@@ -66,12 +67,13 @@ def call_routes(find_case: Callable[[str], Review]) -> APIRouter:
             tap = decision.tap
             command: Command = measured(review, observed(review, decision.target), tap.key, (tap.x, tap.y)).command
         else:
-            command = _command(review, decision)
+            command = decision.command()
         by, note = decision.by.strip() or "reviewer", decision.note.strip()
         with review.match.lock:
-            if decision.do == "undo" and decision.seen not in (None, str(review.match.history.revision)):
-                raise IllegalError("The game has moved on since, so this would undo something else. Look again.")
-            outcome = review.match.do(command, by=by, note=note, request=decision.id, dry_run=decision.dry_run)
+            seen = None if decision.seen is None else read_revision(decision.seen)
+            outcome = review.match.do(
+                command, by=by, note=note, request=decision.id, seen=seen, dry_run=decision.dry_run
+            )
             return outcome_view(review.match.history, outcome)
 
     @router.get("/measurement.jpg")
@@ -94,10 +96,3 @@ def observed(review: Review, entry: str | None) -> Entry:
     if (seen := review.observation_of(review.entry(entry or ""))) is None:
         raise InputError("the camera did not see this call")
     return seen
-
-
-def _command(review: Review, decision: Decision) -> Command:
-    command = decision.command()
-    if isinstance(command, Amend) and not (entry := review.entry(command.target)).is_event:
-        return Settle(entry.observation or "", [command.event])
-    return command

@@ -5,12 +5,12 @@ from dataclasses import asdict
 
 from common.errors import InputError
 from rules.engine import Json
+from tableref.match.decisions import decisions
 from tableref.match.history import Call, GameHistory
 from tableref.match.ledger import Entry
 from tableref.match.match import Outcome
-from tableref.match.play_by_play import clock_time, score_line
+from tableref.match.play_by_play import clock_time, name_of, score_line
 from tableref.match.recordings import can_be_checked
-from tableref.review.decisions import decisions, name_of
 from tableref.review.measuring import rerun_of
 from tableref.review.review import Review
 from tableref.web.views import alternatives, keypad_view, marks_view

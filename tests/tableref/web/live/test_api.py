@@ -58,6 +58,7 @@ def test_two_phones_pressing_at_once_enter_one_event_once(client):
 
 def test_a_second_phone_a_moment_late_repeats_nothing_but_one_phone_may_press_twice(client, monkeypatch):
     monkeypatch.setattr(presses, "TOGETHER_SECONDS", 600)
+    monkeypatch.setattr(presses, "DOUBLE_TAP_SECONDS", 0)
     replies = [client.do("enter", event=TIMEOUT, device=name, seen=client.state()["revision"]) for name in "aba"]
     assert [reply.json()["repeated"] for reply in replies] == [False, True, False]
 
@@ -68,14 +69,15 @@ def test_two_phones_pressing_undo_at_once_take_back_one_call(client):
     seen = client.state()["revision"]
     for name in "ab":
         client.do("undo", device=name, seen=seen)
-    assert client.texts() == ["Timeout, Red"]
+    assert client.texts() == ["Timeout, Ana"]
 
 
 def test_a_key_on_a_screen_that_is_out_of_date_is_refused(client):
     seen = client.state()["revision"]
     client.enter(**HANGER)
     reply = client.do("enter", event=TIMEOUT, seen=seen)
-    assert (reply.status_code, reply.json()) == (409, {"error": presses.MOVED_ON})
+    assert reply.status_code == 409
+    assert "Run, hanger, by player." in reply.json()["error"]
 
 
 def test_a_command_sent_again_is_entered_once(client):
