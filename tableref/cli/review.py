@@ -36,7 +36,8 @@ def review(
     from tableref.web.review.desk import Desk, desk_section
     from tableref.web.server import serve
 
-    setup = flags.setup_from(board, table, camera_height, corners, pockets) if board or table else None
+    game = given.get("game")
+    setup = flags.setup_from(board, table, camera_height, corners, pockets, game) if board or table or game else None
     if is_log(source):
         review, log = open_log(source, video), source
         for warning in review.match.warnings:

@@ -7,6 +7,7 @@ from calibration.camera.model import Camera
 from common.arrays import Image
 from common.errors import InputError
 from tableref.analysis.exhibits import Exhibits, is_filmed
+from tableref.games.registry import games_played_on
 from tableref.match.ledger import Entry
 from tableref.match.match import Match
 from tableref.match.recordings import RecordingError, find_recording, remember_recording
@@ -57,7 +58,7 @@ class Review:
 
     def calibrate(self, setup: Setup) -> None:
         """Find the table in the recording, for a log that has none."""
-        if setup.game != self.match.header.game:
+        if self.match.header.game not in games_played_on(setup.board_kind):
             raise InputError(f"that board is for {setup.game}, and this is a game of {self.match.header.game}")
         if self.exhibits.table is None:
             self.exhibits = Exhibits(self.match, setup.table_in(early_frames(self.video), self.video.path))

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, FiniteFloat
 
 from rules.engine import Json
 from tableref.analysis.recording import Plan
+from tableref.games.registry import GAMES
 from tableref.review.opening import open_video
 from tableref.review.review import Review
 from tableref.setup.catalogue import built_in_boards
@@ -31,6 +32,7 @@ class Desk:
 
 class BoardChoice(BaseModel):
     board: str = Field(max_length=4096)
+    game: str | None = Field(None, max_length=200)
     camera_height: FiniteFloat | None = None
 
 
@@ -39,7 +41,7 @@ def desk_section(desk: Desk) -> Section:
 
     @router.get("/refereeing")
     def progress() -> Json:
-        return {"boards": built_in_boards(), "done": desk.done}
+        return {"boards": built_in_boards(), "games": list(GAMES), "done": desk.done}
 
     @router.post("/refereeing")
     def referee(choice: BoardChoice) -> Json:
@@ -49,7 +51,7 @@ def desk_section(desk: Desk) -> Section:
         with desk.busy:
             if desk.review.has_match:
                 return {"notes": []}
-            plan = Plan(Setup(choice.board, camera_height=choice.camera_height))
+            plan = Plan(Setup(choice.board, camera_height=choice.camera_height, chosen_game=choice.game))
             desk.review, notes = open_video(desk.review.video.path, desk.log, plan, advance)
         return {"notes": notes}
 
