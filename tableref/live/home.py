@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import os
-import secrets
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -90,12 +89,6 @@ class Home:
 
     def set_current_game(self, game_id: str) -> None:
         self._note("current", game_id.encode())
-
-    def secret(self) -> str:
-        """It outlasts a restart, so that the phones need not scan again."""
-        secret = self._read("secret").decode(errors="ignore").strip() or secrets.token_urlsafe(16)
-        self._note("secret", secret.encode())
-        return secret
 
     def _table_path(self, choices: Choices) -> Path:
         pair = hashlib.sha256(ascii((choices.source, choices.board)).encode()).hexdigest()[:8]

@@ -14,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 from common.errors import InputError
 from rules.engine import IllegalError, RuleError
 from tableref.web.guard import Guard
+from tableref.web.keys import Keys
 
 SHARED_FILES = Path(__file__).parent / "static"
 
@@ -27,12 +28,12 @@ class Section:
     pages: Path
 
 
-def create_app(sections: Sequence[Section], secret: str | None = None) -> FastAPI:
+def create_app(sections: Sequence[Section], keys: Keys | None = None) -> FastAPI:
     """The first section is the home page."""
     # Windows' registry can call scripts text/plain, which a browser refuses as a module.
     mimetypes.add_type("text/javascript", ".js")
     app = FastAPI(title="tableref", docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
-    app.add_middleware(Guard, secret=secret)
+    app.add_middleware(Guard, keys=keys)
     for kind in (InputError, RuleError, RequestValidationError, HTTPException, OSError, Exception):
         app.add_exception_handler(kind, _error_response)
     for section in sections:

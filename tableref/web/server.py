@@ -9,6 +9,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Sequence
+from pathlib import Path
 from types import FrameType
 from typing import Self
 
@@ -18,26 +19,41 @@ import uvicorn
 
 from common.errors import InputError
 from tableref.web.app import Section, create_app
+from tableref.web.keys import Access, Keys
 
 DEFAULT_PORT = 8470
+LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 POLL_SECONDS = 0.2
 SHUTDOWN_SECONDS = 2
 
 
 class Server:
-    """Serves from a thread inside a `with` block. Only with a secret does it listen beyond loopback.
+    """Serves from a thread inside a `with` block. Only with keys does it listen beyond loopback.
 
-    Port 0 is any free port; None is the usual one if that is free.
+    Port 0 is any free port; None is the usual one if that is free. With a `certificate` it serves https.
     """
 
-    def __init__(self, sections: Sequence[Section], port: int | None = 0, secret: str | None = None) -> None:
-        self._socket = _listen("0.0.0.0" if secret else "127.0.0.1", port)
+    def __init__(
+        self,
+        sections: Sequence[Section],
+        port: int | None = 0,
+        keys: Keys | None = None,
+        certificate: Path | None = None,
+    ) -> None:
+        self._socket = _listen(EVERYWHERE if keys else LOOPBACK, port)
         self.port: int = self._socket.getsockname()[1]
-        self.secret = secret
-        self.app = create_app(sections, secret)
+        self.keys = keys
+        self._scheme = "https" if certificate else "http"
+        self.app = create_app(sections, keys)
         self.app.state.server = self
         config = uvicorn.Config(
-            self.app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=SHUTDOWN_SECONDS
+            self.app,
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            ssl_certfile=certificate,
+            proxy_headers=False,
+            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
         self._uvicorn = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._uvicorn.run, args=([self._socket],), name="web", daemon=True)
@@ -47,12 +63,12 @@ class Server:
         """Endless responses watch this, so that Ctrl-C need not wait for them."""
         return self._uvicorn.should_exit
 
-    def link(self, path: str = "/", host: str = "127.0.0.1") -> str:
-        key = f"{'&' if '?' in path else '?'}key={self.secret}" if self.secret else ""
-        return f"http://{host}:{self.port}{path}{key}"
+    def link(self, path: str = "/", host: str = LOOPBACK, access: Access = Access.PLAY) -> str:
+        key = f"{'&' if '?' in path else '?'}key={self.keys[access]}" if self.keys else ""
+        return f"{self._scheme}://{host}:{self.port}{path}{key}"
 
-    def lan_links(self) -> list[str]:
-        return [self.link(host=address) for address in lan_addresses()] if self.secret else []
+    def lan_links(self, access: Access = Access.PLAY) -> list[str]:
+        return [self.link(host=address, access=access) for address in lan_addresses()] if self.keys else []
 
     def wait(self) -> None:
         """Block until Ctrl-C or a request to terminate."""
@@ -81,14 +97,19 @@ def serve(
     no_browser: bool = False,
     *,
     path: str = "/",
-    secret: str | None = None,
+    keys: Keys | None = None,
 ) -> None:
     """Print the link, open it where there is a display, and serve until Ctrl-C."""
-    with Server(sections, port, secret) as server:
+    with Server(sections, port, keys) as server:
         _announce(server, path)
         if not no_browser and has_display():
             threading.Thread(target=webbrowser.open, args=(server.link(path),), daemon=True).start()
         server.wait()
+
+
+def link_view(url: str) -> dict[str, str]:
+    """A link, and its QR code for an `img`."""
+    return {"url": url, "qr": segno.make(url).svg_data_uri(omitsize=True, light="white")}
 
 
 def has_display() -> bool:
@@ -110,14 +131,18 @@ def _announce(server: Server, path: str) -> None:
         print(f"On a phone on the same network, scan this or open {' or '.join(links)}")
         segno.make(links[0]).terminal(compact=sys.stdout.encoding.lower() == "utf-8")
         sys.stdout.flush()
-    elif server.secret:
+    elif server.keys:
         print("warning: this machine is on no network, so no phone can reach it", file=sys.stderr)
     print("Ctrl-C stops.", file=sys.stderr, flush=True)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
+    wanted = DEFAULT_PORT if port is None else port
     try:
-        listener = socket.create_server((host, DEFAULT_PORT if port is None else port))
+        # macOS and Windows let one server take a port on loopback while another has it on every address.
+        if wanted and sys.platform != "linux":
+            socket.create_server((LOOPBACK if host == EVERYWHERE else EVERYWHERE, wanted)).close()
+        listener = socket.create_server((host, wanted))
     except (OSError, OverflowError) as error:
         if port is None:
             return _listen(host, 0)

@@ -9,7 +9,15 @@ from tableref.live.live_table import LiveTable
 from tableref.live.rig import snapshot
 from tableref.web.app import Section
 from tableref.web.editor import Host, editor_section
-from tableref.web.live import game_routes, picture_routes, preset_routes, setup_routes, stream, table_routes
+from tableref.web.live import (
+    game_routes,
+    link_routes,
+    picture_routes,
+    preset_routes,
+    setup_routes,
+    stream,
+    table_routes,
+)
 from tableref.web.review import review_section
 
 
@@ -17,6 +25,7 @@ def sections(live_table: LiveTable) -> list[Section]:
     router = APIRouter(prefix="/api")
     for part in (game_routes, picture_routes, preset_routes, setup_routes, stream, table_routes):
         router.include_router(part.routes(live_table))
+    router.include_router(link_routes.routes())
     host = Host(
         snapshot=lambda: snapshot(live_table.feed),
         has_camera=lambda: live_table.feed.latest is not None,

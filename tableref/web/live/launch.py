@@ -20,6 +20,7 @@ from tableref.match.journal import LogInUseError
 from tableref.match.lines import LogError
 from tableref.setup.catalogue import board_folder, built_in_boards, needs_table
 from tableref.setup.tables import Setup
+from tableref.web.keys import Keys
 from tableref.web.live import sections
 from tableref.web.server import serve
 from vision.sources.cameras import find_camera, is_stream
@@ -66,7 +67,7 @@ def board_changes(setup: Setup) -> Json:
 def watch(folder: Path, requested: WatchOptions, port: int | None, no_browser: bool, lan: bool, warn: Warn) -> None:
     with Home(folder) as home, LiveTable(home, _choices(home, requested)) as live_table:
         take_up(live_table, requested, warn)
-        serve(sections(live_table), port, no_browser, secret=home.secret() if lan else None)
+        serve(sections(live_table), port, no_browser, keys=Keys(home.folder) if lan else None)
         if live_table.live_game and (live_table.live_game.over or live_table.feed.signal is Signal.ENDED):
             home.set_current_game("")
 

@@ -9,6 +9,7 @@ from common.errors import InputError
 from rules.engine import IllegalError
 from tableref.web.app import Section, create_app
 from tableref.web.guard import JSON_LIMIT_BYTES
+from tableref.web.keys import Keys
 from tableref.web.server import Server
 
 ERRORS = {
@@ -34,8 +35,15 @@ def section(tmp_path):
     return Section("/part", router, tmp_path)
 
 
-def client(section, secret=None, address="127.0.0.1:8470"):
-    return TestClient(create_app([section], secret), base_url=f"http://{address}")
+@pytest.fixture
+def keys(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("table")
+    (folder / "secret").write_text("sesame\n")
+    return Keys(folder)
+
+
+def client(section, keys=None, address="127.0.0.1:8470"):
+    return TestClient(create_app([section], keys), base_url=f"http://{address}")
 
 
 def test_home_leads_to_the_first_section_under_a_content_policy(section):
@@ -63,15 +71,15 @@ def test_host_and_origin_are_checked(section, headers, status):
     assert client(section).post("/part/api/echo", json={}, headers=headers).status_code == status
 
 
-def test_on_the_network_nothing_is_served_without_the_secret(section):
-    phone = client(section, "sesame", "192.168.1.4:8470")
+def test_on_the_network_nothing_is_served_without_the_secret(section, keys):
+    phone = client(section, keys, "192.168.1.4:8470")
     assert {phone.get(path).status_code for path in ("/", "/part/", "/static/base.css", "/?key=wröng")} == {401}
     assert phone.post("/part/api/echo", json={}).status_code == 401
     assert phone.get("/part/", headers={"authorization": "Bearer sesame"}).status_code == 200
 
 
-def test_the_link_with_the_secret_lets_that_phone_in_from_then_on(section):
-    phone = client(section, "sesame", "192.168.1.4:8470")
+def test_the_link_with_the_secret_lets_that_phone_in_from_then_on(section, keys):
+    phone = client(section, keys, "192.168.1.4:8470")
     assert phone.get("/?key=sesame").text == "<p>home</p>"
     assert phone.post("/part/api/echo", json={"a": 1}).json() == {"a": 1}
 

@@ -15,10 +15,10 @@ import pytest
 from common.errors import InputError
 from tableref.cli import run
 from tableref.live import camera_loop as camera_loop
-from tableref.live.home import Home
 from tableref.match.match import Match
 from tableref.match.recordings import find_recording
 from tableref.pipeline import Pipeline
+from tableref.web.keys import Access, Keys
 from tableref.web.live.launch import WatchOptions, take_up
 from tests.support.live import demo, eventually, served, watching
 from tests.support.streams import MjpegCamera, jpeg
@@ -106,8 +106,7 @@ def test_with_lan_only_the_printed_link_gets_in_and_it_outlasts_a_restart(folder
         screens = client.get("/api/screens").json()
         assert all(link.endswith(key) for link in (screens["obs"], *screens["links"]))
         assert client.get("/api/screens/qr.svg").is_success == bool(screens["links"])
-    with Home(folder) as home:
-        assert home.secret() == key and len(key) >= 20
+    assert Keys(folder)[Access.PLAY] == key and len(key) >= 20
 
 
 def test_a_second_watch_on_the_same_game_is_refused(folder, capsys):
