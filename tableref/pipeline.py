@@ -1,6 +1,6 @@
 """Frames in, calls out. A recording, a live table and a review all go through this."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from tableref.games.vision import GameVision
 from tableref.match.header import Header
 from tableref.match.ledger import Entry
 from tableref.match.lines import LogError
+from vision.conditioning.conditioner import Conditioner
 from vision.observation import Observation
 from vision.sources.frame import Frame
 from vision.stabilise.handheld import Stabiliser
@@ -29,10 +30,21 @@ class Seen:
 
 
 class Pipeline:
-    def __init__(self, game: str, table: "Table[Any] | None", settings: Json, reference: Frame | None = None) -> None:
-        """With a `reference`, a video that turns out to be hand-held is laid onto that frame."""
+    def __init__(
+        self,
+        game: str,
+        table: "Table[Any] | None",
+        settings: Json,
+        reference: Frame | None = None,
+        patient: bool = False,
+    ) -> None:
+        """With a `reference`, a video that turns out to be hand-held is laid onto that frame.
+
+        For `patient`, see `Conditioner`.
+        """
         self.table = table
         self._reference = reference
+        self.conditioner = Conditioner(reference, patient)
         self._stabiliser = Stabiliser(reference, table) if reference else None
         self.game_vision: GameVision[Any] = load_vision(game, table, settings)
         self.first_camera = self.game_vision.tracker.camera
@@ -43,10 +55,14 @@ class Pipeline:
         if state is not self._briefed:
             self._briefed = state
             self.game_vision.brief(state)
-        return self._noted(self.game_vision.tracker.feed(self._stabiliser(frame) if self._stabiliser else frame))
+        return self._track(self.conditioner.feed(frame))
 
     def finish(self) -> list[Seen]:
-        return self._noted(self.game_vision.tracker.finish())
+        return self._track(self.conditioner.flush()) + self._noted(self.game_vision.tracker.finish())
+
+    def _track(self, frames: Iterable[Frame]) -> list[Seen]:
+        steady = map(self._stabiliser, frames) if self._stabiliser else frames
+        return [seen for frame in steady for seen in self._noted(self.game_vision.tracker.feed(frame))]
 
     def _noted(self, observations: Sequence[Observation]) -> list[Seen]:
         if not observations:

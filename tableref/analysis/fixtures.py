@@ -56,7 +56,11 @@ def make_fixture(source: Path, at: float | None, seconds: float | None, plan: Pl
 def fixture_plan(truth_file: Path, truth: Json) -> Plan:
     """How to referee a fixture's frames again."""
     table = truth_file.with_suffix(".table")
-    return Plan(Setup(table=table) if table.exists() else Setup(truth["game"]), truth["options"], truth["settings"])
+    return Plan(
+        Setup(table=table, chosen_game=truth["game"]) if table.exists() else Setup(truth["game"]),
+        truth["options"],
+        truth["settings"],
+    )
 
 
 def _outcome(seen: Json) -> Json:

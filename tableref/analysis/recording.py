@@ -54,7 +54,7 @@ def referee_recording(path: Path, plan: Plan, progress: Progress | None = None) 
     with read_ahead(video) as frames:
         table, reference = plan.setup.find(early_frames(video), path)
         games = Games(_header(video, table, plan), plan.split)
-        pipeline = Pipeline(game, table, plan.settings, reference)
+        pipeline = Pipeline(game, table, plan.settings, reference, patient=True)
         try:
             for last in frames:
                 for seen in pipeline.feed(last, games.current.history.state):
@@ -68,7 +68,7 @@ def referee_recording(path: Path, plan: Plan, progress: Progress | None = None) 
     games.take_a_break()
     for match in games.matches:
         _run_clock(match, last.t)
-    warnings = [*(table.warnings if table else ()), *_warnings(video, last, games)]
+    warnings = [*(table.warnings if table else ()), *pipeline.conditioner.notes, *_warnings(video, last, games)]
     if table and pipeline.game_vision.tracker.camera != pipeline.first_camera:
         warnings.append("the camera or the table was moved; this is corrected")
     return Analysis(video, games.matches, [f"{path}: {warning}" for warning in warnings], broke_off)

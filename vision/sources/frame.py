@@ -1,10 +1,11 @@
 """One picture of the table, converted only as far as it is needed."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
+import numpy as np
 
-from common.arrays import Image
+from common.arrays import Floats, Image
 from common.errors import InputError
 
 MAX_PIXELS = 70_000_000
@@ -22,6 +23,16 @@ class SourceError(InputError):
 def check_size(name: object, width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
         raise SourceError(f"{name}: {width}x{height} is over the limit of {MAX_PIXELS // 10**6} megapixels")
+
+
+@cache
+def yuv_matrix(full_range: bool = True, high_definition: bool = False) -> Floats:
+    """The affine map from YUV to BGR: that of ITU-R BT.709 for high definition, and else of BT.601."""
+    red, blue = (0.2126, 0.0722) if high_definition else (0.299, 0.114)
+    luma = np.array([blue, 1 - red - blue, red])
+    from_bgr = np.array([luma, ((1, 0, 0) - luma) / (2 - 2 * blue), ((0, 0, 1) - luma) / (2 - 2 * red)])
+    to_bgr = np.linalg.inv(from_bgr) * ((1, 1, 1) if full_range else (255 / 219, 255 / 224, 255 / 224))
+    return np.column_stack([to_bgr, -to_bgr @ (0 if full_range else 16, 128, 128)])
 
 
 class Frame:
@@ -55,6 +66,21 @@ class Frame:
     def small(self) -> Image:
         """`grey` at about 320 pixels across."""
         return _shrunk(self.grey, self.shrink)
+
+    @cached_property
+    def thumbnail(self) -> Image:
+        """`grey` at the size of `small`, sampled and not averaged: noisier, but nearly free."""
+        return cv2.resize(self.grey, [max(1, side // self.shrink) for side in self.size])
+
+    @property
+    def yuv_to_bgr(self) -> Floats:
+        """What `cv2.transform` needs to turn `planes` into `bgr`."""
+        return yuv_matrix()
+
+    @property
+    def black(self) -> tuple[int, int, int]:
+        """In `planes`."""
+        return 16 if self.yuv_to_bgr[0, 0] > 1.1 else 0, 128, 128
 
     @cached_property
     def planes(self) -> tuple[Image, Image, Image]:

@@ -27,6 +27,7 @@ SLOW_MOTION_RATIO = 1.5
 MISSING_END_S = 1.0
 """A file that ends this much before its stated length was cut short."""
 USUAL_RATE_HZ = 30
+WIDEST_PIXEL = 3.0
 
 Frames = Generator[DecodedFrame, None, None]
 
@@ -44,6 +45,7 @@ class Video:
         with self._open() as container:
             stream = container.streams.video[0]
             self.codec = stream.codec_context.name
+            self.pixel_aspect = pixel_aspect(stream)
             rate = float(stream.average_rate or stream.guessed_rate or USUAL_RATE_HZ)
             self.slowdown = slowdown or _tagged_slowdown(container, rate)
             self.stated_seconds = container.duration / av.time_base / self.slowdown if container.duration else None
@@ -54,7 +56,7 @@ class Video:
             if raw is None:
                 raise SourceError(f"{path}: the video has no frame that can be decoded")
         self._origin = raw.pts or 0
-        self.look = Look.of(raw)
+        self.look = Look.of(raw, self.pixel_aspect)
         self.size = self.look.size
         self.first = DecodedFrame(raw, 0.0, 0, self.look)
 
@@ -192,6 +194,12 @@ def open_input(address: str, **how: Any) -> InputContainer:
         how["metadata_errors"] = "replace"
     container: InputContainer = av.open(address, "r", **how)
     return container
+
+
+def pixel_aspect(stream: av.VideoStream) -> float:
+    """A pixel's width over its height. One that no camera has is a broken tag, and is ignored."""
+    aspect = float(stream.sample_aspect_ratio or 1)
+    return aspect if 1 / WIDEST_PIXEL <= aspect <= WIDEST_PIXEL else 1.0
 
 
 def _tagged_slowdown(container: InputContainer, stamped_hz: float) -> float:

@@ -1,0 +1,1 @@
+"""Undoing what cameras and lamps do to a run of frames, before any game looks at them."""

@@ -1,0 +1,148 @@
+"""Stopping a clock that the camera prints on its picture, whose digits would pass for a piece that never rests."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from common.arrays import Image
+from vision.conditioning.corrected import CorrectedFrame
+from vision.sources.frame import Frame
+
+INKS = ((205, 255), (0, 45))
+"""Printed text is pure white or pure black, less what compression takes from thin strokes."""
+SMALLEST_GLYPH_PX, TALLEST_GLYPH_SHARE = 8, 1 / 12
+FULLEST_GLYPH = 0.72
+"""A disc or a pip fills more of its box."""
+FEWEST_GLYPHS = 4
+WORD_GAP_HEIGHTS = 2.0
+TICK_LEVELS = 70
+SEARCH_EVERY_S = 10.0
+MOST_LINES = 6
+
+
+@dataclass(frozen=True)
+class TextLine:
+    """Glyphs of one height, on one row of pixels. Print on a table never lies so exactly along the picture."""
+
+    ink: tuple[int, int]
+    top: int
+    bottom: int
+    spans: tuple[tuple[int, int], ...]
+
+    @property
+    def margin(self) -> int:
+        """Room for an outline or a drop shadow."""
+        return max(2, (self.bottom - self.top) // 5)
+
+    @property
+    def window(self) -> tuple[slice, slice]:
+        reach = 2 * self.margin
+        return (
+            slice(max(0, self.top - reach), self.bottom + reach),
+            slice(max(0, self.spans[0][0] - reach), self.spans[-1][1] + reach),
+        )
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A digit as it was before it first changed."""
+
+    box: tuple[int, int, int, int]
+    pictures: tuple[Image, ...]
+    """Cut from Y, U, V and BGR."""
+
+
+class ClockFilter:
+    """Text is left in the picture, as a watermark is. A digit that ticks is pasted over with its old self for good."""
+
+    def __init__(self) -> None:
+        self.note: str | None = None
+        self._lines: list[TextLine] = []
+        self._searched_t = -math.inf
+        self._filmed: Frame | None = None
+        self._patches: tuple[Patch, ...] = ()
+
+    def feed(self, frame: Frame) -> list[Frame]:
+        if abs(frame.t - self._searched_t) >= SEARCH_EVERY_S:
+            self._searched_t = frame.t
+            found = (
+                line for ink in INKS for line in text_lines(frame.grey, ink, min(frame.size) * TALLEST_GLYPH_SHARE)
+            )
+            self._lines = sorted(found, key=lambda line: -len(line.spans))[:MOST_LINES] or self._lines
+        if self._filmed:
+            for line in self._lines:
+                self._patches += _ticked(line, frame, self._filmed, self._patches)
+        if self._patches:
+            self.note = "a clock is printed on the picture, and hides any piece under it; turn it off in the camera"
+        self._filmed = frame
+        return [PatchedFrame(frame, self._patches) if self._patches else frame]
+
+    def flush(self) -> list[Frame]:
+        return []
+
+
+class PatchedFrame(CorrectedFrame):
+    def __init__(self, filmed: Frame, patches: tuple[Patch, ...]) -> None:
+        super().__init__(filmed)
+        self._patches = patches
+
+    def corrected_bgr(self) -> Image:
+        return self._pasted(self.filmed.bgr, 3)
+
+    def corrected_plane(self, index: int) -> Image:
+        return self._pasted(self.filmed.planes[index], index)
+
+    def _pasted(self, picture: Image, index: int) -> Image:
+        picture = picture.copy()
+        for patch in self._patches:
+            _cut(picture, patch.box, self.size)[:] = patch.pictures[index]
+        return picture
+
+
+def text_lines(grey: Image, ink: tuple[int, int], tallest_px: float) -> list[TextLine]:
+    inked = cv2.inRange(grey, np.array(ink[0]), np.array(ink[1]))
+    x, y, width, height, area = cv2.connectedComponentsWithStats(inked)[2][1:].T
+    is_glyph = (height >= SMALLEST_GLYPH_PX) & (height <= tallest_px) & (width < height)
+    is_glyph &= (area < FULLEST_GLYPH * width * height) | (3 * width < height)
+    rows: list[TextLine] = []
+    for left, top, across, down in sorted(np.column_stack([x, y, width, height])[is_glyph].tolist()):
+        span = (left, left + across)
+        for number, row in enumerate(rows):
+            level = abs(top - row.top) <= 1 and abs(top + down - row.bottom) <= 1
+            if level and left - row.spans[-1][1] <= WORD_GAP_HEIGHTS * down:
+                rows[number] = TextLine(ink, row.top, row.bottom, (*row.spans, span))
+                break
+        else:
+            rows.append(TextLine(ink, top, top + down, (span,)))
+    return [row for row in rows if len(row.spans) >= FEWEST_GLYPHS]
+
+
+def _ticked(line: TextLine, frame: Frame, before: Frame, patches: tuple[Patch, ...]) -> tuple[Patch, ...]:
+    """A patch for each digit that has just turned into another, while nothing crossed the line."""
+    rows, columns = line.window
+    changed = cv2.absdiff(frame.grey[rows, columns], before.grey[rows, columns]) > TICK_LEVELS
+    top, bottom = max(0, line.top - line.margin), line.bottom + line.margin
+    for left, patch_top, right, _ in (patch.box for patch in patches):
+        if abs(patch_top - top) <= line.margin:
+            changed[:, max(0, left - columns.start) : max(0, right - columns.start)] = False
+    if changed.sum() < line.margin or changed[: top - rows.start].any() or changed[bottom - rows.start :].any():
+        return ()
+    reread = text_lines(frame.grey[rows, columns], line.ink, line.bottom - line.top + 2)
+    if [len(each.spans) for each in reread] != [len(line.spans)]:
+        return ()
+    spans = ((max(columns.start, left - line.margin), right + line.margin) for left, right in line.spans)
+    inside = [changed[:, left - columns.start : right - columns.start].any() for left, right in line.spans]
+    boxes = [(left, top, right, bottom) for (left, right), ticks in zip(spans, inside, strict=True) if ticks]
+    shown = PatchedFrame(before, patches)
+    return tuple(
+        Patch(box, tuple(_cut(each, box, frame.size).copy() for each in (*shown.planes, shown.bgr))) for box in boxes
+    )
+
+
+def _cut(picture: Image, box: tuple[int, int, int, int], size: tuple[int, int]) -> Image:
+    """The part of a plane, at whatever resolution, that a box of the frame covers."""
+    left, right = (x * picture.shape[1] // size[0] for x in box[::2])
+    top, bottom = (y * picture.shape[0] // size[1] for y in box[1::2])
+    return picture[top:bottom, left:right]

@@ -1,0 +1,70 @@
+"""Dropping repeated frames, in which a moving piece would seem to have stopped."""
+
+import cv2
+
+from common.arrays import Image
+from vision.sources.frame import Frame
+
+NOISE_LEVELS = 16
+LEAST_MOTION = 200
+"""Summed levels of change on the thumbnail: about that of a puck moving a millimetre."""
+REPEAT_SHARE = 0.1
+"""Compression keeps a repeat from being exact, but it changes this much less than the frame before did."""
+PADDING_S = 0.14
+"""Repeats pad a slow camera, of down to eight frames a second, to a steady rate."""
+FREEZE_S = 0.7
+"""They also fill in for a stream that has stalled."""
+STEADY_SHARE = 0.6
+"""Friction leaves the last step of a slide at most a third of the one before. A freeze comes at full speed."""
+NOTED_REPEATS = 20
+
+
+class RepeatFilter:
+    """Frames that show nothing new straight after motion are held.
+
+    If the motion then goes on they were repeats, and are dropped. If not they were a rest, and are let through.
+    """
+
+    def __init__(self, patient: bool) -> None:
+        self._patient = patient
+        self._dropped = 0
+        self._shown: Frame | None = None
+        self._held: list[Frame] = []
+        self._step: Image | None = None
+        self._motion = self._earlier_motion = 0.0
+
+    @property
+    def note(self) -> str | None:
+        if self._dropped < NOTED_REPEATS:
+            return None
+        return "the camera repeats frames, so it is slower than it says; the repeats were left out"
+
+    def feed(self, frame: Frame) -> list[Frame]:
+        if self._shown is None:
+            self._shown = frame
+            return [frame]
+        change = cv2.absdiff(frame.thumbnail, self._shown.thumbnail)
+        step = cv2.threshold(change, NOISE_LEVELS, 0, cv2.THRESH_TOZERO)[1]
+        motion, waited_s = cv2.sumElems(step)[0], frame.t - self._shown.t
+        if self._motion >= LEAST_MOTION and motion < REPEAT_SHARE * self._motion:
+            if 0 <= waited_s <= (FREEZE_S if self._may_be_frozen(change) else PADDING_S):
+                self._held.append(frame)
+                return []
+        elif self._held and (self._held[-1].t - self._shown.t <= PADDING_S or self._resumes(step, motion)):
+            self._dropped, self._held = self._dropped + len(self._held), []
+        self._shown, self._step, self._motion, self._earlier_motion = frame, step, motion, self._motion
+        return [*self.flush(), frame]
+
+    def flush(self) -> list[Frame]:
+        held, self._held = self._held, []
+        return held
+
+    def _may_be_frozen(self, change: Image) -> bool:
+        """A live call cannot wait, unless the repeat is exact, as no sensor's picture is."""
+        steady = self._earlier_motion >= LEAST_MOTION and self._motion >= STEADY_SHARE * self._earlier_motion
+        return steady and (self._patient or not change.any())
+
+    def _resumes(self, step: Image, motion: float) -> bool:
+        """Whether what was moving has jumped on. After a true stop, motion starts gently or somewhere else."""
+        assert self._step is not None
+        return motion >= self._motion and cv2.sumElems(cv2.min(step, self._step))[0] >= REPEAT_SHARE * self._motion
