@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from calibration.table import Table
     from common.arrays import Image
     from common.shapes import Point
+    from tableref.games.club_play import ClubPlay
     from tableref.games.descriptor import Game
     from tableref.games.editor import Editor
     from tableref.games.options import Option, Preset
@@ -78,3 +79,9 @@ class GamePlugin(Protocol[State]):
     def editor(self) -> "type[Editor[Any]] | None":
         """None where the game has no board of its own to teach."""
         return None
+
+    def club(self) -> "ClubPlay[State]":
+        """Its doubles, handicaps, map of plays and drills. Competitions and ratings need none of them."""
+        from tableref.games.club_play import ClubPlay
+
+        return ClubPlay()

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -83,9 +84,10 @@ class LiveTable:
         with self.lock:
             self._seat(f"warm-up-{os.urandom(3).hex()}", Match.create(self._header()), Start())
 
-    def start(self) -> None:
+    def start(self, extra: Json | None = None) -> None:
+        """`extra` adds keys to the log's header."""
         with self.lock:
-            header = self._header()
+            header = replace(self._header(), extra=extra or {})
             self._seat(*self.home.with_room(lambda: self.archive.create(header)), Start())
 
     def resume(self, game_id: str) -> None:

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from calibration.boards.files import read_board, read_keys
-from calibration.boards.models import BOARD_TYPES, Board
+from calibration.boards.models import Board
 from common.errors import InputError
 from rules.teams import TIE
 from tableref.games.descriptor import Game, Side
 from tableref.games.records import Played, Record
-from tableref.games.registry import load_statistics
+from tableref.games.registry import load_statistics, plugin
 from tableref.games.seats import team_names
 from tableref.match.header import Header
 from tableref.match.history import Call, GameHistory, Position
@@ -145,7 +145,8 @@ def _scores(history: GameHistory, state: Any) -> tuple[int, ...]:
 def _board(header: Header, file: Path) -> Board | None:
     if isinstance(keys := header.table.get("board"), dict):
         return read_board(keys, file)
-    return _built_in_board(header.game) if header.game in BOARD_TYPES else None
+    kind = plugin(header.game).board_kind
+    return _built_in_board(kind) if kind and (BOARDS / kind).is_dir() else None
 
 
 @cache

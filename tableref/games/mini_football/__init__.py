@@ -11,6 +11,7 @@ from tableref.games.options import Option
 if TYPE_CHECKING:
     from calibration.table import Table
     from rules.mini_football.state import MiniFootball
+    from tableref.games.club_play import ClubPlay
     from tableref.games.descriptor import Game
     from tableref.games.editor import Editor
     from tableref.games.records import Statistics
@@ -42,6 +43,11 @@ class MiniFootballPlugin(GamePlugin["MiniFootball"]):
 
         assert table, "this game is played on a calibrated board"
         return MiniFootballVision(table, settings)
+
+    def club(self) -> "ClubPlay[MiniFootball]":
+        from tableref.games.mini_football.club import CLUB
+
+        return CLUB
 
     def statistics(self) -> "Statistics[MiniFootball]":
         from tableref.games.mini_football.statistics import STATISTICS

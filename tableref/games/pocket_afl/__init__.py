@@ -11,6 +11,7 @@ from tableref.games.pocket_afl.settings import SETTINGS
 if TYPE_CHECKING:
     from calibration.table import Table
     from rules.pocket_afl import PocketAfl
+    from tableref.games.club_play import ClubPlay
     from tableref.games.descriptor import Game
     from tableref.games.records import Statistics
     from tableref.games.referee import Referee
@@ -41,6 +42,11 @@ class PocketAflPlugin(GamePlugin["PocketAfl"]):
         from tableref.games.pocket_afl.vision import DiceVision
 
         return DiceVision(None, settings)
+
+    def club(self) -> "ClubPlay[PocketAfl]":
+        from tableref.games.pocket_afl.club import CLUB
+
+        return CLUB
 
     def statistics(self) -> "Statistics[PocketAfl]":
         from tableref.games.pocket_afl.statistics import STATISTICS

@@ -11,6 +11,7 @@ from tableref.games.puck_football.settings import SETTINGS
 if TYPE_CHECKING:
     from calibration.table import Table
     from rules.puck_football import PuckFootball
+    from tableref.games.club_play import ClubPlay
     from tableref.games.descriptor import Game
     from tableref.games.editor import Editor
     from tableref.games.records import Statistics
@@ -42,6 +43,11 @@ class PuckFootballPlugin(GamePlugin["PuckFootball"]):
 
         assert table, "this game is played on a calibrated board"
         return PuckFootballVision(table, settings)
+
+    def club(self) -> "ClubPlay[PuckFootball]":
+        from tableref.games.puck_football.club import CLUB
+
+        return CLUB
 
     def statistics(self) -> "Statistics[PuckFootball]":
         from tableref.games.puck_football.statistics import STATISTICS

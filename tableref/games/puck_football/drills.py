@@ -32,7 +32,7 @@ class Aim:
             return Attempt(hit=False, close=True, note="Picked up or hidden before it could be measured")
         hit = self.is_hit(call.reading, call.zone)
         other = self.is_hit(call.runner_up, call.runner_up_zone) if call.runner_up else not hit
-        close = (call.close and other != hit) or slide.ending is not Ending.MEASURED
+        close = (call.close and other != hit) or slide.ending is Ending.UNCOVERED
         forward = copysign(1, self.end.edge - self.end.goal)
         right = None if self.y is None else forward * (puck.y - self.y)
         return Attempt(hit, forward * (puck.x - self.x), right, puck.sigma, close, at=(puck.x, puck.y))

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from common.arrays import Image
     from common.shapes import Point
     from rules.puckpool import PuckPool
+    from tableref.games.club_play import ClubPlay
     from tableref.games.descriptor import Game
     from tableref.games.editor import Editor
     from tableref.games.records import Statistics
@@ -44,6 +45,11 @@ class PuckPoolPlugin(GamePlugin["PuckPool"]):
 
         assert table, "this game is played on a calibrated board"
         return PuckPoolVision(table, settings)
+
+    def club(self) -> "ClubPlay[PuckPool]":
+        from tableref.games.puckpool.club import CLUB
+
+        return CLUB
 
     def statistics(self) -> "Statistics[PuckPool]":
         from tableref.games.puckpool.statistics import STATISTICS
