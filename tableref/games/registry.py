@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from common.errors import InputError
 from rules.engine import MalformedError
+from tableref.games.carrom import CarromPlugin
 from tableref.games.contract import GamePlugin
 from tableref.games.mini_football import MiniFootballPlugin
 from tableref.games.options import Option
@@ -43,6 +44,7 @@ register_game(PuckFootballPlugin())
 register_game(PuckPoolPlugin())
 register_game(MiniFootballPlugin())
 register_game(PocketAflPlugin())
+register_game(CarromPlugin())
 
 
 def plugin(name: str) -> GamePlugin[Any]:

@@ -37,6 +37,14 @@ def check_puckpool(view):
     assert view["colours"] is None or sorted(view["colours"].values()) == ["black", "white"]
 
 
+def check_carrom(view):
+    assert all(1 <= view["remaining"][colour] <= 9 for colour in ("black", "white"))
+    assert all(not owed or view["remaining"][colour] == 9 for colour, owed in view["dues"].items())
+    assert view["remaining"]["coloured"] == (view["queen"] == "board")
+    assert (view["turn"] is None) == (view["colours"] is None) == (view["phase"] in ("toss", "over"))
+    assert sorted(view["seats"]) == sorted(view["seats"].values())
+
+
 def check_pocket_afl(view):
     assert view["score"] == {team: 6 * view["goals"][team] + view["behinds"][team] for team in ("home", "away")}
     assert view["die"] in (view["position"], "pass", "whistle", "contest")
@@ -49,7 +57,7 @@ def check(name, state):
     view = load_game(name).engine.view(state)
     assert json.loads(json.dumps(view, allow_nan=False)) == view
     assert (view["winner"] is not None) == (view["phase"] == "over")
-    {"puckpool": check_puckpool, "pocket-afl": check_pocket_afl}.get(name, check_football)(view)
+    {"carrom": check_carrom, "puckpool": check_puckpool, "pocket-afl": check_pocket_afl}.get(name, check_football)(view)
 
 
 def spoiled(fields, chance):

@@ -27,6 +27,11 @@ SHORT_GAMES = {
         {"timing": "plays", "overtime": "college", "start": {"period": 4, "plays_left": 1}},
         {"periods": 2, "overtime": "yardage", "start": {"period": 2, "clock": 0.1}},
     ),
+    "carrom": (
+        {"points": 9},
+        {"sides": ["south", "east", "north", "west"], "boards": 1, "back_shots": False},
+        {"boards": 2, "best_of": 1, "striker_ends_turn": True, "start": {"score": {"north": 3}, "white": 2}},
+    ),
     "pocket-afl": (
         {"quarter_seconds": 90},
         {"quarter_seconds": 60.5, "skillz": True, "start": {"position": "forward", "skillz": 9}},

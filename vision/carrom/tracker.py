@@ -1,0 +1,83 @@
+"""Following carrom: PuckPool's tracker sees the play, and this measures it against the Laws."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+from calibration.boards.models import PuckPoolBoard
+from calibration.table import Table
+from vision.carrom.base_lines import base_placement, has_arrows
+from vision.carrom.centre import check_return, rack_faults
+from vision.carrom.observations import CarromDisturbance, CarromPosition, Handling, Strike
+from vision.observation import Observation
+from vision.puckpool.discs.disc import Disc
+from vision.puckpool.observations import Disturbance, Move, Position, Rack, Shot
+from vision.puckpool.tracker import PuckPoolTracker
+from vision.sources.frame import Frame
+
+PUT_BACK_MM = 15.0
+"""A disturbed piece that is set down this near to where it lay has been put back."""
+
+
+class CarromTracker(PuckPoolTracker):
+    def __init__(self, table: Table[PuckPoolBoard]) -> None:
+        super().__init__(table)
+        self.arrows = False
+        """Whether the board has been seen to have them."""
+        self._placed: list[Disc] = []
+        """The pieces put on the board since the last strike, where they lie now."""
+        self._disturbed: list[Move] = []
+
+    def feed(self, frame: Frame) -> Sequence[Observation]:
+        observations = super().feed(frame)
+        if observations and not self.arrows:
+            self.arrows = has_arrows(self.mount.table, frame.bgr)
+        return self._measured(observations)
+
+    def finish(self) -> Sequence[Observation]:
+        return self._measured(super().finish())
+
+    def _measured(self, observations: Sequence[Observation]) -> list[Observation]:
+        added = [piece for seen in observations if isinstance(seen, Position) for piece in seen.added]
+        return [self._measure(seen, placing=bool(added)) for seen in observations]
+
+    def _measure(self, seen: Observation, placing: bool) -> Observation:
+        table = self.mount.table
+        if isinstance(seen, Shot):
+            self._placed, self._disturbed = [], []
+            return Strike(**_fields(seen), base=base_placement(table, seen.placement, self.arrows))
+        if isinstance(seen, Position):
+            self._placed = [piece for piece in self._placed if _among(piece, seen.pucks)] + list(seen.added)
+            rack = seen.rack and Rack(tuple(rack_faults(table.board, seen.pucks)))
+            returns = tuple(check_return(table.board, piece, seen.pucks) for piece in seen.added)
+            return CarromPosition(**_fields(replace(seen, rack=rack)), returns=returns)
+        if isinstance(seen, Disturbance):
+            return CarromDisturbance(**_fields(seen), handling=self._handling(seen.moves, placing))
+        return seen
+
+    def _handling(self, moves: Sequence[Move], placing: bool) -> Handling:
+        shifted = [move for move in moves if _among(move.before, self._placed)]
+        others = [move for move in moves if move not in shifted and not self._restores(move)]
+        self._placed += [move.after for move in shifted]
+        self._disturbed = others or self._disturbed
+        return Handling.SETTLING if not others else Handling.PLACING if placing or shifted else Handling.OTHER
+
+    def _restores(self, move: Move) -> bool:
+        """Whether a disturbed piece has gone back toward its place (Law 134)."""
+        return any(
+            _among(move.before, [earlier.after]) and _gap(move.after, earlier.before) < PUT_BACK_MM
+            for earlier in self._disturbed
+        )
+
+
+def _gap(one: Disc, other: Disc) -> float:
+    return math.dist((one.x, one.y), (other.x, other.y))
+
+
+def _among(piece: Disc, pieces: Sequence[Disc]) -> bool:
+    return any(other.kind == piece.kind and _gap(piece, other) < piece.radius for other in pieces)
+
+
+def _fields(seen: Observation) -> dict[str, Any]:
+    return {field.name: getattr(seen, field.name) for field in fields(seen)}
