@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument("stage", choices=COUNTS)
     parser.add_argument("folder", type=Path, help="holds the scenes (1.7 GB), checkpoints and finished .onnx files")
     parser.add_argument("--count", type=int, help="scenes to render, or steps to train")
-    parser.add_argument("--minutes", type=float, default=math.inf, help="fit the training into this long")
+    parser.add_argument("--minutes", type=float, default=math.inf, help="fit the training into this much CPU time")
     parser.add_argument("--rate", type=float, default=5e-3, help="peak learning rate")
     parser.add_argument("--start", type=Path, help="a folder of .onnx files to go on from, if there is no checkpoint")
     parser.add_argument("--seed", type=int, default=0)

@@ -1,4 +1,4 @@
-"""Ray-casts one die: a rounded cube with dimpled pips, seen from far away.
+"""Ray-casts one die: a rounded cube with dimpled pips or printed words, seen from far away.
 
 The cube spans -1 to 1. The camera's axes are x right, y down and z toward the viewer. Colours are BGR, 0 to 1.
 """
@@ -20,7 +20,7 @@ ACROSS, DOWN = np.array([1, 0, 0]), np.array([2, 2, 1])
 
 
 @dataclass(frozen=True)
-class PuckModel:
+class DieModel:
     """What a die is like, however it lies."""
 
     body: Floats
@@ -40,7 +40,9 @@ class PuckModel:
     """How far the pips of the far faces show through."""
     marbling: float = 0.0
     panel: Floats | None = None
-    """The colour of a disc under each face's pips, which some dice have."""
+    """The colour of a disc under each face's pips, or of a square sticker under its words."""
+    words: Image | None = None
+    """In place of pips: a square picture of the ink on each face, from 0 to 1, indexed by its number."""
 
     def pips(self, face: int) -> Floats:
         spread = self.six_spread if face == 6 else (self.spread, self.spread)
@@ -78,8 +80,8 @@ def numbering(top: int, choice: int = 0) -> Image:
     return np.array([7 - first, first, 7 - second, second, 7 - top, top])
 
 
-def draw(make: PuckModel, numbers: Image, rotation: Floats, side_px: float, light: Light) -> Sprite:
-    fine = 2 if side_px < SUPERSAMPLED_SIDE_PX else 1
+def draw(make: DieModel, numbers: Image, rotation: Floats, side_px: float, light: Light) -> Sprite:
+    fine = 2 if side_px < SUPERSAMPLED_SIDE_PX or make.words is not None else 1
     reach = min(np.abs(rotation[:2]).sum(axis=1).max(), make.ball_radius)
     size = 2 * int(reach * side_px / 2 + 1) + 1
     steps = ((np.arange(size * fine) + 0.5) / fine - size / 2).astype(np.float32) * np.float32(2 / side_px)
@@ -105,7 +107,7 @@ def _slabs(origins: Image, ray: Image) -> tuple[Image, Image]:
     return (middle - np.abs(inverse)).max(axis=0), (middle + np.abs(inverse)).min(axis=0)
 
 
-def _cast(make: PuckModel, origins: Image, ray: Image) -> tuple[Image, Image]:
+def _cast(make: DieModel, origins: Image, ray: Image) -> tuple[Image, Image]:
     """Which rays hit the die, and where."""
     enters, leaves = _slabs(origins, ray)
     inside_ball = make.ball_radius**2 - (origins * origins).sum(axis=0)
@@ -120,10 +122,14 @@ def _cast(make: PuckModel, origins: Image, ray: Image) -> tuple[Image, Image]:
     return near[hit], points.take(hit, axis=1)
 
 
-def _pips_at(make: PuckModel, numbers: Image, points: Image) -> tuple[Image, Image, Image]:
+def _pips_at(make: DieModel, numbers: Image, points: Image) -> tuple[Image, Image, Image]:
     """For points on the cube: how much each is inked, its offset from the nearest pip in radii, and its face."""
     axis, each = np.abs(points).argmax(axis=0), np.arange(points.shape[1])
     face = numbers[2 * axis + (points[axis, each] > 0)]
+    if make.words is not None:
+        size = make.words.shape[1]
+        column, row = (((points[lying[axis], each] + 1) / 2 * size).clip(0, size - 1) for lying in (ACROSS, DOWN))
+        return make.words[face, row.astype(int), column.astype(int)], np.zeros_like(points), face
     present = np.zeros((7, 3, 3), np.float32)
     for number, layout in LAYOUTS.items():
         for column, row in layout:
@@ -143,7 +149,7 @@ def _pips_at(make: PuckModel, numbers: Image, points: Image) -> tuple[Image, Ima
     return inked, offsets, face
 
 
-def _normals(make: PuckModel, points: Image) -> Image:
+def _normals(make: DieModel, points: Image) -> Image:
     flat = points - np.clip(points, make.edge_radius - 1, 1 - make.edge_radius)
     radius = _length(points)
     on_ball = np.clip((radius - make.ball_radius) * 15 + 1, 0, 1)
@@ -151,11 +157,13 @@ def _normals(make: PuckModel, points: Image) -> Image:
     return normals
 
 
-def _body(make: PuckModel, numbers: Image, points: Image, axes: Image) -> Image:
+def _body(make: DieModel, numbers: Image, points: Image, axes: Image) -> Image:
     veins = np.sin(4 * axes[0] @ points + 2 * np.sin(5 * axes[1] @ points))
     body: Image = make.body.astype(np.float32)[:, None] * (1 + make.marbling * veins)
     if make.panel is not None:
         on_panel = np.clip((1 + PANEL_RADIUS**2 - (points * points).sum(axis=0)) * 12, 0, 1)
+        if make.words is not None:
+            on_panel = np.clip((PANEL_RADIUS - np.median(np.abs(points), axis=0)) * 20 + 1, 0, 1)
         body += (make.panel.astype(np.float32)[:, None] - body) * on_panel
     if not make.clarity:
         return body
@@ -166,7 +174,7 @@ def _body(make: PuckModel, numbers: Image, points: Image, axes: Image) -> Image:
     return seen_through
 
 
-def _shade(make: PuckModel, numbers: Image, points: Image, axes: Image, light: Light) -> Image:
+def _shade(make: DieModel, numbers: Image, points: Image, axes: Image, light: Light) -> Image:
     inked, offsets, face = _pips_at(make, numbers, points)
     normals = _normals(make, points) - offsets * (inked * make.dimple)
     normals = axes @ (normals / _length(normals))

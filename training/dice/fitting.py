@@ -89,16 +89,16 @@ def reader_loss(rows: Tensor, truth: Tensor) -> Tensor:
 
 @dataclass(frozen=True)
 class Schedule:
-    """One cycle of the learning rate, which ends when either the steps or the minutes run out."""
+    """One cycle of the learning rate, which ends when either the steps or the minutes of CPU time run out."""
 
     rate: float
     steps: int
     minutes: float = math.inf
 
     def rates(self) -> Iterator[float]:
-        began = time.monotonic()
+        began = time.process_time()
         for step in range(self.steps):
-            done = max((step + 1) / (self.steps + 1), (time.monotonic() - began) / 60 / self.minutes)
+            done = max((step + 1) / (self.steps + 1), (time.process_time() - began) / 60 / self.minutes)
             if done >= 1:
                 return
             yield self.rate * min(done / WARMING_SHARE, (1 - done) / (1 - WARMING_SHARE))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from common.arrays import Floats, Image
-from training.dice.scenes import SCENE_PX, Scene, TrueDie, paste
+from training.dice.scenes import SCENE_PX, WORDS, Scene, TrueDie, paste
 from vision.pocket_afl import inputs
 from vision.pocket_afl.inputs import FINDER_SIDE_PX, FINDER_STRIDE_PX, NO_DIE, PATCH_PX, PATCH_SIDES, PIP_MAP_PX
 from vision.pocket_afl.layouts import LAYOUTS
@@ -95,7 +95,7 @@ def die_sample(rng: Generator, scene: Scene, die: TrueDie) -> tuple[Image, Float
     pips = (die.pips @ view[:, :2].T + view[:, 2] + 0.5) * PIP_MAP_PX / PATCH_PX - 0.5
     bumps = np.exp(-((pips[..., None] - np.arange(PIP_MAP_PX)) ** 2) / 0.9)
     cut_off = (np.abs(die.pips - (SCENE_PX - 1) / 2) > SCENE_PX / 2 + 1).any()
-    face = inputs.UNREADABLE if cut_off else die.face
+    face = inputs.UNREADABLE if cut_off or die.face == WORDS else die.face
     return patch, np.concatenate([[face, *offset, size], turn @ die.lean, (bumps[:, 1].T @ bumps[:, 0]).ravel()])
 
 

@@ -1,24 +1,27 @@
 """Random pictures of dice on a table, with exact truth."""
 
 import colorsys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from common.arrays import Floats, Image
-from training.dice.cube import Light, PuckModel, Sprite, draw, numbering, pose
+from training.dice.cube import Light, DieModel, Sprite, draw, numbering, pose
 from training.dice.jumbles import jumble
 from training.dice.surfaces import any_colour, noise, surface
+from training.dice.words import any_words
 from vision.pocket_afl.inputs import UNREADABLE
 
 SCENE_PX = 176
 OVERHEAD_DEGREES = 36
 """Up to this lean the top face is the one seen most squarely, so it may lean any way. Past it, it is the uppermost."""
-STEEPEST_DEGREES = 56
-JUMBLES = 0.25
-"""The share of scenes that are heaps of other things."""
+STEEPEST_DEGREES = 68
+JUMBLES, LOW_VIEWS, WORD_DICE = 0.25, 0.4, 0.25
+"""The share of scenes that are heaps of other things, of the rest that are seen from low down, and of dice with words."""
+WORDS = -1
+"""The face of a die that has words: the networks find it, but do not read it."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def unit(angle: float) -> Floats:
     return np.array([np.cos(angle), np.sin(angle)])
 
 
-def any_make(rng: Generator, table: Floats) -> PuckModel:
+def any_make(rng: Generator, table: Floats) -> DieModel:
     body, ink, clarity = _any_colours(rng, table)
     panel, spread = None, rng.uniform(0.38, 0.62)
     if rng.random() < 0.05:
@@ -52,7 +55,7 @@ def any_make(rng: Generator, table: Floats) -> PuckModel:
     if rng.random() < 0.08:  # The paint is worn, or never stood out.
         ink = ink + ((body if panel is None else panel) - ink) * rng.uniform(0.3, 0.7)
     inks = np.tile(ink, (7, 1))
-    ace_radius = pip_radius = min(rng.uniform(0.115, 0.27), spread * 0.52)
+    ace_radius = pip_radius = min(rng.uniform(0.1, 0.27), spread * 0.52)
     if body.min() > 0.6 and rng.random() < 0.25:
         inks[1:] = rng.choice(np.array([ink, (0.55, 0.15, 0.05)]))
         inks[[1, 4] if rng.random() < 0.7 else [1]] = (0.08, 0.08, 0.75)
@@ -60,7 +63,7 @@ def any_make(rng: Generator, table: Floats) -> PuckModel:
     elif rng.random() < 0.15:
         ace_radius *= rng.uniform(1, 1.6)
     columns = spread * (rng.uniform(0.48, 0.8) if rng.random() < 0.6 else rng.uniform(0.8, 1.03))
-    return PuckModel(
+    return DieModel(
         body,
         inks,
         pip_radius,
@@ -79,6 +82,15 @@ def any_make(rng: Generator, table: Floats) -> PuckModel:
         marbling=rng.uniform(0.05, 0.3) if rng.random() < 0.1 else 0.0,
         panel=panel,
     )
+
+
+def _with_words(rng: Generator, make: DieModel) -> DieModel:
+    sticker = np.full(3, 0.9) if rng.random() < 0.5 else any_colour(rng)
+    panel = sticker if rng.random() < 0.3 else None
+    ground = make.body if panel is None else panel
+    ink = np.full((7, 3), 0.05 if ground @ (0.11, 0.59, 0.3) > rng.uniform(0.3, 0.5) else 0.9)
+    rounding = min(make.edge_radius, 0.25)
+    return replace(make, words=any_words(rng), panel=panel, ink=ink, clarity=0.0, edge_radius=rounding, ball_radius=1.7)
 
 
 def _any_colours(rng: Generator, table: Floats) -> tuple[Floats, Floats, float]:
@@ -149,7 +161,7 @@ def _spoil(rng: Generator, sprite: Sprite, top: Floats, side_px: float) -> Sprit
 def _lay_die(
     rng: Generator,
     picture: Image,
-    make: PuckModel,
+    make: DieModel,
     place: Floats,
     lean: Floats,
     spin: float,
@@ -160,7 +172,9 @@ def _lay_die(
     sprite = draw(make, numbering(face, int(rng.integers(8))), rotation, side_px, light)
     top = lean * side_px / 2
     pips = place + top + make.pips(face) @ rotation[:2, :2].T * side_px / 2
-    if rng.random() < 0.04:
+    if make.words is not None:
+        face, pips = WORDS, pips[:0]
+    elif rng.random() < 0.04:
         face, pips, sprite = UNREADABLE, pips[:0], _spoil(rng, sprite, top, side_px)
     paste(picture, sprite.colour, sprite.cover * (1 - make.clarity * 0.2), place)
     return TrueDie(face, place + top, side_px, lean, pips)
@@ -196,9 +210,9 @@ def render_scene(rng: Generator, size: int = SCENE_PX) -> Scene:
     """Most hold a few small dice. Some hold none, and some a close-up, whose pips must not pass for dice."""
     if rng.random() < JUMBLES:
         return Scene(photograph(rng, _light_unevenly(rng, jumble(rng, size)), 25), (), upright=False)
-    close_up, upright = rng.random() < 0.07, rng.random() < 0.14
-    side_px = rng.uniform(60, 130) if close_up else rng.uniform(22, 40)
-    degrees = rng.uniform(30, STEEPEST_DEGREES) if upright else rng.random() ** 1.2 * OVERHEAD_DEGREES
+    close_up, upright = rng.random() < 0.07, rng.random() < LOW_VIEWS
+    side_px = rng.uniform(60, 130) if close_up else rng.uniform(22, 40) + 6 * upright
+    degrees = rng.uniform(34, STEEPEST_DEGREES) if upright else rng.random() ** 1.2 * OVERHEAD_DEGREES
     lean = np.sin(np.radians(degrees)) * unit(rng.normal(-np.pi / 2, 0.15) if upright else rng.uniform(0, 2 * np.pi))
     slant = np.radians(rng.uniform(0, 68))
     light = Light(np.append(np.sin(slant) * unit(rng.uniform(0, 2 * np.pi)), np.cos(slant)), rng.uniform(0.25, 0.85))
@@ -211,5 +225,6 @@ def render_scene(rng: Generator, size: int = SCENE_PX) -> Scene:
     for place in sorted(places, key=lambda place: -float(place @ lean)):
         make = make if rng.random() < 0.4 else any_make(rng, table)
         spin = spin + np.pi / 2 if dice and rng.random() < 0.3 else rng.uniform(0, 2 * np.pi)
-        dice.append(_lay_die(rng, picture, make, place, lean, spin, side_px * rng.uniform(0.93, 1.04), light))
+        shown = _with_words(rng, make) if degrees < 45 and rng.random() < WORD_DICE else make
+        dice.append(_lay_die(rng, picture, shown, place, lean, spin, side_px * rng.uniform(0.93, 1.04), light))
     return Scene(photograph(rng, _light_unevenly(rng, picture), side_px), tuple(dice), upright)

@@ -32,7 +32,7 @@ def test_the_rate_rises_to_its_peak_and_falls_away():
 
 def test_training_stops_when_its_minutes_run_out(monkeypatch):
     seconds = iter(range(0, 600, 10))
-    monkeypatch.setattr(fitting.time, "monotonic", lambda: next(seconds))
+    monkeypatch.setattr(fitting.time, "process_time", lambda: next(seconds))
     rates = list(fitting.Schedule(rate=0.01, steps=10_000, minutes=1).rates())
     monkeypatch.undo()
     assert len(rates) == 5

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tests.support.render import arm
-from training.dice.cube import Light, PuckModel, draw, numbering, pose
+from training.dice.cube import Light, DieModel, draw, numbering, pose
 from training.dice.scenes import paste
 from training.dice.surfaces import noise
 from vision.sources.frame import Frame
@@ -40,7 +40,7 @@ class Cube:
     side_px: float = SIDE_PX
     clarity: float = 0.0
     blank: bool = False
-    six_spread: tuple = PuckModel.six_spread
+    six_spread: tuple = DieModel.six_spread
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Hand:
 def _sprite(cube):
     body = np.array(BODIES[cube.colour])
     ink = body if cube.blank else np.full(3, 0.06 if cube.colour in ("white", "yellow", "orange") else 0.92)
-    make = PuckModel(
+    make = DieModel(
         body, np.tile(ink, (7, 1)), six_spread=cube.six_spread, clarity=cube.clarity, dimple=0 if cube.blank else 0.5
     )
     rotation = pose(np.array(cube.lean), 0) @ cv2.Rodrigues(np.array([0, cube.tumble, 0.0]))[0]

@@ -8,7 +8,6 @@ from tests.vision.pocket_afl.staging import BODIES, FELT, WOOD, Cube, Hand, pict
 from training.dice.jumbles import jumble
 from training.dice.scenes import photograph, render_scene
 from training.dice.surfaces import surface
-from vision.pocket_afl.inputs import UNREADABLE
 from vision.pocket_afl.layouts import LAYOUTS
 from vision.pocket_afl.moment import read_moment
 from vision.pocket_afl.reader import DiceReader
@@ -71,7 +70,7 @@ def test_random_scenes_are_mostly_read_and_hardly_ever_misread():
     rng, outcomes = np.random.default_rng(UNSEEN_SEED), []
     for scene in (render_scene(rng) for _ in range(40)):
         found = READER.read(scene.picture)
-        for true in (die for die in scene.dice if die.face != UNREADABLE):
+        for true in (die for die in scene.dice if die.face in LAYOUTS):
             face = next((die.face for die in found if die.sides_from(true.centre) < 0.4), None)
             outcomes.append(None if face is None else face == true.face)
     assert outcomes.count(True) >= 0.85 * len(outcomes), "some are rendered too dark, worn or blurred to read"
