@@ -1,73 +1,71 @@
-"""Remembers the dice that lie on the table, to tell a newcomer from one that has only been disturbed."""
+"""The inventory of the dice. One that has been picked up stays on it as hidden, until one like it comes down."""
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from common.shapes import Point
-from vision.pocket_afl.changes import MEMORY_S
+from vision.pieces.differences import Difference
+from vision.pieces.inventory import Inventory
 from vision.pocket_afl.observations import Die
+from vision.scene.edge_changes import MEMORY_S
 
-SAME_PLACE_SIDES = 0.5
-BUMP_S, BUMP_SIDES = 0.7, 1.5
-"""A like die found this near, this soon after one was disturbed, is the same die."""
-PUSH_S, PUSH_SIDES = 0.35, 3.0
-"""A die that starts to slide this soon after it lay still, and this near, was never picked up."""
-
-
-@dataclass(eq=False)
-class _Known:
-    die: Die
-    undisturbed_t: float
-    gone: bool = False
+SAME_PLACE_SIDES = 0.2
+"""Twice the reader's error. A thrown die all but never lands this near to where it lay."""
+MOST_LIFTED = 8
+"""More than a game's dice. Older ones have been put away."""
+PUSH_S, PUSH_SIDES = 0.35, 2.5
+"""A die that is first seen moving this soon after it lay still, and this near, was never picked up."""
 
 
 class LyingDice:
-    def __init__(self) -> None:
-        self._known: list[_Known] = []
-        self._now = 0.0
+    def __init__(self, dice: Sequence[Die], t: float) -> None:
+        self._inventory = Inventory(_sides_apart, SAME_PLACE_SIDES, dice, _shows_another_face)
+        self._now = t
+        self._undisturbed_t = dict.fromkeys(dice, t)
+        """For those on the inventory, and for the places that dice have lately left."""
+        self._lifted: list[Die] = []
+        """Looked for and not found, oldest first."""
 
     @property
     def dice(self) -> tuple[Die, ...]:
-        return tuple(each.die for each in self._known if not each.gone)
+        return tuple(die for die in self._inventory.pieces if die not in self._lifted)
 
     def watch(self, t: float, is_disturbed: Callable[[Die], bool]) -> None:
         self._now = t
-        self._known = [each for each in self._known if not each.gone or t - each.undisturbed_t < MEMORY_S]
-        for each in self._known:
-            if not each.gone and not is_disturbed(each.die):
-                each.undisturbed_t = t
+        self._undisturbed_t |= {die: t for die in self.dice if not is_disturbed(die)}
 
-    def add(self, die: Die) -> None:
-        self._known.append(_Known(die, self._now))
+    def reconcile(self, found: Sequence[Die], was_searched: Callable[[Die], bool]) -> list[Difference[Die]]:
+        """Take the dice found in a part of the table, and give those that lie in a new way."""
+        calm = [die for die in self.dice if self._undisturbed_t[die] == self._now]
+        fresh = [die for die in found if not any(known.sides_from(die.px) < 0.5 for known in calm)]
+        forgotten = self._lifted[:-MOST_LIFTED]
+        reconciliation = self._inventory.reconcile([*calm, *fresh], lambda die: die not in forgotten)
+        reconciliation.claim(lambda difference: difference.after is None)
+        differences = self._inventory.settle(reconciliation)
+        self._lifted = [die for die in self._lifted if die in reconciliation.hidden]
+        self._lifted += [die for die in reconciliation.hidden if die not in self._lifted and was_searched(die)]
+        kept = {die: t for die, t in self._undisturbed_t.items() if die in self.dice or self._now - t < MEMORY_S}
+        self._undisturbed_t = dict.fromkeys(self.dice, self._now) | kept
+        return list(differences)
 
-    def account_for(self, found: Sequence[Die], was_searched: Callable[[Die], bool]) -> list[Die]:
-        """Match the dice found in a part of the table with those known. Returns the newcomers."""
-        newcomers, missing = list(found), [each for each in self._known if not each.gone]
-        pairs = [(each.die.sides_from(die.px), each, die) for each in missing for die in found]
-        for apart, each, die in sorted(pairs, key=lambda pair: pair[0]):
-            since_s = self._now - each.undisturbed_t
-            untouched = apart < SAME_PLACE_SIDES and since_s == 0
-            bumped = apart < BUMP_SIDES and since_s < BUMP_S and _alike(each.die, die)
-            if (untouched or bumped) and each in missing and die in newcomers:
-                each.die, each.undisturbed_t = each.die if untouched else die, self._now
-                missing.remove(each)
-                newcomers.remove(die)
-        for each in missing:
-            each.gone = each.undisturbed_t < self._now and was_searched(each.die)
-        return [die for die in newcomers if was_searched(die)]
-
-    def is_disturbed(self, die: Die) -> bool:
-        return any(each.die == die and each.undisturbed_t < self._now for each in self._known)
-
-    def was_pushed(self, die: Die, origin: Point, began: float, ended: float) -> bool:
-        """Whether the die that travelled from `origin` is a known one, which slid from where it lay."""
-        return any(
-            _alike(each.die, die)
-            and began - PUSH_S < each.undisturbed_t < ended
-            and each.die.sides_from(origin) < PUSH_SIDES
-            for each in self._known
-        )
+    def pushed_from(self, die: Die, origin: Point, began: float, ended: float) -> Die | None:
+        """The die of that colour which lay at `origin` until this one set off from there."""
+        near = [
+            known
+            for known, t in self._undisturbed_t.items()
+            if known.colour == die.colour and began - PUSH_S < t < ended and known.sides_from(origin) < PUSH_SIDES
+        ]
+        near = [known for known in near if not any(each != die and each.sides_from(known.px) < 0.5 for each in self.dice)]
+        return min(near, key=lambda known: known.sides_from(origin), default=None)
 
 
-def _alike(one: Die, other: Die) -> bool:
-    return (one.face, one.colour) == (other.face, other.colour)
+def _shows_another_face(before: Die, after: Die) -> bool:
+    return None not in (before.face, after.face) and before.face != after.face
+
+
+def _sides_apart(one: Die, other: Die) -> float:
+    """A shadow can change a colour's name, but not a die's place. Of two alike, the one with that face is nearer."""
+    apart = one.sides_from(other.px)
+    if apart <= SAME_PLACE_SIDES:
+        return apart
+    return apart * (1 if one.face == other.face else 4) if one.colour == other.colour else math.inf

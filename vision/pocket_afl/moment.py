@@ -1,4 +1,4 @@
-"""Reads the dice in several frames of one rest."""
+"""Second looks at a die that is in doubt: with more effort, and in other frames of the same rest."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,15 +9,14 @@ from vision.sources.frame import Frame
 
 
 def read_moment(reader: DiceReader, frames: Sequence[Frame]) -> tuple[Die, ...]:
-    """The first frame is searched. The last two give second opinions on any die that it leaves in doubt."""
-    others = frames[1:][-2:]
-    return tuple(
-        die if die.face and die.confidence >= SURE else _pooled(reader, die, others)
-        for die in reader.read(frames[0].bgr)
-    )
+    """The first frame is searched. The last two give second opinions."""
+    return tuple(second_opinion(reader, die, *frames[1:][-2:]) for die in reader.read(frames[0].bgr))
 
 
-def _pooled(reader: DiceReader, die: Die, frames: Sequence[Frame]) -> Die:
+def second_opinion(reader: DiceReader, die: Die, *frames: Frame) -> Die:
+    """A face stands only if no other is read."""
+    if die.face and die.confidence >= SURE:
+        return die
     (x, y), reach = die.px, 1.5 * die.side_px
     box = (max(0, round(x - reach)), max(0, round(y - reach)), round(x + reach), round(y + reach))
     again = [each for frame in frames for each in reader.read(frame.bgr, THOROUGH, box)]

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from common.shapes import Point
 from vision.observation import Observation, Piece
+from vision.pieces.differences import Difference, Unexplained
 
 
 class Colour(StrEnum):
@@ -46,7 +47,7 @@ class ThrownDie:
     """Where it was seen tumbling clear of any hand, in pixels, ending where it lies."""
     cocked: bool = False
     clear_of_hands: bool = True
-    """False if what went along with it could have been a hand as well as a shadow."""
+    """False if it was not seen to tumble, though it came to rest with a die that was."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,3 +59,16 @@ class Throw(Observation):
     dice: tuple[ThrownDie, ...]
     spares: tuple[Die, ...] = ()
     """The other dice in view."""
+    hurried: bool = False
+    """It began before the last throw had stopped, so the two may have been meant as one."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnexplainedDice(Unexplained):
+    """Dice lie in a new way, and were seen neither to tumble nor to be set down."""
+
+    differences: tuple[Difference[Die], ...]
+
+    @property
+    def dice(self) -> tuple[Die, ...]:
+        return tuple(each.after for each in self.differences if each.after)

@@ -9,8 +9,8 @@ import numpy as np
 from common.arrays import Floats, Image
 from common.shapes import Point
 from vision.pocket_afl.colours import name_colour
-from vision.pocket_afl.finder import Proposal, propose
-from vision.pocket_afl.inputs import NO_DIE, UNREADABLE, turn
+from vision.pocket_afl.finder import Proposal, propose, propose_at
+from vision.pocket_afl.inputs import FINDER_SIDE_PX, NO_DIE, UNREADABLE, turn
 from vision.pocket_afl.layouts import forms_a_face
 from vision.pocket_afl.observations import Die
 from vision.pocket_afl.paint import paint_odds
@@ -74,6 +74,11 @@ class DiceReader:
         readings = read_places(self._reader, bgr, places, VIEWS[: effort.views])
         kept = [each for each in readings if each.presence > WORTH_A_SECOND_LOOK]
         return _dice_among(kept, EXPECTED_PRESENCE if box else LONE_PRESENCE)
+
+    def glance(self, bgr: Image, side_px: float) -> list[Reading]:
+        """One look at each thing in a small picture that may be a die of this size, however blurred or tilted."""
+        places = propose_at(self._finder, bgr, side_px / FINDER_SIDE_PX)
+        return read_places(self._reader, bgr, places, VIEWS[:1])
 
     def _proposals(self, bgr: Image, effort: Effort, box: Box | None) -> list[Proposal]:
         left, top, right, bottom = box or (0, 0, bgr.shape[1], bgr.shape[0])

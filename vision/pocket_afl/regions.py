@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vision.pocket_afl.changes import Patch
+from vision.scene.edge_changes import Patch
 from vision.pocket_afl.reader import Box
 
 MARGIN_SIDES = 0.7

@@ -1,30 +1,32 @@
 """Follows the dice through time, and reports each throw once."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from common.shapes import Point
-from vision.observation import Activity
-from vision.pocket_afl.changes import HALO_PX, NEW_EDGE, REST_S, Changes, Patch
+from vision.observation import Activity, Observation
+from vision.pieces.differences import Difference
+from vision.pocket_afl.arrivals import Arrival, Cause, cause_of
 from vision.pocket_afl.colours import colour_at
-from vision.pocket_afl.flight import around, is_die_sized, stirred, trace_flight
+from vision.pocket_afl.flight import around, is_die_sized, stirred, top_differs, trace_flight, was_held
 from vision.pocket_afl.level import Level
-from vision.pocket_afl.lying import SAME_PLACE_SIDES, LyingDice
-from vision.pocket_afl.observations import Die, Throw, ThrownDie
+from vision.pocket_afl.lying import LyingDice
+from vision.pocket_afl.moment import second_opinion
+from vision.pocket_afl.observations import Die, ThrownDie
 from vision.pocket_afl.reader import QUICK, DiceReader
 from vision.pocket_afl.regions import Region, regions_around
+from vision.pocket_afl.throws import Landing, OpenThrows
+from vision.pocket_afl.tumbling import SETTLING_S, RecentFrames, turned_over
+from vision.scene.edge_changes import HALO_PX, NEW_EDGE, REST_S, EdgeChanges, Patch
 from vision.sources.frame import Frame
 
-GLIMPSE_GAP_S = 0.055
-"""About 15 glimpses a second, whatever the camera's rate: enough to see a die tumble."""
+SAMPLE_GAP_S = 0.055
+"""About 15 frames a second are looked at, whatever the camera's rate: enough to see a die tumble."""
 USUAL_SIDE_SMALL_PX = 9
 """Until a die has been measured."""
-STRAGGLER_S = 1.2
-"""How long a throw waits for other dice that are still tumbling."""
-PROP_SIDES = 1.1
-"""What a die leans on is this near its middle."""
 CLUSTER_DICE = 1.6
 """Dice that tumble together make a patch this much larger than one does."""
+LONG_FLIGHT = 4
+"""In frames looked at. Parts of a hand can seem to travel alone for fewer."""
 
 
 class DiceTracker:
@@ -33,46 +35,41 @@ class DiceTracker:
 
     def __init__(self, reader: DiceReader) -> None:
         self._reader = reader
-        self._table: _Table | None = None
+        self._view: _UnbrokenView | None = None
 
     @property
     def activity(self) -> Activity:
-        return self._table.activity if self._table else Activity.WAITING
+        return self._view.activity if self._view else Activity.WAITING
 
     @property
     def pieces(self) -> Sequence[Die]:
-        return self._table.dice if self._table else ()
+        return self._view.lying.dice if self._view else ()
 
-    def feed(self, frame: Frame) -> Sequence[Throw]:
-        if self._table and self._table.continues_with(frame):
-            return self._table.feed(frame)
+    def feed(self, frame: Frame) -> Sequence[Observation]:
+        if self._view and self._view.continues_with(frame):
+            return self._view.feed(frame)
         unreported = self.finish()
-        self._table = _Table(self._reader, frame)
+        self._view = _UnbrokenView(self._reader, frame)
         return unreported
 
-    def finish(self) -> Sequence[Throw]:
-        return self._table.finish() if self._table else ()
+    def finish(self) -> Sequence[Observation]:
+        return self._view.finish() if self._view else ()
 
 
-class _Table:
-    """One unbroken view of the table."""
+class _UnbrokenView:
+    """The table, for as long as the frames keep their size and their time runs on."""
 
     def __init__(self, reader: DiceReader, frame: Frame) -> None:
         self._reader, self._frame, self._shrink = reader, frame, frame.shrink
-        self._changes = Changes(frame.t, frame.small)
+        self._changes = EdgeChanges(frame.t, frame.small)
+        self._recent = RecentFrames(frame)
         self._level = Level(max(frame.size))
-        self._lying = LyingDice()
+        self._throws = OpenThrows()
         self._side = float(USUAL_SIDE_SMALL_PX)
         """Of the latest die read, in small pixels."""
-        self._throw: Throw | None = None
-        self._reported_t = frame.t
-        """A flight that had ended by then belongs to a throw that is already told."""
-        for die in reader.read(frame.bgr, QUICK):
-            self._remember(die)
-
-    @property
-    def dice(self) -> tuple[Die, ...]:
-        return self._lying.dice
+        self.lying = LyingDice(reader.read(frame.bgr, QUICK), frame.t)
+        for die in self.lying.dice:
+            self._learn(die)
 
     @property
     def activity(self) -> Activity:
@@ -84,93 +81,117 @@ class _Table:
     def continues_with(self, frame: Frame) -> bool:
         return frame.size == self._frame.size and frame.t >= self._frame.t
 
-    def feed(self, frame: Frame) -> Sequence[Throw]:
+    def feed(self, frame: Frame) -> Sequence[Observation]:
         self._frame = frame
-        if frame.t - self._changes.history[-1].t < GLIMPSE_GAP_S:
+        if frame.t - self._changes.history[-1].t < SAMPLE_GAP_S:
             return ()
-        self._glimpse(REST_S)
-        if self._throw is None:
+        self._sample(REST_S)
+        if not self._throws:
             return ()
         tumbling = any(self._could_be_dice(patch, CLUSTER_DICE) for patch in self._changes.moving)
-        return () if tumbling and frame.t - self._throw.t < STRAGGLER_S else self._report()
+        return self._throws.close(frame, self.lying.dice, tumbling)
 
-    def finish(self) -> Sequence[Throw]:
-        """A die that had only just stopped when the source ended counts, if the last glimpses agree."""
-        self._glimpse(GLIMPSE_GAP_S)
-        return self._report()
+    def finish(self) -> Sequence[Observation]:
+        """A die that had only just stopped when the source ended counts, if the last frames agree."""
+        self._sample(SAMPLE_GAP_S)
+        return self._throws.close(self._frame, self.lying.dice, tumbling=False)
 
-    def _report(self) -> Sequence[Throw]:
-        throw, self._throw = self._throw, None
-        if throw is None:
-            return ()
-        self._reported_t = self._frame.t
-        spares = [
-            die for die in self.dice if all(die.sides_from(each.die.px) > SAME_PLACE_SIDES for each in throw.dice)
-        ]
-        return (replace(throw, spares=tuple(spares)),)
-
-    def _glimpse(self, rest_s: float) -> None:
-        rested = self._changes.update(self._frame.t, self._frame.small, rest_s)
-        self._lying.watch(self._frame.t, lambda die: stirred(self._changes.unsettled, *self._in_small(die)))
+    def _sample(self, rest_s: float) -> None:
+        changes, frame = self._changes, self._frame
+        rested = changes.update(frame.t, frame.small, self._could_be_dice, rest_s)
+        if changes.moving:
+            self._recent.add(frame)
+        busy = bool(changes.moving or rested)
+        self.lying.watch(frame.t, lambda die: busy and stirred(changes.unsettled, *self._in_small(die)))
         # Slivers come from a shaking camera or a shadow's edge.
         broad = [patch for patch in rested if patch.breadth >= QUICK.smallest_px / self._shrink + HALO_PX]
-        for region in regions_around(broad, self._side * self._shrink, self._shrink):
-            self._examine(region)
+        if broad:
+            self._take_stock(regions_around(broad, self._side * self._shrink, self._shrink))
 
-    def _examine(self, region: Region) -> None:
-        found = self._reader.read(self._frame.bgr, QUICK, region.box)
-        newcomers = self._lying.account_for(found, lambda die: any(self._covers(each, die) for each in region.patches))
-        for patch in region.patches:
-            unexplained = not any(self._covers(patch, die) for die in found)
-            if unexplained and self._could_be_dice(patch) and self._changes.has_gained(patch):
-                self._follow(self._unreadable(patch))
-        for die in newcomers:
-            self._follow(die)
-            self._remember(die)
+    def _take_stock(self, regions: Sequence[Region]) -> None:
+        patches = [patch for region in regions for patch in region.patches]
 
-    def _follow(self, die: Die) -> None:
-        """Add the die to the throw in progress, if it tumbled to where it lies."""
-        flight = trace_flight(self._changes, *self._in_small(die))
-        if flight is None or flight.ended <= self._reported_t:
-            return
-        if self._lying.was_pushed(die, self._in_full(flight.path[0]), flight.began, flight.ended):
-            return
-        path = (*map(self._in_full, flight.path[:-1]), die.px)
-        cocked = self._level.is_cocked(die, self._is_propped(die))
-        thrown = ThrownDie(die=die, path=path, cocked=cocked, clear_of_hands=flight.clear)
-        so_far = self._throw
-        # A die that seemed to have stopped may have toppled since.
-        others = [each for each in so_far.dice if not self._lying.is_disturbed(each.die)] if so_far else []
-        self._throw = Throw(
-            t=max(so_far.t, flight.ended) if so_far else flight.ended,
-            began=min(so_far.began, flight.began) if so_far else flight.began,
-            frame=self._frame.index,
-            frame_t=self._frame.t,
-            dice=(*others, thrown),
+        def was_searched(die: Die) -> bool:
+            return any(self._covers(patch, die) for patch in patches)
+
+        found = [die for region in regions for die in self._reader.read(self._frame.bgr, QUICK, region.box)]
+        found = [die for die in found if was_searched(die) and self._lies_still(die)]
+        found = [second_opinion(self._reader, die, self._frame) for die in found]
+        for patch in patches:
+            if not any(self._covers(patch, die) for die in (*found, *self.lying.dice)):
+                found += self._unrecognised(patch)
+        for difference in self.lying.reconcile(found, was_searched):
+            self._explain(difference)
+
+    def _lies_still(self, die: Die) -> bool:
+        return not top_differs(self._changes.history[-2].edges, self._changes.edges, *self._in_small(die))
+
+    def _unrecognised(self, patch: Patch) -> list[Die]:
+        """Something that does not look like a die is taken for one only if it had a long flight."""
+        changes, px, side_px = self._changes, self._in_full(patch.centre), self._side * self._shrink
+        if not self._could_be_dice(patch) or patch.touches_border(self._frame.small.shape):
+            return []
+        if not changes.has_gained(patch) or len(trace_flight(changes, patch.centre, self._side).path) < LONG_FLIGHT:
+            return []
+        die = Die(px=px, face=None, colour=colour_at(self._frame.bgr, px, side_px), side_px=side_px)
+        return [second_opinion(self._reader, die, self._frame)]
+
+    def _arrival(self, die: Die) -> Arrival:
+        changes, (centre, side) = self._changes, self._in_small(die)
+        flight = trace_flight(changes, centre, side)
+        path, tumbled = [(t, self._in_full(point)) for t, point in flight.path], flight.free
+        poses = []
+        if not tumbled:
+            poses = self._recent.poses(self._reader, die, flight.ended, [each for each in self.lying.dice if each != die])
+            path, tumbled = [(pose.t, pose.px) for pose in poses] or path, turned_over(poses, die)
+        afar_t = max((t for t, px in path if die.sides_from(px) > 0.5), default=flight.ended - SETTLING_S)
+        held = was_held(changes, centre, side, afar_t, flight.ended)
+        earlier = (changes.history[0].edges, changes.before)
+        import os
+        if os.environ.get("DBG"):
+            print(f"   now {self._frame.t:.2f} end {flight.ended:.2f} {die.colour} {die.face} {die.confidence} {die.px} n={len(flight.path)} free={flight.free} hand={flight.from_hand} held={held}", [(round(flight.ended-p.t,2), round(die.sides_from(p.px),1), int(p.turned)) for p in poses], end=" ")
+        return Arrival(
+            die,
+            began=path[0][0] if path else flight.ended,
+            ended=flight.ended,
+            path=(*(px for _, px in path), die.px),
+            tumbled=tumbled and not held,
+            touched=flight.from_hand or held,
+            held=held,
+            was_there=not all(top_differs(edges, changes.edges, centre, side) for edges in earlier),
         )
+
+    def _explain(self, difference: Difference[Die]) -> None:
+        assert difference.after
+        die, arrival = difference.after, self._arrival(difference.after)
+        pushed = self.lying.pushed_from(die, arrival.path[0], arrival.began, arrival.ended)
+        cause = cause_of(arrival, difference.before, pushed)
+        import os
+        if os.environ.get("DBG"):
+            print(difference.change, difference.before and difference.before.face, "pushed" if pushed else "", "there" * arrival.was_there, cause.name)
+        if cause is not Cause.HANDLED:
+            cocked = self._level.is_cocked(die, self._is_propped(die))
+            thrown = ThrownDie(die=die, path=arrival.path, cocked=cocked, clear_of_hands=cause is Cause.THROWN)
+            self._throws.add(Landing(thrown, difference, arrival.began, arrival.ended, self._frame))
+        self._learn(die)
 
     def _is_propped(self, die: Die) -> bool:
         """Whether the table had an edge there before it came: another die, a rim, a fold in the cloth."""
         centre, side = self._in_small(die)
-        beside = around(self._changes.before.waver, centre, PROP_SIDES * side)
-        return bool((beside > NEW_EDGE / 2).sum() >= side)
+        return bool((around(self._changes.before.waver, centre, side) > NEW_EDGE / 2).sum() >= side)
 
-    def _remember(self, die: Die) -> None:
-        self._lying.add(die)
+    def _learn(self, die: Die) -> None:
         self._level.learn(die)
         if die.face is not None:
             self._side = die.side_px / self._shrink
 
-    def _unreadable(self, patch: Patch) -> Die:
-        px, side_px = self._in_full(patch.centre), self._side * self._shrink
-        return Die(px=px, face=None, colour=colour_at(self._frame.bgr, px, side_px), side_px=side_px)
-
     def _could_be_dice(self, patch: Patch, dice_across: float = 1) -> bool:
         """As broad as a die, about as full of change, and no larger than so many."""
-        solid = (
-            patch.breadth >= self._side + HALO_PX / 2 and self._changes.unsettled[patch.box].sum() >= self._side**2 / 2
+        return bool(
+            patch.breadth >= self._side + HALO_PX / 2
+            and is_die_sized(patch, dice_across * self._side, self._frame.small.shape)
+            and self._changes.unsettled[patch.box].sum() >= self._side**2 / 2
         )
-        return bool(solid and is_die_sized(patch, dice_across * self._side, self._frame.small.shape))
 
     def _covers(self, patch: Patch, die: Die) -> bool:
         (x, y), side = self._in_small(die)

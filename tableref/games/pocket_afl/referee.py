@@ -10,15 +10,16 @@ from rules.pocket_afl.dice import FACES
 from rules.pocket_afl.dice import Die as DieName
 from tableref.games.referee import Choice, Question, Referee, Verdict
 from vision.observation import Observation
-from vision.pocket_afl.observations import Colour, Die, Throw, ThrownDie
+from vision.pocket_afl.observations import Colour, Die, Throw, UnexplainedDice
 
 USUAL_COLOURS = {"defence": Colour.RED, "midfield": Colour.YELLOW, "wing": Colour.BLUE, "forward": Colour.GREEN}
 """The other three dice have no set colour, so any die serves for them."""
+CLOSE_CONFIDENCE = 0.8
 THROW_AGAIN = Choice("No roll: throw again")
 
 
 class DiceReferee(Referee[PocketAfl]):
-    observations = (Throw,)
+    observations = (Throw, UnexplainedDice)
     calls = MappingProxyType({"roll": "Rolls"})
 
     def __init__(self, settings: Mapping[str, Any], live: bool) -> None:
@@ -27,12 +28,17 @@ class DiceReferee(Referee[PocketAfl]):
         self._colours = USUAL_COLOURS | own if own or settings.get("check_colour") else {}
 
     def judge(self, state: PocketAfl, observation: Observation) -> Verdict:
-        if state.over or not isinstance(observation, Throw):
+        if state.over:
             return Verdict()
+        if isinstance(observation, UnexplainedDice):
+            text = "A die lies in a new way, but the camera did not see it tumble. Was it thrown?"
+            return _ask(text, _either(observation.dice))
+        assert isinstance(observation, Throw)
         due = self._colours.get(state.due)
         thrown = [each for each in observation.dice if each.die.colour == due] or observation.dice
         if len(thrown) > 1:
-            return _ask(f"{len(thrown)} dice were thrown. Which is the {state.due} die?", _either(thrown))
+            dice = [each.die for each in sorted(thrown, key=lambda each: not each.clear_of_hands)]
+            return _ask(f"{len(dice)} dice moved together. Which is the {state.due} die?", _either(dice))
         die = thrown[0].die
         if not thrown[0].clear_of_hands:
             return _ask("The camera could not see the die leave the hand. Was it thrown?", _as_seen(die))
@@ -44,7 +50,8 @@ class DiceReferee(Referee[PocketAfl]):
             )
         if die.face is None:
             return _ask("The camera cannot read the die. What does it show?", _as_seen(die))
-        return Verdict((_roll(die, die.face) | {"confidence": die.confidence},))
+        close = {"close": True} if observation.hurried or die.confidence < CLOSE_CONFIDENCE else {}
+        return Verdict((_roll(die, die.face) | {"confidence": die.confidence} | close,))
 
 
 def _own_colours(given: object) -> dict[str, Colour]:
@@ -69,9 +76,8 @@ def _as_seen(die: Die) -> list[Choice]:
     return [Choice(f"Count the {die.face}", (_roll(die, die.face),))]
 
 
-def _either(thrown: Sequence[ThrownDie]) -> list[Choice]:
+def _either(dice: Sequence[Die]) -> list[Choice]:
     """One choice for each different die; or every face, if one could not be read."""
-    dice = [each.die for each in thrown]
     if unread := next((die for die in dice if die.face is None), None):
         return _as_seen(unread)
     labelled = {f"The {die.colour} {die.face}": _roll(die, die.face) for die in dice if die.face}

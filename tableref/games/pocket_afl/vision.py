@@ -8,7 +8,7 @@ from rules.pocket_afl import PocketAfl
 from tableref.games.vision import GameVision, Sighting
 from vision.observation import Observation, Piece
 from vision.pocket_afl.moment import read_moment
-from vision.pocket_afl.observations import Die, Throw, ThrownDie
+from vision.pocket_afl.observations import Die, Throw, ThrownDie, UnexplainedDice
 from vision.pocket_afl.reader import DiceReader
 from vision.pocket_afl.tracker import DiceTracker
 from vision.sources.frame import Frame
@@ -37,6 +37,8 @@ class DiceVision(GameVision[PocketAfl]):
         return Sighting(dice, exhibit, warnings=_advice(dice))
 
     def exhibit(self, observation: Observation) -> Exhibit:
+        if isinstance(observation, UnexplainedDice):
+            return _unexplained(observation)
         assert isinstance(observation, Throw)
         dice = [each.die for each in observation.dice]
         cocked = any(each.cocked for each in observation.dice)
@@ -52,6 +54,20 @@ class DiceVision(GameVision[PocketAfl]):
 
     def piece_shapes(self, pieces: Sequence[Piece]) -> Sequence[Shape]:
         return [shape for piece in pieces if isinstance(piece, Die) for shape in _marks(piece, Ink.PIECE)]
+
+
+def _unexplained(observation: UnexplainedDice) -> Exhibit:
+    places = [each.before for each in observation.differences if each.before]
+    return Exhibit(
+        title=f"{_title(observation.dice)}, not seen thrown",
+        detail=" ".join(f"It may be the {_name(die)} that lay at the other ring." for die in places[:1]),
+        shapes=(
+            *(Circle(die.px, RING_SIDES * die.side_px, Ink.PATH) for die in places),
+            *(shape for die in observation.dice for shape in _marks(die, Ink.DOUBT)),
+        ),
+        close_ups=tuple(map(_close_up, observation.dice[:MOST_CLOSE_UPS])),
+        close=True,
+    )
 
 
 def _name(die: Die) -> str:
@@ -72,7 +88,7 @@ def _account(die: Die) -> str:
 
 def _history(thrown: ThrownDie) -> str:
     ending = "stopped at a slant that the other dice did not have" if thrown.cocked else "came to rest"
-    travel = "tumbled clear of the hand" if thrown.clear_of_hands else "moved beside a hand or its shadow"
+    travel = "tumbled" if thrown.clear_of_hands else "moved, but was not seen to tumble,"
     return f"The {thrown.die.colour} die {travel} and {ending}. {_account(thrown.die)}"
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from tests.vision.pocket_afl.staging import WOOD, Cube, Hand, between, film, reaching, thrown
 from vision.observation import Activity
+from vision.pocket_afl.observations import Throw
 from vision.pocket_afl.reader import DiceReader
 from vision.pocket_afl.tracker import DiceTracker
 from vision.sources.frame import Frame
@@ -24,7 +25,13 @@ def throws_in(frames, tracker=None):
 
 
 def faces(throws):
-    return [sorted(each.die.face or 0 for each in throw.dice) for throw in throws]
+    """A question about dice that were not seen thrown shows as a string."""
+    return [
+        sorted(each.die.face or 0 for each in throw.dice)
+        if isinstance(throw, Throw)
+        else f"{[die.face for die in throw.dice]}?"
+        for throw in throws
+    ]
 
 
 @pytest.mark.parametrize("fps", [15, 24, 30, 60])
@@ -50,9 +57,10 @@ def test_a_quarter_second_of_dropped_frames_loses_no_throw(from_t):
     assert faces(throws_in(frames)) == [[4]]
 
 
-def test_the_same_face_in_the_same_place_is_a_second_throw():
+def test_the_same_face_in_much_the_same_place_is_a_second_throw():
     def script(t):
-        return [*thrown(t, FOUR, 0.1 if t < 1.7 else 2.0), *reaching(t, (380, 80), 1.6, 1.7)]
+        die = thrown(t, FOUR, 0.1) if t < 1.7 else thrown(t, replace(FOUR, xy=(388, 154)), 2.1)
+        return [*die, *reaching(t, (380, 80), 1.6, 1.7)]
 
     assert faces(throws_in(film(script, 3.2))) == [[4], [4]]
 

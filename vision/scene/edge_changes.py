@@ -1,7 +1,9 @@
 """What has changed on the table, judged by edges, so that soft shadows and the room's light count for nothing."""
 
 from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import cv2
@@ -25,9 +27,9 @@ HALO_PX = 4
 FLICKER = 0.06
 """The share of a still patch that noise, compression or a shaking camera may disturb."""
 REST_S = 0.19
-"""Longer than a die teeters on an edge, and short enough for the call to seem immediate."""
+"""Longer than a piece teeters on an edge, and short enough for the call to seem immediate."""
 MEMORY_S = 2.0
-"""A throw, and the wait for a hand beside it to move off."""
+"""A play, and the wait for a hand beside it to move off."""
 
 
 class Edges(NamedTuple):
@@ -56,11 +58,13 @@ def differ(one: Edges, other: Edges, faintest: int = NEW_EDGE) -> Image:
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class Sample:
+    """One of the last few frames."""
+
     t: float
     edges: Edges
     moved: Image
-    """A mask of what differs from the glimpse before."""
+    """A mask of what differs from the sample before."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +100,16 @@ class Patch:
         return min(self.left, self.top, shape[1] - self.left - self.width, shape[0] - self.top - self.height) <= 0
 
 
-class Changes:
+def patches_in(mask: Image) -> Iterator[tuple[Patch, Image]]:
+    """Each group of marked pixels, with a mask of what it encloses in its box."""
+    for outline in cv2.findContours(cv2.dilate(mask, JOIN), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        patch = Patch.around(outline)
+        if np.count_nonzero(mask[patch.box]) >= LEAST_CHANGE_PX:
+            inside = np.zeros((patch.height, patch.width), np.uint8)
+            yield patch, cv2.drawContours(inside, [outline], 0, 1, cv2.FILLED, offset=(-patch.left, -patch.top))
+
+
+class EdgeChanges:
     """Follows each part of the table to rest on its own, so that a busy hand elsewhere delays nothing."""
 
     def __init__(self, t: float, small: Image) -> None:
@@ -106,46 +119,49 @@ class Changes:
         self.unsettled = np.zeros_like(small)
         """A mask of what differs from `before`."""
         self.moving: list[Patch] = []
-        self.history = deque([Glimpse(t, self.edges, self.unsettled)])
+        self.history = deque([Sample(t, self.edges, self.unsettled)])
         self._settled = self.edges
         self._measured = small
         """The picture that `edges` were taken from."""
 
-    def update(self, t: float, small: Image, rest_s: float = REST_S) -> list[Patch]:
-        """The patches that have just come to rest."""
+    def update(self, t: float, small: Image, is_piece: Callable[[Patch], bool], rest_s: float = REST_S) -> list[Patch]:
+        """The patches that have just come to rest. One that `is_piece` may do so beside something that still moves."""
         alike = cv2.norm(small, self._measured, cv2.NORM_INF) <= NOISE_LEVELS
         previous = self.edges
         if not alike:
             self.edges, self._measured = edges_of(small), small
-        self.history.append(Glimpse(t, self.edges, np.zeros_like(small) if alike else differ(self.edges, previous)))
+        self.history.append(Sample(t, self.edges, np.zeros_like(small) if alike else differ(self.edges, previous)))
         while len(self.history) > 2 and self.history[0].t < t - MEMORY_S:
             self.history.popleft()
         if not alike or self.before is not self._settled:
             self.before, self.unsettled = self._settled, differ(self.edges, self._settled)
         self.moving = []
-        return self._settle(t - rest_s) if cv2.countNonZero(self.unsettled) >= LEAST_CHANGE_PX else []
+        return self._rested(t - rest_s, is_piece) if cv2.countNonZero(self.unsettled) >= LEAST_CHANGE_PX else []
 
-    def _settle(self, still_since: float) -> list[Patch]:
-        recent = [glimpse.moved for glimpse in self.history if glimpse.t > still_since]
+    def _rested(self, still_since: float, is_piece: Callable[[Patch], bool]) -> list[Patch]:
+        recent = [sample.moved for sample in self.history if sample.t > still_since]
+
+        def is_still(patch: Patch, inside: Image) -> bool:
+            allowed = max(2, FLICKER * cv2.countNonZero(self.unsettled[patch.box] & inside))
+            return all(cv2.countNonZero(moved[patch.box] & inside) <= allowed for moved in reversed(recent))
+
         rested = []
-        for outline in cv2.findContours(cv2.dilate(self.unsettled, JOIN), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[
-            0
-        ]:
-            patch = Patch.around(outline)
-            box, inside = patch.box, np.zeros((patch.height, patch.width), np.uint8)
-            cv2.drawContours(inside, [outline], 0, 1, cv2.FILLED, offset=(-patch.left, -patch.top))
-            area = cv2.countNonZero(self.unsettled[box] & inside)
-            if area < LEAST_CHANGE_PX:
-                continue
-            if any(cv2.countNonZero(moved[box] & inside) > max(2, area * FLICKER) for moved in recent):
+        for patch, inside in patches_in(self.unsettled):
+            if is_still(patch, inside):
+                rested.append((patch, inside))
+            else:
                 self.moving.append(patch)
-                continue
-            rested.append(patch)
-            if self._settled is self.before:
-                self._settled = Edges(*(plane.copy() for plane in self.before))
+        if not all(map(is_piece, self.moving)):
+            quiet = cv2.subtract(self.unsettled, cv2.dilate(reduce(cv2.bitwise_or, recent), JOIN))
+            for patch, inside in rested:
+                quiet[patch.box] &= 1 - inside
+            rested += [each for each in patches_in(quiet) if is_piece(each[0]) and is_still(*each)]
+        if rested:
+            self._settled = Edges(*(plane.copy() for plane in self.before))
+        for patch, inside in rested:
             for settled, now in zip(self._settled, self.edges, strict=True):
-                np.copyto(settled[box], now[box], where=inside.view(bool))
-        return rested
+                np.copyto(settled[patch.box], now[patch.box], where=inside.view(bool))
+        return [patch for patch, _ in rested]
 
     def has_gained(self, patch: Patch) -> bool:
         """Whether something has come there rather than gone, going by how many more edges it has."""

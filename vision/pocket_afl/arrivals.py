@@ -1,0 +1,49 @@
+"""How a die came to lie as it does: what explains one difference in the inventory."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from common.shapes import Point
+from vision.pocket_afl.observations import Die
+
+BUMP_SIDES = 1.5
+"""A die that keeps its face within this far has been brushed, or struck by another."""
+
+
+class Cause(Enum):
+    THROWN = auto()
+    HANDLED = auto()
+    """Carried, set down, pushed or uncovered."""
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """What the frames show of a die's last moments, in full pixels."""
+
+    die: Die
+    began: float
+    ended: float
+    path: tuple[Point, ...]
+    tumbled: bool
+    touched: bool
+    """A hand was at it."""
+    held: bool
+    """The hand paused there."""
+    was_there: bool
+    """Its place looked the same before."""
+
+
+def cause_of(arrival: Arrival, before: Die | None, pushed: Die | None) -> Cause:
+    """`before` is the missing die that this is likeliest to be. `pushed` is one that it was seen to set off from."""
+    die, earlier = arrival.die, pushed or before
+    same_face = earlier is not None and (None in (earlier.face, die.face) or earlier.face == die.face)
+    if pushed and (same_face or arrival.touched):
+        return Cause.HANDLED if same_face else Cause.UNKNOWN
+    if arrival.tumbled:
+        return Cause.THROWN
+    if before is None:
+        handled = arrival.held or arrival.was_there or die.face is None
+    else:
+        handled = same_face and (arrival.touched or arrival.was_there or before.sides_from(die.px) < BUMP_SIDES)
+    return Cause.HANDLED if handled else Cause.UNKNOWN

@@ -1,0 +1,85 @@
+"""Reads a die in the frames before it stopped. One that was thrown turned over; one that was carried or pushed did not.
+
+This needs no outline of the hand, so it serves where a hand or its shadow was close by.
+"""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from common.arrays import Image
+from common.shapes import Point
+from vision.pocket_afl.inputs import UNREADABLE
+from vision.pocket_afl.observations import Die
+from vision.pocket_afl.reader import DiceReader
+from vision.sources.frame import Frame
+
+KEPT_PIXELS = 45_000_000
+"""A second and a half of 1080p, at the rate at which frames are looked at."""
+SETTLING_S = 0.5
+SEARCH_SIDES = 2.5
+TILTED_LEAN = 0.3
+"""The sine of about 17 degrees: well over the reader's error in a lean."""
+
+
+@dataclass(frozen=True)
+class Pose:
+    t: float
+    px: Point
+    turned: bool
+    """Whether another face was up, or this one was tilted."""
+
+
+class RecentFrames:
+    def __init__(self, first: Frame) -> None:
+        self._frames = deque[tuple[float, Sequence[Image]]](maxlen=min(30, KEPT_PIXELS // math.prod(first.size) + 1))
+
+    def add(self, frame: Frame) -> None:
+        self._frames.append((frame.t, frame.planes))
+
+    def poses(self, reader: DiceReader, die: Die, stopped_t: float, others: Sequence[Die]) -> list[Pose]:
+        """The die as it was seen on its way, earliest first, leaving out the `others`."""
+        poses: list[Pose] = []
+        px, reach = die.px, SEARCH_SIDES * die.side_px
+        for t, planes in reversed(self._frames):
+            if not stopped_t - SETTLING_S <= t < stopped_t:
+                continue
+            bgr, corner = _crop(planes, px, reach)
+            seen = [(_point(each.corrected.centre + corner), each) for each in reader.glance(bgr, die.side_px)]
+            seen = [
+                (at, each)
+                for at, each in seen
+                if each.presence > 0.5 and not any(other.sides_from(at) < 0.4 for other in others)
+            ]
+            if seen:
+                px, reading = min(seen, key=lambda each: math.dist(each[0], px))
+                other_face = reading.chances[1:UNREADABLE].sum() - reading.chances[die.face] if die.face else 0
+                poses.append(Pose(t, px, other_face > 0.5 or math.dist(reading.lean, die.lean) > TILTED_LEAN))
+        return poses[::-1]
+
+
+def turned_over(poses: Sequence[Pose], die: Die) -> bool:
+    """Fingers and shadows mislead the reader too, but at one spot: so it must be seen turned at two, well apart."""
+    turned = [pose.px for pose in poses if pose.turned]
+    return any(math.dist(*pair) > die.side_px / 3 for pair in combinations(turned, 2))
+
+
+def _point(xy: Image) -> Point:
+    return round(float(xy[0]), 1), round(float(xy[1]), 1)
+
+
+def _crop(planes: Sequence[Image], px: Point, reach: float) -> tuple[Image, Image]:
+    """Colour around a pixel, and its top left corner."""
+    size = np.array(planes[0].shape[::-1])
+    near = np.clip(np.subtract(px, reach), 0, size - 8).astype(int) // 4 * 4
+    far = np.clip(np.add(px, reach).astype(int), near + 8, size)
+    crops = []
+    for plane in planes:
+        (left, top), (right, bottom) = np.array([near, far]) * plane.shape[::-1] // size
+        crops.append(cv2.resize(plane[top:bottom, left:right], (far - near).tolist()))
+    return cv2.cvtColor(cv2.merge([crops[0], crops[2], crops[1]]), cv2.COLOR_YCrCb2BGR), near
