@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from common.arrays import Floats, Image
-from training.dice.cube import Light, DieModel, Sprite, draw, numbering, pose
+from training.dice.cube import DieModel, Light, Sprite, draw, numbering, pose
 from training.dice.jumbles import jumble
 from training.dice.surfaces import any_colour, noise, surface
 from training.dice.words import any_words
@@ -19,7 +19,7 @@ OVERHEAD_DEGREES = 36
 """Up to this lean the top face is the one seen most squarely, so it may lean any way. Past it, it is the uppermost."""
 STEEPEST_DEGREES = 68
 JUMBLES, LOW_VIEWS, WORD_DICE = 0.25, 0.4, 0.25
-"""The share of scenes that are heaps of other things, of the rest that are seen from low down, and of dice with words."""
+"""Shares: of scenes that are heaps of other things, of the rest that are seen from low down, of dice with words."""
 WORDS = -1
 """The face of a die that has words: the networks find it, but do not read it."""
 

@@ -37,6 +37,10 @@ def assign(costs: Floats, reach: float = math.inf) -> list[tuple[int, int]]:
     allowed = np.isfinite(costs) & (costs <= reach)
     if max(allowed.sum(0).max(initial=0), allowed.sum(1).max(initial=0)) <= 1:
         return [(row, column) for row, column in np.argwhere(allowed).tolist()]
+    columns = np.flatnonzero(allowed.any(0))
+    nearest = np.where(allowed, costs, np.inf)[:, columns].argmin(0)
+    if len(set(nearest.tolist())) == len(nearest):  # No two want the same, so nothing could be better.
+        return sorted(zip(nearest.tolist(), columns.tolist(), strict=True))
     from scipy.optimize import linear_sum_assignment  # A third of a second to import, and seldom needed.
 
     forbidden = 1 + 2 * np.abs(costs[allowed]).sum()

@@ -66,14 +66,19 @@ def is_die_sized(patch: Patch, side: float, shape: tuple[int, ...]) -> bool:
     return patch.extent <= BLOB_SIDES * side / (2 if patch.touches_border(shape) else 1) + HALO_PX
 
 
+def looked_the_same(changes: EdgeChanges, edges: Edges, centre: Point, side: float) -> list[bool]:
+    """Whether a die's place is in `edges` as it was at the last rest, and as it was a while ago."""
+    return [not top_differs(earlier, edges, centre, side) for earlier in (changes.before, changes.history[0].edges)]
+
+
 def was_held(changes: EdgeChanges, centre: Point, side: float, since: float, until: float) -> bool:
-    """Whether something large stayed still over the die's place between these times, as fingers do to let go."""
+    """Whether something stayed still over the die's place between these times, as fingers do to let go."""
     paused = sum(
         sample.t - earlier.t
         for earlier, sample in pairwise(each for each in changes.history if since < each.t < until)
         if not stirred(sample.moved, centre, side)
         and top_differs(sample.edges, changes.edges, centre, side, COVERED)
-        and _lone_blobs(differ(sample.edges, changes.edges), centre, side, 0) is None
+        and not all(looked_the_same(changes, sample.edges, centre, side))
     )
     return paused >= REST_S / 2
 

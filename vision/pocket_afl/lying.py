@@ -55,7 +55,9 @@ class LyingDice:
             for known, t in self._undisturbed_t.items()
             if known.colour == die.colour and began - PUSH_S < t < ended and known.sides_from(origin) < PUSH_SIDES
         ]
-        near = [known for known in near if not any(each != die and each.sides_from(known.px) < 0.5 for each in self.dice)]
+        near = [
+            known for known in near if not any(each != die and each.sides_from(known.px) < 0.5 for each in self.dice)
+        ]
         return min(near, key=lambda known: known.sides_from(origin), default=None)
 
 

@@ -1,10 +1,11 @@
-"""Second looks at a die that is in doubt: with more effort, and in other frames of the same rest."""
+"""Reading dice in frames of video, with second looks at any that is in doubt."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from vision.pocket_afl.crops import Box, Planes, box_around
 from vision.pocket_afl.observations import Die
-from vision.pocket_afl.reader import SURE, THOROUGH, DiceReader
+from vision.pocket_afl.reader import SURE, THOROUGH, DiceReader, Effort
 from vision.sources.frame import Frame
 
 
@@ -13,13 +14,20 @@ def read_moment(reader: DiceReader, frames: Sequence[Frame]) -> tuple[Die, ...]:
     return tuple(second_opinion(reader, die, *frames[1:][-2:]) for die in reader.read(frames[0].bgr))
 
 
+def read_box(reader: DiceReader, frame: Frame, box: Box, effort: Effort) -> list[Die]:
+    """Only the box and a margin, in which its dice may partly lie, are converted to colour."""
+    left, top, right, bottom = box
+    margin = min(right - left, bottom - top) // 3
+    bgr, (x, y) = Planes.of(frame).crop((left - margin, top - margin, right + margin, bottom + margin))
+    return [die.shifted(x, y) for die in reader.read(bgr, effort, (left - x, top - y, right - x, bottom - y))]
+
+
 def second_opinion(reader: DiceReader, die: Die, *frames: Frame) -> Die:
     """A face stands only if no other is read."""
     if die.face and die.confidence >= SURE:
         return die
-    (x, y), reach = die.px, 1.5 * die.side_px
-    box = (max(0, round(x - reach)), max(0, round(y - reach)), round(x + reach), round(y + reach))
-    again = [each for frame in frames for each in reader.read(frame.bgr, THOROUGH, box)]
+    box = box_around(die.px, 1.5 * die.side_px)
+    again = [each for frame in frames for each in read_box(reader, frame, box, THOROUGH)]
     read = [each for each in (die, *again) if each.face and die.sides_from(each.px) < 0.5]
     if len({each.face for each in read}) != 1:
         return replace(die, face=None)

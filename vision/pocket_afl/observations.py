@@ -1,7 +1,7 @@
 """What the camera reports of dice. Plain data on the standard library."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import ClassVar
 
@@ -38,6 +38,10 @@ class Die(Piece):
 
     def sides_from(self, px: Point) -> float:
         return math.dist(self.px, px) / self.side_px
+
+    def shifted(self, right_px: int, down_px: int) -> "Die":
+        px, *pips = ((round(x + right_px, 1), round(y + down_px, 1)) for x, y in (self.px, *self.pips))
+        return replace(self, px=px, pips=tuple(pips))
 
 
 @dataclass(frozen=True, kw_only=True)

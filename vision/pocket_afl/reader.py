@@ -9,15 +9,13 @@ import numpy as np
 from common.arrays import Floats, Image
 from common.shapes import Point
 from vision.pocket_afl.colours import name_colour
+from vision.pocket_afl.crops import Box
 from vision.pocket_afl.finder import Proposal, propose, propose_at
 from vision.pocket_afl.inputs import FINDER_SIDE_PX, NO_DIE, UNREADABLE, turn
 from vision.pocket_afl.layouts import forms_a_face
 from vision.pocket_afl.observations import Die
 from vision.pocket_afl.paint import paint_odds
 from vision.pocket_afl.patches import CLEAR_PIP, Reading, read_places
-
-Box = tuple[int, int, int, int]
-"""Left, top, right and bottom, in pixels."""
 
 MODELS = Path(__file__).with_name("models")
 MIRROR = np.diag([-1.0, 1.0])

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 
+import cv2
+
 from common.shapes import Point
 from vision.observation import Activity, Observation
 from vision.pieces.differences import Difference
 from vision.pocket_afl.arrivals import Arrival, Cause, cause_of
 from vision.pocket_afl.colours import colour_at
-from vision.pocket_afl.flight import around, is_die_sized, stirred, top_differs, trace_flight, was_held
+from vision.pocket_afl.flight import around, is_die_sized, looked_the_same, stirred, top_differs, trace_flight, was_held
 from vision.pocket_afl.level import Level
 from vision.pocket_afl.lying import LyingDice
-from vision.pocket_afl.moment import second_opinion
+from vision.pocket_afl.moment import read_box, second_opinion
 from vision.pocket_afl.observations import Die, ThrownDie
 from vision.pocket_afl.reader import QUICK, DiceReader
-from vision.pocket_afl.regions import Region, regions_around
+from vision.pocket_afl.regions import boxes_around
 from vision.pocket_afl.throws import Landing, OpenThrows
 from vision.pocket_afl.tumbling import SETTLING_S, RecentFrames, turned_over
 from vision.scene.edge_changes import HALO_PX, NEW_EDGE, REST_S, EdgeChanges, Patch
@@ -106,15 +108,15 @@ class _UnbrokenView:
         # Slivers come from a shaking camera or a shadow's edge.
         broad = [patch for patch in rested if patch.breadth >= QUICK.smallest_px / self._shrink + HALO_PX]
         if broad:
-            self._take_stock(regions_around(broad, self._side * self._shrink, self._shrink))
+            self._take_stock(broad)
 
-    def _take_stock(self, regions: Sequence[Region]) -> None:
-        patches = [patch for region in regions for patch in region.patches]
+    def _take_stock(self, patches: Sequence[Patch]) -> None:
+        boxes = boxes_around(list(filter(self._has_new_edges, patches)), self._side * self._shrink, self._shrink)
 
         def was_searched(die: Die) -> bool:
             return any(self._covers(patch, die) for patch in patches)
 
-        found = [die for region in regions for die in self._reader.read(self._frame.bgr, QUICK, region.box)]
+        found = [die for box in boxes for die in read_box(self._reader, self._frame, box, QUICK)]
         found = [die for die in found if was_searched(die) and self._lies_still(die)]
         found = [second_opinion(self._reader, die, self._frame) for die in found]
         for patch in patches:
@@ -122,6 +124,12 @@ class _UnbrokenView:
                 found += self._unrecognised(patch)
         for difference in self.lying.reconcile(found, was_searched):
             self._explain(difference)
+
+    def _has_new_edges(self, patch: Patch) -> bool:
+        """Most changes are a die taken away or a soft shadow, and are not worth reading."""
+        reach = max(3, round(self._side))
+        new_edges = self._changes.edges.waver[patch.box] * self._changes.unsettled[patch.box]
+        return bool(cv2.blur(new_edges, (reach, reach)).max() >= NEW_EDGE / 3)
 
     def _lies_still(self, die: Die) -> bool:
         return not top_differs(self._changes.history[-2].edges, self._changes.edges, *self._in_small(die))
@@ -139,36 +147,33 @@ class _UnbrokenView:
     def _arrival(self, die: Die) -> Arrival:
         changes, (centre, side) = self._changes, self._in_small(die)
         flight = trace_flight(changes, centre, side)
-        path, tumbled = [(t, self._in_full(point)) for t, point in flight.path], flight.free
-        poses = []
+        path, settling_t = [(t, self._in_full(point)) for t, point in flight.path], flight.ended - SETTLING_S
+        tumbled, held = flight.free and not was_held(changes, centre, side, settling_t, flight.ended), False
         if not tumbled:
-            poses = self._recent.poses(self._reader, die, flight.ended, [each for each in self.lying.dice if each != die])
-            path, tumbled = [(pose.t, pose.px) for pose in poses] or path, turned_over(poses, die)
-        afar_t = max((t for t, px in path if die.sides_from(px) > 0.5), default=flight.ended - SETTLING_S)
-        held = was_held(changes, centre, side, afar_t, flight.ended)
-        earlier = (changes.history[0].edges, changes.before)
-        import os
-        if os.environ.get("DBG"):
-            print(f"   now {self._frame.t:.2f} end {flight.ended:.2f} {die.colour} {die.face} {die.confidence} {die.px} n={len(flight.path)} free={flight.free} hand={flight.from_hand} held={held}", [(round(flight.ended-p.t,2), round(die.sides_from(p.px),1), int(p.turned)) for p in poses], end=" ")
+            others = [each for each in self.lying.dice if each != die]
+            poses = self._recent.poses(self._reader, die, flight.ended, others)
+            afar_t = max((pose.t for pose in poses if die.sides_from(pose.px) > 0.5), default=settling_t)
+            held = was_held(changes, centre, side, afar_t, flight.ended)
+            tumbled = turned_over(poses, die) and not held
+            path = path if flight.free or not poses else [(pose.t, pose.px) for pose in poses]
         return Arrival(
             die,
             began=path[0][0] if path else flight.ended,
             ended=flight.ended,
             path=(*(px for _, px in path), die.px),
-            tumbled=tumbled and not held,
-            touched=flight.from_hand or held,
+            tumbled=tumbled,
+            touched=held or (flight.from_hand and not flight.free),
             held=held,
-            was_there=not all(top_differs(edges, changes.edges, centre, side) for edges in earlier),
+            was_there=any(looked_the_same(changes, changes.edges, centre, side)),
         )
 
     def _explain(self, difference: Difference[Die]) -> None:
         assert difference.after
         die, arrival = difference.after, self._arrival(difference.after)
         pushed = self.lying.pushed_from(die, arrival.path[0], arrival.began, arrival.ended)
+        bumped = self.lying.pushed_from(die, die.px, arrival.ended, arrival.ended)
+        pushed = pushed or (bumped if bumped and bumped.face == die.face else None)
         cause = cause_of(arrival, difference.before, pushed)
-        import os
-        if os.environ.get("DBG"):
-            print(difference.change, difference.before and difference.before.face, "pushed" if pushed else "", "there" * arrival.was_there, cause.name)
         if cause is not Cause.HANDLED:
             cocked = self._level.is_cocked(die, self._is_propped(die))
             thrown = ThrownDie(die=die, path=arrival.path, cocked=cocked, clear_of_hands=cause is Cause.THROWN)

@@ -9,11 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-import cv2
-import numpy as np
-
 from common.arrays import Image
 from common.shapes import Point
+from vision.pocket_afl.crops import Planes, box_around
 from vision.pocket_afl.inputs import UNREADABLE
 from vision.pocket_afl.observations import Die
 from vision.pocket_afl.reader import DiceReader
@@ -37,10 +35,10 @@ class Pose:
 
 class RecentFrames:
     def __init__(self, first: Frame) -> None:
-        self._frames = deque[tuple[float, Sequence[Image]]](maxlen=min(30, KEPT_PIXELS // math.prod(first.size) + 1))
+        self._frames = deque[tuple[float, Planes]](maxlen=min(30, KEPT_PIXELS // math.prod(first.size) + 1))
 
     def add(self, frame: Frame) -> None:
-        self._frames.append((frame.t, frame.planes))
+        self._frames.append((frame.t, Planes.of(frame)))
 
     def poses(self, reader: DiceReader, die: Die, stopped_t: float, others: Sequence[Die]) -> list[Pose]:
         """The die as it was seen on its way, earliest first, leaving out the `others`."""
@@ -49,7 +47,7 @@ class RecentFrames:
         for t, planes in reversed(self._frames):
             if not stopped_t - SETTLING_S <= t < stopped_t:
                 continue
-            bgr, corner = _crop(planes, px, reach)
+            bgr, corner = planes.crop(box_around(px, reach))
             seen = [(_point(each.corrected.centre + corner), each) for each in reader.glance(bgr, die.side_px)]
             seen = [
                 (at, each)
@@ -71,15 +69,3 @@ def turned_over(poses: Sequence[Pose], die: Die) -> bool:
 
 def _point(xy: Image) -> Point:
     return round(float(xy[0]), 1), round(float(xy[1]), 1)
-
-
-def _crop(planes: Sequence[Image], px: Point, reach: float) -> tuple[Image, Image]:
-    """Colour around a pixel, and its top left corner."""
-    size = np.array(planes[0].shape[::-1])
-    near = np.clip(np.subtract(px, reach), 0, size - 8).astype(int) // 4 * 4
-    far = np.clip(np.add(px, reach).astype(int), near + 8, size)
-    crops = []
-    for plane in planes:
-        (left, top), (right, bottom) = np.array([near, far]) * plane.shape[::-1] // size
-        crops.append(cv2.resize(plane[top:bottom, left:right], (far - near).tolist()))
-    return cv2.cvtColor(cv2.merge([crops[0], crops[2], crops[1]]), cv2.COLOR_YCrCb2BGR), near

@@ -21,6 +21,8 @@ NOISE_LEVELS = 6
 """A picture in which no pixel has changed by more is not measured again."""
 LEAST_CHANGE_PX = 8
 GAINED_EDGES = 1.5
+APART = 1.3
+"""A margin round a patch that stands apart adds less than this many times its change."""
 JOIN = np.ones((5, 5), np.uint8)
 HALO_PX = 4
 """How much wider joining makes a patch than the thing that changed."""
@@ -155,13 +157,23 @@ class EdgeChanges:
             quiet = cv2.subtract(self.unsettled, cv2.dilate(reduce(cv2.bitwise_or, recent), JOIN))
             for patch, inside in rested:
                 quiet[patch.box] &= 1 - inside
-            rested += [each for each in patches_in(quiet) if is_piece(each[0]) and is_still(*each)]
+            rested += [
+                each
+                for each in patches_in(quiet)
+                if self._stands_apart(each[0]) and is_piece(each[0]) and is_still(*each)
+            ]
         if rested:
             self._settled = Edges(*(plane.copy() for plane in self.before))
         for patch, inside in rested:
             for settled, now in zip(self._settled, self.edges, strict=True):
                 np.copyto(settled[patch.box], now[patch.box], where=inside.view(bool))
         return [patch for patch, _ in rested]
+
+    def _stands_apart(self, patch: Patch) -> bool:
+        """Unlike the part of an arm that happens to be still, which has more of the arm all round it."""
+        rows, columns = (slice(max(0, span.start - HALO_PX), span.stop + HALO_PX) for span in patch.box)
+        own = np.count_nonzero(self.unsettled[patch.box])
+        return np.count_nonzero(self.unsettled[rows, columns]) < APART * own and self.has_gained(patch)
 
     def has_gained(self, patch: Patch) -> bool:
         """Whether something has come there rather than gone, going by how many more edges it has."""

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tests.support.render import arm
-from training.dice.cube import Light, DieModel, draw, numbering, pose
+from training.dice.cube import DieModel, Light, draw, numbering, pose
 from training.dice.scenes import paste
 from training.dice.surfaces import noise
 from vision.sources.frame import Frame

@@ -42,7 +42,7 @@ def test_a_throw_is_reported_once_and_promptly(fps):
     assert faces([throw]) == [[4]]
     assert throw.t == pytest.approx(0.9, abs=0.1)
     assert reported_t <= 0.9 + 0.35
-    assert tracker.finish() == ()
+    assert not tracker.finish()
 
 
 @pytest.mark.parametrize(("size", "side_px"), [((1920, 1080), 30), ((320, 240), 30), ((480, 848), 90)])
@@ -182,6 +182,66 @@ def test_a_die_that_stops_just_before_the_recording_does_counts():
 
 def test_a_die_still_tumbling_when_the_recording_stops_does_not():
     assert throws_in(film(lambda t: thrown(t, FOUR, 0.1), 0.6, fps=30)) == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_throw_whose_frames_are_cut_out_is_asked_about_and_the_others_are_called(seed):
+    rng = np.random.default_rng(seed)
+    shown, cut = rng.integers(1, 7, 3).tolist(), int(rng.integers(3))
+    places = rng.permutation([(300, 120), (420, 90), (480, 250)]) + rng.uniform(-15, 15, (3, 2))
+    cubes = [Cube(tuple(xy), face) for xy, face in zip(places, shown, strict=True)]
+
+    def script(t):
+        turn = min(int(t / 2), 2)
+        lying = [cubes[turn - 1]] if turn and t % 2 < 0.4 else []
+        fetching = reaching(t, np.add(cubes[turn - 1].xy, (0, -70)), 2 * turn + 0.4, 2 * turn + 0.4) if turn else []
+        return [SPARES[0], *lying, *thrown(t, cubes[turn], 2 * turn + 0.8), *fetching]
+
+    kept = [frame for frame in film(script, 6) if not 2 * cut < frame.t < 2 * cut + 1.6]
+    spliced = [Frame(frame.bgr, index / 15, index) for index, frame in enumerate(kept)]
+    wanted = [f"[{face}]?" if turn == cut else [face] for turn, face in enumerate(shown)]
+    assert faces(throws_in(spliced if seed % 2 else kept)) == wanted
+
+
+@pytest.mark.parametrize("skin", SKINS[:2])
+def test_a_die_dropped_beside_a_hand_that_stays_is_a_throw(skin):
+    def script(t):
+        hand = reaching(t, (300 + 2 * np.sin(9 * t), 130), 0.4, 3, skin=skin)
+        return [*thrown(t, FOUR, 0.5, 0.5, origin=(310, 150)), *hand]
+
+    assert faces(throws_in(film(script, 1.6, cloth=WOOD))) == [[4]]
+
+
+def test_a_die_that_rebounds_just_into_the_picture_is_a_throw():
+    cube = Cube((300, 325), 3)
+    assert faces(throws_in(film(lambda t: thrown(t, cube, 0.2, 0.4, origin=(290, 385)), 1.1))) == [[3]]
+
+
+def test_a_die_thrown_before_the_last_has_stopped_is_a_throw_of_its_own():
+    def script(t):
+        return [*thrown(t, FOUR, 0.1, 1.0), *thrown(t, Cube((150, 280), 3, "red"), 0.85, 0.4, origin=(-30, 290))]
+
+    throws = throws_in(film(script, 1.8))
+    assert (faces(throws), [throw.hurried for throw in throws]) == ([[4], [3]], [True, True])
+
+
+def test_a_die_that_shows_another_face_when_a_hand_leaves_it_is_asked_about():
+    def script(t):
+        return [FOUR if t < 0.7 else replace(FOUR, xy=(386, 156), face=2), *reaching(t, (380, 40), 0.5, 0.9)]
+
+    assert faces(throws_in(film(script, 1.7))) == ["[2]?"]
+
+
+@pytest.mark.parametrize("spot", [False, True], ids=["plain", "with a spot"])
+def test_a_counter_that_is_slid_along_is_no_throw(spot):
+    def with_counter(frame):
+        image, (x, y) = frame.bgr.copy(), map(round, between(frame.t, (0.5, (380, 250)), (0.9, (380, 120))))
+        cv2.circle(image, (x, y), 17, (225, 230, 235), -1, cv2.LINE_AA)
+        cv2.circle(image, (x, y), 4, (30, 30, 30) if spot else (225, 230, 235), -1, cv2.LINE_AA)
+        return Frame(image, frame.t, frame.index)
+
+    frames = film(lambda t: [*SPARES, *reaching(t, (380, 266), 0.5, 0.5)], 1.4)
+    assert not any(isinstance(face, list) and any(face) for face in faces(throws_in(map(with_counter, frames))))
 
 
 def test_a_change_of_resolution_starts_afresh():
