@@ -1,5 +1,7 @@
 """Puck football: American football, played by sliding a puck at painted targets."""
 
+from dataclasses import replace
+
 from rules.engine import Engine
 from rules.puck_football import clocks, setup, slides
 from rules.puck_football.state import PuckFootball
@@ -20,4 +22,5 @@ ENGINE: Engine[PuckFootball] = Rulebook(
         "delay-of-game": clocks.delay_of_game,
     },
     set_by_hand=setup.set_by_hand,
+    excuse=lambda game: replace(game, play_clock=None),
 )

@@ -9,23 +9,25 @@ from rules.fields import Fields
 from rules.puck_football.clocks import check_time, end_regulation
 from rules.puck_football.plays import RESTART_SPOT, Ruling
 from rules.puck_football.state import PLAY_CLOCK_SECONDS, TEAMS, Options, Phase, PuckFootball
-from rules.teams import each
+from rules.teams import PerTeam, each
 
 GAME_SECONDS = 900
 TIMEOUTS = 3
-MOST_DEFENDERS = 4
+LEVELS = ("rec", "high-school", "college", "professional", "championship")
+"""A player faces one more defender at each."""
+MOST_DEFENDERS = len(LEVELS) - 1
 MODES = ("casual", "competitive")
 OVERTIMES = ("sudden-death", "none")
 DELAY_CALLS = ("automatic", "proposed")
 
 
 def opening(fields: Fields) -> PuckFootball:
-    fields.only("mode", "game_seconds", "overtime", "defenders", "delay_of_game", "start")
+    fields.only("mode", "game_seconds", "overtime", "defenders", "red_level", "blue_level", "delay_of_game", "start")
     options = Options(
         competitive=fields.choice("mode", MODES, "casual") == "competitive",
         game_seconds=fields.positive("game_seconds", GAME_SECONDS),
         sudden_death=fields.choice("overtime", OVERTIMES, "sudden-death") == "sudden-death",
-        defenders=fields.counts("defenders", each(TEAMS, 0), MOST_DEFENDERS),
+        defenders=_defenders(fields),
         delays_proposed=fields.choice("delay_of_game", DELAY_CALLS, "automatic") == "proposed",
     )
     clock = Countdown(options.game_seconds, started=not options.competitive)
@@ -34,6 +36,14 @@ def opening(fields: Fields) -> PuckFootball:
         return game
     require_time_left(fields.nested("start"))
     return _set(game, fields.nested("start"), first_down(RESTART_SPOT))
+
+
+def _defenders(fields: Fields) -> PerTeam[int]:
+    """How many each team may place: as many as its opponent's level has, unless they are given outright."""
+    by_level = each(TEAMS, 0)
+    for team, opponent in (TEAMS, TEAMS[::-1]):
+        by_level = by_level.having(opponent, LEVELS.index(fields.choice(f"{team}_level", LEVELS, LEVELS[0])))
+    return fields.counts("defenders", by_level, MOST_DEFENDERS)
 
 
 def set_by_hand(game: PuckFootball, changes: Fields) -> Ruling:

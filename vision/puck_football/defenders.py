@@ -1,7 +1,7 @@
 """Finding the defenders in one picture: round pieces of a known size, of any colour, plain or ringed."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -10,9 +10,9 @@ from calibration.table import Table
 from common.arrays import Image
 from common.shapes import Point
 from vision.puck_football.observations import Defender
-from vision.puck_football.planes import Artwork, Plane
+from vision.puck_football.planes import Plane, PlaneArtwork
 from vision.puck_football.rings import SMALLEST_RING, TOP_SHARE, Basis
-from vision.puck_football.search import RIM_RING, Search
+from vision.puck_football.search import RIM_RING, CircleSearch
 from vision.puck_football.targets import beyond_surface
 from vision.puck_football.tops import SURE_FIT, Top, look_around, sigma_mm
 
@@ -27,19 +27,25 @@ OUTLINE_SIGMA_MM = 0.4
 
 
 class DefenderFinder:
-    def __init__(self, table: Table[PuckFootballBoard], artwork: Artwork) -> None:
+    def __init__(self, table: Table[PuckFootballBoard], artwork: PlaneArtwork) -> None:
         self._table = table
         self._board = table.board
         self._artwork = artwork
         self._plane = Plane(table.camera, table.board.defender.height)
 
-    def find(self, bgr: Image, puck_xy: Point | None) -> tuple[Defender, ...]:
+    def find(
+        self,
+        bgr: Image,
+        puck_xy: Point | None,
+        known: Sequence[Defender] = (),
+        searched: Callable[[Point], bool] = lambda xy: False,
+    ) -> tuple[Defender, ...]:
         """Those on the surface: spare ones lie in the trough."""
-        diameter, found = self._board.defender.diameter, list[Defender]()
+        diameter, found = self._board.defender.diameter, list(known)
         for vote, xy in self._search.candidates(bgr, CANDIDATES):
             on_the_puck = puck_xy and math.dist(xy, puck_xy) < self._board.puck.diameter / 2 + diameter / 4
             taken = on_the_puck or any(math.dist(xy, (d.x, d.y)) < diameter / 2 for d in found)
-            if vote < LEAST_VOTE or taken or beyond_surface(self._board, tuple(xy)) > 0:
+            if vote < LEAST_VOTE or taken or beyond_surface(self._board, tuple(xy)) > 0 or searched(tuple(xy)):
                 continue
             tops = look_around(bgr, self._plane, xy, self._board.defender, 0)
             top = self._best_top(tops if vote >= ROUND_VOTE else islice(tops, 1))
@@ -48,10 +54,10 @@ class DefenderFinder:
         return tuple(defender for defender in found if beyond_surface(self._board, (defender.x, defender.y)) < 0)
 
     @cached_property
-    def _search(self) -> Search:
+    def _search(self) -> CircleSearch:
         diameter, (width, height) = self._board.defender.diameter, self._board.size
         box = (-diameter, -diameter, width + diameter, height + diameter)
-        return Search(self._plane, box, self._artwork, diameter / 2, (RIM_RING,))
+        return CircleSearch(self._plane, box, self._artwork, diameter / 2, (RIM_RING,))
 
     def _best_top(self, tops: Iterable[Top]) -> Top | None:
         fit, best = LEAST_FIT, None

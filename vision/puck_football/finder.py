@@ -9,15 +9,15 @@ from calibration.table import Table
 from common.arrays import Image
 from vision.puck_football.defenders import DefenderFinder
 from vision.puck_football.observations import Defender, Puck
-from vision.puck_football.planes import Artwork
+from vision.puck_football.planes import PlaneArtwork
 from vision.puck_football.pucks import PuckFinder
 
 
-class Finder:
+class PieceFinder:
     """Keep one for as long as the camera stays put: it remembers the views that it searches."""
 
     def __init__(self, table: Table[PuckFootballBoard]) -> None:
-        artwork = Artwork(table.design)
+        artwork = PlaneArtwork(table.design)
         self.table = table
         self.pucks = PuckFinder(table, artwork)
         self.defenders = DefenderFinder(table, artwork)
@@ -27,9 +27,9 @@ class Finder:
         bgr = pictures[0] if len(pictures) == 1 else _mean(pictures)
         return self._with_defenders(bgr, self.pucks.find(bgr))
 
-    def glance(self, bgr: Image) -> tuple[Puck | Defender, ...]:
+    def find_quickly(self, bgr: Image) -> tuple[Puck | Defender, ...]:
         """Enough to draw over a live picture, but not to call by."""
-        return self._with_defenders(bgr, self.pucks.glance(bgr))
+        return self._with_defenders(bgr, self.pucks.find_quickly(bgr))
 
     def _with_defenders(self, bgr: Image, puck: Puck | None) -> tuple[Puck | Defender, ...]:
         if puck:

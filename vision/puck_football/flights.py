@@ -4,14 +4,16 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from common.shapes import Point
-from vision.puck_football.foreground import Blob
+from vision.puck_football.motion import Blob
 
 SLOWEST_MM_S, FASTEST_MM_S = 120.0, 5000.0
 """Of a puck just released."""
 STEEPEST_AIM = 0.8
 """Across the board for each millimetre along it."""
-LEAST_SIGHTINGS = 3
+LEAST_DETECTIONS = 3
 LEAST_RUN_MM = 110.0
 FIRST_GAP_S, LONGEST_GAP_S = 0.11, 0.25
 """Between a trail's first two sightings, and between any later two."""
@@ -20,12 +22,13 @@ SLACK_MM = 18.0
 SPEED_OVER_S = 0.09
 LEAST_BRAKING_MM_S2 = 350.0
 """A waxed board with sand on it; paint alone brakes five times as hard."""
+BRAKING_DETECTIONS = 10
 MOST_TRAILS = 24
-MOST_SIGHTINGS = 300
+MOST_DETECTIONS = 300
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Detection:
     t: float
     x: float
     y: float
@@ -37,15 +40,15 @@ class Sighting:
 
 @dataclass
 class Trail:
-    sightings: list[Sighting] = field(default_factory=list)
+    detections: list[Detection] = field(default_factory=list)
 
     @property
-    def first(self) -> Sighting:
-        return self.sightings[0]
+    def first(self) -> Detection:
+        return self.detections[0]
 
     @property
-    def last(self) -> Sighting:
-        return self.sightings[-1]
+    def last(self) -> Detection:
+        return self.detections[-1]
 
     @property
     def run_mm(self) -> float:
@@ -55,7 +58,7 @@ class Trail:
     @property
     def velocity(self) -> Point:
         last = self.last
-        return _velocity(next((s for s in reversed(self.sightings) if last.t - s.t >= SPEED_OVER_S), self.first), last)
+        return _velocity(next((s for s in reversed(self.detections) if last.t - s.t >= SPEED_OVER_S), self.first), last)
 
     @property
     def speed(self) -> float:
@@ -66,35 +69,48 @@ class Trail:
         """Where it would stop on the most slippery board."""
         return self.forecast(self.last.t + self.speed / (2 * LEAST_BRAKING_MM_S2))
 
+    def could_stop_at(self, xy: Point) -> bool:
+        """Whether a puck that went on braking as it was seen to would come to rest about there."""
+        recent = self.detections[-BRAKING_DETECTIONS:]
+        if len(recent) <= LEAST_DETECTIONS:
+            return False
+        path = np.array([complex(*each.xy) for each in recent])
+        heading = np.exp(1j * np.angle(path[-1] - path[0]))
+        times = [each.t - self.last.t for each in recent]
+        half_braking, speed, _ = np.polyfit(times, ((path - path[-1]) / heading).real, 2)
+        ahead_mm = max(0.0, speed) ** 2 / (2 * max(-2 * half_braking, LEAST_BRAKING_MM_S2))
+        error = (complex(*xy) - path[-1]) / heading - ahead_mm
+        return bool(abs(error.real) < SLACK_MM + 0.3 * ahead_mm and abs(error.imag) < SLACK_MM / 2 + 0.05 * ahead_mm)
+
     def forecast(self, t: float) -> Point:
         (vx, vy), ahead = self.velocity, t - self.last.t
         return self.last.x + vx * ahead, self.last.y + vy * ahead
 
     def hindcast(self, t: float) -> Point:
         """Where it would have been before it was first seen."""
-        vx, vy = _velocity(self.first, self.sightings[LEAST_SIGHTINGS - 1])
+        vx, vy = _velocity(self.first, self.detections[LEAST_DETECTIONS - 1])
         return self.first.x + vx * (t - self.first.t), self.first.y + vy * (t - self.first.t)
 
-    def leads_to(self, sighting: Sighting) -> bool:
+    def leads_to(self, detection: Detection) -> bool:
         """Whether a puck sliding straight and free would be there next."""
-        if len(self.sightings) == 1:
-            vx, vy = _velocity(self.last, sighting)
-            soon = sighting.t - self.last.t <= FIRST_GAP_S
+        if len(self.detections) == 1:
+            vx, vy = _velocity(self.last, detection)
+            soon = detection.t - self.last.t <= FIRST_GAP_S
             return soon and SLOWEST_MM_S < abs(vx) < FASTEST_MM_S and abs(vy) < STEEPEST_AIM * abs(vx)
-        step = self.speed * (sighting.t - self.last.t)
-        onward = (sighting.x - self.last.x) * self.run_mm > 0
-        return onward and math.dist(sighting.xy, self.forecast(sighting.t)) < SLACK_MM + 0.25 * step
+        step = self.speed * (detection.t - self.last.t)
+        onward = (detection.x - self.last.x) * self.run_mm > 0
+        return onward and math.dist(detection.xy, self.forecast(detection.t)) < SLACK_MM + 0.25 * step
 
     def follow(self, t: float, blobs: Sequence[Blob]) -> bool:
         """Take the likeliest blob, allowing for a bounce off a defender or a spell out of sight."""
         gap = t - self.last.t
-        if gap > LONGEST_GAP_S or len(self.sightings) >= MOST_SIGHTINGS:
+        if gap > LONGEST_GAP_S or len(self.detections) >= MOST_DETECTIONS:
             return False
         reach = 1.5 * SLACK_MM + 1.2 * self.speed * gap
         near = [blob for blob in blobs if math.dist(blob.xy, self.last.xy) < reach]
         if near:
             best = min(near, key=lambda blob: math.dist(blob.xy, self.forecast(t)) - SLACK_MM * blob.solid)
-            self.sightings.append(Sighting(t, *best.xy))
+            self.detections.append(Detection(t, *best.xy))
         return bool(near)
 
 
@@ -105,19 +121,19 @@ class Trails:
         self._open: list[Trail] = []
 
     def extend(self, t: float, points: Sequence[Point]) -> Trail | None:
-        sightings = [Sighting(t, *point) for point in points]
+        detections = [Detection(t, *point) for point in points]
         alive = [trail for trail in self._open if 0 < t - trail.last.t <= LONGEST_GAP_S]
-        grown = [Trail([*trail.sightings, s]) for trail in alive for s in sightings if trail.leads_to(s)]
-        grown.sort(key=lambda trail: len(trail.sightings), reverse=True)
+        grown = [Trail([*trail.detections, s]) for trail in alive for s in detections if trail.leads_to(s)]
+        grown.sort(key=lambda trail: len(trail.detections), reverse=True)
         for trail in grown:
-            if len(trail.sightings) >= LEAST_SIGHTINGS and abs(trail.run_mm) >= LEAST_RUN_MM:
+            if len(trail.detections) >= LEAST_DETECTIONS and abs(trail.run_mm) >= LEAST_RUN_MM:
                 self._open = []
                 return trail
-        others = sorted(grown + alive, key=lambda trail: (len(trail.sightings), trail.last.t), reverse=True)
-        self._open = [Trail([s]) for s in sightings] + others[:MOST_TRAILS]
+        others = sorted(grown + alive, key=lambda trail: (len(trail.detections), trail.last.t), reverse=True)
+        self._open = [Trail([s]) for s in detections] + others[:MOST_TRAILS]
         return None
 
 
-def _velocity(start: Sighting, end: Sighting) -> Point:
+def _velocity(start: Detection, end: Detection) -> Point:
     seconds = end.t - start.t
     return (end.x - start.x) / seconds, (end.y - start.y) / seconds

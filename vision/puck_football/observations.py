@@ -81,8 +81,12 @@ class Ending(StrEnum):
     """Measured only after a hand had been over the puck, and not quite where it seemed to stop."""
     FELL = "fell"
     """Seen to leave the surface, and not seen again."""
+    STOPPED = "stopped"
+    """Seen to slow down and lie still, but not made out closely: it is placed to a centimetre or so."""
     LOST = "lost"
     """Caught, picked up or hidden before it could be measured."""
+    UNSEEN = "unseen"
+    """Found at rest in a new place, with no run seen and no hand to have put it there."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,11 @@ class Earlier:
 
     toward: str
     aimed_s: float | None
+    ending: Ending = Ending.MEASURED
+    reading: Reading | None = None
+    defended: bool | None = None
+    rested_s: float | None = None
+    """How long the puck was left lying."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,3 +126,8 @@ class Slide(Observation):
     """How far past the release line that was, beyond what the camera can resolve."""
     defenders: tuple[Defender, ...] = ()
     misplaced: tuple[Misplacement, ...] = ()
+    defended: bool | None = None
+    """Whether the defenders stood at the end that it went toward. None if they stood at neither or both."""
+
+    def in_brief(self, rested_s: float | None = None) -> Earlier:
+        return Earlier(self.toward, self.aimed_s, self.ending, self.call.reading, self.defended, rested_s)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from calibration.boards.models import End, PuckFootballBoard
 from common.doubt import CLOSE_SIGMAS
 from vision.puck_football.observations import Defender, Fault, Misplacement
-from vision.puck_football.targets import outward
+from vision.puck_football.targets import nearer_end, outward
 
 
 def misplacements(board: PuckFootballBoard, defenders: Sequence[Defender]) -> tuple[Misplacement, ...]:
@@ -24,3 +24,9 @@ def misplacements(board: PuckFootballBoard, defenders: Sequence[Defender]) -> tu
 
 def past_goal_line(end: End, x: float) -> float:
     return (x - end.goal) * outward(end)
+
+
+def defended(board: PuckFootballBoard, end: End, defenders: Sequence[Defender]) -> bool | None:
+    """Whether the defenders guard this end. None if there are none, or some at each."""
+    here = {nearer_end(board, defender.x) == end for defender in defenders}
+    return here.pop() if len(here) == 1 else None

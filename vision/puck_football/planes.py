@@ -74,7 +74,7 @@ class Plane:
         return np.asarray(lens[:2] - rays[..., :2] * lens[2] / rays[..., 2:])
 
 
-class Artwork:
+class PlaneArtwork:
     """The board's own picture, to tell what is printed from what lies on it."""
 
     def __init__(self, design: Design[PuckFootballBoard]) -> None:

@@ -1,6 +1,6 @@
-"""Recognising one make of puck, with a window or solid: flat, in the trough, or tilted over an edge."""
+"""Recognising one model of puck, with a window or solid: flat, in the trough, or tilted over an edge."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +10,9 @@ from calibration.table import Table
 from common.arrays import Floats, Image
 from common.shapes import Point
 from vision.puck_football.crosshair import Crosshair, find_crosshair
-from vision.puck_football.planes import Artwork, Box, Hinge, Plane
+from vision.puck_football.planes import Box, Hinge, Plane, PlaneArtwork
 from vision.puck_football.rings import SMALLEST_RING, TOP_SHARE, WINDOW_SLACK, Basis
-from vision.puck_football.search import RIM_RING, Search
+from vision.puck_football.search import RIM_RING, CircleSearch
 from vision.puck_football.targets import beyond_surface
 from vision.puck_football.tops import LEAST_FIT, SURE_FIT, Top, look_around, look_at
 
@@ -23,8 +23,8 @@ TIPPED_DIAMETERS = 0.15
 """About how far past the edge the centre of a tilted puck rests."""
 BALANCE_MM = 2.0
 """A puck can lie flat with its centre this far past an edge, allowing for the error of measuring it."""
-PUCK_CANDIDATES, GLANCE_CANDIDATES = 7, 3
-ROUND_OUTLINE = 0.68
+PUCK_CANDIDATES, QUICK_CANDIDATES = 7, 3
+ROUND_OUTLINE, PARTLY_ROUND = 0.68, 0.45
 SMALLEST_CAP = 0.7
 WINDOWLESS_FIT = SURE_FIT - 0.01
 """The most for a top whose window does not show, so that it is also tried as a solid puck."""
@@ -41,7 +41,7 @@ CAP_RING = 0.92
 
 
 class PuckModel:
-    def __init__(self, table: Table[PuckFootballBoard], artwork: Artwork, window_mm: float) -> None:
+    def __init__(self, table: Table[PuckFootballBoard], artwork: PlaneArtwork, window_mm: float) -> None:
         self._camera, self._board, self._artwork = table.camera, table.board, artwork
         self._flat = Plane(table.camera, table.board.puck.height)
         self._window = window_mm / table.board.puck.diameter
@@ -49,21 +49,23 @@ class PuckModel:
         self._middle = max(self._window, table.board.puck.crosshair / table.board.puck.diameter)
         """The share of the top that is not the same all the way round."""
 
-    def tops(self, bgr: Image, box: Box | None) -> Iterator[Top]:
+    def tops(self, bgr: Image, box: Box | None, unmoved: Callable[[Point], bool]) -> Iterator[Top]:
         """What may be the puck, anywhere or with its centre in that box, the likeliest first."""
         search = self._everywhere if box is None else self._search(self._flat, box)
         for _, xy in search.candidates(bgr, PUCK_CANDIDATES):
-            yield from self._poses(bgr, xy)
+            if not unmoved((xy[0], xy[1])):
+                yield from self._poses(bgr, xy)
 
-    def flat_tops(self, bgr: Image) -> Iterator[Top]:
+    def flat_tops(self, bgr: Image, box: Box | None = None) -> Iterator[Top]:
         """The few likeliest places, each read once, as a flat puck."""
-        return (self.flat_top(bgr, xy) for _, xy in self._everywhere.candidates(bgr, GLANCE_CANDIDATES))
+        search = self._everywhere if box is None else self._search(self._flat, box)
+        return (self.flat_top(bgr, xy) for _, xy in search.candidates(bgr, 1 if box else QUICK_CANDIDATES))
 
     def flat_top(self, bgr: Image, xy: Floats) -> Top:
         return self._look(bgr, self._flat, xy)
 
     def fit(self, top: Top) -> float:
-        """How like this make a top is, from 0 to 1."""
+        """How like this model a top is, from 0 to 1."""
         outline, middle, most = top.outline, 0.0, 1.0
         if self.windowed:
             middle = top.rings.ring(self._window - WINDOW_SLACK, self._window + WINDOW_SLACK)
@@ -82,26 +84,27 @@ class PuckModel:
         return min(1.0, strength) if strength >= CHANCE_CROSSHAIR else 0.0
 
     @cached_property
-    def _everywhere(self) -> Search:
+    def _everywhere(self) -> CircleSearch:
         around = TROUGH_DIAMETERS * self._board.puck.diameter
         width, height = self._board.size
         return self._search(self._flat, (-around, -around, width + around, height + around))
 
-    def _search(self, plane: Plane, box: Box) -> Search:
+    def _search(self, plane: Plane, box: Box) -> CircleSearch:
         diameter = self._board.puck.diameter
         grown = (box[0] - diameter, box[1] - diameter, box[2] + diameter, box[3] + diameter)
         rings = (self._window, CAP_RING) if self.windowed else (RIM_RING,)
-        return Search(plane, grown, self._artwork, diameter / 2, rings)
+        return CircleSearch(plane, grown, self._artwork, diameter / 2, rings)
 
     def _look(self, bgr: Image, plane: Plane, xy: Floats) -> Top:
         return look_at(bgr, plane, xy, self._board.puck, self._middle)
 
     def _poses(self, bgr: Image, guess: Floats) -> Iterator[Top]:
         """One place read as a flat puck and, near an edge, as one that has tipped over it."""
-        if self.windowed:
-            yield self.flat_top(bgr, guess)
-        else:
-            yield from look_around(bgr, self._flat, guess, self._board.puck, self._middle)
+        # The guess may be on the wall's foot, which a window's vote does not rule out where print lies around it.
+        for top in look_around(bgr, self._flat, guess, self._board.puck, self._middle):
+            yield top
+            if self.windowed and top.outline < PARTLY_ROUND:
+                break
         x, y = guess.tolist()
         if abs(beyond_surface(self._board, (x, y))) > self._board.puck.diameter / 2:
             return

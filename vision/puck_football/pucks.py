@@ -1,15 +1,16 @@
 """Finding the puck in one picture, and measuring its crosshair."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from calibration.boards.models import PuckFootballBoard
 from calibration.table import Table
 from common.arrays import Image
+from common.shapes import Point
 from vision.puck_football.observations import Puck
-from vision.puck_football.planes import Artwork, Box, Plane
+from vision.puck_football.planes import Box, Plane, PlaneArtwork
 from vision.puck_football.puck_model import BALANCE_MM, PuckModel, crosshair_on
 from vision.puck_football.targets import beyond_surface
 from vision.puck_football.tops import LEAST_FIT, SURE_FIT, Top, sigma_mm
@@ -23,31 +24,47 @@ crosshair aside."""
 
 
 class PuckFinder:
-    def __init__(self, table: Table[PuckFootballBoard], artwork: Artwork) -> None:
+    def __init__(self, table: Table[PuckFootballBoard], artwork: PlaneArtwork) -> None:
         self._table = table
         self._board = table.board
         stated = PuckModel(table, artwork, table.board.puck.window)
-        self._makes = (stated, PuckModel(table, artwork, 0)) if stated.windowed else (stated,)
+        self._models = (stated, PuckModel(table, artwork, 0)) if stated.windowed else (stated,)
         """Whatever the board file says, a solid puck of the same size may be in use."""
 
-    def find(self, bgr: Image, box: Box | None = None) -> Puck | None:
-        """The puck, if it is in plain view, anywhere or with its centre in that box."""
-        return self._best((make, top) for make in self._makes for top in make.tops(bgr, box))
+    def find(
+        self, bgr: Image, box: Box | None = None, unmoved: Callable[[Point], bool] = lambda xy: False
+    ) -> Puck | None:
+        """The puck, if it is in plain view, anywhere or with its centre in that box, and at no `unmoved` place."""
+        puck = self._best((model, top) for model in self._models for top in model.tops(bgr, box, unmoved))
+        return None if puck is None or unmoved((puck.x, puck.y)) else puck
 
-    def glance(self, bgr: Image) -> Puck | None:
+    def find_all(self, bgr: Image, unmoved: Callable[[Point], bool]) -> list[Puck]:
+        """Every puck that is plain to see, spare ones too."""
+        found: list[Puck] = []
+        for candidate in ((model, top) for model in self._models for top in model.flat_tops(bgr)):
+            if (puck := self._best([candidate], SURE_FIT)) and not unmoved((puck.x, puck.y)):
+                apart = all(math.dist((puck.x, puck.y), (other.x, other.y)) > puck.reach for other in found)
+                found += [puck] * apart
+        return found
+
+    def near(self, bgr: Image, xy: Point) -> Puck | None:
+        """A puck that lies flat at about that place."""
+        return self._best((model, top) for model in self._models for top in model.flat_tops(bgr, (*xy, *xy)))
+
+    def find_quickly(self, bgr: Image) -> Puck | None:
         """A puck that is plain to see. Where there is none, `find` takes long enough to lose a live slide."""
-        return self._best((make, top) for make in self._makes for top in make.flat_tops(bgr))
+        return self._best((model, top) for model in self._models for top in model.flat_tops(bgr))
 
     def remeasure(self, bgr: Image, before: Puck) -> Puck | None:
         """Measure again a puck that has moved by two millimetres at most."""
         if not before.on_surface:
             return self.find(bgr, (before.x, before.y, before.x, before.y))
-        return self._best((make, make.flat_top(bgr, np.array([before.x, before.y]))) for make in self._makes)
+        return self._best((model, model.flat_top(bgr, np.array([before.x, before.y]))) for model in self._models)
 
-    def _best(self, tops: Iterable[tuple[PuckModel, Top]]) -> Puck | None:
-        fit, best = LEAST_FIT, None
-        for make, top in tops:
-            if (its_fit := make.fit(top)) > fit:
+    def _best(self, tops: Iterable[tuple[PuckModel, Top]], least_fit: float = LEAST_FIT) -> Puck | None:
+        fit, best = least_fit, None
+        for model, top in tops:
+            if (its_fit := model.fit(top)) > fit:
                 fit, best = its_fit, top
             if fit >= SURE_FIT:
                 break

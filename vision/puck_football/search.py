@@ -1,19 +1,15 @@
 """Where round things of a known size may lie: a vote of the edges' directions, blind to colour and to light."""
 
-from functools import cache
-
 import cv2
 import numpy as np
 
 from common.arrays import Floats, Image
-from vision.puck_football.planes import Artwork, Box, Plane
+from vision.pieces.circles import circle_votes
+from vision.puck_football.planes import Box, Plane, PlaneArtwork
 
 PX_PER_MM = 0.5
 LEAST_RADIUS_PX = 8
 """The scale of the search: enough to tell a window from a rim, and raised for a small piece."""
-FAINT_EDGE_SHARE = 0.02
-"""An edge across which the view's brightness changes by this share in a pixel has half a vote."""
-RING_WIDTH_PX = 0.8
 RIM_RING = 0.97
 """A bevel makes a piece look a little smaller than it is."""
 EVERY_RING = (0.3, 0.42, 0.54, 0.66, 0.78, 0.9)
@@ -22,10 +18,12 @@ PRINTED_WEIGHT = 0.8
 """How much of the artwork's own vote is taken off. Less than all, since a piece may lie on a printed circle."""
 
 
-class Search:
+class CircleSearch:
     """Looks for one kind of piece in one box of one plane. Keep it to search many frames."""
 
-    def __init__(self, plane: Plane, box: Box, artwork: Artwork, radius_mm: float, rings: tuple[float, ...]) -> None:
+    def __init__(
+        self, plane: Plane, box: Box, artwork: PlaneArtwork, radius_mm: float, rings: tuple[float, ...]
+    ) -> None:
         """`rings` are the radii at which the piece has edges, as shares of its own."""
         self.plane = plane
         radius_px = max(LEAST_RADIUS_PX, round(PX_PER_MM * radius_mm))
@@ -54,28 +52,3 @@ def roundest_px(patch: Image, radius_px: int) -> Floats:
     votes = circle_votes(cv2.pyrDown(patch), radius_px // 2, EVERY_RING)
     skip = (len(votes) - radius_px // 2) // 2
     return np.asarray(2.0 * np.add(cv2.minMaxLoc(votes[skip:-skip, skip:-skip])[3], skip))
-
-
-def circle_votes(bgr: Image, radius_px: int, rings: tuple[float, ...]) -> Image:
-    """For each pixel, how much of the circles around it the edges follow, from -1 to 1."""
-    kernels = _kernels(radius_px, rings)
-    straight, diagonal = (cv2.filter2D(f, -1, k) for f, k in zip(_edge_directions(bgr), kernels, strict=True))
-    return np.asarray(straight + diagonal)
-
-
-def _edge_directions(bgr: Image) -> tuple[Image, Image]:
-    """The cosine and sine of twice each edge's angle, which do not care which side is brighter; 0 where it is plain."""
-    dx, dy = (cv2.Sobel(bgr, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
-    mean = np.full((1, 3), 1 / 3, np.float32)
-    xx, yy, xy = (cv2.transform(a * b, mean) for a, b in ((dx, dx), (dy, dy), (dx, dy)))
-    strength = xx + yy + (FAINT_EDGE_SHARE * (cv2.mean(bgr)[1] + 20)) ** 2
-    return (xx - yy) / strength, 2 * xy / strength
-
-
-@cache
-def _kernels(radius_px: int, rings: tuple[float, ...]) -> tuple[Image, Image]:
-    y, x = np.mgrid[-radius_px - 2 : radius_px + 3, -radius_px - 2 : radius_px + 3]
-    bands = [np.exp(-0.5 * ((np.hypot(x, y) - ring * radius_px) / RING_WIDTH_PX) ** 2) for ring in rings]
-    weights = np.mean([band / band.sum() for band in bands], 0)
-    doubled = 2 * np.arctan2(y, x)
-    return (weights * np.cos(doubled)).astype(np.float32), (weights * np.sin(doubled)).astype(np.float32)

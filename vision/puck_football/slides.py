@@ -6,14 +6,23 @@ from dataclasses import dataclass, replace
 
 from calibration.boards.models import End, PuckFootballBoard
 from common.shapes import Point
-from vision.puck_football.finder import Finder
-from vision.puck_football.flights import SLACK_MM, Sighting, Trail
-from vision.puck_football.foreground import Glimpse
+from vision.puck_football.flights import LONGEST_GAP_S, SLACK_MM, Detection, Trail
 from vision.puck_football.launches import Launch
+from vision.puck_football.motion import REST_S, Motion
 from vision.puck_football.observations import Call, Defender, Ending, Puck, Slide
-from vision.puck_football.placement import misplacements, past_goal_line
+from vision.puck_football.placement import defended, misplacements, past_goal_line
 from vision.puck_football.planes import Box
-from vision.puck_football.targets import across, beyond_surface, call_fallen, call_place, call_puck, outward
+from vision.puck_football.resting import RestingPucks
+from vision.puck_football.targets import (
+    across,
+    beyond_surface,
+    call_fallen,
+    call_place,
+    call_puck,
+    call_roughly,
+    nearer_end,
+    outward,
+)
 from vision.sources.frame import Frame
 
 STOPPING_MM_S = 150.0
@@ -30,7 +39,7 @@ CLEAR_VIEW_S = 1.2
 """A puck that cannot be found for this long, with no hand near, is gone."""
 HOVER_S = 15.0
 """How long a hand may hide the puck."""
-SURE_SIGHTINGS, SURE_RUN_MM = 5, 250.0
+SURE_DETECTIONS, SURE_RUN_MM = 5, 250.0
 """With no puck at its end, a shorter run may have been a fingertip or a reflection."""
 MOST_PATH_POINTS = 12
 
@@ -62,33 +71,40 @@ class OpenSlide:
         """Whether a hand is over the place where the puck should be."""
         self._board, self._home, self._launch = board, home, launch
         self._defenders = tuple(defender for defender in defenders if past_goal_line(home, defender.x) < 0)
-        self._sighted_frame = frame.index
+        self._defended = defended(self._board, end, defenders)
+        self._opening, self._detected_frame = frame, frame.index
         self._rest: Rest | None = None
         self._hand_t: float | None = None
         self._looked_t, self._looks = frame.t, 0
+        self._stirred = True
+        """Whether anything has moved near the puck since it was last searched for."""
+        self._lay_still = False
 
     @property
     def sure(self) -> bool:
         """Whether it has run far enough to be the puck."""
-        return len(self.trail.sightings) >= SURE_SIGHTINGS and abs(self.trail.run_mm) >= SURE_RUN_MM
+        return len(self.trail.detections) >= SURE_DETECTIONS and abs(self.trail.run_mm) >= SURE_RUN_MM
 
-    def see(self, frame: Frame, glimpse: Glimpse) -> bool:
+    def see(self, frame: Frame, motion: Motion) -> bool:
         """Follow the puck into this frame; False if it was not seen to move."""
-        followed = self.trail.follow(frame.t, [blob for blob in glimpse.blobs if blob.solid or not self._rest])
+        followed = self.trail.follow(frame.t, [blob for blob in motion.blobs if blob.solid or not self._rest])
         if followed:
-            self._sighted_frame, self._hand_t = frame.index, None
+            self._detected_frame, self._hand_t, self._lay_still = frame.index, None, False
+        self._stirred |= (
+            followed or motion.upheaval or motion.stirred_pucks(self.trail.last.xy, 2 * self._board.puck.diameter) > 0
+        )
         places = (self.trail.last.xy, self.trail.forecast(self.trail.last.t + RETRY_S))
-        self.hidden = not followed and any(glimpse.hand_within(xy, 0.6 * self._board.puck.diameter) for xy in places)
+        self.hidden = not followed and any(motion.hand_within(xy, 0.6 * self._board.puck.diameter) for xy in places)
         if self.hidden:
             self._hand_t = frame.t
         return followed
 
     def resume(self, frame: Frame, trail: Trail) -> None:
         """Take up the puck further along: it was out of sight, or what was followed was part of the hand."""
-        earlier = [sighting for sighting in self.trail.sightings if sighting.t < trail.first.t]
+        earlier = [detection for detection in self.trail.detections if detection.t < trail.first.t]
         if (trail.last.x - self.trail.last.x) * outward(self.end) > 0:
-            self.trail.sightings = earlier + trail.sightings
-            self._sighted_frame, self._hand_t, self._looks, self._rest = frame.index, None, 0, None
+            self.trail.detections = earlier + trail.detections
+            self._detected_frame, self._hand_t, self._looks, self._rest = frame.index, None, 0, None
 
     def wants_a_look(self, t: float) -> bool:
         if self._rest:
@@ -98,18 +114,20 @@ class OpenSlide:
             return False
         return t - self._looked_t >= (RETRY_S if self._looks < EAGER_LOOKS else PATIENT_RETRY_S)
 
-    def look(self, frame: Frame, finder: Finder | None) -> bool:
+    def look(self, frame: Frame, resting: RestingPucks | None) -> bool:
         """Try to measure the puck, unless the board is out of sight. True once there is nothing more to wait for."""
         self._looked_t, self._looks = frame.t, self._looks + 1
-        before = self._rest
-        puck = self._find(frame, finder) if finder else None
+        before, worth_a_search = self._rest, self._rest or self._stirred or self._looks in (2, EAGER_LOOKS)
+        puck = self._find(frame, resting) if resting and worth_a_search else None
+        self._stirred &= not resting
+        self._lay_still |= self._hand_t is None and frame.t - self.trail.last.t > REST_S
         if before and (puck is None or self.hidden) and self._stopped_at(before):
             return True
         if before and puck and _same_place(before.puck, puck):
             self._rest = replace(before, puck=puck, t=frame.t, frame=frame.index)
             return True
         if before and puck and frame.t > self.trail.last.t and self._hand_t is None:
-            self.trail.sightings.append(Sighting(frame.t, puck.x, puck.y))
+            self.trail.detections.append(Detection(frame.t, puck.x, puck.y))
         self._rest = Rest(puck, frame.t, frame.t, frame.index, self._hand_t is not None) if puck else None
         if frame.t - self.trail.last.t > HOVER_S:
             return True
@@ -122,43 +140,55 @@ class OpenSlide:
         if not (rest or self.sure) or (x - self._home.release) * outward(self._home) > 0:
             return None
         ending, call = self._ending()
-        step = math.ceil(len(self.trail.sightings) / MOST_PATH_POINTS)
+        step = math.ceil(len(self.trail.detections) / MOST_PATH_POINTS)
         return Slide(
             t=last.t if rest is None or rest.after_hand or self._stopped_at(rest) else rest.since,
             began=self._launch.t,
-            frame=rest.frame if rest else self._sighted_frame,
+            frame=rest.frame if rest else self._detected_frame,
             frame_t=rest.t if rest else last.t,
             toward=self.end.name,
             ending=ending,
             call=call,
             puck=rest.puck if rest else None,
-            path=(*((round(s.x), round(s.y)) for s in self.trail.sightings[:-1:step]), (round(x, 1), round(y, 1))),
+            path=(*((round(s.x), round(s.y)) for s in self.trail.detections[:-1:step]), (round(x, 1), round(y, 1))),
             across=round(across(self.end, y), 2),
             aimed_s=self._launch.aimed_s,
             release=self._launch.release,
             late_mm=self._launch.late_mm,
             defenders=self._defenders,
             misplaced=misplacements(self._board, self._defenders),
+            defended=self._defended,
         )
 
     def _ending(self) -> tuple[Ending, Call]:
         if rest := self._rest:
-            moved = rest.after_hand and not self._stopped_at(rest)
+            moved = rest.after_hand and not (self._stopped_at(rest) or self._ran_on_to(rest.puck))
             return Ending.UNCOVERED if moved else Ending.MEASURED, call_puck(self._board, rest.puck, self.end)
         last = self.trail.last
         if self._hand_t is None or beyond_surface(self._board, last.xy) > SLACK_MM:
             ahead = self.trail.forecast(last.t + UNSEEN_S)
             if beyond_surface(self._board, ahead) > SLACK_MM:
                 return Ending.FELL, call_fallen(self._board, ahead, self.end, SLACK_MM)
+        if self._lay_still and self.trail.speed < STOPPING_MM_S and self.trail.could_stop_at(last.xy):
+            return Ending.STOPPED, call_roughly(self._board, last.xy, self.end, SLACK_MM / 2)
         return Ending.LOST, call_place(self._board, last.xy, self.end, SLACK_MM)
 
-    def _find(self, frame: Frame, finder: Finder) -> Puck | None:
-        if self._rest and (puck := finder.pucks.remeasure(frame.bgr, self._rest.puck)):
+    def _find(self, frame: Frame, resting: RestingPucks) -> Puck | None:
+        pucks = resting.finder.pucks
+        if self._rest and (puck := pucks.remeasure(frame.bgr, self._rest.puck)):
             return puck
-        # If no hand has come, a puck anywhere on the table is this one, deflected out of the coarse view's sight.
+        unmoved = resting.unmoved(frame, since=self._opening)
+        puck = pucks.find(frame.bgr, self._corridor(), unmoved)
+        # If no hand has come, a new puck anywhere on the table is this one, deflected out of the coarse view's sight.
         # Among defenders, what was followed may be one that it hit.
-        anywhere = self._hand_t is None and (self._looks == EAGER_LOOKS or bool(self._defenders))
-        return finder.pucks.find(frame.bgr, None if anywhere else self._corridor())
+        anywhere = self._hand_t is None and (self._looks == EAGER_LOOKS or (self._looks == 2 and bool(self._defenders)))
+        return pucks.find(frame.bgr, None, unmoved) if anywhere and not puck else puck
+
+    def _ran_on_to(self, puck: Puck) -> bool:
+        """Whether it lies where it was bound to, had nothing touched it while it was hidden."""
+        if puck.on_surface:
+            return self.trail.could_stop_at((puck.x, puck.y))
+        return beyond_surface(self._board, self.trail.forecast(self.trail.last.t + LONGEST_GAP_S)) > 0
 
     def _corridor(self) -> Box:
         """Where the puck can have stopped."""
@@ -171,6 +201,28 @@ class OpenSlide:
         """Whether the puck was seen to slow down and stop where it was measured."""
         place: Point = (rest.puck.x, rest.puck.y)
         return math.dist(place, self.trail.last.xy) < SLACK_MM and self.trail.speed < STOPPING_MM_S
+
+
+def unseen_slide(board: PuckFootballBoard, puck: Puck, from_end: str | None, frame: Frame) -> Slide | None:
+    """The slide that must have left a puck there, if any can have. In midfield it came from the last hand's end."""
+    end = nearer_end(board, puck.x)
+    if past_goal_line(end, puck.x) < 0:
+        end = next((each for each in board.ends if from_end and each.name != from_end), end)
+    home = next(each for each in board.ends if each != end)
+    if (puck.x - home.release) * outward(home) > 0:
+        return None
+    return Slide(
+        t=frame.t - REST_S,
+        began=frame.t - REST_S,
+        frame=frame.index,
+        frame_t=frame.t,
+        toward=end.name,
+        ending=Ending.UNSEEN,
+        call=call_puck(board, puck, end),
+        puck=puck,
+        path=((puck.x, puck.y),),
+        across=round(across(end, puck.y), 2),
+    )
 
 
 def _same_place(before: Puck, now: Puck) -> bool:

@@ -139,7 +139,7 @@ def call_fallen(board: PuckFootballBoard, point: Point, end: End, sigma: float) 
 
 
 def call_place(board: PuckFootballBoard, point: Point, end: End, sigma: float) -> Call:
-    """What a puck glimpsed at that point would be worth. It is never sure."""
+    """What a puck last seen at that point would be worth. It is never sure."""
     targets = Targets(board, end, board.puck.crosshair / 2)
     (reading, zone), other = targets.read(point), targets.nearest_other(point)
     runner_up = other[1] if other else None
@@ -152,6 +152,13 @@ def call_place(board: PuckFootballBoard, point: Point, end: End, sigma: float) -
         close=True,
         runner_up=runner_up,
     )
+
+
+def call_roughly(board: PuckFootballBoard, point: Point, end: End, sigma: float) -> Call:
+    """What a puck that lies about there is worth. It is sure only well clear of every line and edge."""
+    other = Targets(board, end, board.puck.crosshair / 2).nearest_other(point)
+    margin = min(math.dist(other[0], point) if other else FARTHEST_MARGIN_MM, abs(beyond_surface(board, point)))
+    return replace(call_place(board, point, end, sigma), margin=round(margin, 1), close=margin < CLOSE_SIGMAS * sigma)
 
 
 def beyond_surface(board: PuckFootballBoard, point: Point) -> float:

@@ -11,7 +11,7 @@ from calibration.boards.models import Disc, PuckFootballBoard
 from calibration.table import Table
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image
-from vision.puck_football.planes import Artwork, Plane
+from vision.puck_football.planes import Plane, PlaneArtwork
 from vision.puck_football.rings import PATCH_PX, RADIUS_PX, Rings, fit_rings, smoothed
 from vision.puck_football.search import roundest_px
 
@@ -58,7 +58,7 @@ class Top:
         """How alike it is all the way round, outside that share of its radius."""
         return max(LEAST_PLAINNESS, 1 - self.rings.blotchiness(inner, PLAIN_SHARE) / BLOTCHY_LEVELS)
 
-    def is_printed(self, artwork: Artwork) -> bool:
+    def is_printed(self, artwork: PlaneArtwork) -> bool:
         """Whether the board's own picture explains the detail here."""
         y, x = np.ogrid[:PATCH_PX, :PATCH_PX]
         inside = np.hypot(x - self.rings.centre_px[0], y - self.rings.centre_px[1]) < RADIUS_PX

@@ -1,4 +1,4 @@
-"""Following the puck through time: one observation for each free run along the board."""
+"""Following the puck through time: one observation for each run along the board, seen or only accounted for."""
 
 import math
 from collections.abc import Sequence
@@ -7,14 +7,16 @@ from dataclasses import replace
 from calibration.boards.models import PuckFootballBoard
 from calibration.camera.model import Camera
 from calibration.table import Table
+from common.shapes import Point
 from vision.observation import Activity, Piece
-from vision.puck_football.finder import Finder
+from vision.puck_football.finder import PieceFinder
 from vision.puck_football.flights import Trail, Trails
-from vision.puck_football.foreground import Foreground, Glimpse
-from vision.puck_football.launches import Hands
-from vision.puck_football.observations import Earlier, Slide
+from vision.puck_football.launches import HandHistory
+from vision.puck_football.motion import REST_S, Motion, MotionDetector
+from vision.puck_football.observations import Ending, Puck, Slide
 from vision.puck_football.placement import past_goal_line
-from vision.puck_football.slides import OpenSlide
+from vision.puck_football.resting import RestingPucks
+from vision.puck_football.slides import OpenSlide, unseen_slide
 from vision.puck_football.targets import beyond_surface, outward
 from vision.scene.motion import Stillness
 from vision.sources.frame import Frame
@@ -23,42 +25,47 @@ from vision.stabilise.mount import Mount
 STEP_S, RELEASE_STEP_S = 0.055, 0.02
 """The least time between the frames that are looked at: fifteen a second follow a puck, but a hand that reaches
 out over the field needs thirty to show where it lets go."""
-REST_S = 0.3
-REMEMBERED_SLIDES = 3
+REMEMBERED_SLIDES = 6
 SAME_SLIDE_S = 1.2
 """A run the same way this soon after another is the same puck out from under an arm, or a defender that it hit."""
 
 
 class SlideTracker:
     def __init__(self, table: Table[PuckFootballBoard]) -> None:
-        self.finder = Finder(table)
+        self._resting = RestingPucks(PieceFinder(table))
+        self.watches_release = True
         self._board = table.board
         near, far = (end.goal for end in table.board.ends)
         self._midfield, self._half_field_mm = ((near + far) / 2, table.board.size[1] / 2), abs(far - near) / 2
         self._mount = Mount(table)
-        self._foreground: Foreground | None = None
+        self._detector: MotionDetector | None = None
         self._stillness = Stillness()
         self._trails = Trails()
-        self._hands = Hands(table.board)
+        self._hands = HandHistory(table.board)
+        self._motion: Motion | None = None
         self._slide: OpenSlide | None = None
         self._latest: Slide | None = None
         self._t = -math.inf
-        self._hand_in_view = False
-        self._rested = self._shaken = self._reaching = False
+        self._survey_t = math.inf
+        """When to look over the whole table, after a change of light or a knock hid what happened on it."""
         self._unmeasured: Frame | None = None
         self._pieces: tuple[Piece, ...] = ()
+
+    @property
+    def finder(self) -> PieceFinder:
+        return self._resting.finder
 
     @property
     def activity(self) -> Activity:
         if self._slide and not self._slide.hidden:
             return Activity.MOVING
-        return Activity.HAND if self._hand_in_view else Activity.WAITING
+        return Activity.HAND if self._motion and self._motion.hands is not None else Activity.WAITING
 
     @property
     def pieces(self) -> Sequence[Piece]:
         """The latest rest is measured only when it is asked for, which the analysis of a recording never does."""
         if frame := self._unmeasured:
-            self._unmeasured, self._pieces = None, self.finder.glance(frame.bgr)
+            self._unmeasured, self._pieces = None, self.finder.find_quickly(frame.bgr)
         return self._pieces
 
     @property
@@ -70,54 +77,64 @@ class SlideTracker:
         return self._mount.lost
 
     def feed(self, frame: Frame) -> Sequence[Slide]:
-        if 0 <= frame.t - self._t < (RELEASE_STEP_S if self._reaching and not self._slide else STEP_S):
+        motion = self._motion if self.watches_release and not self._slide else None
+        reaching = motion and motion.hand_within(self._midfield, self._half_field_mm)
+        if 0 <= frame.t - self._t < (RELEASE_STEP_S if reaching else STEP_S):
             return ()
-        if self._foreground is None or frame.t < self._t:
-            self._t, self._trails, self._hands = frame.t, Trails(), Hands(self._board)
-            self._watch_from(frame)
-            return self.finish()
+        if self._detector is None or frame.t < self._t:
+            return self._start(frame)
         self._t, still_s = frame.t, self._stillness.update(frame)
         slides: list[Slide] = []
-        if still_s == 0:
-            self._rested = False
-            slides += self._follow(frame, self._foreground.glimpse(frame))
-        elif still_s >= REST_S and not self._rested:
-            self._rested, self._unmeasured = True, frame
-            self._hand_in_view = self._foreground.glimpse(frame).hands is not None
+        just_rested = still_s >= REST_S and (not self._motion or self._motion.t - self._stillness.since < REST_S)
+        if still_s == 0 or just_rested:
+            slides += self._follow(frame, self._detector.motion(frame))
+        if just_rested:
+            self._unmeasured = frame
             self.steady(frame)
         if self._slide and self._slide.wants_a_look(frame.t):
-            board_in_view = self.steady(frame)
-            if self._slide.look(frame, self.finder if board_in_view else None):
-                slides += self.finish()
+            if self._slide.look(frame, self._resting if self.steady(frame) else None):
+                slides += self._close(frame)
+        elif not self._slide and frame.t >= self._survey_t and self.steady(frame):
+            self._survey_t = math.inf
+            slides += self._account_for(self.finder.pucks.find_all(frame.bgr, self._resting.unmoved(frame)), frame)
         return slides
 
     def finish(self) -> Sequence[Slide]:
-        slide, self._slide = self._slide.close() if self._slide else None, None
-        if slide is None:
-            return ()
-        if before := self._latest:
-            slide = replace(
-                slide, earlier=(Earlier(before.toward, before.aimed_s), *before.earlier)[:REMEMBERED_SLIDES]
-            )
-        self._latest, self._unmeasured = slide, None
-        self._hands.puck_lies_at(slide.path[-1])
-        self._pieces = (slide.puck, *slide.defenders) if slide.puck else slide.defenders
-        return (slide,)
+        return self._close(None)
 
-    def _follow(self, frame: Frame, glimpse: Glimpse) -> Sequence[Slide]:
-        if self._shaken and not glimpse.upheaval:
+    def steady(self, frame: Frame) -> bool:
+        """Correct for any knock. False if the board is not to be seen."""
+        if self._mount.refit(frame):
+            self._resting.finder = PieceFinder(self._mount.table)
+            if self._detector:
+                self._detector.move_camera(self.camera, frame)
+                self._stillness.region = self._detector.region
+        return not self._mount.lost
+
+    def _start(self, frame: Frame) -> Sequence[Slide]:
+        self._t, self._trails, self._hands = frame.t, Trails(), HandHistory(self._board)
+        self._detector = self._motion = None
+        self.steady(frame)
+        self._detector = MotionDetector(self._board, self.camera, frame)
+        self._stillness = Stillness(self._detector.region)
+        self._resting.record(self.finder.pucks.find_all(frame.bgr, self._resting.unmoved(frame)), frame)
+        return self.finish()
+
+    def _follow(self, frame: Frame, motion: Motion) -> Sequence[Slide]:
+        if motion.upheaval:
+            self._survey_t = frame.t + REST_S
+        elif self._motion and self._motion.upheaval:
             self.steady(frame)
-        self._shaken = glimpse.upheaval
-        self._hands.see(glimpse)
-        self._hand_in_view = glimpse.hands is not None
-        self._reaching = glimpse.hand_within(self._midfield, self._half_field_mm)
-        running = self._slide if self._slide and self._slide.see(frame, glimpse) else None
+        self._motion = motion
+        self._hands.see(motion)
+        self._resting.see(motion)
+        running = self._slide if self._slide and self._slide.see(frame, motion) else None
         if running and running.sure:
             return ()
-        points = [blob.xy for blob in glimpse.blobs if blob.solid and beyond_surface(self._board, blob.xy) < 0]
+        points = [blob.xy for blob in motion.blobs if blob.solid and beyond_surface(self._board, blob.xy) < 0]
         trail = self._trails.extend(frame.t, points)
         if trail is None or (running and trail.run_mm * outward(running.end) < 0):
-            return ()
+            return () if self._slide else self._account_for(self._arrivals(motion.stopped, frame), frame)
         return self._begin(frame, trail)
 
     def _begin(self, frame: Frame, trail: Trail) -> Sequence[Slide]:
@@ -125,27 +142,50 @@ class SlideTracker:
         if self._slide and self._slide.end == end and trail.first.t - self._slide.trail.last.t < SAME_SLIDE_S:
             self._slide.resume(frame, trail)
             return ()
-        repeated = self._latest and self._latest.toward == end.name and trail.first.t - self._latest.t < SAME_SLIDE_S
-        if repeated or past_goal_line(end, trail.first.x) > 0:
+        if self._repeats(end.name, trail.first.t) or past_goal_line(end, trail.first.x) > 0:
             return ()
         earlier = self.finish()
         # The defenders are measured now, before the puck can scatter them.
-        defenders = self.finder.defenders.find(frame.bgr, trail.last.xy)
+        defenders = self._resting.defenders(frame, trail.last.xy)
         self._slide = OpenSlide(self._board, end, home, trail, frame, self._hands.launch(trail, home), defenders)
         self._unmeasured, self._pieces = None, defenders
         return earlier
 
-    def steady(self, frame: Frame) -> bool:
-        """Correct for any knock. False if the board is not to be seen."""
-        if self._mount.refit(frame):
-            self.finder = Finder(self._mount.table)
-            self._aim(frame)
-        return not self._mount.lost
+    def _repeats(self, toward: str, t: float, within_s: float = SAME_SLIDE_S) -> bool:
+        return self._latest is not None and self._latest.toward == toward and t - self._latest.t < within_s
 
-    def _watch_from(self, frame: Frame) -> None:
-        self.steady(frame)
-        self._aim(frame)
+    def _close(self, frame: Frame | None) -> Sequence[Slide]:
+        slide, self._slide = self._slide.close() if self._slide else None, None
+        if slide and slide.puck and frame:
+            self._resting.record([slide.puck], frame)
+        return (self._remembered(slide),) if slide else ()
 
-    def _aim(self, frame: Frame) -> None:
-        self._foreground = Foreground(self._board, self.camera, frame)
-        self._stillness.region = self._foreground.region
+    def _arrivals(self, stopped: Sequence[Point], frame: Frame) -> list[Puck]:
+        if not stopped:
+            return []
+        unmoved = self._resting.unmoved(frame)
+        found = (self.finder.pucks.near(frame.bgr, xy) for xy in stopped if not unmoved(xy))
+        return [puck for puck in found if puck and not unmoved((puck.x, puck.y))]
+
+    def _account_for(self, arrived: Sequence[Puck], frame: Frame) -> Sequence[Slide]:
+        """A puck in a new place was put there by a hand, or belongs to the last slide, or ran unseen."""
+        if not arrived:
+            return ()
+        rest = self._resting.record(arrived, frame)
+        rest.claim(lambda each: each.after is None or self._hands.touched((each.after.x, each.after.y)))
+        for difference in rest.unclaimed[:1]:
+            assert difference.after
+            slide = unseen_slide(self._board, difference.after, self._hands.last_end, frame)
+            lost = self._latest and self._latest.ending in (Ending.LOST, Ending.FELL)
+            if slide and not self._repeats(slide.toward, frame.t, SAME_SLIDE_S * (3 if lost else 1)):
+                return (self._remembered(slide),)
+        return ()
+
+    def _remembered(self, slide: Slide) -> Slide:
+        if before := self._latest:
+            rested_s = self._hands.rested_s(before.t, slide.began)
+            slide = replace(slide, earlier=(before.in_brief(rested_s), *before.earlier)[:REMEMBERED_SLIDES])
+        self._latest, self._unmeasured = slide, None
+        self._hands.puck_lies_at(slide.path[-1])
+        self._pieces = (slide.puck, *slide.defenders) if slide.puck else slide.defenders
+        return slide

@@ -16,6 +16,7 @@ TIGHT_MARGIN_MM, TIGHT_CROSSHAIRS = 3.0, 1.0
 """A margin under the first is magnified until the view reaches only the second from the crosshair's centre."""
 UNSEEN = {
     Ending.LOST: ("Not measured", "The puck was picked up or hidden first. This is where it was last seen."),
+    Ending.STOPPED: ("Placed roughly", "The puck was seen to stop here, but could not be made out closely."),
     Ending.FELL: ("Off the surface", "The puck was seen to go over the edge, and lies out of the camera's sight."),
 }
 

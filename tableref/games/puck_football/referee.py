@@ -10,7 +10,7 @@ from rules.puck_football.state import Play
 from tableref.games.puck_football.calls import call_json, concerns_hanger, in_words, placement_warnings, reading_json
 from tableref.games.puck_football.declarations import assumed_play, in_range
 from tableref.games.puck_football.keys import KICKS
-from tableref.games.puck_football.possession import Purpose, handover, purpose
+from tableref.games.puck_football.possession import OVERRULE_ODDS, Purpose, handover, odds_of_a_play, purpose
 from tableref.games.puck_football.settings import CARRIED
 from tableref.games.referee import Choice, Question, Referee, Verdict
 from vision.observation import Observation
@@ -20,6 +20,13 @@ ON_THE_LINE_MM = 1.0
 """Within this the puck is on the line for any eye, and the rules pick the reading. Any other doubt is the camera's
 own, and goes to the players."""
 MEASUREMENTS = ("toward", "zone", "margin", "sigma", "close")
+
+UNMEASURED = {
+    Ending.LOST: "The puck was picked up or hidden before it could be measured. Where did it stop?",
+    Ending.UNCOVERED: "A hand was over the puck before it was measured as: {}. Where did it stop?",
+    Ending.STOPPED: "The puck could not be made out closely, and seemed to lie on: {}. Where did it stop?",
+    Ending.UNSEEN: "The puck came to lie here with no slide seen: {}. Was it a play?",
+}
 
 Events = tuple[Json, ...]
 
@@ -44,6 +51,10 @@ class PuckFootballReferee(Referee[PuckFootball]):
                 return _with_delays(state, observation)
             case Purpose.RETURN:
                 return Verdict()
+            case Purpose.PERHAPS_A_RETURN:
+                return _perhaps_a_return(state, observation)
+            case Purpose.AFTER_A_MISSED_PLAY:
+                return _after_a_missed_play(state, observation)
             case doubt:
                 return _out_of_turn(state, observation, stands=doubt is Purpose.THEIR_PLAY)
 
@@ -52,12 +63,9 @@ def _play(state: PuckFootball, slide: Slide) -> Verdict:
     call = slide.call
     events = _events(state, slide, call.reading)
     warnings = tuple(_warnings(state, slide))
-    if slide.ending is Ending.LOST:
-        text = "The puck was picked up or hidden before it could be measured. Where did it stop?"
-        return Verdict((), Question(text, _unmeasured_choices(state, slide)), warnings)
-    if slide.ending is Ending.UNCOVERED:
-        text = f"A hand was over the puck before it was measured as: {in_words(call.reading)}. Where did it stop?"
-        return Verdict(events, Question(text, _unmeasured_choices(state, slide)), warnings)
+    if (doubt := UNMEASURED.get(slide.ending)) and (call.close or slide.ending is not Ending.STOPPED):
+        question = Question(doubt.format(in_words(call.reading)), _unmeasured_choices(state, slide))
+        return Verdict(_marked(events), question, warnings)
     if not (call.close and call.runner_up):
         return Verdict(events, _perhaps_a_field_goal(state, slide, events), warnings)
     if call.margin <= ON_THE_LINE_MM and not concerns_hanger(call):
@@ -114,6 +122,33 @@ def _with_delays(state: PuckFootball, slide: Slide) -> Verdict:
     return replace(verdict, question=Question(f"{text} Was it a delay of game?", choices))
 
 
+def _perhaps_a_return(state: PuckFootball, slide: Slide) -> Verdict:
+    """It counts for now, unless the last few slides leave no doubt that the other team has the ball."""
+    play = _play(state, slide)
+    ours = Choice(f"{state.slider.title()}'s play: {in_words(slide.call.reading)}", play.events)
+    theirs = (handover(state) | {"t": slide.began},)
+    back = Choice(f"The puck being returned: {state.defence.title()} has the ball", theirs)
+    text = f"{state.slider.title()} has the ball, but this slide looked like a return. What was it?"
+    if odds_of_a_play(slide) < 1 / OVERRULE_ODDS:
+        return Verdict(theirs, Question(text, (back, ours)))
+    return Verdict(_marked(play.events), Question(text, (ours, back)), play.warnings)
+
+
+def _after_a_missed_play(state: PuckFootball, slide: Slide) -> Verdict:
+    team = state.slider.title()
+    theirs = _out_of_turn(state, slide, stands=True).events
+    choices = (
+        Choice(f"The puck being returned; I will enter any play of {team}'s"),
+        Choice(f"{state.defence.title()}'s play: {in_words(slide.call.reading)}", theirs),
+    )
+    text = f"The puck went toward {team} twice running, so a play of {team}'s may have been missed. What was this?"
+    return Verdict((), Question(text, choices))
+
+
+def _marked(events: Events) -> Events:
+    return tuple(event | {"close": True} if event["type"] == "slide" else event for event in events)
+
+
 def _out_of_turn(state: PuckFootball, slide: Slide, stands: bool) -> Verdict:
     adjustment = handover(state) | {"t": slide.began}
     theirs = _play(_after(state, (adjustment,)), slide)
@@ -124,7 +159,7 @@ def _out_of_turn(state: PuckFootball, slide: Slide, stands: bool) -> Verdict:
     if not stands:
         return Verdict((), Question(text, (back, play)))
     doubts = (theirs.question.text,) if theirs.question else ()
-    return Verdict(events, Question(text, (play, back)), (*theirs.warnings, *doubts))
+    return Verdict(_marked(events), Question(text, (play, back)), (*theirs.warnings, *doubts))
 
 
 def _warnings(state: PuckFootball, slide: Slide) -> Iterator[str]:

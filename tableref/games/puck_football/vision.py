@@ -44,6 +44,9 @@ class PuckFootballVision(GameVision[PuckFootball]):
         call = call if board_in_view else replace(call, close=True)
         return Sighting(pieces, line_call(self._board, puck, call, outlines), call_json(call), tuple(warnings))
 
+    def brief(self, state: PuckFootball) -> None:
+        self.tracker.watches_release = state.options.competitive
+
     def exhibit(self, observation: Observation) -> Exhibit:
         if not isinstance(observation, Slide):
             raise TypeError(f"puck football has no {observation.kind}")

@@ -7,14 +7,14 @@ import pytest
 from calibration.table import Table
 from tests.support.puck_football import BLACK, BOARD, BROWN, DESIGN, STEEL, WHITE, defender, puck, stage
 from tests.support.render import arm, disc, overhead_camera
-from vision.puck_football.finder import Finder
+from vision.puck_football.finder import PieceFinder
 
 TILTED = overhead_camera(BOARD.size, (1600, 640), height_mm=1000, tilt_deg=20, k1=-0.08, fill=0.82)
 
 
 def finder_for(window_mm):
     board = BOARD.model_copy(update={"puck": BOARD.puck.model_copy(update={"window": window_mm})})
-    return Finder(Table(replace(DESIGN, board=board), TILTED))
+    return PieceFinder(Table(replace(DESIGN, board=board), TILTED))
 
 
 @pytest.fixture(scope="module")

@@ -1,3 +1,4 @@
+import random
 from itertools import chain
 
 import cv2
@@ -213,3 +214,21 @@ def test_a_covered_lens_is_no_slide_and_play_goes_on_after_it(plain):
     _, frames = plain
     pictures = [frames[0].bgr] * 3 + [frames[0].bgr // 30] * 10 + [frame.bgr for frame in frames]
     assert_the_pass(slides_in(Frame(picture, index / 15, index) for index, picture in enumerate(pictures)))
+
+
+def test_a_spare_puck_in_the_trough_is_not_taken_for_the_played_one():
+    play = Play(defenders=[(880, 80)]).play("red", PASS_12, aim_s=0)
+    spare = puck((600, TABLE.board.size[1] + 30))
+    assert_the_pass(slides_in(stage().film(lambda t: [*play(t), spare], play.t, 15, blur_steps=3)), play.rests[0])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_slide_whose_frames_are_cut_out_is_accounted_for_by_where_the_puck_lies(plain, seed):
+    play, frames = plain
+    chance = random.Random(seed)
+    start, end = chance.uniform(0.2, play.rests[0] - 1.3), play.rests[0] + chance.uniform(0, 0.1)
+    kept = [frame for frame in frames if not start < frame.t < end]
+    kept += [Frame(kept[-1].bgr, kept[-1].t + step / 15) for step in range(1, 10)]
+    spliced = [Frame(frame.bgr, index / 15, index) for index, frame in enumerate(kept)]
+    [slide] = slides_in(spliced if seed % 2 else kept)
+    assert (slide.ending, slide.toward, slide.call.reading) == (Ending.UNSEEN, "blue", TWELVE_YARDS)

@@ -107,10 +107,11 @@ def test_no_question_is_asked_whose_answers_come_to_the_same():
     assert judge(punting, slide(HANGER, margin=0.3, runner_up=MISS)).question is None
 
 
-@pytest.mark.parametrize(("ending", "standing"), [(Ending.LOST, []), (Ending.UNCOVERED, ["gain"])])
-def test_a_puck_not_measured_in_time_gives_a_question(ending, standing):
+@pytest.mark.parametrize("ending", [Ending.LOST, Ending.UNCOVERED, Ending.UNSEEN])
+def test_a_puck_not_measured_in_time_gives_a_marked_call_and_a_question(ending):
     verdict = judge(state(), slide(ending=ending))
-    assert (told(verdict.events), offered(verdict)) == (standing, [["gain"], ["miss"], ["short"], []])
+    assert (told(verdict.events), offered(verdict)) == (["gain"], [["gain"], ["miss"], ["short"], []])
+    assert verdict.events[0]["close"]
 
 
 @pytest.mark.parametrize("ending", Ending)
@@ -120,11 +121,41 @@ def test_the_opponents_return_is_not_a_play_however_it_ends(ending, aimed_s):
     assert judge(state(), back) == Verdict()
 
 
-def test_an_aimed_slide_by_the_team_without_the_ball_asks_and_then_stands():
-    game, hasty, aimed = state(start={"spot": 40}), Earlier("blue", 0.3), Earlier("red", 1.5)
-    first = judge(game, slide(toward="red", earlier=(hasty,)))
-    assert (first.events, offered(first)) == ((), [[], ["adjust", "gain"]])
-    assert told(judge(game, slide(toward="red", earlier=(hasty, aimed, hasty))).events) == ["adjust", "gain"]
+def played(toward, **more):
+    return Earlier(toward, **{"aimed_s": 1.5, "reading": GAIN, "rested_s": 1.4} | more)
+
+
+def sent_back(toward, **more):
+    return Earlier(toward, **{"aimed_s": 0.5, "reading": MISS, "rested_s": 0.3} | more)
+
+
+def test_a_slow_return_after_a_sure_play_is_no_question():
+    rally = (played("blue"), sent_back("red"), played("blue"))
+    assert judge(state(start={"spot": 40}), slide(toward="red", aimed_s=3, earlier=rally)) == Verdict()
+
+
+def test_with_the_ball_given_to_the_wrong_team_the_referee_finds_its_place_by_the_second_play():
+    game, rally = state(start={"spot": 40}), (sent_back("blue"), played("red"))
+    back = judge(game, slide(MISS, aimed_s=0.4, ending=Ending.LOST, earlier=rally[1:]))
+    assert (told(back.events), back.events[0]["set"]) == (["adjust"], {"possession": "blue"})
+    verdict = judge(game, slide(toward="red", earlier=rally))
+    assert (told(verdict.events), verdict.events[-1]["close"]) == (["adjust", "gain"], True)
+    assert offered(verdict) == [["adjust", "gain"], []]
+
+
+def test_defenders_at_the_other_end_show_a_return_for_what_it_is():
+    verdict = judge(state(start={"spot": 40}), slide(aimed_s=0.5, defended=False, earlier=(played("red"),)))
+    assert "looked like a return" in verdict.question.text
+
+
+def test_two_returns_running_mean_that_a_play_was_missed():
+    verdict = judge(state(start={"spot": 40}), slide(toward="red", aimed_s=0.5, earlier=(sent_back("red"),)))
+    assert (verdict.events, "may have been missed" in verdict.question.text) == ((), True)
+
+
+@pytest.mark.parametrize(("margin", "asks"), [(40, False), (1.5, True)])
+def test_a_puck_placed_only_roughly_is_asked_about_only_near_a_line(margin, asks):
+    assert bool(judge(state(), slide(margin=margin, ending=Ending.STOPPED)).question) == asks
 
 
 def test_a_recording_may_open_with_blues_play():

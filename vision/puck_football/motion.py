@@ -12,7 +12,7 @@ from calibration.camera.model import Camera
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image
 from common.shapes import Point
-from vision.puck_football.changes import Tones, lit_like, moved, things, tones_of, vividness
+from vision.scene.tones import Tones, lit_like, moved, things, tones_of, vividness
 from vision.sources.frame import Frame
 
 PUCK_PX = 9
@@ -20,12 +20,13 @@ PUCK_PX = 9
 PUCK_AREA_PX = np.pi * PUCK_PX**2 / 4
 MARGIN_DIAMETERS = 2.0
 LOOK_BACK_S = 0.09
+REST_S = 0.2
 SETTLED_S = 1.5
 """Whatever lies still this long becomes part of the table."""
 HAND_AREAS = 3.5
 """In pucks. A blurred puck with its wall is smaller, and a hand's back larger."""
 SMALLEST_AREAS, LONE_AREAS = 0.08, 0.3
-MOST_BLOBS = 12
+MOST_BLOBS, MOST_STOPPED = 12, 3
 AROUND_PX = 4 * PUCK_PX
 """How far to each side of what moves a blob is traced: enough to show that it is too large for a puck."""
 UPHEAVAL_SHARE = 0.45
@@ -43,13 +44,15 @@ class Blob:
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class Motion:
     t: float
     view: TopDown
     blobs: tuple[Blob, ...] = ()
     hands: Image | None = None
     stirred: Image | None = None
     """What has changed since the glimpse before."""
+    stopped: tuple[Point, ...] = ()
+    """Where something of a puck's size has just come to rest, or gone from."""
     upheaval: bool = False
     """The whole picture changed, so nothing can be told from it."""
 
@@ -68,21 +71,26 @@ class Glimpse:
         return int(np.count_nonzero(mask[top : bottom + 1, left : right + 1]))
 
 
-class Foreground:
+class MotionDetector:
     """Compares each frame with the last few, for what moves, and with the settled table, for what lies on it."""
 
     def __init__(self, board: PuckFootballBoard, camera: Camera, first: Frame) -> None:
-        margin = MARGIN_DIAMETERS * board.puck.diameter
-        size = (board.size[0] + 2 * margin, board.size[1] + 2 * margin)
-        self._view = TopDown(camera, (-margin, -margin), size, PUCK_PX / board.puck.diameter, board.puck.height / 2)
-        x, y = ((px + 0.5) / first.shrink - 0.5 for px in self._view.source_px)
-        self._maps = cv2.convertMaps(x, y, cv2.CV_16SC2)
-        self.region = _footprint(x, y, first.small.shape)
-        """The part of `Frame.small` that the view covers."""
+        self._board = board
+        self.move_camera(camera, first)
         self._settle(first)
 
-    def glimpse(self, frame: Frame) -> Glimpse:
-        previous = self._recent[-1][1]
+    def move_camera(self, camera: Camera, frame: Frame) -> None:
+        """The view from above stays the same, and so does all that is known of it."""
+        puck, margin = self._board.puck, MARGIN_DIAMETERS * self._board.puck.diameter
+        size = (self._board.size[0] + 2 * margin, self._board.size[1] + 2 * margin)
+        self._view = TopDown(camera, (-margin, -margin), size, PUCK_PX / puck.diameter, puck.height / 2)
+        x, y = ((px + 0.5) / frame.shrink - 0.5 for px in self._view.source_px)
+        self._maps = cv2.convertMaps(x, y, cv2.CV_16SC2)
+        self.region = _footprint(x, y, frame.small.shape)
+        """The part of `Frame.small` that the view covers."""
+
+    def motion(self, frame: Frame) -> Motion:
+        previous_t, previous = self._recent[-1]
         settled = (self._moved_t < frame.t - SETTLED_S).view(np.uint8)
         for channel, kept in zip(previous, self._table, strict=True):
             cv2.copyTo(channel, settled, kept)
@@ -92,13 +100,23 @@ class Foreground:
         stirred, (bodies, altered) = moved(tones, previous), things(tones, self._table, self._vivid)
         if _is_upheaval(stirred, bodies):
             self._settle(frame)
-            return Glimpse(frame.t, self._view, upheaval=True)
+            return Motion(frame.t, self._view, upheaval=True)
         # What differs from two earlier frames is where a thing is now, not where it was.
         moving = stirred & moved(tones, self._recent[0][1])
         self._recent.append((frame.t, tones))
         np.putmask(self._moved_t, cv2.dilate(stirred, _square(7)).view(bool), frame.t)
         hands = _hands(bodies)
-        return Glimpse(frame.t, self._view, self._blobs(moving, bodies, altered, hands), hands, stirred)
+        stopped = self._stopped(altered, hands, previous_t, frame.t)
+        return Motion(frame.t, self._view, self._blobs(moving, bodies, altered, hands), hands, stirred, stopped)
+
+    def _stopped(self, altered: Image, hands: Image | None, previous_t: float, t: float) -> tuple[Point, ...]:
+        calm = altered & (self._moved_t <= t - REST_S).view(np.uint8)
+        just_calm = calm & (self._moved_t > previous_t - REST_S).view(np.uint8)
+        if cv2.countNonZero(just_calm) < LONE_AREAS * PUCK_AREA_PX / 2:
+            return ()
+        held = None if hands is None else cv2.dilate(hands, _square(3))
+        places = self._view.to_mm(_places_px(calm, just_calm, held, LONE_AREAS)[:MOST_STOPPED]).tolist()
+        return tuple((x, y) for x, y in places)
 
     def _settle(self, frame: Frame) -> None:
         """Take this frame for the bare table."""
@@ -135,6 +153,8 @@ class Foreground:
 
 def _places_px(mask: Image, moving: Image, held: Image | None, least_areas: float) -> Floats:
     """The centres of the parts of a mask that are a puck's size, move, and touch no hand."""
+    if not cv2.hasNonZero(mask & moving if held is None else cv2.subtract(mask & moving, held)):
+        return np.empty((0, 2))
     closed = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _square(3))
     count, labels, stats, centres = cv2.connectedComponentsWithStats(closed, ltype=cv2.CV_16U)
     areas = stats[:, cv2.CC_STAT_AREA] / PUCK_AREA_PX
@@ -165,12 +185,18 @@ def _hands(bodies: Image) -> Image | None:
     """Large things, with their fingers. Skin matches wood and some paints, so a hand comes in pieces."""
     if cv2.countNonZero(bodies) < HAND_AREAS * PUCK_AREA_PX / 2:
         return None
-    closed = cv2.morphologyEx(bodies, cv2.MORPH_CLOSE, _square(5))
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(
-        cv2.morphologyEx(closed, cv2.MORPH_OPEN, _square(3)), ltype=cv2.CV_16U
-    )
-    large = stats[:, cv2.CC_STAT_AREA] > HAND_AREAS * PUCK_AREA_PX
-    large[0] = False
-    if not large.any():
+    left, _, width, _ = cv2.boundingRect(bodies)
+    span = np.s_[:, max(0, left - PUCK_PX) : left + width + PUCK_PX]
+    closed = cv2.morphologyEx(bodies[span], cv2.MORPH_CLOSE, _square(5))
+    opened = cv2.morphologyEx(closed, cv2.MORPH_OPEN, _square(3))
+    outlines = cv2.findContours(opened, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    large = [
+        each for each in outlines if cv2.contourArea(each) + cv2.arcLength(each, True) / 2 > HAND_AREAS * PUCK_AREA_PX
+    ]
+    if not large:
         return None
-    return cv2.bitwise_and(closed, cv2.dilate(large.view(np.uint8).take(labels.astype(np.intp)), _square(PUCK_PX)))
+    hands = np.zeros_like(bodies)
+    hands[span] = closed & cv2.dilate(
+        cv2.drawContours(np.zeros_like(closed), large, -1, 1, cv2.FILLED), _square(PUCK_PX)
+    )
+    return hands
