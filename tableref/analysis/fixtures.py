@@ -13,7 +13,6 @@ from tableref.evidence.stills import encode_jpeg
 from tableref.match.draft import substance
 from tableref.moments import rule_on_source
 from tableref.pipeline import logged_table
-from tableref.setup.tables import Setup
 from vision.sources.opening import open_video
 
 JPEG_QUALITY = 95
@@ -51,16 +50,6 @@ def make_fixture(source: Path, at: float | None, seconds: float | None, plan: Pl
     truth = {"game": plan.setup.game, "file": media.name, "options": plan.options, "settings": plan.settings} | seen
     truth_file.write_text(json.dumps(truth, indent=1) + "\n", "utf-8")
     return [path for path in (media, table_file, truth_file) if path.exists()]
-
-
-def fixture_plan(truth_file: Path, truth: Json) -> Plan:
-    """How to referee a fixture's frames again."""
-    table = truth_file.with_suffix(".table")
-    return Plan(
-        Setup(table=table, chosen_game=truth["game"]) if table.exists() else Setup(truth["game"]),
-        truth["options"],
-        truth["settings"],
-    )
 
 
 def _outcome(seen: Json) -> Json:

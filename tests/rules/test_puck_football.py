@@ -121,3 +121,10 @@ def test_setting_the_final_score_decides_the_game_again():
 
 def test_putting_time_back_reopens_a_finished_game():
     assert_shows(after({"overtime": "none"}, tick(900), adjust(clock=30)), phase="scrimmage", winner=None, spot=25)
+
+
+def test_a_players_level_sets_how_many_defenders_the_opponent_places():
+    levels = {"red_level": "professional", "blue_level": "high-school"}
+    assert ENGINE.begin(levels).options.defenders.as_dict() == {"red": 1, "blue": 3}
+    outright = levels | {"defenders": {"red": 0, "blue": 4}}
+    assert ENGINE.begin(outright).options.defenders.as_dict() == {"red": 0, "blue": 4}

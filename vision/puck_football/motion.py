@@ -112,7 +112,7 @@ class MotionDetector:
     def _stopped(self, altered: Image, hands: Image | None, previous_t: float, t: float) -> tuple[Point, ...]:
         calm = altered & (self._moved_t <= t - REST_S).view(np.uint8)
         just_calm = calm & (self._moved_t > previous_t - REST_S).view(np.uint8)
-        if cv2.countNonZero(just_calm) < LONE_AREAS * PUCK_AREA_PX / 2:
+        if np.count_nonzero(just_calm) < LONE_AREAS * PUCK_AREA_PX / 2:
             return ()
         held = None if hands is None else cv2.dilate(hands, _square(3))
         places = self._view.to_mm(_places_px(calm, just_calm, held, LONE_AREAS)[:MOST_STOPPED]).tolist()
@@ -153,7 +153,8 @@ class MotionDetector:
 
 def _places_px(mask: Image, moving: Image, held: Image | None, least_areas: float) -> Floats:
     """The centres of the parts of a mask that are a puck's size, move, and touch no hand."""
-    if not cv2.hasNonZero(mask & moving if held is None else cv2.subtract(mask & moving, held)):
+    shifting = cv2.bitwise_and(mask, moving)
+    if not cv2.hasNonZero(shifting if held is None else cv2.subtract(shifting, held)):
         return np.empty((0, 2))
     closed = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _square(3))
     count, labels, stats, centres = cv2.connectedComponentsWithStats(closed, ltype=cv2.CV_16U)
@@ -196,7 +197,6 @@ def _hands(bodies: Image) -> Image | None:
     if not large:
         return None
     hands = np.zeros_like(bodies)
-    hands[span] = closed & cv2.dilate(
-        cv2.drawContours(np.zeros_like(closed), large, -1, 1, cv2.FILLED), _square(PUCK_PX)
-    )
+    palms = cv2.drawContours(np.zeros_like(closed), large, -1, 1, cv2.FILLED)
+    hands[span] = cv2.bitwise_and(closed, cv2.dilate(palms, _square(PUCK_PX)))
     return hands

@@ -18,7 +18,8 @@ AIMED_S = 0.9
 """A player who has the puck in hand for less than this has not taken aim."""
 READ_S = 1.0
 """Players take about this long to read a target before they pick the puck up."""
-ASK_ODDS, OVERRULE_ODDS = 60, 400
+ASK_ODDS, OVERRULE_ODDS = 40, 100
+"""A hurried play straight after a turnover on downs, or a slow return after that, comes to about 30."""
 CARRIED, MISSED = 0.15, 0.005
 """The chances that the puck goes back by hand, and that a slide leaves no trace."""
 TURNOVERS = ("fumble", "interception")

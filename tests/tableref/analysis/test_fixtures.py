@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from tableref.analysis.fixtures import fixture_plan
-from tableref.analysis.recording import referee_recording
+from tableref.analysis.recording import Plan, referee_recording
 from tableref.moments import rule_on_source
+from tableref.setup.tables import Setup
 from tests.support.recordings import DEMO_TABLE, FIXTURES
 
 TOLERANCES = {"x": 1.0, "y": 1.0, "t": 0.5, "began": 0.5, "ended": 0.25, "spot": 0.3}
@@ -18,6 +18,17 @@ def matches(truth, seen):
         seen.get(key) == (pytest.approx(value, abs=TOLERANCES[key]) if key in TOLERANCES else value)
         for key, value in truth.items()
     )
+
+
+def fixture_plan(truth_file, truth):
+    """A truth may name a board under fixtures/, in place of a table file with its bulky picture."""
+    table, game = truth_file.with_suffix(".table"), truth["game"]
+    if table.exists():
+        setup = Setup(table=table, chosen_game=game)
+    else:
+        board = FIXTURES / truth["board"] if "board" in truth else game
+        setup = Setup(board, camera_height=truth.get("camera_height"), chosen_game=game)
+    return Plan(setup, truth["options"], truth["settings"])
 
 
 def misses(truth_file):

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from common.arrays import Floats, Image
+from vision.pieces.circles import circle_votes
 from vision.puck_football.crosshair import Crosshair, find_crosshair
 from vision.puck_football.rings import DIRECTIONS, MIDDLE, PATCH_PX, RADIUS_PX, SPOKES, rim_offsets, smoothed
-from vision.puck_football.search import circle_votes
 
 SMALLEST_RADIUS_PX, SIZE_STEP = 7.0, 1.11
 SEARCH_RADIUS_PX = 12

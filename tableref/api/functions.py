@@ -1,39 +1,22 @@
-"""The functions behind `import tableref`. Bad input raises `InputError`; what the rules refuse, `RuleError`."""
+"""Refereeing, calibrating and replaying from a program."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from rules.engine import Json
+from tableref.api.results import GameRecord, MomentRuling, game_record
 from tableref.games.options import Preset
 from tableref.games.registry import check_settings
-from tableref.match.history import GameHistory
 from tableref.match.match import Match
-from tableref.match.play_by_play import play_by_play
 from tableref.setup.catalogue import default_folder
 from tableref.setup.presets import find_preset
 from tableref.setup.tables import Setup
 
 
-@dataclass(frozen=True)
-class GameRecord:
-    """One game, after any corrections."""
-
-    game: str
-    state: Json
-    """As `replay --json` prints it."""
-    events: tuple[Json, ...]
-    questions: tuple[Json, ...]
-    """Those that nobody has answered."""
-    play_by_play: tuple[str, ...]
-    warnings: tuple[str, ...]
-
-
 def replay(log: str | Path) -> GameRecord:
     """Run a log through its rules. This loads no vision library."""
     match = Match.read(Path(log))
-    return _record(match.history, match.warnings)
+    return game_record(match.history, match.warnings)
 
 
 def calibrate(source: str | Path, board: str | Path, output: str | Path, *, camera_height: float | None = None) -> Path:
@@ -55,12 +38,12 @@ def call(
     game: str | None = None,
     at: float | None = None,
     settings: Mapping[str, Any] | None = None,
-) -> Json:
+) -> MomentRuling:
     """Rule on a picture or a moment of a video. The result is a line of `call --json`."""
     from tableref.moments import rule_on_source
 
     setup = _setup(board, table, camera_height, game, settings)
-    return rule_on_source(source, setup, at, dict(settings or {})).to_json()
+    return cast(MomentRuling, rule_on_source(source, setup, at, dict(settings or {})).to_json())
 
 
 def analyze(
@@ -88,7 +71,7 @@ def analyze(
     if log:
         save_logs(analysis, Path(log))
     warnings = (*analysis.warnings, *([str(analysis.broke_off)] if analysis.broke_off else []))
-    return [_record(match.history, warnings) for match in analysis.matches]
+    return [game_record(match.history, warnings) for match in analysis.matches]
 
 
 def _setup(
@@ -101,10 +84,3 @@ def _setup(
     setup = Setup(board, Path(table) if table else None, camera_height, chosen_game=game)
     check_settings(setup.game, settings or {})
     return setup
-
-
-def _record(history: GameHistory, warnings: tuple[str, ...]) -> GameRecord:
-    events = tuple(call.event for call in history.calls)
-    questions = tuple(entry.body for entry in history.questions)
-    state = history.game.engine.view(history.state)
-    return GameRecord(history.game.name, state, events, questions, tuple(play_by_play(history)), warnings)

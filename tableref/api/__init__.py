@@ -1,0 +1,1 @@
+"""What is behind `import tableref`. Bad input raises `InputError`; what the rules refuse, `RuleError`."""
