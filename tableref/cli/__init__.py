@@ -69,6 +69,7 @@ def run(words: Sequence[str]) -> int:
 def _run_with_typer(words: list[str]) -> int:
     import typer
 
+    from tableref.cli.flags import with_flags_added
     from tableref.games.registry import GAMES
 
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
@@ -78,7 +79,7 @@ def _run_with_typer(words: list[str]) -> int:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            app.command(name)(with_flags_added(command))
     try:
         status = app(words, prog_name="tableref", standalone_mode=False)
     except typer.TyperException as error:

@@ -18,6 +18,9 @@ from tableref.setup.tables import Setup, parse_points
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+_TAKE_RULES: dict[Callable[..., Any], bool] = {}
+"""The commands that take the games' flags, and whether those include the rules' options."""
+
 
 def _table_flag(name: str, metavar: str, text: str) -> Any:
     return typer.Option(name, metavar=metavar, help=text, rich_help_panel="The table", show_default=False)
@@ -71,18 +74,25 @@ def with_game_flags(rules: bool = True) -> Callable[[Command], Command]:
     """
 
     def decorate(command: Command) -> Command:
+        _TAKE_RULES[command] = rules
+        return command
+
+    return decorate
+
+
+def with_flags_added(command: Command) -> Command:
+    """The command as Typer should see it. This waits until it is run, so that it has every game registered by then."""
+    if command in _TAKE_RULES:
         signature = inspect.signature(command)
-        own = [parameter for parameter in signature.parameters.values() if parameter.kind != parameter.VAR_KEYWORD]
+        own = [it for it in signature.parameters.values() if it.kind is it.POSITIONAL_OR_KEYWORD]
         uses: dict[str, dict[str, Option]] = {}
         for game in GAMES:
-            for option in (*(rule_options(game) if rules else ()), *camera_settings(game)):
+            for option in (*(rule_options(game) if _TAKE_RULES[command] else ()), *camera_settings(game)):
                 uses.setdefault(option.key, {})[game] = option
         added = [*_game_parameters(), *(_parameter(key, options) for key, options in uses.items())]
         command.__signature__ = signature.replace(parameters=[*own, *added])  # type: ignore[attr-defined]
         command.__annotations__ |= {parameter.name: parameter.annotation for parameter in added}
-        return command
-
-    return decorate
+    return command
 
 
 def game_flags(game: str, flags: dict[str, Any], folder: Path | None = None) -> tuple[Json, Json]:
