@@ -6,10 +6,15 @@ import time
 from collections import deque
 from contextlib import closing
 from enum import StrEnum
+from itertools import pairwise
 
+import cv2
+
+from common.arrays import Image
+from vision.scene.motion import MOVING_PIXELS, changed
 from vision.sources.cameras import Connection, find_camera, is_stream
 from vision.sources.decoded import DecodedFrame
-from vision.sources.frame import SourceError
+from vision.sources.frame import Frame, SourceError
 from vision.sources.videos import Video
 
 WAITING_FRAMES = 24
@@ -20,6 +25,7 @@ BEHIND_SECONDS = 0.5
 SAY_BEHIND_SECONDS = 5.0
 """A moment's trouble stays on the page long enough to be read."""
 RATE_FRAMES = 30
+IDLE_SECONDS = 2.0
 
 
 class Signal(StrEnum):
@@ -34,6 +40,8 @@ class Feed:
     """No camera at all: only time passes. Its subclasses put frames in the queue, from a thread of their own."""
 
     name = ""
+    format = ""
+    """How its pictures come, such as Motion JPEG."""
     video: Video | None = None
     """The file being played, which needs no recording."""
 
@@ -44,11 +52,12 @@ class Feed:
         """Frames that were never analysed."""
         self._signal = Signal.NONE
         self._waiting: deque[DecodedFrame] = deque(maxlen=WAITING_FRAMES)
-        self._arrivals: deque[float] = deque(maxlen=RATE_FRAMES)
+        self._arrivals: deque[tuple[float, int]] = deque(maxlen=RATE_FRAMES)
+        """When the latest frames came, and their numbers."""
         self._changed = threading.Condition()
         self._closed = threading.Event()
         self._origin = time.monotonic()
-        self._behind_at = -math.inf
+        self._behind_at = self._taken_at = -math.inf
 
     @property
     def signal(self) -> Signal:
@@ -56,8 +65,10 @@ class Feed:
 
     @property
     def rate_hz(self) -> float:
+        """What the camera sends, with the frames that an idle table leaves undecoded."""
         arrivals = list(self._arrivals)
-        return (len(arrivals) - 1) / max(arrivals[-1] - arrivals[0], 1e-3) if arrivals else 0.0
+        frames = sum(max(1, later - earlier) for (_, earlier), (_, later) in pairwise(arrivals))
+        return frames / max(arrivals[-1][0] - arrivals[0][0], 1e-3) if arrivals else 0.0
 
     @property
     def backlog(self) -> int:
@@ -83,7 +94,7 @@ class Feed:
         with self._changed:
             if not self._changed.wait_for(lambda: self._waiting, timeout_s):
                 return None
-            frame = self._waiting.popleft()
+            frame, self._taken_at = self._waiting.popleft(), time.monotonic()
             self._changed.notify_all()
         if time.monotonic() - self._origin - frame.t > BEHIND_SECONDS:
             self._behind_at = time.monotonic()
@@ -106,7 +117,7 @@ class Feed:
             if len(self._waiting) == WAITING_FRAMES:
                 self._drop(1)
             self._waiting.append(frame)
-            self._arrivals.append(time.monotonic())
+            self._arrivals.append((time.monotonic(), frame.index))
             self.latest, self._signal, self.problem = frame, Signal.LIVE, ""
             self._changed.notify_all()
 
@@ -116,45 +127,71 @@ class Feed:
             self._behind_at = time.monotonic()
 
 
-class CameraFeed(Feed):
+class TimedFeed(Feed):
+    """Frames that come when they come, stamped by `time.monotonic`."""
+
+    stalled_s = STALLED_SECONDS
+
+    @property
+    def signal(self) -> Signal:
+        with self._changed:
+            stalled = self._signal is Signal.LIVE and time.monotonic() - self._arrivals[-1][0] > self.stalled_s
+            return Signal.LOST if stalled else self._signal
+
+    def _put_stamped(self, frame: DecodedFrame) -> None:
+        with self._changed:
+            frame.t -= self._origin
+            if frame.t >= 0:
+                self._put(frame)
+
+
+class CameraFeed(TimedFeed):
     """`spec` is a camera's name, which outlasts replugging, or a URL. It need not be there yet."""
 
     def __init__(self, spec: str) -> None:
         super().__init__()
         self.name = find_camera(spec).name if is_stream(spec) else spec
         self._signal = Signal.CONNECTING
+        self._connection: Connection | None = None
         self._thread = threading.Thread(target=self._run, args=(spec,), name="camera", daemon=True)
         self._thread.start()
 
-    @property
-    def signal(self) -> Signal:
-        stalled = self._signal is Signal.LIVE and time.monotonic() - self._arrivals[-1] > STALLED_SECONDS
-        return Signal.LOST if stalled else self._signal
-
     def close(self) -> None:
         super().close()
+        if connection := self._connection:
+            connection.interrupt()
         self._thread.join(STALLED_SECONDS)
 
     def _run(self, spec: str) -> None:
         while not self._closed.is_set():
             try:
-                with Connection(spec) as connection:
-                    self._relay(connection)
-            except SourceError as error:
+                with Connection(spec) as self._connection:
+                    self._relay(self._connection)
+            except (SourceError, OSError) as error:
                 self._signal, self.problem = Signal.LOST, str(error)
                 self._closed.wait(RETRY_SECONDS)
 
     def _relay(self, connection: Connection) -> None:
-        skipped = 0
-        for frame in connection.frames(origin=0.0):
+        skipped, self.format, idleness = 0, connection.format, Idleness()
+        for frame in connection.frames(origin=0.0, idle=idleness.update):
             if self._closed.is_set():
                 return
             self._drop(connection.skipped - skipped)
             skipped = connection.skipped
-            with self._changed:
-                frame.t -= self._origin
-                if frame.t >= 0:
-                    self._put(frame)
+            self._put_stamped(frame)
+
+
+class Idleness:
+    """Whether the table has been still for so long that no call can be on its way."""
+
+    def __init__(self) -> None:
+        self._rest: Image | None = None
+        self._since = 0.0
+
+    def update(self, frame: Frame) -> bool:
+        if self._rest is None or cv2.countNonZero(changed(frame.small, self._rest)) >= MOVING_PIXELS:
+            self._rest, self._since = frame.small, time.monotonic()
+        return time.monotonic() - self._since > IDLE_SECONDS
 
 
 class VideoFeed(Feed):

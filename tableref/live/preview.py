@@ -12,8 +12,8 @@ PREVIEW_PX = 1280
 
 
 def full_picture(frame: DecodedFrame) -> Image:
-    """`frame.bgr` by a converter of its own: PyAV keeps one on each frame, and two threads may not share it."""
-    return frame.look.upright(VideoReformatter().reformat(frame.raw, format="bgr24").to_ndarray())
+    """`frame.bgr`, without making a frame that waits in a queue three times as large."""
+    return frame.converted()
 
 
 class Previews:

@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from vision.sources.cameras import Connection
@@ -34,6 +34,7 @@ class Inspection:
     codec: str | None = None
     pixel_format: str | None = None
     rotation: int = 0
+    pixel_aspect: float = 1.0
     slowdown: float = 1.0
     damaged_frames: int = 0
 
@@ -41,19 +42,21 @@ class Inspection:
 def inspect_source(source: str) -> Inspection:
     if names_camera(source):
         with Connection(source) as camera:
-            return _inspect_camera(source, camera.frames())
+            return replace(_inspect_camera(source, camera.frames()), codec=camera.format)
     opened = open_source(source)
     if not isinstance(opened, Video):
         return Inspection("picture", *opened.size, frames=1)
+    stored = opened.stored_size
     times = [frame.t for frame in opened.frames()]
     return Inspection(
         "video",
-        *opened.size,
+        *(stored[::-1] if opened.look.rotation % 180 else stored),
         frames=len(times),
         timing=_timing(times),
         codec=opened.codec,
         pixel_format=opened.first.raw.format.name,
         rotation=opened.look.rotation,
+        pixel_aspect=round(opened.pixel_aspect, 4),
         slowdown=opened.slowdown,
         damaged_frames=opened.damaged_frames,
     )

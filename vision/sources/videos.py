@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Generator
 from contextlib import closing
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,10 @@ from typing import Any
 import av
 from av.container import InputContainer
 
+from vision.sources.containers import open_input, pixel_aspect
 from vision.sources.decoded import DecodedFrame, Look
 from vision.sources.frame import MAX_PIXELS, SourceError, check_size
+from vision.sources.interlace import deinterlaced
 
 SAFE_INPUT = {
     "protocol_whitelist": "file",
@@ -27,7 +30,6 @@ SLOW_MOTION_RATIO = 1.5
 MISSING_END_S = 1.0
 """A file that ends this much before its stated length was cut short."""
 USUAL_RATE_HZ = 30
-WIDEST_PIXEL = 3.0
 
 Frames = Generator[DecodedFrame, None, None]
 
@@ -38,6 +40,9 @@ class Video:
     Each call opens the file afresh, so threads can share one `Video`.
     """
 
+    chapters: tuple[Path, ...] = ()
+    """The files that the recording goes on in."""
+
     def __init__(self, path: Path, slowdown: float | None = None) -> None:
         self.path = path
         self.damaged_frames = 0
@@ -45,6 +50,7 @@ class Video:
         with self._open() as container:
             stream = container.streams.video[0]
             self.codec = stream.codec_context.name
+            self.created = _creation_time(container)
             self.pixel_aspect = pixel_aspect(stream)
             rate = float(stream.average_rate or stream.guessed_rate or USUAL_RATE_HZ)
             self.slowdown = slowdown or _tagged_slowdown(container, rate)
@@ -57,6 +63,7 @@ class Video:
                 raise SourceError(f"{path}: the video has no frame that can be decoded")
         self._origin = raw.pts or 0
         self.look = Look.of(raw, self.pixel_aspect)
+        self.stored_size = raw.width, raw.height
         self.size = self.look.size
         self.first = DecodedFrame(raw, 0.0, 0, self.look)
 
@@ -67,6 +74,11 @@ class Video:
         for stamp in self._stamps:
             times.append(self._time(stamp, times[-1] if times else None))
         return times
+
+    @property
+    def seconds(self) -> float:
+        """To the end of the last frame."""
+        return max(self.times, default=0.0) + self._usual_gap_s
 
     def index_at(self, t: float) -> int:
         """The frame on show at that time."""
@@ -103,7 +115,7 @@ class Video:
                 except av.FFmpegError:
                     return
             index, t = -1, None
-            for raw in self._decode(container):
+            for raw in deinterlaced(self._decode(container)):
                 if near:
                     index = max(index + 1, bisect_left(self._stamps, raw.pts or 0, key=lambda stamp: stamp or 0))
                     t = self.times[min(index, len(self.times) - 1)]
@@ -188,18 +200,11 @@ class Video:
         return "the video is truncated or damaged: its index is missing" if is_mp4 else "not a picture or a video"
 
 
-def open_input(address: str, **how: Any) -> InputContainer:
-    """PyAV 18, the last for Python 3.11, must be told to accept tags that are not UTF-8. Later ones cannot be."""
-    if av.__version__.startswith("18."):
-        how["metadata_errors"] = "replace"
-    container: InputContainer = av.open(address, "r", **how)
-    return container
-
-
-def pixel_aspect(stream: av.VideoStream) -> float:
-    """A pixel's width over its height. One that no camera has is a broken tag, and is ignored."""
-    aspect = float(stream.sample_aspect_ratio or 1)
-    return aspect if 1 / WIDEST_PIXEL <= aspect <= WIDEST_PIXEL else 1.0
+def _creation_time(container: InputContainer) -> float | None:
+    try:
+        return datetime.fromisoformat(container.metadata.get("creation_time", "")).timestamp()
+    except (ValueError, OverflowError, OSError):
+        return None
 
 
 def _tagged_slowdown(container: InputContainer, stamped_hz: float) -> float:
