@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import CancelledError, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, replace
 from multiprocessing import get_context
@@ -13,6 +13,7 @@ from common.errors import InputError
 from rules.engine import RuleError
 from tableref.analysis.recording import Plan, referee_recording
 from tableref.analysis.saving import save_logs
+from vision.sources.chapters import group_chapters
 
 VIDEO_SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mts", ".m2ts", ".ts", ".mpg", ".wmv", ".3gp"}
 CONNECT_TIMEOUT_S = 10
@@ -24,6 +25,7 @@ class Task:
     log: Path
     plan: Plan
     overwrite: bool = False
+    chapters: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,15 @@ def pair_with_logs(sources: Sequence[Path], into: Path | None) -> list[tuple[Pat
     return list(logs.items())
 
 
+def find_chapters(videos: Sequence[Path], separate: bool) -> dict[Path, tuple[str, ...]]:
+    """The first file of each recording, with the names of those that it goes on in."""
+    groups = [(video,) for video in videos] if separate else group_chapters(videos)
+    return {first: tuple(path.name for path in rest) for first, *rest in groups}
+
+
 def run_task(task: Task) -> Done:
     try:
-        analysis = referee_recording(task.video, task.plan)
+        analysis = referee_recording(task.video, task.plan, chapters=task.chapters)
         notes = [*analysis.warnings, *save_logs(analysis, task.log, task.overwrite)]
     except (InputError, RuleError) as error:
         return Done(task, error=str(error))
@@ -85,7 +93,15 @@ def on_cluster(tasks: Sequence[Task], address: str) -> Iterator[Done]:
         futures = {client.submit(_run_once, _absolute(task), pure=False): task for task in tasks}
         for future in distributed.as_completed(futures, loop=client.loop):
             task = futures[future]
-            yield replace(future.result(), task=task) if future.status != "error" else _failed(task, future.exception())
+            try:
+                done = replace(future.result(), task=task)
+            except (CancelledError, OSError):
+                done = Done(
+                    task, error=f"{task.video}: the Dask scheduler at {address} went away; run this again to go on"
+                )
+            except Exception as error:
+                done = _failed(task, error)
+            yield done
 
 
 def _in_pool(tasks: Sequence[Task], workers: int, lost: list[Task]) -> Iterator[Done]:
@@ -114,7 +130,7 @@ def _absolute(task: Task) -> Task:
     setup = task.plan.setup
     board = Path(setup.board).resolve() if setup.board and Path(setup.board).exists() else setup.board
     setup = replace(setup, board=board, table=setup.table and setup.table.resolve())
-    return Task(task.video.resolve(), task.log.resolve(), replace(task.plan, setup=setup), task.overwrite)
+    return replace(task, video=task.video.absolute(), log=task.log.resolve(), plan=replace(task.plan, setup=setup))
 
 
 def _videos_in(folder: Path) -> list[Path]:

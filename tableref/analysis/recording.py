@@ -1,6 +1,6 @@
 """Refereeing one recording."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,6 +13,7 @@ from tableref.match.header import Header
 from tableref.match.match import Match
 from tableref.pipeline import Pipeline
 from tableref.setup.tables import Setup
+from vision.conditioning.quality import Spell
 from vision.sources.frame import MIN_RATE_HZ, Frame, SourceError
 from vision.sources.opening import early_frames, open_video
 from vision.sources.read_ahead import read_ahead
@@ -48,8 +49,11 @@ class Analysis:
     """Why the video ended early. The matches hold all that came before."""
 
 
-def referee_recording(path: Path, plan: Plan, progress: Progress | None = None) -> Analysis:
-    game, video = plan.setup.game, open_video(path, plan.slowdown)
+def referee_recording(
+    path: Path, plan: Plan, progress: Progress | None = None, chapters: Sequence[str] = ()
+) -> Analysis:
+    """`chapters` are the names of the files beside `path` that the recording goes on in."""
+    game, video = plan.setup.game, open_video(path, plan.slowdown, chapters)
     broke_off, last = None, video.first
     with read_ahead(video) as frames:
         table, reference = plan.setup.find(early_frames(video), path)
@@ -57,7 +61,10 @@ def referee_recording(path: Path, plan: Plan, progress: Progress | None = None) 
         pipeline = Pipeline(game, table, plan.settings, reference, patient=True)
         try:
             for last in frames:
-                for seen in pipeline.feed(last, games.current.history.state):
+                sights = pipeline.feed(last, games.current.history.state)
+                if pipeline.gap:
+                    games.mark_gap(pipeline.gap)
+                for seen in sights:
                     games.observe(seen)
                 if progress:
                     progress(last.t, video.stated_seconds)
@@ -68,7 +75,9 @@ def referee_recording(path: Path, plan: Plan, progress: Progress | None = None) 
     games.take_a_break()
     for match in games.matches:
         _run_clock(match, last.t)
-    warnings = [*(table.warnings if table else ()), *pipeline.conditioner.notes, *_warnings(video, last, games)]
+    poor = map(_poor_picture, pipeline.quality.spells.values())
+    found = (*(table.warnings if table else ()), *poor, *pipeline.conditioner.notes, *_warnings(video, last, games))
+    warnings = list(dict.fromkeys(found))
     if table and pipeline.game_vision.tracker.camera != pipeline.first_camera:
         warnings.append("the camera or the table was moved; this is corrected")
     return Analysis(video, games.matches, [f"{path}: {warning}" for warning in warnings], broke_off)
@@ -88,10 +97,23 @@ def _header(video: Video, table: "Table[Any] | None", plan: Plan) -> Header:
         plan.settings,
         plan.names,
         plan.video_offset,
-        recording={"file": str(video.path)} | ({"slowdown": video.slowdown} if video.slowdown != 1 else {}),
+        recording=_recording(video),
         table=saved,
         written={"date": date},
     )
+
+
+def _recording(video: Video) -> Json:
+    slowdown = {"slowdown": video.slowdown} if video.slowdown != 1 else {}
+    chapters = {"chapters": [path.name for path in video.chapters]} if video.chapters else {}
+    return {"file": str(video.path), **slowdown, **chapters}
+
+
+def _poor_picture(spell: Spell) -> str:
+    if spell.began == 0 and spell.ended is None:
+        return spell.advice
+    until = "the end" if spell.ended is None else f"{spell.ended:.0f} s"
+    return f"between about {spell.began:.0f} s and {until}, {spell.advice}"
 
 
 def _run_clock(match: Match, video_t: float) -> None:
@@ -102,6 +124,9 @@ def _run_clock(match: Match, video_t: float) -> None:
 
 
 def _warnings(video: Video, last: Frame, games: Games) -> Iterator[str]:
+    if video.chapters:
+        names = ", ".join(path.name for path in video.chapters)
+        yield f"the recording goes on in {names}, and is refereed as one; --separate keeps the files apart"
     if video.slowdown != 1:
         yield f"slow motion, {video.slowdown:g} times; all times are real seconds, not those that a player shows"
     if video.damaged_frames:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import count, islice, takewhile
 from pathlib import Path
 
+from common.files import replacing
 from tableref.analysis.recording import Analysis
 from tableref.match.carrying import carry_corrections
 from tableref.match.journal import Journal
@@ -65,24 +66,22 @@ def _others(paths: list[Path], earlier: list[Path]) -> list[Path]:
 
 
 def _keep_corrections(logs: list[Path], matches: list[Match]) -> list[str]:
-    stories = {log: Match.read(log).history for log in logs}
-    earlier = [history for history in stories.values() if history.header.game == matches[0].header.game]
+    histories = {log: Match.read(log).history for log in logs}
+    earlier = [history for history in histories.values() if history.header.game == matches[0].header.game]
     for match, history in zip(matches, earlier, strict=False):
         match.history.header = replace(match.header, names=history.header.names | match.header.names)
     notes = [
-        f"{log} is of another game, so nothing is carried over from it" for log in logs if stories[log] not in earlier
+        f"{log} is of another game, so nothing is carried over from it" for log in logs if histories[log] not in earlier
     ]
     kept = carry_corrections(earlier, matches)
     return notes + [f"Corrections carried over: {kept}"] * bool(kept)
 
 
 def _save(match: Match, path: Path) -> str:
-    partial = path.with_name(f".{path.name}.part")
-    with _writing(path):
+    with _writing(path), replacing(path) as partial:
         partial.unlink(missing_ok=True)
         match.save_as(partial)
         earlier = f"; the earlier log is {_set_aside(path)}" if path.exists() else ""
-        partial.replace(path)
     return f"Saved {path}{earlier}"
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from tableref.match.header import Header
 from tableref.match.match import Match
 from tableref.pipeline import Seen
+from vision.conditioning.gaps import Gap
 
 BREAK_S = 20.0
 """A pause this long, with no play in it, is the players getting ready for the next game."""
@@ -20,6 +21,7 @@ class Games:
         self._split = split
         self._seen: list[Seen] = []
         """In the latest game."""
+        self._gaps: list[Gap] = []
         self._followed_on = False
         """Whether the latest game began with no break after the one before."""
 
@@ -33,17 +35,24 @@ class Games:
             self.take_a_break()
         if self._split and self._has_ended(seen) and (fresh := self._opened_by(seen)):
             self.matches.append(fresh)
-            self._seen = []
+            self._seen, self._gaps = [], []
             self._followed_on = not (after_break or fresh.referee.opens_game(seen.observation))
-        self.current.observe(seen.observation, extra=seen.extra)
+        self.current.observe(seen.observation, extra=seen.extra, doubt=seen.doubt)
         self._seen.append(seen)
+
+    def mark_gap(self, gap: Gap) -> None:
+        if gap.ended > self.current.header.video_offset:
+            self.current.mark_gap(gap.began, gap.ended)
+            self._gaps.append(gap)
 
     def take_a_break(self) -> None:
         """Play has paused, or the video has ended. A short game straight after another was really the end of that."""
         if self._followed_on and self._seen[-1].observation.t - self.current.header.video_offset < OVERRUN_S:
             self.matches.pop()
             for late in self._seen:
-                self.current.observe(late.observation, extra=late.extra)
+                self.current.observe(late.observation, extra=late.extra, doubt=late.doubt)
+            for gap in self._gaps:
+                self.current.mark_gap(gap.began, gap.ended)
             self._followed_on = False
 
     def _has_ended(self, seen: Seen) -> bool:

@@ -1,5 +1,6 @@
 """`tableref analyze`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -37,6 +38,9 @@ def analyze(
     video_offset: flags.VideoOffset = 0.0,
     slow_motion: flags.SlowMotion = None,
     one_game: Annotated[bool, typer.Option("--one-game", help="Never split the recording into games.")] = False,
+    separate: Annotated[
+        bool, typer.Option("--separate", help="Never join files as chapters of one recording.")
+    ] = False,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster.")] = None,
     board: flags.Board = None,
     table: flags.TableFile = None,
@@ -55,16 +59,23 @@ def analyze(
     failures = Failures()
     if output and output.suffix.lower() == ".mp4":
         output, annotated = output.with_suffix(".jsonl"), output
+    in_bulk = bool(scheduler) or any(video.is_dir() for video in videos)
+    chapters: dict[Path, tuple[str, ...]] = {}
+    if len(videos) > 1 and not in_bulk:
+        from tableref.analysis.archive import find_chapters
+
+        chapters = find_chapters(videos, separate)
+        videos = list(chapters)
     if annotated:
         _check_annotated(annotated, videos, overwrite)
-    if scheduler or any(video.is_dir() for video in videos):
+    if in_bulk:
         if evidence or annotated:
             raise InputError("pictures and videos are made for recordings named one by one, not in a folder or cluster")
-        _archive(videos, output, plan, overwrite, scheduler, as_json, failures)
+        _archive(videos, output, plan, overwrite, separate, scheduler, as_json, failures)
     else:
         for video, log in _with_logs(videos, output):
             with failures.caught():
-                analysis = analyze_one(video, log, plan, overwrite, as_json, evidence)
+                analysis = analyze_one(video, log, plan, overwrite, as_json, evidence, chapters.get(video, ()))
                 if annotated:
                     _annotate(analysis, annotated)
                 if analysis.broke_off:
@@ -73,7 +84,13 @@ def analyze(
 
 
 def analyze_one(
-    video: Path, log: Path | None, plan: "Plan", overwrite: bool, as_json: bool, evidence: Path | None
+    video: Path,
+    log: Path | None,
+    plan: "Plan",
+    overwrite: bool,
+    as_json: bool,
+    evidence: Path | None,
+    chapters: Sequence[str] = (),
 ) -> "Analysis":
     from tableref.analysis.recording import referee_recording
     from tableref.analysis.saving import check_writable, save_logs
@@ -81,7 +98,7 @@ def analyze_one(
     if log:
         check_writable(log, overwrite)
     with progress_bar(video.name) as progress:
-        analysis = referee_recording(video, plan, progress)
+        analysis = referee_recording(video, plan, progress, chapters)
     for warning in analysis.warnings:
         warn(warning)
     notes = save_logs(analysis, log, overwrite) if log else []
@@ -129,17 +146,23 @@ def _archive(
     output: Path | None,
     plan: "Plan",
     overwrite: bool,
+    separate: bool,
     scheduler: str | None,
     as_json: bool,
     failures: Failures,
 ) -> None:
-    from tableref.analysis.archive import Task, on_cluster, on_every_core, pair_with_logs
+    from tableref.analysis.archive import Task, find_chapters, on_cluster, on_every_core, pair_with_logs
     from tableref.analysis.saving import log_paths
 
-    pairs = pair_with_logs(sources, output)
-    tasks = [Task(video, log, plan, overwrite) for video, log in pairs if overwrite or not log.exists()]
-    if len(tasks) < len(pairs):
-        note(f"Skipping {len(pairs) - len(tasks)} of {len(pairs)} recordings: they have logs already")
+    logs = dict(pair_with_logs(sources, output))
+    finished = not overwrite and all(log.exists() for log in logs.values())
+    found = [
+        Task(video, logs[video], plan, overwrite, rest)
+        for video, rest in find_chapters(list(logs), separate or finished).items()
+    ]
+    tasks = [task for task in found if overwrite or not task.log.exists()]
+    if len(tasks) < len(found):
+        note(f"Skipping {len(found) - len(tasks)} of {len(found)} recordings: they have logs already")
     with progress_bar("Recordings") as progress:
         for number, done in enumerate(on_cluster(tasks, scheduler) if scheduler else on_every_core(tasks), 1):
             for text in done.notes:

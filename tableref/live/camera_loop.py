@@ -4,7 +4,7 @@ import itertools
 import logging
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -22,6 +22,7 @@ from tableref.live.process import give_back_memory
 from tableref.live.recording.recorder import Recorder
 from tableref.match.match import Match
 from tableref.pipeline import Pipeline, Seen
+from vision.conditioning.gaps import Gap
 from vision.observation import Activity, Piece
 from vision.sources.decoded import DecodedFrame
 
@@ -48,7 +49,13 @@ class Layer:
 
 class CameraLoop:
     def __init__(
-        self, match: Match, feed: Feed, table: Table[Any] | None, recorder: Recorder | None, report: Report
+        self,
+        match: Match,
+        feed: Feed,
+        table: Table[Any] | None,
+        recorder: Recorder | None,
+        report: Report,
+        mark_gap: Callable[[Gap], None],
     ) -> None:
         self.activity = Activity.WAITING
         self.pointers: Sequence[Pointer] = ()
@@ -56,7 +63,10 @@ class CameraLoop:
         self.problem = ""
         self.blind: str | None = None
         """Why nothing can be seen, while that is so."""
+        self.advice: tuple[str, ...] = ()
+        """What would improve a picture that is too poor to trust, while that is so."""
         self.recorder = recorder
+        self._mark_gap = mark_gap
         self.analysed_t = 0.0
         self._match, self._feed, self._table, self._report = match, feed, table, report
         self._pipeline: Pipeline | None = None
@@ -65,7 +75,7 @@ class CameraLoop:
         self._drawn: tuple[Sequence[Piece], Camera | None] | None = None
         self._drawn_t = 0.0
         self._tidied_t = 0.0
-        self._thread = threading.Thread(target=self._run, name="lookout", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="camera loop", daemon=True)
         self._thread.start()
 
     def point(self, key: str, px: tuple[float, float]) -> None:
@@ -109,12 +119,17 @@ class CameraLoop:
         with self._lock:
             header, starting = self._match.header, self._pipeline is None
             pipeline = self._pipeline = self._pipeline or Pipeline(header.game, self._table, header.settings)
-            self._hand_on(pipeline.feed(frame, self._match.history.state), pipeline.game_vision, frame)
+            sights = pipeline.feed(frame, self._match.history.state)
+            if pipeline.gap:
+                self._mark_gap(pipeline.gap)
+            self._hand_on(sights, pipeline.game_vision, frame)
             self._follow(pipeline.game_vision, frame.t)
         if starting:
             self._feed.catch_up()
+            pipeline.excuse_gap()
         if frame.t // BLINDNESS_SECONDS != self.analysed_t // BLINDNESS_SECONDS:
             self.blind = blindness(frame.small) or (BOARD_LOST if pipeline.game_vision.tracker.board_lost else None)
+            self.advice = (*pipeline.quality.advice, *pipeline.conditioner.faults)
         if self.activity is not Activity.MOVING and abs(frame.t - self._tidied_t) > TIDY_SECONDS:
             self._tidied_t = frame.t
             give_back_memory()
@@ -126,7 +141,7 @@ class CameraLoop:
             evidence = partial(self._evidence, exhibit, camera, seen.observation.frame_t, frame)
             if self.recorder:
                 self.recorder.cut()
-            if self._report(Seen(seen.observation, seen.extra | {"text": exhibit.detail}), evidence):
+            if self._report(replace(seen, extra=seen.extra | {"text": exhibit.detail}), evidence):
                 self._draw("call", exhibit.shapes, camera)
 
     def _evidence(self, exhibit: Exhibit, camera: Camera | None, frame_t: float, latest: DecodedFrame) -> Image:

@@ -25,6 +25,7 @@ from tableref.live.timekeeper import Timekeeper
 from tableref.match.lines import LogError
 from tableref.match.match import Match, Outcome
 from tableref.pipeline import Seen, logged_table
+from vision.conditioning.gaps import Gap
 from vision.observation import Activity
 
 BEAT_SECONDS = 0.2
@@ -100,7 +101,12 @@ class LiveGame:
             self._refitted = {"camera": asdict(table.camera)} if table and moved else {}
             self._recording_file = self._new_recording_file()
             self.camera_loop = CameraLoop(
-                self.match, feed, table, None if feed.video else Recorder(self._recording_file), self._report
+                self.match,
+                feed,
+                table,
+                None if feed.video else Recorder(self._recording_file),
+                self._report,
+                self._mark_gap,
             )
         if not self._thread.is_alive():
             self._bookmark()
@@ -136,7 +142,9 @@ class LiveGame:
             extra, proposed = self._refitted | seen.extra, self.choices.proposed
             try:
                 outcome = self._home.with_room(
-                    lambda: self.match.observe(observation, offset_s=offset_s, proposed=proposed, extra=extra)
+                    lambda: self.match.observe(
+                        observation, offset_s=offset_s, proposed=proposed, extra=extra, doubt=seen.doubt
+                    )
                 )
             except LogError as error:
                 self.problem = f"A call could not be saved, and does not count. {error}"
@@ -148,6 +156,14 @@ class LiveGame:
         if self._recording_file:
             self._recording_file.want(observation.began, observation.t)
         return matters
+
+    def _mark_gap(self, gap: Gap) -> None:
+        if self.counts and not self.over:
+            offset_s = round(gap.began - self.timekeeper.clock.read(gap.began), 3)
+            try:
+                self._home.with_room(lambda: self.match.mark_gap(gap.began, gap.ended, offset_s=offset_s))
+            except LogError as error:
+                self.problem = str(error)
 
     def _keep_time(self) -> None:
         calm_at = played_at = saved_at = time.monotonic()

@@ -8,9 +8,11 @@ from common.errors import InputError
 from common.shapes import Point
 from tableref.live.choices import Choices
 from tableref.live.feeds import CameraFeed, Feed, VideoFeed
+from tableref.live.phone import PhoneFeed
 from tableref.live.preview import full_picture
 from tableref.setup.catalogue import landmarks
 from tableref.setup.tables import Setup
+from vision.sources.cameras import PHONE
 from vision.sources.frame import Frame
 from vision.sources.opening import open_video
 
@@ -22,6 +24,8 @@ def found_by_pockets(board: str | None) -> bool:
 def open_feed(choices: Choices) -> Feed:
     if choices.video:
         return VideoFeed(open_video(choices.video))
+    if choices.camera == PHONE:
+        return PhoneFeed()
     return CameraFeed(choices.camera) if choices.camera else Feed()
 
 

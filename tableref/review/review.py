@@ -110,7 +110,7 @@ class Review:
         return find_recording(self._match.header.recording, self._match.path, pointed)
 
     def _open(self, path: Path) -> Stepper:
-        slowdown = self._match.header.recording.get("slowdown") if self._match else None
+        recording = self._match.header.recording if self._match else {}
         self._bytes = path.stat().st_size
-        self._stepper = Stepper(open_source(path, slowdown))
+        self._stepper = Stepper(open_source(path, recording.get("slowdown"), recording.get("chapters", ())))
         return self._stepper

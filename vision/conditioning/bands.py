@@ -99,7 +99,7 @@ class LevelledFrame(CorrectedFrame):
     def _scaled(self, picture: Image, black: float) -> Image:
         gains = cv2.resize(self._gains.astype(np.float32)[:, None], (1, picture.shape[self._axis]))
         gains = gains.reshape([-1 if axis == self._axis else 1 for axis in range(picture.ndim)])
-        scaled = picture * gains
+        scaled: Image = picture * gains
         scaled += np.float32(black) * (1 - gains)
         return cv2.convertScaleAbs(scaled)
 
@@ -112,7 +112,7 @@ def _ratios(frame: Frame, previous: Frame, axis: int) -> Image:
     now, before = (
         cv2.subtract(each[:, lit] if lit.sum() > 1 else each, np.array(float(black))) for each in (now, before)
     )
-    return np.asarray(LOG_LEVELS[now] - LOG_LEVELS[before])
+    return np.asarray(cv2.LUT(now, LOG_LEVELS) - cv2.LUT(before, LOG_LEVELS))
 
 
 def _profile(ratios: Image) -> Floats:

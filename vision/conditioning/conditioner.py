@@ -29,9 +29,10 @@ class Conditioner:
 
         Only a `patient` caller, with nobody waiting, has the first frame or a possible freeze held back.
         """
+        self.clocks = ClockFilter()
         self._stages: tuple[Stage, ...] = (
             FlashFilter(),
-            ClockFilter(),
+            self.clocks,
             RepeatFilter(patient),
             WhiteBalance(reference),
             BandFilter(patient),
@@ -40,6 +41,11 @@ class Conditioner:
     @property
     def notes(self) -> list[str]:
         return [stage.note for stage in self._stages if stage.note]
+
+    @property
+    def faults(self) -> list[str]:
+        """The notes on what could not be wholly undone."""
+        return [self.clocks.note] if self.clocks.note else []
 
     def feed(self, frame: Frame) -> list[Frame]:
         frames = [frame]

@@ -6,6 +6,7 @@ from vision.sources.frame import Frame
 
 JUMP_LEVELS = 14
 """The mean change of the whole picture in one frame. An arm sweeping across it makes about a third of this."""
+BLANK_LEVELS = 2
 LONGEST_FLASH_S = 0.25
 RETURN_SHARE = 1 / 3
 
@@ -24,8 +25,7 @@ class FlashFilter:
 
     def feed(self, frame: Frame) -> list[Frame]:
         if self._shown:
-            limit = RETURN_SHARE * _change(self._held[0], self._shown) if self._held else JUMP_LEVELS
-            if _change(frame, self._shown) < limit:
+            if self._is_like(frame, self._shown):
                 self._dropped, self._held = self._dropped + len(self._held), []
             elif 0 <= frame.t - self._shown.t <= LONGEST_FLASH_S:
                 self._held.append(frame)
@@ -36,6 +36,14 @@ class FlashFilter:
     def flush(self) -> list[Frame]:
         held, self._held = self._held, []
         return held
+
+    def _is_like(self, frame: Frame, shown: Frame) -> bool:
+        if self._held:
+            return _change(frame, shown) < RETURN_SHARE * _change(self._held[0], shown)
+        change = _change(frame, shown)
+        return change < BLANK_LEVELS or (
+            change < JUMP_LEVELS and cv2.meanStdDev(frame.thumbnail)[1].item() > BLANK_LEVELS
+        )
 
 
 def _change(one: Frame, other: Frame) -> float:

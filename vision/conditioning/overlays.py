@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from common.arrays import Image
+from common.shapes import Point
 from vision.conditioning.corrected import CorrectedFrame
 from vision.sources.frame import Frame
 
@@ -17,7 +18,7 @@ FULLEST_GLYPH = 0.72
 """A disc or a pip fills more of its box."""
 FEWEST_GLYPHS = 4
 WORD_GAP_HEIGHTS = 2.0
-TICK_LEVELS = 70
+TICK_LEVELS, CROSSING_LEVELS = 70, 30
 SEARCH_EVERY_S = 10.0
 MOST_LINES = 6
 
@@ -59,6 +60,8 @@ class ClockFilter:
 
     def __init__(self) -> None:
         self.note: str | None = None
+        self.crossed_t: dict[Point, float] = {}
+        """When something last moved under each clock, by pixels along it."""
         self._lines: list[TextLine] = []
         self._searched_t = -math.inf
         self._filmed: Frame | None = None
@@ -73,7 +76,7 @@ class ClockFilter:
             self._lines = sorted(found, key=lambda line: -len(line.spans))[:MOST_LINES] or self._lines
         if self._filmed:
             for line in self._lines:
-                self._patches += _ticked(line, frame, self._filmed, self._patches)
+                self._follow(line, frame, self._filmed)
         if self._patches:
             self.note = "a clock is printed on the picture, and hides any piece under it; turn it off in the camera"
         self._filmed = frame
@@ -81,6 +84,25 @@ class ClockFilter:
 
     def flush(self) -> list[Frame]:
         return []
+
+    def _follow(self, line: TextLine, frame: Frame, before: Frame) -> None:
+        rows, columns = line.window
+        changed = cv2.absdiff(frame.grey[rows, columns], before.grey[rows, columns])
+        top, bottom = max(0, line.top - line.margin), line.bottom + line.margin
+        stopped = [patch.box for patch in self._patches if abs(patch.box[1] - top) <= line.margin]
+        if (
+            np.delete(changed, np.s_[top - rows.start : bottom - rows.start], axis=0) > CROSSING_LEVELS
+        ).sum() > line.margin:
+            ends = ((x, line.top) for x in (columns.start, (columns.start + columns.stop) // 2, columns.stop))
+            self.crossed_t |= dict.fromkeys(ends if stopped else (), frame.t)
+            return
+        for left, _, right, _ in stopped:
+            changed[:, max(0, left - columns.start) : max(0, right - columns.start)] = 0
+        shown = PatchedFrame(before, self._patches)
+        for left, right in _ticked(line, changed > TICK_LEVELS, frame):
+            box = max(0, left - line.margin), top, right + line.margin, bottom
+            pictures = tuple(_cut(each, box, frame.size).copy() for each in (*shown.planes, shown.bgr))
+            self._patches += (Patch(box, pictures),)
 
 
 class PatchedFrame(CorrectedFrame):
@@ -119,26 +141,17 @@ def text_lines(grey: Image, ink: tuple[int, int], tallest_px: float) -> list[Tex
     return [row for row in rows if len(row.spans) >= FEWEST_GLYPHS]
 
 
-def _ticked(line: TextLine, frame: Frame, before: Frame, patches: tuple[Patch, ...]) -> tuple[Patch, ...]:
-    """A patch for each digit that has just turned into another, while nothing crossed the line."""
+def _ticked(line: TextLine, changed: Image, frame: Frame) -> list[tuple[int, int]]:
+    """The spans of the glyphs that have just turned into others."""
     rows, columns = line.window
-    changed = cv2.absdiff(frame.grey[rows, columns], before.grey[rows, columns]) > TICK_LEVELS
-    top, bottom = max(0, line.top - line.margin), line.bottom + line.margin
-    for left, patch_top, right, _ in (patch.box for patch in patches):
-        if abs(patch_top - top) <= line.margin:
-            changed[:, max(0, left - columns.start) : max(0, right - columns.start)] = False
-    if changed.sum() < line.margin or changed[: top - rows.start].any() or changed[bottom - rows.start :].any():
-        return ()
+    if changed.sum() < line.margin:
+        return []
     reread = text_lines(frame.grey[rows, columns], line.ink, line.bottom - line.top + 2)
     if [len(each.spans) for each in reread] != [len(line.spans)]:
-        return ()
-    spans = ((max(columns.start, left - line.margin), right + line.margin) for left, right in line.spans)
-    inside = [changed[:, left - columns.start : right - columns.start].any() for left, right in line.spans]
-    boxes = [(left, top, right, bottom) for (left, right), ticks in zip(spans, inside, strict=True) if ticks]
-    shown = PatchedFrame(before, patches)
-    return tuple(
-        Patch(box, tuple(_cut(each, box, frame.size).copy() for each in (*shown.planes, shown.bgr))) for box in boxes
-    )
+        return []
+    return [
+        (left, right) for left, right in line.spans if changed[:, left - columns.start : right - columns.start].any()
+    ]
 
 
 def _cut(picture: Image, box: tuple[int, int, int, int], size: tuple[int, int]) -> Image:

@@ -16,7 +16,9 @@ FREEZE_S = 0.7
 """They also fill in for a stream that has stalled."""
 STEADY_SHARE = 0.6
 """Friction leaves the last step of a slide at most a third of the one before. A freeze comes at full speed."""
-NOTED_REPEATS = 20
+SAME_SPEED = (0.3, 1.5)
+"""After a freeze, things move on at about their old speed. After a pause, as before a flick, they do not."""
+NOTED_REPEATS, NOTED_SHARE = 20, 0.1
 
 
 class RepeatFilter:
@@ -27,15 +29,17 @@ class RepeatFilter:
 
     def __init__(self, patient: bool) -> None:
         self._patient = patient
-        self._dropped = 0
+        self._dropped = self._moving = 0
         self._shown: Frame | None = None
         self._held: list[Frame] = []
+        self._jumped: Frame | None = None
+        """The frame that seems to end a freeze. The one after it decides."""
         self._step: Image | None = None
         self._motion = self._earlier_motion = 0.0
 
     @property
     def note(self) -> str | None:
-        if self._dropped < NOTED_REPEATS:
+        if self._dropped < max(NOTED_REPEATS, NOTED_SHARE * self._moving):
             return None
         return "the camera repeats frames, so it is slower than it says; the repeats were left out"
 
@@ -43,28 +47,39 @@ class RepeatFilter:
         if self._shown is None:
             self._shown = frame
             return [frame]
-        change = cv2.absdiff(frame.thumbnail, self._shown.thumbnail)
+        change = cv2.absdiff(frame.thumbnail, (self._jumped or self._shown).thumbnail)
         step = cv2.threshold(change, NOISE_LEVELS, 0, cv2.THRESH_TOZERO)[1]
         motion, waited_s = cv2.sumElems(step)[0], frame.t - self._shown.t
-        if self._motion >= LEAST_MOTION and motion < REPEAT_SHARE * self._motion:
+        if self._jumped:
+            if SAME_SPEED[0] <= motion / self._motion <= SAME_SPEED[1]:
+                self._drop()
+        elif self._motion >= LEAST_MOTION and motion < REPEAT_SHARE * self._motion:
             if 0 <= waited_s <= (FREEZE_S if self._may_be_frozen(change) else PADDING_S):
                 self._held.append(frame)
                 return []
-        elif self._held and (self._held[-1].t - self._shown.t <= PADDING_S or self._resumes(step, motion)):
-            self._dropped, self._held = self._dropped + len(self._held), []
+        elif self._held and self._held[-1].t - self._shown.t <= PADDING_S:
+            self._drop()
+        elif self._held and self._has_jumped(step, motion):
+            self._jumped = frame
+            return []
         self._shown, self._step, self._motion, self._earlier_motion = frame, step, motion, self._motion
+        self._moving += motion >= LEAST_MOTION
         return [*self.flush(), frame]
 
     def flush(self) -> list[Frame]:
-        held, self._held = self._held, []
+        held, self._held, self._jumped = [*self._held, *filter(None, [self._jumped])], [], None
         return held
+
+    def _drop(self) -> None:
+        self._dropped, self._held = self._dropped + len(self._held), []
 
     def _may_be_frozen(self, change: Image) -> bool:
         """A live call cannot wait, unless the repeat is exact, as no sensor's picture is."""
         steady = self._earlier_motion >= LEAST_MOTION and self._motion >= STEADY_SHARE * self._earlier_motion
         return steady and (self._patient or not change.any())
 
-    def _resumes(self, step: Image, motion: float) -> bool:
-        """Whether what was moving has jumped on. After a true stop, motion starts gently or somewhere else."""
+    def _has_jumped(self, step: Image, motion: float) -> bool:
+        """Whether what was moving has leapt on. After a true stop, motion starts gently or somewhere else."""
         assert self._step is not None
-        return motion >= self._motion and cv2.sumElems(cv2.min(step, self._step))[0] >= REPEAT_SHARE * self._motion
+        left_its_place = cv2.sumElems(cv2.min(step, self._step))[0] >= REPEAT_SHARE * self._motion
+        return motion >= STEADY_SHARE * self._motion and left_its_place

@@ -18,6 +18,7 @@ from tableref.web.live import (
     stream,
     table_routes,
 )
+from tableref.web.phone import link as phone_link
 from tableref.web.review import review_section
 
 
@@ -26,6 +27,7 @@ def sections(live_table: LiveTable) -> list[Section]:
     for part in (game_routes, picture_routes, preset_routes, setup_routes, stream, table_routes):
         router.include_router(part.routes(live_table))
     router.include_router(link_routes.routes())
+    router.include_router(phone_link.routes(live_table))
     host = Host(
         snapshot=lambda: snapshot(live_table.feed),
         has_camera=lambda: live_table.feed.latest is not None,

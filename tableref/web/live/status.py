@@ -38,6 +38,7 @@ def _camera_view(feed: Feed) -> Json:
         "problem": feed.problem,
         "size": feed.latest.size if feed.latest else None,
         "fps": round(feed.rate_hz),
+        "format": feed.format,
         "dropped": feed.dropped,
     }
 
@@ -72,6 +73,8 @@ def _camera_notices(live_game: LiveGame) -> Iterator[tuple[str, str]]:
         yield "warn", "This computer is busy: the recording is skipping frames. The calls use them all."
     elif 0 < feed.rate_hz < MIN_RATE_HZ and not feed.video:
         yield "warn", "The camera sends too few frames a second, and plays may be missed. More light often helps."
+    if camera_loop and not camera_loop.blind:
+        yield from (("warn", f"Calls may be wrong or missed: {advice}.") for advice in camera_loop.advice)
 
 
 def _loose_warnings(live_game: LiveGame) -> list[str]:

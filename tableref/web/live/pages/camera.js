@@ -6,7 +6,7 @@ import { Picture } from "/static/picture.js";
 
 const FRAME_MS = 100;
 const IDLE_MS = 500;
-const VEILS = { connecting: "Connecting to the camera…", lost: "The camera is lost. Trying again…" };
+const VEILS = { connecting: "Waiting for the camera…", lost: "The camera is lost. Trying again…" };
 
 export class LivePicture {
   constructor() {
@@ -16,18 +16,18 @@ export class LivePicture {
     this.element.append(this.veil);
     this.frozen = false;
     this.versions = {};
-    this.#run();
+    this.run();
   }
 
   update({ camera, overlay }) {
     this.camera = camera;
-    this.veil.textContent = VEILS[camera.signal] ?? "";
+    this.veil.textContent = VEILS[camera.signal] || "";
     this.veil.hidden = !this.veil.textContent;
     if (camera.size) this.picture.resize(camera.size);
-    for (const name of new Set([...Object.keys(this.versions), ...Object.keys(overlay)])) this.#redraw(name, overlay[name]);
+    for (const name of new Set([...Object.keys(this.versions), ...Object.keys(overlay)])) this.redraw(name, overlay[name]);
   }
 
-  async #redraw(name, version) {
+  async redraw(name, version) {
     if (version === this.versions[name]) return;
     this.versions[name] = version;
     const layer = await get(`/api/overlay/${name}`).catch(() => (this.versions[name] = null));
@@ -40,15 +40,15 @@ export class LivePicture {
     await this.picture.show(`/api/snapshot.jpg?at=${Date.now()}`);
   }
 
-  async #run() {
+  async run() {
     for (;;) {
-      const wanted = this.camera?.size && !this.frozen && !document.hidden && this.element.offsetParent;
-      await Promise.all([sleep(wanted ? FRAME_MS : IDLE_MS), wanted && this.#next().catch(() => sleep(IDLE_MS))]);
+      const wanted = this.camera && this.camera.size && !this.frozen && !document.hidden && this.element.offsetParent;
+      await Promise.all([sleep(wanted ? FRAME_MS : IDLE_MS), wanted && this.next().catch(() => sleep(IDLE_MS))]);
     }
   }
 
-  async #next() {
-    const response = await request(`/api/preview.jpg?after=${encodeURIComponent(this.stamp ?? "")}`);
+  async next() {
+    const response = await request(`/api/preview.jpg?after=${encodeURIComponent(this.stamp || "")}`);
     if (response.status === 204) return;
     const url = URL.createObjectURL(await response.blob());
     if (!this.frozen) await this.picture.show(url, this.camera.size);

@@ -2,12 +2,14 @@
 
 import { get } from "/static/api.js";
 import { button, el, fill, reporting } from "/static/dom.js";
+import { PHONE, invitePhone, phoneInvitation } from "/phone-camera.js";
 
 export const tile = (content, chosen, onclick) => button(content, onclick, { class: "tile", "aria-pressed": String(chosen) });
 
-function describe({ name, signal, size, fps, problem }) {
+function describe({ name, signal, size, fps, format, problem }) {
+  if (signal === "connecting") return el("p", { class: "notice" }, name === PHONE ? "Waiting for the phone…" : `Connecting to ${name}…`);
   if (signal === "lost") return el("p", { class: "notice bad" }, problem || `${name}: its picture has stalled`);
-  const mode = size ? `: ${size.join(" × ")}${fps ? `, ${fps} frames a second` : ""}` : "…";
+  const mode = size ? `: ${size.join(" × ")}${fps ? `, ${fps} frames a second` : ""}${format ? `, ${format}` : ""}` : "…";
   return el("p", { class: "notice good" }, name, mode);
 }
 
@@ -32,19 +34,25 @@ export function cameraStep(wizard) {
     event.preventDefault();
     return choose(address.value);
   };
+  const usePhone = async () => {
+    await invitePhone();
+    return choose(PHONE);
+  };
   const mode = el("div");
   wizard.onstatus = (camera) => camera.name && fill(mode, describe(camera));
   list();
   return [
     el("h1", {}, "Which camera looks down on the table?"),
+    chosen === PHONE && el("div", { class: "card stack" }, el("h2", {}, "Scan this with the phone"), phoneInvitation()),
     chosen && el("div", { class: "card stack" }, wizard.live.element, mode, button("Use this camera", () => wizard.next(), { class: "primary" })),
+    chosen !== PHONE && el("div", { class: "card row" }, el("h2", { class: "grow" }, "A phone, with no app"), button("Show the QR code", usePhone)),
     el("div", { class: "card stack" }, el("div", { class: "row" }, el("h2", { class: "grow" }, "A webcam"), button("Look again", list)), tiles),
     el(
       "form",
       { class: "card stack", onsubmit: connect },
-      el("h2", {}, "A phone or network camera"),
+      el("h2", {}, "A network camera"),
       el("div", { class: "row" }, address, el("button", {}, "Connect")),
-      el("small", {}, "A camera app on the phone shows the address of its stream."),
+      el("small", {}, "The camera's own app or manual gives the address of its stream."),
     ),
     el("div", { class: "card row" }, el("h2", { class: "grow" }, "No camera"), button("Use the keypad alone", () => choose(null))),
   ];
