@@ -15,6 +15,7 @@ from tableref.games.vision import GameVision
 from tableref.match.ledger import Entry
 from tableref.match.lines import LogError
 from tableref.match.match import Match
+from tableref.match.recordings import RecordingError
 from tableref.pipeline import logged_camera, logged_table
 from tableref.setup.catalogue import needs_table
 from vision.sources.frame import Frame
@@ -23,6 +24,11 @@ from vision.stabilise.handheld import laid_onto
 
 if TYPE_CHECKING:
     from calibration.table import Table
+
+SAME_FRAME_S = 0.01
+LONGEST_FRAME_S = 0.6
+"""A table at rest is recorded a few times a second. A longer wait between frames is a hole in the recording."""
+NOT_RECORDED = "the recording does not hold this call"
 
 
 class Exhibits:
@@ -81,6 +87,7 @@ class Exhibits:
         return frame if onto is None else laid_onto(onto, frame, self.table) or frame
 
     def picture_from(self, observation: Entry, video: Video) -> Image:
+        check_recorded(video, observation.body["frame_t"])
         return self.picture(observation, lambda t: self.as_measured(video, video.frame_at(t)).bgr, video.path.name)
 
     def picture(self, observation: Entry, image_at: Callable[[float], Image], source: str) -> Image:
@@ -96,6 +103,18 @@ def is_filmed(observation: Entry) -> bool:
     body = {"offset": 0, "steadied_to": 0} | observation.body
     times = (body.get(key) for key in ("t", "frame_t", "offset", "steadied_to"))
     return "seen" in body and all(isinstance(time, int | float) for time in times)
+
+
+def is_recorded(video: Video, t: float) -> bool:
+    """Whether the frame on show at that time really is of that time, and not the last before a crash or a gap."""
+    index = video.index_at(t)
+    shown, *following = video.times[index : index + 2]
+    return abs(t - shown) <= SAME_FRAME_S or any(later - shown <= LONGEST_FRAME_S for later in following)
+
+
+def check_recorded(video: Video, t: float) -> None:
+    if not is_recorded(video, t):
+        raise RecordingError(NOT_RECORDED)
 
 
 def save_evidence(match: Match, stem: str, video: Video, folder: Path) -> list[Path]:

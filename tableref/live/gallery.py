@@ -11,6 +11,7 @@ from common.files import write_whole
 from tableref.evidence.stills import encode_jpeg
 from tableref.live.process import give_way
 from tableref.live.recording.file import NoRoomError, check_room
+from tableref.match.recordings import still_path
 
 HELD_PICTURES = 12
 """The latest stay in memory too, for a warm-up and for a full disk."""
@@ -23,6 +24,9 @@ class Gallery:
         self._painter = ThreadPoolExecutor(1, "evidence", give_way)
 
     def add(self, observation_id: str, draw: Callable[[], Image]) -> None:
+        if stale := self._saved(observation_id):  # Of an observation that a crash took out of the log.
+            with contextlib.suppress(OSError):
+                stale.unlink()
         self._held[observation_id] = self._painter.submit(self._paint, observation_id, draw)
         if len(self._held) > HELD_PICTURES:
             del self._held[next(iter(self._held))]
@@ -41,15 +45,13 @@ class Gallery:
         self._painter.shutdown()
 
     def _saved(self, observation_id: str) -> Path | None:
-        if self._folder is None or not observation_id.replace("-", "").isalnum():
-            return None
-        path = self._folder / "evidence" / f"{observation_id}.jpg"
-        return path if path.is_file() else None
+        path = self._folder and still_path(self._folder, observation_id)
+        return path if path and path.is_file() else None
 
     def _paint(self, observation_id: str, draw: Callable[[], Image]) -> bytes:
         jpeg = encode_jpeg(draw())
-        if self._folder:
+        if self._folder and (path := still_path(self._folder, observation_id)):
             with contextlib.suppress(NoRoomError, InputError):
                 check_room(self._folder, len(jpeg))
-                write_whole(self._folder / "evidence" / f"{observation_id}.jpg", jpeg)
+                write_whole(path, jpeg)
         return jpeg

@@ -19,8 +19,8 @@ class Decision:
 
 def decisions(history: GameHistory, entry: Entry) -> list[Decision]:
     """Oldest first."""
-    opening = _signed(entry.first, name_of(history, entry, entry.original))
-    return [opening, *(_signed(line, _change(history, entry, line.body)) for line in entry.corrections)]
+    opening = signed(entry.first, name_of(history, entry, entry.original))
+    return [opening, *(signed(line, _change(history, entry, line.body)) for line in entry.corrections)]
 
 
 def latest_decision(history: GameHistory) -> str:
@@ -37,7 +37,7 @@ def latest_decision(history: GameHistory) -> str:
         what += ". Taken back" if entry.void else f". Back to: {name_of(history, entry, entry.body)}"
     elif last in entry.corrections:
         what = f"{what}. {_change(history, entry, last.body)}"
-    decision = _signed(last, what.rstrip("."))
+    decision = signed(last, what.rstrip("."))
     return f"{clock_time(history.time_of(entry))} {decision.what}, by {decision.by}."
 
 
@@ -50,6 +50,6 @@ def _change(history: GameHistory, entry: Entry, correction: Json) -> str:
     return "Closed" if entry.type == "question" else "Withdrawn"
 
 
-def _signed(line: Line, what: str) -> Decision:
+def signed(line: Line, what: str) -> Decision:
     by = isolated(str(line.body.get("by", "the log")))
     return Decision(what, f"the {by}" if by in MACHINES else by, isolated(str(line.body.get("note", ""))))

@@ -7,6 +7,7 @@ from typing import Any
 from common.text import printable
 from rules.engine import Json, MalformedError, RuleError
 from tableref.games.registry import load_game
+from tableref.games.seats import team_names
 from tableref.match.doubts import Doubts
 from tableref.match.header import Header
 from tableref.match.ledger import CLOCK, CORRECTIONS, Entry, Ledger
@@ -57,7 +58,9 @@ class GameHistory:
     def __init__(self, header: Header, lines: Sequence[Line] = ()) -> None:
         self.header = header
         self._naming = Naming(header.names)
-        self.game = self._naming.game(load_game(header.game))
+        self.names = team_names(header.game, header.options, header.names)
+        """By the scoreboard's sides, where the header has them by seat."""
+        self.game = self._naming.game(load_game(header.game), Naming(self.names))
         self.opening = Position(self.game.engine, self.game.engine.begin(header.options))
         self.lines = list(lines)
         self.ledger = Ledger(lines)

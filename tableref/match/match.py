@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -17,10 +17,12 @@ from tableref.match.commands import Command, Enter, Undo
 from tableref.match.decisions import latest_decision
 from tableref.match.draft import Draft
 from tableref.match.header import Header
-from tableref.match.history import Call, GameHistory
+from tableref.match.history import GameHistory
 from tableref.match.journal import Journal
 from tableref.match.ledger import CAMERA, CLOCK, CORRECTIONS, MACHINES, Entry
-from tableref.match.lines import MAX_HEADER_BYTES, Contents, Line, LineError, LogError, as_read, read_lines
+from tableref.match.lines import MAX_HEADER_BYTES, Contents, LineError, LogError, as_read, read_lines
+from tableref.match.outcome import Outcome as Outcome
+from tableref.match.outcome import difference
 from tableref.match.play_by_play import clock_time
 from tableref.match.rereading import Rereading, refund_dispute
 from tableref.match.verdicts import observation_body, on_game_clock, read_observation, rule
@@ -35,26 +37,6 @@ MOVED_ON = "The game has moved on since you looked."
 
 class StaleError(IllegalError):
     """A command was given by someone who had not seen the newest call or correction."""
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What a command did, or in a dry run would do."""
-
-    lines: tuple[Line, ...]
-    before: Any
-    after: Any
-    """The engine's states at the end of the log."""
-    calls: tuple[Call, ...] = ()
-    """The events that it added or changed, those derived again included."""
-    dropped: tuple[Call, ...] = ()
-    """Events that counted before, and are now withdrawn or no longer fit."""
-    repeated: bool = False
-    """The request had been carried out already, so nothing was written."""
-    changes: tuple[tuple[Call | None, Call], ...] = ()
-    """Every call that counts and reads otherwise than it did, or is new: as it was, and as it is."""
-    resume_t: float | None = None
-    """After a correction, the time that the clocks go back to: the dispute is charged to nobody."""
 
 
 class Match:
@@ -268,7 +250,7 @@ class Match:
         before, known = self.history.state, len(self.history.calls)
         if dry_run or any(line.body["type"] in CORRECTIONS for line in draft.lines):
             history = draft.history()
-            outcome = _difference(self.history, history, draft.lines)
+            outcome = difference(self.history, history, draft.lines)
             asked = {history.ledger[name] for name in must_fit}
             if misfit := next((call for call in outcome.calls if call.refused and call.entry in asked), None):
                 raise IllegalError(misfit.refused)
@@ -281,7 +263,7 @@ class Match:
             for line in draft.lines:
                 self.history.append(line)
             outcome = Outcome(tuple(draft.lines), before, self.history.state, tuple(self.history.calls[known:]))
-        for listener in self.listeners:
+        for listener in tuple(self.listeners):
             listener(outcome)
         return outcome
 
@@ -290,18 +272,3 @@ class Match:
             *earlier, last = (line.body for line in draft.lines)
             self._journal.append([*(body | {"continued": True} for body in earlier), last])
         self._requests.update(line.body["request"] for line in draft.lines)
-
-
-def _difference(old: GameHistory, new: GameHistory, lines: Sequence[Line]) -> Outcome:
-    touched = {new.ledger[line.body["id"]] for line in lines}
-    counting = {call.id for call in new.calls if not call.refused}
-    refused = {call.id: call for call in new.calls if call.refused}
-    dropped = (refused.get(call.id, call) for call in old.calls if not call.refused and call.id not in counting)
-    calls = (call for call in new.calls if call.entry in touched)
-    earlier = {call.id: call for call in old.calls if not call.refused}
-    pairs = ((earlier.get(call.id), call) for call in new.calls if not call.refused)
-    changes = ((was, now) for was, now in pairs if was is None or now.entry in touched or was.reasons != now.reasons)
-    entries = (*(call.entry for call in old.calls), *old.questions)
-    latest = (old.time_of(entry) for entry in entries if not entry.keeps_time)
-    resume_t = max(new.now.t, max(latest, default=0.0))
-    return Outcome(tuple(lines), old.state, new.state, tuple(calls), tuple(dropped), False, tuple(changes), resume_t)

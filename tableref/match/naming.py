@@ -20,21 +20,21 @@ class Naming:
     def __call__(self, text: str) -> str:
         return self._pattern.sub(self._name, text) if self._names else text
 
-    def game(self, game: Game[Any]) -> Game[Any]:
-        """The game, with names on its scoreboard and keys and in its descriptions."""
+    def game(self, game: Game[Any], teams: "Naming") -> Game[Any]:
+        """The game, with names on its scoreboard and keys and in its descriptions. Partners win as `teams`."""
         if not self._names:
             return game
         return replace(
             game,
-            scoreboard=lambda state: self._scoreboard(game.scoreboard(state)),
+            scoreboard=lambda state: self._scoreboard(game.scoreboard(state), teams),
             actions=lambda state: [replace(key, label=self(key.label)) for key in game.actions(state)],
             adjustable=lambda state: [replace(it, label=it.label and self(it.label)) for it in game.adjustable(state)],
             describe=lambda event: self(game.describe(event)),
         )
 
-    def _scoreboard(self, board: Scoreboard) -> Scoreboard:
+    def _scoreboard(self, board: Scoreboard, teams: "Naming") -> Scoreboard:
         facts = tuple((self(label), self(value)) for label, value in board.facts)
-        return replace(board, headline=self(board.headline), facts=facts)
+        return replace(board, headline=(teams if board.over else self)(board.headline), facts=facts)
 
     def _name(self, found: re.Match[str]) -> str:
         """`the Blue 31` is a yard line, and becomes `Bo's 31`."""

@@ -96,7 +96,7 @@ def play_by_play(history: GameHistory) -> Iterator[str]:
         elif not entry.void and isinstance(warnings := entry.body.get("warnings"), list):
             yield from (_row(entry.t, f"Warning: {history.named(warning)}") for warning in warnings)
     board = history.game.scoreboard(history.state)
-    yield f"{score_line(board, history.header.names)}. {board.headline}"
+    yield f"{score_line(board, history.names)}. {board.headline}"
     if history.rests_on:
         yield f"This rests on {caveat(history, history.rests_on)}."
     if rows := list(review_rows(history)):

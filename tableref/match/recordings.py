@@ -58,6 +58,11 @@ def find_recording(recording: Json, log: Path, pointed: Path | None = None) -> P
     raise RecordingError(f"{found[0]}: not the recording that {log.name} was refereed from")
 
 
+def still_path(folder: Path, observation_id: str) -> Path | None:
+    """Where a live table keeps the evidence that it drew for an observation. A typed id could be any text."""
+    return folder / "evidence" / f"{observation_id}.jpg" if observation_id.replace("-", "").isalnum() else None
+
+
 def typed_path(text: str) -> Path:
     """A path as it is pasted from a file manager, which may put quotes round it."""
     return Path(os.path.expanduser(text.strip().strip("\"'").replace("\0", "")))  # noqa: PTH111 (never raises)

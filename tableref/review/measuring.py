@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from common.arrays import Image
 from common.errors import InputError
 from common.shapes import Point
+from tableref.analysis.exhibits import check_recorded
 from tableref.evidence.stills import draw_evidence
 from tableref.games.vision import Rerun
 from tableref.match.commands import Remeasure
@@ -32,6 +33,7 @@ def measure_again(review: Review, observation: Entry, key: str, px: Point) -> Me
     rerun = rerun_of(review, observation)
     if rerun is None or key not in (pointer.key for pointer in rerun.pointers):
         raise InputError("this call cannot be measured again that way")
+    check_recorded(review.video, rerun.from_t)
     match, offset_s = review.match, float(observation.body.get("offset", 0))
     with match.lock:
         at = match.history.position_before(observation)

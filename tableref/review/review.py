@@ -3,14 +3,17 @@
 from functools import cached_property
 from pathlib import Path
 
+import cv2
+import numpy as np
+
 from calibration.camera.model import Camera
 from common.arrays import Image
 from common.errors import InputError
-from tableref.analysis.exhibits import Exhibits, is_filmed
+from tableref.analysis.exhibits import Exhibits, check_recorded, is_filmed, is_recorded
 from tableref.games.registry import games_played_on
 from tableref.match.ledger import Entry
 from tableref.match.match import Match
-from tableref.match.recordings import RecordingError, find_recording, remember_recording
+from tableref.match.recordings import RecordingError, find_recording, remember_recording, still_path
 from tableref.moments import Moment, rule_on_frames
 from tableref.review.stepping import Stepper
 from tableref.setup.tables import Setup
@@ -78,6 +81,29 @@ class Review:
         """Where the camera saw it, and logged enough to show it again."""
         group = self.match.history.ledger.group(entry.observation or "")
         return group[0] if group and is_filmed(group[0]) and self.exhibits.can_measure else None
+
+    def holds(self, observation: Entry) -> bool:
+        """Whether there is a recording, and the observation's frame is in it."""
+        try:
+            return is_recorded(self.video, observation.body["frame_t"])
+        except InputError:
+            return False
+
+    def evidence(self, observation: Entry) -> Image:
+        """From the recording, or else as the live table drew it. Never on another moment's frame."""
+        try:
+            check_recorded(self.video, observation.body["frame_t"])
+        except InputError:
+            if (still := self.still(observation)) is None:
+                raise
+            if (image := cv2.imdecode(np.fromfile(still, np.uint8), cv2.IMREAD_COLOR)) is None:
+                raise
+            return np.asarray(image, np.uint8)
+        return self.exhibits.picture(observation, self.image_at, self.video.path.name)
+
+    def still(self, observation: Entry) -> Path | None:
+        path = self.match.path and still_path(self.match.path.parent, observation.id)
+        return path if path and path.is_file() and path.stat().st_size else None
 
     def video_time(self, entry: Entry, t: float) -> float:
         """When in the recording an entry is best seen."""

@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from rules.engine import Json, MalformedError
+from tableref.games.names import MAX_NAME_LENGTH
 from tableref.match.commands import Amend, Answer, Command, Enter, Insert, Undo, Uphold, Void
+from tableref.match.match import MAX_NOTE_LENGTH
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 
@@ -20,14 +22,19 @@ class Tap(Body):
     y: float
 
 
-class Order(Body):
+class Signed(Body):
+    by: str = Field("", max_length=MAX_NAME_LENGTH)
+    note: str = Field("", max_length=MAX_NOTE_LENGTH)
+    id: Name | None = None
+    seen: Name | None = None
+    dry_run: bool = False
+
+
+class Order(Signed):
     do: Literal["enter", "undo", "amend", "uphold", "void", "insert", "answer"]
     event: Json | None = None
     target: Name | None = None
     choice: int | None = None
-    id: Name | None = None
-    seen: Name | None = None
-    dry_run: bool = False
 
     def command(self) -> Command:
         match self.do, self.target, self.event, self.choice:

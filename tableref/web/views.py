@@ -1,18 +1,21 @@
 """A game's scoreboard and keys as JSON, for the live pages and for review."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from common.shapes import Exhibit
+from common.text import printable
 from rules.engine import Json
 from tableref.games.descriptor import Game, Scoreboard
-from tableref.match.history import Call
-from tableref.match.play_by_play import marks
+from tableref.match.history import Call, GameHistory
+from tableref.match.ledger import Entry
+from tableref.match.play_by_play import caveat, marks
 
 
 def scoreboard_view(board: Scoreboard, names: dict[str, str]) -> Json:
     """Without its clocks, which belong to the status."""
-    sides = [asdict(side) | {"name": names.get(side.key, side.label)} for side in board.sides]
+    sides = [asdict(side) | {"name": printable(names.get(side.key, "")) or side.label} for side in board.sides]
     return {key: value for key, value in asdict(board).items() if key != "clocks"} | {"sides": sides}
 
 
@@ -38,6 +41,13 @@ def alternatives(game: Game[Any], call: Call) -> list[Json]:
 
 def marks_view(call: Call) -> list[str]:
     return marks(call) + ["refused"] * bool(call.refused)
+
+
+def doubt_view(history: GameHistory, questions: Sequence[Entry]) -> Json | None:
+    """The open questions that a call or the score rests on."""
+    if not questions:
+        return None
+    return {"question": questions[0].id, "text": caveat(history, questions), "asks": history.named(questions[0].text)}
 
 
 def verdict_view(exhibit: Exhibit) -> Json:

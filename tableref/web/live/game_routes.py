@@ -10,8 +10,11 @@ from rules.engine import Json
 from tableref.live.live_table import LiveTable
 from tableref.live.presses import Press
 from tableref.live.timekeeper import Hold
+from tableref.match.decisions import decisions
+from tableref.match.match import PLAYER
+from tableref.match.preview import preview
 from tableref.web.live.status import status_view
-from tableref.web.live.views import call_text, call_view, calls_view, state_view
+from tableref.web.live.views import call_text, call_view, calls_view, question_view, state_view
 from tableref.web.orders import Body, Name, Order, Tap
 from tableref.web.views import keypad_view, scoreboard_view
 
@@ -40,14 +43,17 @@ def routes(live_table: LiveTable) -> APIRouter:
     @router.post("/commands")
     def command(order: KeyPress) -> Json:
         live_game = live_table.current()
+        signature = {"by": order.by.strip() or PLAYER, "note": order.note.strip()}
         with live_game.match.lock:
-            outcome = live_game.press(Press(order.command(), order.id, order.device, order.seen, order.dry_run))
-            game, names = live_game.match.history.game, live_game.match.header.names
+            press = Press(order.command(), order.id, order.device, order.seen, order.dry_run, **signature)
+            outcome, history = live_game.press(press), live_game.match.history
             return {
                 "repeated": outcome.repeated,
+                "revision": live_game.presses.revision,
                 "lines": [line.body for line in outcome.lines],
-                "dropped": [{"id": call.id, "t": call.t, "text": call_text(game, call)} for call in outcome.dropped],
-                "scoreboard": scoreboard_view(game.scoreboard(outcome.after), names),
+                "dropped": [{"id": call.id, "t": call.t, "text": call_text(history, call)} for call in outcome.dropped],
+                "scoreboard": scoreboard_view(history.game.scoreboard(outcome.after), history.names),
+                **asdict(preview(history, outcome)),
             }
 
     @router.get("/calls")
@@ -58,13 +64,20 @@ def routes(live_table: LiveTable) -> APIRouter:
 
     @router.get("/calls/{call_id}")
     def call(call_id: str) -> Json:
-        """One call, with the keys that were legal in its place."""
+        """One call or open question, with the keys that were legal in its place."""
         live_game = live_table.current()
         with live_game.match.lock:
             history = live_game.match.history
-            if (found := next((call for call in history.calls if call.id == call_id), None)) is None:
-                raise HTTPException(404, "That call has been withdrawn.")
-            return call_view(live_game, found) | {"keypad": keypad_view(history.game, found.before)}
+            entry = history.ledger.get(call_id)
+            if entry is None or entry.void or entry.type == "observation":
+                raise HTTPException(404, "That has been withdrawn or settled.")
+            found = history.call_of(entry)
+            replaced = entry if found else (history.ledger.group(entry.observation or "") or [entry])[0]
+            return (call_view(live_game, found) if found else question_view(live_game, entry)) | {
+                "revision": live_game.presses.revision,
+                "keypad": keypad_view(history.game, history.position_before(replaced).state),
+                "history": [asdict(decision) for decision in decisions(history, entry)],
+            }
 
     @router.get("/adjustable")
     def adjustable() -> Json:

@@ -49,7 +49,9 @@ def _notices(live_game: LiveGame) -> Iterator[tuple[str, str]]:
         yield "bad", live_game.problem
     if live_game.recording_problem:
         yield "warn", f"Recording has stopped: {live_game.recording_problem}. The game goes on."
-    yield from (("warn", warning) for warning in _loose_warnings(live_game))
+    if aside := live_game.match.set_aside:
+        yield "warn", f"Another program replaced this game's log. The game goes on; its file is kept as {aside.name}."
+    yield from (("warn", live_game.match.history.named(warning)) for warning in _loose_warnings(live_game))
 
 
 def _camera_notices(live_game: LiveGame) -> Iterator[tuple[str, str]]:

@@ -1,122 +1,101 @@
 """The stream of a table's log lines, state and status, as server-sent events."""
 
 import asyncio
-import json
-import time
-from collections.abc import AsyncIterator, Callable, Iterator
+import contextlib
+import math
+from collections.abc import AsyncIterator, Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
-from rules.engine import Json
-from tableref.live.live_game import LiveGame
 from tableref.live.live_table import LiveTable
-from tableref.match.history import GameHistory
-from tableref.match.lines import Line
-from tableref.web.live.status import status_view
-from tableref.web.live.views import call_text, state_view
+from tableref.web.live.broadcast import Broadcast, Cursor, Edition, cursor_at_end, line_messages
 
-POLL_SECONDS = 0.02
-STATUS_SECONDS = 0.1
-HEARTBEAT_SECONDS = 1.0
+PATIENCE_SECONDS = 0.5
+"""With no news for this long, a connection looks whether the server is stopping."""
 
 
 def routes(live_table: LiveTable) -> APIRouter:
-    router = APIRouter()
+    router, broadcast = APIRouter(), Broadcast(live_table)
 
     @router.get("/events")
     def events(
-        request: Request, after: str = "", lines: bool = True, last_event_id: Annotated[str, Header()] = ""
+        request: Request,
+        after: str = "",
+        lines: bool = True,
+        changes: bool = False,
+        last_event_id: Annotated[str, Header()] = "",
     ) -> StreamingResponse:
-        """Every log line, state and status from now on; and first, the lines after the one named."""
-        listener = Listener(live_table, last_event_id or after, lines)
-        messages = listener.messages(lambda: request.app.state.server.stopping)
+        """Every log line, state and status from now on; and first, the lines after the one named.
+
+        With `changes`, a state that follows another comes as a `change`, with only the keys that differ.
+        """
+        listener = Listener(live_table, _cursor(live_table, last_event_id or after) if lines else None, changes)
+        messages = listener.messages(broadcast, lambda: request.app.state.server.stopping)
         return StreamingResponse(messages, media_type="text/event-stream")
 
     return router
 
 
 class Listener:
-    """One connection. It reads the log at its own pace, so a slow one holds up nobody and misses nothing."""
+    """One connection. If it falls behind it reads the log by itself, so it holds up nobody and misses nothing."""
 
-    def __init__(self, live_table: LiveTable, after: str, wants_lines: bool) -> None:
+    def __init__(self, live_table: LiveTable, cursor: Cursor | None, wants_changes: bool) -> None:
         self._live_table = live_table
-        self._wants_lines = wants_lines
-        game_id, _, number = after.rpartition(":")
-        self._game_id, self._number = game_id, int(number) if number.isdecimal() and len(number) < 10 else 0
-        if not after and (live_game := live_table.live_game):
-            lines = live_game.match.history.lines
-            self._game_id, self._number = live_game.id, lines[-1].number if lines else 0
+        self._cursor = cursor
+        """None if it wants no lines."""
+        self._wants_changes = wants_changes
+        self._serial = -1
+        self._status = b""
 
-    async def messages(self, stopping: Callable[[], bool]) -> AsyncIterator[str]:
-        shown: object = ()
-        status, looked_at, sent_at = None, 0.0, 0.0
-        yield "retry: 1000\n\n"
-        while not stopping():
-            now = time.monotonic()
-            if (edition := self._edition()) != shown:
-                shown, looked_at = edition, 0.0
-                yield await run_in_threadpool(self._news)
-            if now - looked_at >= STATUS_SECONDS:
-                fresh, looked_at = status_view(self._live_table), now
-                if _gist(fresh) != status or now - sent_at >= HEARTBEAT_SECONDS:
-                    status, sent_at = _gist(fresh), now
-                    yield _message("status", fresh)
-            await asyncio.sleep(POLL_SECONDS)
+    async def messages(self, broadcast: Broadcast, stopping: Callable[[], bool]) -> AsyncIterator[bytes]:
+        yield b"retry: 1000\n\n"
+        async with broadcast.listening() as news:
+            while broadcast.running and not stopping():
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(PATIENCE_SECONDS):
+                        await news.wait()
+                if news.is_set():
+                    news.clear()
+                    yield await self._news(broadcast.edition, broadcast.status)
 
-    def _edition(self) -> object:
-        """Differs whenever the state may."""
-        if (live_game := self._live_table.live_game) is None:
-            return None
-        return (
-            live_game.id,
-            len(live_game.match.history.lines),
-            live_game.timekeeper.waiting,
-            live_game.choices,
-            live_game.camera_loop,
-        )
+    async def _news(self, edition: Edition, status: bytes) -> bytes:
+        parts = []
+        if edition.serial != self._serial:
+            if self._cursor is not None and edition.cursor.game_id:
+                parts.append(await self._lines(self._cursor, edition))
+            follows_on = self._wants_changes and edition.serial == self._serial + 1
+            parts.append(edition.change if follows_on else edition.state)
+        if status is not self._status:
+            parts.append(status)
+        self._serial, self._status = edition.serial, status
+        return b"".join(parts)
 
-    def _news(self) -> str:
-        live_game = self._live_table.live_game
-        lines = "".join(self._lines_up_to(live_game)) if live_game and self._wants_lines else ""
-        return lines + _message("state", state_view(live_game))
+    async def _lines(self, sent: Cursor, edition: Edition) -> bytes:
+        if sent.game_id == edition.cursor.game_id and sent.number >= edition.cursor.number:
+            return b""
+        self._cursor = edition.cursor
+        return edition.lines if sent == edition.since else await run_in_threadpool(self._missed, sent, edition.cursor)
 
-    def _lines_up_to(self, live_game: LiveGame) -> Iterator[str]:
-        if self._game_id != live_game.id:
-            yield from self._rest_of_last_game()
-            self._game_id, self._number = live_game.id, 0
-        with live_game.match.lock:
-            yield from self._lines(live_game.match.history, live_game.counts)
+    def _missed(self, sent: Cursor, now: Cursor) -> bytes:
+        if sent.game_id == now.game_id:
+            return self._lines_of(sent, now.number)
+        return self._lines_of(sent, math.inf) + self._lines_of(Cursor(now.game_id), now.number)
 
-    def _rest_of_last_game(self) -> Iterator[str]:
-        archive = self._live_table.archive
-        if self._game_id in archive.ids():
-            yield from self._lines(archive.history(self._game_id), counts=True)
-
-    def _lines(self, history: GameHistory, counts: bool) -> Iterator[str]:
-        for line in history.lines:
-            if line.number > self._number:
-                self._number = line.number
-                body = {"game": self._game_id, "counts": counts, "line": line.body} | _in_words(history, line)
-                yield f"id: {self._game_id}:{line.number}\n{_message('line', body)}"
+    def _lines_of(self, after: Cursor, up_to: float) -> bytes:
+        live_game, archive = self._live_table.live_game, self._live_table.archive
+        if live_game and live_game.id == after.game_id:
+            with live_game.match.lock:
+                return line_messages(live_game.match.history, after, up_to, live_game.counts)
+        if after.game_id in archive.ids():
+            return line_messages(archive.history(after.game_id), after, up_to, counts=True)
+        return b""
 
 
-def _in_words(history: GameHistory, line: Line) -> Json:
-    """What an event that stands as it was written came to."""
-    call = next((call for call in reversed(history.calls) if call.entry.first is line), None)
-    if call is None or call.refused or call.entry.corrections:
-        return {}
-    scores = {side.key: side.score for side in history.game.scoreboard(call.after).sides}
-    return {"text": call_text(history.game, call), "reasons": call.reasons, "score": scores}
-
-
-def _gist(status: Json) -> Json:
-    """A page counts its own seconds, and the frame rate can wait for the next heartbeat."""
-    clocks = [clock | {"seconds": None} if clock["running"] else clock for clock in status["clocks"]]
-    return status | {"clocks": clocks, "camera": status["camera"] | {"fps": None, "dropped": None}}
-
-
-def _message(kind: str, body: Json) -> str:
-    return f"event: {kind}\ndata: {json.dumps(body)}\n\n"
+def _cursor(live_table: LiveTable, after: str) -> Cursor:
+    if not after and (live_game := live_table.live_game):
+        return cursor_at_end(live_game)
+    game_id, _, number = after.rpartition(":")
+    return Cursor(game_id, int(number) if number.isdecimal() and len(number) < 10 else 0)

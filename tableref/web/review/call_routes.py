@@ -9,36 +9,21 @@ from pydantic import Field
 
 from common.errors import InputError
 from rules.engine import Json
-from tableref.games.names import MAX_NAME_LENGTH
 from tableref.live.presses import read_revision
 from tableref.match.commands import Command
 from tableref.match.ledger import Entry
 from tableref.match.recordings import can_be_checked, typed_path
 from tableref.review.measuring import measure_again
 from tableref.review.review import Review
-from tableref.web.orders import Body, Name, Order, Tap
+from tableref.web.orders import Body, Name, Order, Signed, Tap
 from tableref.web.pictures import jpeg
 from tableref.web.review.views import case_view, entry_view, outcome_view
-
-MAX_NOTE = 2000
-
-
-class Signed(Body):
-    by: str = Field("", max_length=MAX_NAME_LENGTH)
-    note: str = Field("", max_length=MAX_NOTE)
-
-
-class Decision(Order, Signed):
-    """An `amend` of a question or an observation says what that came to."""
 
 
 class Remeasuring(Signed):
     do: Literal["measure"]
     target: Name
     tap: Tap
-    id: Name | None = None
-    seen: Name | None = None
-    dry_run: bool = False
 
 
 class Place(Body):
@@ -61,7 +46,7 @@ def call_routes(find_case: Callable[[str], Review]) -> APIRouter:
             return entry_view(review, review.entry(entry))
 
     @router.post("/decision")
-    def decide(decision: Annotated[Decision | Remeasuring, Field(discriminator="do")], game: str = "") -> Json:
+    def decide(decision: Annotated[Order | Remeasuring, Field(discriminator="do")], game: str = "") -> Json:
         review = find_case(game)
         if isinstance(decision, Remeasuring):
             tap = decision.tap

@@ -12,7 +12,7 @@ from calibration.topdown import TopDown
 from common.errors import InputError
 from common.shapes import Shape
 from rules.engine import Json
-from tableref.review.export import Ruling, call_ruling, moment_ruling
+from tableref.review.export import RulingExport, call_ruling, moment_ruling
 from tableref.review.review import Review
 from tableref.web.overlay import overlay
 from tableref.web.pictures import jpeg
@@ -68,7 +68,7 @@ def frame_routes(find_case: Callable[[str], Review]) -> APIRouter:
     @router.get("/evidence.jpg")
     def evidence(entry: str, game: str = "") -> Response:
         review = find_case(game)
-        return jpeg(review.exhibits.picture(observed(review, entry), review.image_at, review.video.path.name))
+        return jpeg(review.evidence(observed(review, entry)))
 
     @router.get("/moment")
     def moment(index: Index, game: str = "") -> Json:
@@ -84,17 +84,18 @@ def frame_routes(find_case: Callable[[str], Review]) -> APIRouter:
         """Of a logged entry, or else of the moment at a frame."""
         review = find_case(game)
         if entry:
-            return download(call_ruling(review, review.entry(entry), observed(review, entry)), kind)
+            return download(call_ruling(review, review.entry(entry)), kind)
         return download(moment_ruling(rule_on(review, index)), kind)
 
     return router
 
 
-def download(ruling: Ruling, kind: Export) -> Response:
+def download(ruling: RulingExport, kind: Export) -> Response:
     clip = ruling.clip()
     if kind == "mp4" and clip is None:
-        raise InputError("a picture makes no clip")
-    headers = {"Content-Disposition": f'attachment; filename="ruling-frame-{ruling.frames[0].index}.{kind}"'}
+        raise InputError("there is no recording of this to make a clip from")
+    name = f"ruling-frame-{ruling.frames[0].index}" if ruling.frames else "ruling"
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{kind}"'}
     if kind == "mp4":
         return Response(clip, media_type="video/mp4", headers=headers)
     return Response(ruling.page(clip).encode(errors="replace"), media_type="text/html", headers=headers)
@@ -102,7 +103,7 @@ def download(ruling: Ruling, kind: Export) -> Response:
 
 def _shapes(review: Review, entry: str) -> list[Shape]:
     seen = review.observation_of(review.entry(entry)) if entry else None
-    return list(review.exhibits.exhibit(seen).shapes) if seen else []
+    return list(review.exhibits.exhibit(seen).shapes) if seen and review.holds(seen) else []
 
 
 def _from_above(review: Review, camera: Camera | None) -> TopDown:

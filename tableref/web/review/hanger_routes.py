@@ -6,10 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, FiniteFloat
 
+from common.arrays import Image
+from common.shapes import Exhibit
 from rules.engine import Json
 from tableref.evidence.stills import draw_evidence
 from tableref.games.puck_football.close_up import hanger_exhibit
-from tableref.review.export import Ruling
+from tableref.review.export import RulingExport
 from tableref.review.review import Review
 from tableref.web.overlay import overlay
 from tableref.web.pictures import jpeg
@@ -34,21 +36,25 @@ def hanger_routes(find_case: Callable[[], Review]) -> APIRouter:
 
     @router.get("/hanger")
     def hanger(marks: Annotated[Hanger, Query()]) -> Json:
-        exhibit = _rule(find_case(), marks).exhibit
+        exhibit, _ = _rule(find_case(), marks)
         return verdict_view(exhibit) | {"shapes": overlay(exhibit.shapes, None)}
 
     @router.get("/hanger.jpg")
     def hanger_evidence(marks: Annotated[Hanger, Query()]) -> Response:
-        return jpeg(_rule(find_case(), marks).evidence)
+        return jpeg(_rule(find_case(), marks)[1])
 
     @router.get("/hanger-ruling.{kind}")
     def export_hanger(kind: Export, marks: Annotated[Hanger, Query()]) -> Response:
-        return download(_rule(find_case(), marks), kind)
+        review = find_case()
+        exhibit, evidence = _rule(review, marks)
+        source, frames = review.stepper.source, [review.frame(marks.index)]
+        video = source if isinstance(source, Video) else None
+        return download(RulingExport(exhibit.title, exhibit, evidence, source.path, frames, video=video), kind)
 
     return router
 
 
-def _rule(review: Review, hanger: Hanger) -> Ruling:
+def _rule(review: Review, hanger: Hanger) -> tuple[Exhibit, Image]:
     frame, source = review.frame(hanger.index), review.stepper.source
     first, second, puck, surface = zip(hanger.points[::2], hanger.points[1::2], strict=True)
     size = PuckSize(hanger.diameter, hanger.height, hanger.crosshair)
@@ -58,7 +64,4 @@ def _rule(review: Review, hanger: Hanger) -> Ruling:
         f"{source.path.name}, frame {frame.index}. Edge clicked at {clicks}, puck at ({puck[0]:.1f}, {puck[1]:.1f}). "
         f"Puck {size.diameter:g} mm across and {size.height:g} high, crosshair {size.crosshair:g}."
     )
-    evidence = draw_evidence(frame.bgr, None, exhibit, given)
-    return Ruling(
-        exhibit.title, exhibit, evidence, source.path, [frame], video=source if isinstance(source, Video) else None
-    )
+    return exhibit, draw_evidence(frame.bgr, None, exhibit, given)

@@ -9,11 +9,12 @@ from tableref.match.decisions import decisions
 from tableref.match.history import Call, GameHistory
 from tableref.match.ledger import Entry
 from tableref.match.match import Outcome
-from tableref.match.play_by_play import clock_time, name_of, score_line
+from tableref.match.play_by_play import clock_time, moments_to_review, name_of, no_longer_counts, score_line
+from tableref.match.preview import preview, standing
 from tableref.match.recordings import can_be_checked
 from tableref.review.measuring import rerun_of
 from tableref.review.review import Review
-from tableref.web.views import alternatives, keypad_view, marks_view
+from tableref.web.views import alternatives, doubt_view, keypad_view, marks_view
 
 
 def case_view(review: Review) -> Json:
@@ -24,7 +25,10 @@ def case_view(review: Review) -> Json:
         history = review.match.history
         return view | {
             "title": history.game.title,
-            "score": _standing(history, history.state),
+            "revision": str(history.revision),
+            "score": asdict(standing(history, history.state)),
+            "rests_on": doubt_view(history, history.rests_on),
+            "moments": [entry.id for entry in moments_to_review(history)],
             "measurable": review.exhibits.can_measure,
             "calibrated": review.exhibits.table is not None,
             "timeline": list(_timeline(review, history)),
@@ -35,11 +39,13 @@ def case_view(review: Review) -> Json:
 def entry_view(review: Review, entry: Entry) -> Json:
     """What the reviewer can do about one entry."""
     history, seen = review.match.history, review.observation_of(entry)
-    call = next((call for call in history.calls if call.entry is entry), None)
+    call = history.call_of(entry)
     before = history.position_before(entry).state
-    rerun = rerun_of(review, seen) if seen else None
+    rerun = rerun_of(review, seen) if seen and review.holds(seen) else None
     return {
         "measured": seen and review.exhibits.exhibit(seen).detail,
+        "recorded": bool(seen and review.holds(seen)),
+        "pictured": bool(seen and (review.holds(seen) or review.still(seen))),
         "history": [asdict(decision) for decision in decisions(history, entry)],
         "alternatives": alternatives(history.game, call) if call and not call.refused else [],
         "instead": keypad_view(history.game, before),
@@ -53,18 +59,11 @@ def outcome_view(history: GameHistory, outcome: Outcome) -> Json:
         return f"{clock_time(call.t)} {name_of(history, call.entry, call.entry.body)}"
 
     return {
+        **asdict(preview(history, outcome)),
         "revision": str(history.revision),
-        "before": _standing(history, outcome.before),
-        "after": _standing(history, outcome.after),
         "counting": [row(call) for call in outcome.calls if not call.refused],
         "dropped": [row(call) + (f": {call.refused}" if call.refused else "") for call in outcome.dropped],
-        "questions": [line.body["text"] for line in outcome.lines if line.body["type"] == "question"],
     }
-
-
-def _standing(history: GameHistory, state: object) -> Json:
-    board = history.game.scoreboard(state)
-    return {"score": score_line(board, history.header.names), "headline": board.headline}
 
 
 def _recording_view(review: Review) -> Json:
@@ -76,10 +75,8 @@ def _recording_view(review: Review) -> Json:
 
 
 def _timeline(review: Review, history: GameHistory) -> Iterator[Json]:
-    calls, t = {call.entry: call for call in history.calls}, 0.0
     for entry in history.ledger.entries:
-        call, own_t = calls.get(entry), entry.body.get("t")
-        t = call.t if call else own_t if isinstance(own_t, int | float) else t
+        call, t = history.call_of(entry), history.time_of(entry)
         if _is_listed(history, entry, call):
             seen = review.observation_of(entry)
             yield {
@@ -90,10 +87,11 @@ def _timeline(review: Review, history: GameHistory) -> Iterator[Json]:
                 "text": name_of(history, entry, entry.body),
                 "marks": _marks(entry, call),
                 "reasons": [] if call is None else [call.refused] if call.refused else call.reasons,
-                "warnings": seen.body.get("warnings", []) if seen else [],
+                "warnings": [history.named(warning) for warning in seen.body.get("warnings", [])] if seen else [],
                 "observation": seen and seen.id,
-                "choices": [] if entry.void else entry.choices,
-                "score": call and score_line(history.game.scoreboard(call.after), history.header.names),
+                "choices": [] if entry.void else [history.named(choice) for choice in entry.choices],
+                "rests_on": doubt_view(history, [call.rests_on] if call and call.rests_on else []),
+                "score": call and score_line(history.game.scoreboard(call.after), history.names),
             }
 
 
@@ -104,12 +102,12 @@ def _is_listed(history: GameHistory, entry: Entry, call: Call | None) -> bool:
         return not entry.void and not any(_is_listed(history, other, None) for other in derived)
     if entry.type == "tick":
         return bool(call and call.reasons)
-    return not entry.void or entry.corrected_by_person
+    return not entry.void or entry.corrected_by_person or no_longer_counts(history, entry)
 
 
 def _marks(entry: Entry, call: Call | None) -> list[str]:
     if entry.type == "question":
         return ["settled" if entry.void else "question"]
     if call is None:
-        return ["withdrawn"] if entry.is_event else []
+        return ["withdrawn", *["reread"] * entry.reread] if entry.is_event else []
     return marks_view(call)
