@@ -13,7 +13,7 @@ export async function request(url, options = {}) {
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
-  throw new ApiError(body.error ?? response.statusText, response.status);
+  throw new ApiError(body.error || response.statusText, response.status);
 }
 
 const json = async (response) => (response.status === 204 ? null : response.json());

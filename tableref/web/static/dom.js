@@ -4,7 +4,7 @@ function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value === false || value == null) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), reporting(value));
-    else if (name === "style") Object.entries(value).forEach(([key, css]) => element.style.setProperty(key, css));
+    else if (name === "style") Object.entries(value).forEach(([property, css]) => element.style.setProperty(property, css));
     else element.setAttribute(name, value === true ? "" : value);
   }
   return fill(element, children);
@@ -18,9 +18,15 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 export const button = (label, onclick, attributes = {}) => el("button", { type: "button", onclick, ...attributes }, label);
 
+/** A button for something that must happen once: the second click of a double click does nothing. */
+export const key = (label, onclick, attributes = {}) => button(label, (event) => event.detail < 2 && onclick(event), attributes);
+
 /** Replaces an element's children. Lists are flattened; false, null and "" are left out. */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  const whole = document.createDocumentFragment();
+  children.flat(Infinity).forEach((child) => (child || child === 0) && whole.append(child));
+  element.textContent = "";
+  element.append(whole);
   return element;
 }
 
@@ -28,7 +34,7 @@ export function fill(element, ...children) {
 export function view(element, draw) {
   let shown;
   return (data) => {
-    const text = JSON.stringify(data ?? null);
+    const text = JSON.stringify(data === undefined ? null : data);
     if (text !== shown) fill(element, draw(data));
     shown = text;
   };
@@ -36,12 +42,12 @@ export function view(element, draw) {
 
 const TOAST_MS = 6000;
 
-export function toast(text, tone = "") {
-  document.querySelector(".toast")?.remove();
+export function toast(text, tone = "", ms = TOAST_MS) {
+  document.querySelectorAll(".toast").forEach((old) => old.remove());
   const note = el("div", { class: `toast ${tone}`, role: "alert", onclick: () => note.remove() }, text);
   // Nothing outside an open dialog can be seen above it.
-  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(note);
-  setTimeout(() => note.remove(), TOAST_MS);
+  ([...document.querySelectorAll("dialog[open]")].pop() || document.body).append(note);
+  if (ms < Infinity) setTimeout(() => note.remove(), ms);
 }
 
 export function reporting(handler) {
@@ -50,7 +56,7 @@ export function reporting(handler) {
       return await handler(...parameters);
     } catch (error) {
       toast(error.message, "bad");
-      if (error.status === undefined) reportError(error);
+      if (error.status === undefined) throw error;
     }
   };
 }

@@ -5,7 +5,7 @@ import { dialog, el } from "./dom.js";
 
 /** "loss_of_down" is "Loss of down". */
 export function words(key) {
-  const text = String(key).replaceAll(/[._]/g, " ");
+  const text = String(key).replace(/[._]/g, " ");
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
@@ -48,7 +48,7 @@ const PARSERS = {
 
 function typed(option) {
   const shown = option.kind === "object" && option.default ? pairsOf(option.default).join(", ") : option.default;
-  const input = el("input", { name: option.key, value: String(shown ?? ""), autocomplete: "off" });
+  const input = el("input", { name: option.key, value: shown == null ? "" : String(shown), autocomplete: "off" });
   const read = () => (input.value.trim() ? PARSERS[option.kind](input.value.trim()) : undefined);
   return { input, read };
 }
@@ -66,8 +66,8 @@ function flag(option) {
 }
 
 function field(option) {
-  const { input, read } = ({ choice, flag }[option.kind] ?? typed)(option);
-  const name = option.label ?? words(option.key);
+  const { input, read } = ({ choice, flag }[option.kind] || typed)(option);
+  const name = option.label || words(option.key);
   const help = option.help && option.help !== name && el("small", {}, option.help);
   const element = el("label", { class: `field ${option.kind}` }, el("span", {}, name), input, help);
   const value = () => {
@@ -83,11 +83,11 @@ function field(option) {
 
 /** Dots nest: [["score.red", 7]] is { score: { red: 7 } }, laid over a copy of `base`. */
 export function nested(entries, base = {}) {
-  const whole = structuredClone(base);
+  const whole = JSON.parse(JSON.stringify(base));
   for (const [key, value] of entries) {
     const path = key.split(".");
     const last = path.pop();
-    path.reduce((part, name) => (Object.hasOwn(part, name) ? part[name] : (part[name] = {})), whole)[last] = value;
+    path.reduce((part, name) => (Object.keys(part).includes(name) ? part[name] : (part[name] = {})), whole)[last] = value;
   }
   return whole;
 }
@@ -98,7 +98,7 @@ export function nested(entries, base = {}) {
  */
 export function form(options, current = {}) {
   const offered = options.filter((option) => option.kind !== "file");
-  const fields = offered.map((option) => field({ ...option, default: current[option.key] ?? option.default }));
+  const fields = offered.map((option) => field({ ...option, default: current[option.key] == null ? option.default : current[option.key] }));
   const entries = () => fields.map(({ option, value }) => [option.key, value()]).filter(([, value]) => value !== undefined);
   const defaults = new Map(offered.map((option) => [option.key, JSON.stringify(option.default)]));
   return {
@@ -111,12 +111,20 @@ export function form(options, current = {}) {
 /** A sheet with a form. It stays open, showing the reason, if `submit(form)` throws. */
 export function ask(title, options, submit, label = "Enter") {
   const fields = form(options);
+  let sending = false;
   const onsubmit = async (event) => {
     event.preventDefault();
-    await submit(fields);
-    sheet.close();
+    if (sending) return;
+    sending = true;
+    try {
+      await submit(fields);
+      sheet.close();
+    } finally {
+      sending = false;
+    }
   };
   const sheet = dialog(title, el("form", { class: "stack", onsubmit }, fields.element, el("button", { class: "primary" }, label)));
-  sheet.querySelector("input, select")?.focus();
+  const first = sheet.querySelector("input, select");
+  if (first) first.focus();
   return sheet;
 }

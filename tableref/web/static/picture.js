@@ -29,7 +29,7 @@ export class Picture {
     });
     if (this.wanted !== url) return;
     this.image.src = url;
-    this.resize(size ?? [next.naturalWidth, next.naturalHeight]);
+    this.resize(size || [next.naturalWidth, next.naturalHeight]);
   }
 
   resize([width, height]) {
@@ -48,6 +48,7 @@ export class Picture {
   /** Replaces a layer with shapes from tableref.web.overlay. */
   draw(shapes, layer = "shapes") {
     fill(this.layer(layer), shapes.map(drawn));
+    this.element.classList.toggle(`with-${layer}`, shapes.length > 0);
   }
 
   /** The pixel under a pointer event. */

@@ -10,13 +10,14 @@ const device = commandId();
 let seen;
 
 /** Calls handlers.state and handlers.status as each changes, and handlers.lost when the table falls silent. */
-export function follow(handlers) {
-  const source = new EventSource("/api/events?lines=false");
+export function follow(given) {
+  const handlers = { state() {}, status() {}, lost() {}, ...given };
+  const source = new EventSource("/api/events?lines=false&changes=true");
   let watchdog;
   const restart = () => {
     clearTimeout(watchdog);
     source.close();
-    handlers.lost?.();
+    handlers.lost();
     setTimeout(() => follow(handlers), RETRY_MS);
   };
   // A phone that slept, or lost the network, is told nothing by its socket.
@@ -25,21 +26,24 @@ export function follow(handlers) {
     watchdog = setTimeout(restart, SILENCE_MS);
   };
   source.onerror = restart;
-  source.addEventListener("state", (event) => {
-    const state = JSON.parse(event.data);
+  let state;
+  const show = (next) => {
+    state = next;
     seen = state.revision;
-    handlers.state?.(state);
-  });
+    handlers.state(state);
+  };
+  source.addEventListener("state", (event) => show(JSON.parse(event.data)));
+  source.addEventListener("change", (event) => show({ ...state, ...JSON.parse(event.data) }));
   source.addEventListener("status", (event) => {
     heard();
-    handlers.status?.(JSON.parse(event.data));
+    handlers.status(JSON.parse(event.data));
   });
   heard();
 }
 
 /** Sent again under the same id if the network fails, so it is entered once whatever became of the first try. */
 export async function command(body) {
-  const whole = { ...body, id: commandId(), device, seen };
+  const whole = { id: commandId(), device, seen, ...body };
   for (let tries = 0; ; tries++) {
     try {
       return await post("/api/commands", whole);

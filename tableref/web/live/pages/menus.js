@@ -4,7 +4,7 @@ import { get, post } from "/static/api.js";
 import { button, dialog, el, toast } from "/static/dom.js";
 import { ask, form } from "/static/forms.js";
 import { Picture } from "/static/picture.js";
-import { openAllCalls, openReview } from "./calls.js";
+import { openAllCalls, openReview, undo } from "./calls.js";
 import { command, evening, holdWhileOpen } from "./connection.js";
 import { canSpeak, isSpeaking, setSpeaking } from "./speech.js";
 
@@ -99,7 +99,7 @@ export function openMenu(state) {
     state.title,
     group(
       "This game",
-      item("Undo", () => command({ do: "undo" })),
+      item("Undo", undo),
       item("All calls", () => openAllCalls(state)),
       item("Set by hand", askAdjustment),
       state.counts && item("Review", () => openReview(state.id)),

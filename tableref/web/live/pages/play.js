@@ -1,13 +1,14 @@
 // The play page: scoreboard, picture, calls and keypad.
 
+import { keepAwake } from "/static/awake.js";
 import { button, el, fill, reporting, view } from "/static/dom.js";
 import { keypad } from "/static/keypad.js";
-import { earlierCalls, latestCall, openReview, question } from "./calls.js";
+import { earlierCalls, latestCall, openQuestions, openReview } from "./calls.js";
 import { LivePicture } from "./camera.js";
 import { command, evening, follow } from "./connection.js";
 import { askNextPlayers, askPoint, openMenu, openRules, point } from "./menus.js";
 import { Scoreboard } from "./scoreboard.js";
-import { announce } from "./speech.js";
+import { announce, speakAfterFirstTap } from "./speech.js";
 
 const ACTIVITIES = { waiting: "Watching", hand: "Hand in view", moving: "In motion" };
 const SIGNALS = { none: "Keypad only", connecting: "Connecting", lost: "Camera lost", ended: "Video ended" };
@@ -24,19 +25,20 @@ let ended = false;
 const banner = (tone, text, ...keys) => el("div", { class: `notice row ${tone}` }, el("span", { class: "grow" }, text), keys);
 const primary = (label, onclick) => button(label, onclick, { class: "primary" });
 
-function stageBanner({ stage: name, waiting, winner, ended }) {
+function stageBanner({ stage: name, waiting, winner, ended, rests_on }) {
   if (name === "warm-up") return banner("good", [el("b", {}, "Warm-up. "), "Calls are shown, but do not count."], primary("Start", () => evening("start")));
   if (name === "over") {
     const keys = [primary("Rematch", () => evening("start")), button("Next players", () => askNextPlayers(state)), button("Review", () => openReview(state.id))];
-    return banner("good", el("b", {}, winner ? `Game over. ${winner} wins.` : "Game over."), keys);
+    const result = el("b", {}, "Game over.", winner && [" ", el("bdi", {}, winner), " wins."]);
+    return banner(rests_on ? "warn" : "good", [result, rests_on && ` The result rests on ${rests_on.text}.`], keys);
   }
   if (ended) return banner("", "The video has ended.", button("Play it again", () => evening("start")));
-  return waiting && banner("warn", "The game is back where it was left. The clocks wait for you.", primary("Continue", () => evening("continue")));
+  return waiting && banner("warn", "The clocks wait for the next play.", primary("Continue", () => evening("continue")));
 }
 
 function activityBadge({ signal, activity, held }) {
-  const tone = { live: activity === "waiting" ? "good" : "warn", lost: "bad" }[signal] ?? "";
-  return [el("span", { class: `badge lamp ${tone}` }, SIGNALS[signal] ?? ACTIVITIES[activity]), held && el("span", { class: "badge warn" }, "Clocks stopped")];
+  const tone = { live: activity === "waiting" ? "good" : "warn", lost: "bad" }[signal] || "";
+  return [el("span", { class: `badge lamp ${tone}` }, SIGNALS[signal] || ACTIVITIES[activity]), held && el("span", { class: "badge warn" }, "Clocks stopped")];
 }
 
 function pointerGroup(each) {
@@ -65,7 +67,7 @@ const show = {
   stage: view(part("stage"), stageBanner),
   troubles: view(part("notices"), (notices) => notices.map(({ tone, text }) => banner(tone, text))),
   activity: view(part("activity"), activityBadge),
-  questions: view(part("questions"), (questions) => questions.toReversed().map(question)),
+  questions: view(part("questions"), openQuestions),
   latest: view(part("latest"), latestCall),
   earlier: view(part("earlier"), earlierCalls),
   keypad: view(part("keypad"), (actions) => [pointerKeys, keypad(actions, (event) => command({ do: "enter", event }))]),
@@ -73,18 +75,20 @@ const show = {
 };
 
 function showStage() {
-  const { stage, waiting, scoreboard: board } = state;
-  show.stage({ stage, waiting, ended, winner: board.sides.find(({ key }) => key === board.winner)?.name });
+  const { stage, waiting, rests_on, scoreboard: board } = state;
+  const winner = board.sides.find(({ key }) => key === board.winner);
+  show.stage({ stage, waiting, ended, winner: winner && winner.name, rests_on });
+  part("keypad").hidden = !state.keypad.length && !pointers.length;
 }
 
 function showState(next) {
   if (next.stage === "setup") return location.replace("/setup.html");
   state = next;
-  const { id, counts, calls } = state;
+  const { id, counts, calls, questions, rests_on } = state;
   document.title = `${state.title} · tableref`;
-  scoreboard.show(state.scoreboard);
+  scoreboard.show({ ...state.scoreboard, rests_on });
   showStage();
-  show.questions(state.questions);
+  show.questions({ id, counts, questions });
   show.latest({ id, counts, calls });
   show.earlier({ id, counts, calls });
   show.keypad(mostNeededFirst(state));
@@ -123,10 +127,8 @@ fill(
   button("Rules", openRules),
   button("Menu", () => openMenu(state)),
 );
-showKeypad(JSON.parse(localStorage.getItem("keypad")) ?? innerWidth < TELEVISION_PX);
+showKeypad(JSON.parse(localStorage.getItem("keypad") || innerWidth < TELEVISION_PX));
 live.element.addEventListener("click", reporting((event) => pointers.length && point(pointers[0].key, live.picture, event)));
-// Nobody touches a scoreboard, so its screen would go to sleep in mid-game.
-const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
-document.addEventListener("visibilitychange", stayAwake);
-stayAwake();
+keepAwake();
+speakAfterFirstTap();
 follow({ state: showState, status: showStatus, lost: showLost });

@@ -28,8 +28,8 @@ export class Scoreboard {
   constructor(element) {
     this.clocks = el("div", { class: "clocks" });
     this.running = [];
-    this.show = view(element, (board) => board && this.#drawn(board));
-    setInterval(() => this.#tick(), TICK_MS);
+    this.show = view(element, (board) => board && this.drawn(board));
+    setInterval(() => this.tick(), TICK_MS);
   }
 
   /** Between the table's reports, running clocks count down here. */
@@ -38,10 +38,10 @@ export class Scoreboard {
     this.running = clocks.map((clock) => ({ ...clock, at, digits: el("time") }));
     const drawn = (clock) => el("div", { class: `clock${clock.running ? "" : " stopped"}` }, el("small", {}, clock.label), clock.digits);
     fill(this.clocks, this.running.map(drawn));
-    this.#tick();
+    this.tick();
   }
 
-  #tick() {
+  tick() {
     this.running.forEach(({ seconds, running, at, digits }, index) => {
       const left = Math.max(0, Math.ceil(seconds - (running ? (performance.now() - at) / 1000 : 0)));
       const text = index && left < SHORT_SECONDS ? String(left) : minutes(left);
@@ -49,10 +49,11 @@ export class Scoreboard {
     });
   }
 
-  #drawn(board) {
+  drawn(board) {
     const [first, second] = board.sides.map((team) => side(team, board.winner));
     const headline = el("h1", { class: "headline" }, board.headline);
-    const middle = el("div", { class: "middle" }, this.clocks, headline, el("dl", { class: "facts" }, board.facts.map(fact)));
+    const caveat = board.rests_on && el("p", { class: "caveat" }, `Rests on ${board.rests_on.text}`);
+    const middle = el("div", { class: "middle" }, this.clocks, headline, el("dl", { class: "facts" }, board.facts.map(fact)), caveat);
     return el("div", { class: "scoreboard" }, first, middle, second, board.field.length > 0 && field(board));
   }
 }

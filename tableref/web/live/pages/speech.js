@@ -1,5 +1,7 @@
 // Spoken calls, by the browser's own voice. Each screen chooses for itself.
 
+import { toast } from "/static/dom.js";
+
 const KEY = "speak";
 let heard = null;
 
@@ -11,8 +13,14 @@ const say = (text) => speechSynthesis.speak(Object.assign(new SpeechSynthesisUtt
 export function setSpeaking(on) {
   localStorage.setItem(KEY, on ? "yes" : "no");
   speechSynthesis.cancel();
-  // Browsers let a page speak only once a tap has made it do so.
   if (on) say("Calls will be spoken.");
+}
+
+/** After each load, iOS stays silent until the page has spoken from inside a tap. */
+export function speakAfterFirstTap() {
+  if (!isSpeaking()) return;
+  toast("Tap anywhere to hear the calls.", "", Infinity);
+  document.addEventListener("click", () => (toast("Calls will be spoken."), say("Calls will be spoken.")), { once: true, capture: true });
 }
 
 /** Says the newest call and question, unless they were there when the page opened. */
@@ -22,7 +30,7 @@ export function announce({ id, calls, questions }) {
     ...questions.map((question) => [`${id}/${question.id}`, question.text]),
   ];
   const fresh = heard ? lines.filter(([key]) => !heard.has(key)) : [];
-  heard ??= new Set();
+  heard = heard || new Set();
   lines.forEach(([key]) => heard.add(key));
   if (!fresh.length || !isSpeaking()) return;
   speechSynthesis.cancel();

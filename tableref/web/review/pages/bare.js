@@ -22,20 +22,21 @@ export async function barePanels(viewer, panel, below) {
 }
 
 async function refereeCard() {
-  const { boards } = await read("refereeing");
+  const { boards, games } = await read("refereeing");
   const fields = form([
     { key: "board", kind: "choice", choices: boards, default: boards[0] },
     { key: "folder", label: "Or your own board’s folder", kind: "text" },
+    { key: "game", label: "Game, if not the board’s own", kind: "choice", choices: games },
     { key: "camera_height", label: "Camera’s height, mm", help: "If you know it: it makes the calls surer.", kind: "number" },
   ]);
   const bar = el("progress", { hidden: true });
   const onsubmit = async (event) => {
     event.preventDefault();
-    const { board, folder, camera_height } = fields.values();
+    const { board, folder, game, camera_height } = fields.values();
     bar.hidden = false;
     const watch = setInterval(async () => (bar.value = (await read("refereeing")).done), PROGRESS_MS);
     try {
-      sessionStorage.setItem("notes", (await send("refereeing", { board: folder ?? board, camera_height })).notes.join(" · "));
+      sessionStorage.setItem("notes", (await send("refereeing", { board: folder || board, game, camera_height })).notes.join(" · "));
       location.reload();
     } finally {
       clearInterval(watch);

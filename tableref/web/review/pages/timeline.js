@@ -1,12 +1,7 @@
 // The game's calls, as a list and as pins along the recording.
 
+import { badges, toneOf } from "/static/corrections.js";
 import { button, el, minutes } from "/static/dom.js";
-
-const TONES = { question: "bad", refused: "bad", close: "warn", assumed: "warn", corrected: "good", upheld: "good" };
-
-export const badges = (entry) => entry.marks.map((mark) => el("span", { class: `badge ${TONES[mark] ?? ""}` }, mark));
-
-const toneOf = (entry) => entry.marks.map((mark) => TONES[mark]).find(Boolean) ?? "";
 
 export const FILTERS = {
   Calls: (entry) => entry.kind !== "observation",
