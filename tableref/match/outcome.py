@@ -35,7 +35,11 @@ def difference(old: GameHistory, new: GameHistory, lines: Sequence[Line]) -> Out
     now = {call.id: call for call in new.calls if not call.refused}
     refused = {call.id: call for call in new.calls if call.refused}
     pairs = ((was.get(name), call) for name, call in now.items())
-    made = (entry for entry in (*(call.entry for call in old.calls), *old.questions) if not entry.keeps_time)
+    withdrawn = {line.body.get("target") for line in lines if line.body.get("type") == "void"}
+    disputed = (entry for entry in (*(call.entry for call in old.calls), *old.questions) if entry.id in withdrawn)
+    made = (
+        old.time_of(entry) for entry in disputed if not entry.keeps_time and entry.first.body.get("type") != "insert"
+    )
     return Outcome(
         tuple(lines),
         old.state,
@@ -43,5 +47,5 @@ def difference(old: GameHistory, new: GameHistory, lines: Sequence[Line]) -> Out
         calls=tuple(call for call in new.calls if call.entry in touched),
         dropped=tuple(refused.get(name, call) for name, call in was.items() if name not in now),
         changes=tuple((a, b) for a, b in pairs if a is None or b.entry in touched or a.reasons != b.reasons),
-        resume_t=max(new.now.t, max(map(old.time_of, made), default=0.0)),
+        resume_t=max(new.now.t, *made, *map(new.time_of, new.questions), 0.0),
     )

@@ -58,7 +58,9 @@ class Rereading:
         names = self._draft.replace_ruling(self._new, entry, ruling.events, by_referee=True)
         self._replace_question(entry, ruling.question)
         self._excused += names[:1] if excuse else []
-        return start.after(*ruling.events) if names else at
+        for name, event in zip(names, ruling.events, strict=True):
+            start = at = self._step(self._old.ledger.get(name), start, event)
+        return at
 
     def _play_again(self, entry: Entry, at: Position) -> Position:
         old = self._old.ledger.get(entry.id)
@@ -68,9 +70,13 @@ class Rereading:
         if not entry.excused and self._needs_excuse(entry, was, at):
             self._excused.append(entry.id)
             at = at.excused()
-        after, call = at.after(event), self._old.call_of(old)
-        if call and entry not in self._touched and not entry.keeps_time and self._means_else(call, at, after):
-            self._reread.append(entry.id)
+        return at.after(event) if entry in self._touched or entry.keeps_time else self._step(old, at, event)
+
+    def _step(self, old: Entry | None, at: Position, event: Json) -> Position:
+        """Play an event, and mark it if it means something else than it did."""
+        after, call = at.after(event), old and self._old.call_of(old)
+        if call and self._means_else(call, at, after):
+            self._reread.append(call.id)
         return after
 
     def _ruling(self, entry: Entry, at: Position) -> Ruling | None:

@@ -102,11 +102,7 @@ def test_any_evening_of_disputes(tmp_path, monkeypatch, game, seed):
         except RuleError:
             assert snapshot(table.match.history) == before
         written = table.match.history.lines[lines:]
-        if what in ("key", "correction") and written and "undoes" not in written[0].body:
-            undo_stack.append((before, clock_before))
-        elif what == "move" and len(written) > 1:
-            undo_stack.append((before, clock_before))
-        elif what == "wait" and written and table.match.history.calls[-1].reasons:
+        if (what in ("key", "correction") and written and "undoes" not in written[0].body) or (what == "move" and len(written) > 1) or (what == "wait" and written and table.match.history.calls[-1].reasons):
             undo_stack.append((before, clock_before))
         elif written and what != "undo":
             undo_stack.clear()

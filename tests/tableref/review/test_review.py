@@ -1,13 +1,20 @@
 """Reviewing logs that somebody has typed or edited, or that are still being written."""
 
 import json
+from bisect import bisect_right
 from contextlib import closing, contextmanager
+from types import SimpleNamespace
 
+import cv2
+import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
+from tableref.analysis.exhibits import is_recorded
+from tableref.evidence.stills import save_picture
 from tableref.match.commands import Enter
 from tableref.match.lines import LogError
+from tableref.match.recordings import still_path
 from tableref.review.opening import open_log
 from tableref.setup.tables import Setup
 from tableref.web.app import create_app
@@ -79,3 +86,27 @@ def test_an_undo_is_refused_if_the_game_has_moved_on_since_its_preview(demo_log)
         review.match.do(Enter({"type": "timeout", "team": "red"}))
         assert page.post("decision", json={"do": "undo", "seen": seen}).status_code == 409
         assert review.match.history.calls[-1].entry.type == "timeout"
+
+
+@pytest.mark.parametrize("still", [False, True])
+def test_a_call_that_the_recording_lacks_is_never_shown_on_another_frame(demo_log, still):
+    """As after a kill, which loses the end of a live recording."""
+    review = with_first_observation(demo_log, lambda observation: observation.update(frame_t=500.0))
+    seen = review.match.history.observations[0].id
+    if still:
+        save_picture(np.full((40, 60, 3), 200, np.uint8), still_path(demo_log.parent, seen))
+    with reviewing(review) as page:
+        details, picture = page.get(f"entry?entry={seen}").json(), page.get(f"evidence.jpg?entry={seen}")
+        assert (details["recorded"], details["pictured"]) == (False, still)
+        if still:
+            assert cv2.imdecode(np.frombuffer(picture.content, np.uint8), cv2.IMREAD_COLOR).shape == (40, 60, 3)
+        else:
+            assert picture.json() == {"error": "the recording does not hold this call"}
+        ruling = page.get(f"ruling.html?entry={seen}").text
+        assert ("<img" in ruling, "is missing" in ruling, "<video" in ruling) == (still, not still, False)
+
+
+def test_a_hole_in_a_recording_is_told_from_a_table_at_rest():
+    times = [0.0, 0.25, 0.5, 7.0, 7.25]
+    video = SimpleNamespace(times=times, index_at=lambda t: bisect_right(times, t) - 1)
+    assert [is_recorded(video, t) for t in (0.4, 0.5, 0.6, 6.9, 7.25, 7.4)] == [True, True, False, False, True, False]

@@ -218,3 +218,43 @@ def test_a_starting_position_is_for_one_game_only(tmp_path):
             client.post(f"/api/evening/{stage}").raise_for_status()
             assert scores(client.state()) == expected
         assert live_table.home.choices().options == {}
+
+
+@pytest.mark.parametrize("do", ["amend", "void", "uphold", "insert", "undo"])
+def test_no_command_from_a_stale_tab_overwrites_a_newer_ruling(client, do):
+    call = client.enter(**HANGER)["lines"][0]["id"]
+    seen = client.state()["revision"]
+    client.do("amend", target=call, event=HANGER | {"result": "miss"}, by="Bo", seen=seen).raise_for_status()
+    reply = client.do(do, target=call, event=HANGER | {"result": "fumble"}, seen=seen)
+    assert (reply.status_code, client.texts()) == (409, ["Run, no target"])
+    assert "Changed to: Run, no target, by Bo" in reply.json()["error"]
+
+
+def test_a_double_tap_is_one_press_even_if_the_screen_has_caught_up_between_them(client, monkeypatch):
+    monkeypatch.setattr(presses, "DOUBLE_TAP_SECONDS", 600)
+    for name in "ab":
+        client.do("enter", event=TIMEOUT, id=name, device="phone", seen=client.state()["revision"])
+    assert len(client.texts()) == 1
+
+
+@pytest.mark.parametrize("field", ["event", "note", "target", "type", "key"])
+def test_half_of_a_surrogate_pair_breaks_nothing(client, field):
+    events = {"event": {"comment": "\ud83d"}, "type": {"type": "\ud83d"}}
+    more = {} if field in events else {"\ud83d": 1} if field == "key" else {field: "\ud83d"}
+    body = json.dumps({"do": "enter", "event": TIMEOUT | events.get(field, {})} | more)
+    reply = client.post("/api/commands", content=body, headers={"Content-Type": "application/json"})
+    assert reply.status_code == (200 if field == "event" else 400)
+    assert len(client.state()["calls"]) == (field == "event")
+
+
+def test_a_screen_that_asks_for_changes_can_keep_the_whole_state_from_them(client):
+    with client.events(params={"changes": True, "lines": False}) as events, client.events() as others:
+        news = ((kind, data) for kind, _, data in events if kind != "status")
+        _, state = next(news)
+        for event in (TIMEOUT, HANGER):
+            client.enter(**event)
+            kind, change = next(news)
+            assert kind == "change" and "title" not in change
+            state |= change
+        assert state | {"status": None} == client.state() | {"status": None}
+        assert [data["line"]["type"] for _, data in lines(others, 2)] == ["timeout", "slide"]

@@ -91,6 +91,7 @@ def test_first_run_a_refereed_passage_and_a_correction(tmp_path, open_page, game
         expect(phone.get_by_role("dialog")).to_contain_text("Change it to")
         check_layout(phone, f"{game}-5-change-phone")
         press(phone.get_by_role("dialog"), overturn)
+        press(phone, "Save")
         expect(television.locator("#latest .badge")).to_have_text("corrected")
         after = client.state()
         assert after["position"] != before
