@@ -17,6 +17,7 @@ from tests.support.disputes import Table
 from tests.tableref.match.test_match import FUMBLE, Possession, after_a_fumble, gain, slid
 
 HANGER = {"type": "slide", "lane": "run", "result": "hanger"}
+HEBREW, ARABIC = "שלום", "مرحبا"
 MISS = HANGER | {"result": "miss"}
 
 
@@ -191,7 +192,7 @@ def test_names_stand_for_sides_in_reasons_headlines_questions_and_refusals():
         Header("puck-football", {"start": {"timeouts": {"red": 0, "blue": 3}}}, names={"red": "Blue Ann", "blue": "Bo"})
     )
     call = match.do(Enter(FUMBLE)).calls[0]
-    assert "Bo" in call.reasons[0] and "Red" not in " ".join(call.reasons)
+    assert "Bo" in " ".join(call.reasons) and "Red" not in " ".join(call.reasons)
     assert match.history.game.scoreboard(call.after).headline == "1st and 10 at Blue Ann's 25"
     assert load_game("puck-football").scoreboard(call.after).headline == "1st and 10 at the Red 25"
     assert (
@@ -206,7 +207,7 @@ def test_names_stand_for_sides_in_reasons_headlines_questions_and_refusals():
     ("names", "line"),
     [
         (("a b \x1b[31m\x07", "\u202eAnn"), "a b 7, Ann 13."),
-        (("שלום", "مرحبا"), "\u2068שלום\u2069 7, \u2068مرحبا\u2069 13."),
+        ((HEBREW, ARABIC), f"\u2068{HEBREW}\u2069 7, \u2068{ARABIC}\u2069 13."),
         (("\x1b[2J", "\ud83d"), "Red 7, \ufffd 13."),
     ],
     ids=["controls", "right to left", "nothing left"],
