@@ -48,6 +48,12 @@ def check_correction(old, new, outcome):
         assert penalties(new) <= {entry.id for entry in own}
 
 
+def can_be_undone(what, written, history):
+    if what == "wait":
+        return bool(history.calls[-1].reasons)
+    return len(written) > 1 if what == "move" else what != "rules" and "undoes" not in written[0].body
+
+
 def check_replay(table):
     history = table.match.history
     assert snapshot(Match.read(table.match.path).history) == snapshot(history)
@@ -102,7 +108,7 @@ def test_any_evening_of_disputes(tmp_path, monkeypatch, game, seed):
         except RuleError:
             assert snapshot(table.match.history) == before
         written = table.match.history.lines[lines:]
-        if (what in ("key", "correction") and written and "undoes" not in written[0].body) or (what == "move" and len(written) > 1) or (what == "wait" and written and table.match.history.calls[-1].reasons):
+        if written and can_be_undone(what, written, table.match.history):
             undo_stack.append((before, clock_before))
         elif written and what != "undo":
             undo_stack.clear()

@@ -37,8 +37,8 @@ export function entryPanel(entry, details, viewer, decideOn) {
     notices(entry.warnings),
     caveats(entry),
     el("div", { class: "row" }, entry.choices.map((label, choice) => key(label, () => decide(label, { do: "answer", choice }), { class: "primary" }))),
-    details.pictured ? evidence(url("evidence.jpg", { entry: entry.id })) : entry.observation && notices(["The picture of this call is missing."]),
     el("div", { class: "row" }, keysFor(entry, details, decide), viewer && details.rerun && tapKeys(entry, details.rerun, viewer, decide)),
+    details.pictured ? evidence(url("evidence.jpg", { entry: entry.id })) : entry.observation && notices(["The picture of this call is missing."]),
     decisionList(details.history),
     exports("ruling", { entry: entry.id }, details.recorded),
   ];
