@@ -81,6 +81,8 @@ class ClubPlay(Generic[State]):
     seat_of: Callable[[Played[State]], str | None] = lambda play: None
     """Who made a play, where partners have seats of their own."""
     handicaps: tuple[Handicap, ...] = ()
+    bests: tuple[str, ...] = ()
+    """The keys of the statistics in which more is better, and so make personal bests."""
     landings: Callable[[Record[State]], Iterable[Landing]] = lambda record: ()
     landings_title: str = ""
     outline: Callable[[Board], Sequence[Shape]] = lambda board: ()

@@ -3,4 +3,4 @@
 from rules.pocket_afl import PocketAfl
 from tableref.games.club_play import ClubPlay, head_start
 
-CLUB = ClubPlay[PocketAfl](handicaps=(head_start("behinds"),))
+CLUB = ClubPlay[PocketAfl](handicaps=(head_start("behinds"),), bests=("goals", "marks", "accuracy_percent"))

@@ -45,6 +45,7 @@ CLUB = ClubPlay(
         head_start("score"),
         Handicap("defenders", "Defenders to place", MOST_DEFENDERS, options=lambda numbers: {"defenders": {**numbers}}),
     ),
+    bests=("yards", "hangers", "on_target_percent"),
     landings=landings,
     landings_title="Where slides stop",
     outline=outline,

@@ -47,6 +47,7 @@ def outline(board: Board) -> list[Shape]:
 CLUB = ClubPlay(
     doubles={"sides": list(SIDES)},
     seat_of=seat_of,
+    bests=("pot_percent", "pucks_sunk"),
     landings=landings,
     landings_title="The pucks that shots strike first",
     outline=outline,

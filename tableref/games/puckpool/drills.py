@@ -8,8 +8,8 @@ from math import cos, dist, radians
 from calibration.boards.models import Board, PuckPoolBoard
 from common.shapes import Circle, Ink, Outline, Point
 from tableref.games.club_play import Attempt, Drill
-from vision.observation import Observation
-from vision.puckpool.observations import SIDES, Shot
+from vision.observation import SIDES, Observation
+from vision.puckpool.observations import Shot
 
 POSITIONS = {
     "Short pot": (0.22, 0.22),

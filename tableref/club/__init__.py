@@ -1,0 +1,1 @@
+"""A club at one table: its players, competitions, ratings and practice."""

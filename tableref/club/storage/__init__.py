@@ -1,0 +1,1 @@
+"""What a club keeps on the disk, beside the logs of its games."""
