@@ -90,8 +90,9 @@ def calls_behind(match: Match, log: Path, seat: str, stat: Stat) -> list[tuple[P
     if len(record.plays) > MOST_PLAYS_TRACED:
         return None
     side, seats = next(item for item in seats_by_side(header.game, header.options).items() if seat in item[1])
-    record, count = _own_part(record, header.game, seat, seats), load_statistics(header.game).count
-    key, moved = stat.ratio[0] if stat.ratio else stat.key, []
+    count, key, moved = load_statistics(header.game).count, stat.ratio[0] if stat.ratio else stat.key, []
+    if key not in plugin(header.game).club().pairs_counts:
+        record = _own_part(record, header.game, seat, seats)
     before = count(replace(record, plays=(), last=match.history.opening.state), side)[key]
     for number, play in enumerate(record.plays, 1):
         after = count(replace(record, plays=record.plays[:number], last=play.after), side)[key]
@@ -111,8 +112,11 @@ def landings_by_seat(landings: Sequence[Landing]) -> dict[str, list[Json]]:
 def _people(
     record: Record[Any], header: Header, side: str, seats: Sequence[str], ticket: Ticket | None
 ) -> Iterator[Person]:
+    count = load_statistics(header.game).count
+    together = count(record, side)
     for seat in seats:
-        counted = load_statistics(header.game).count(_own_part(record, header.game, seat, seats), side)
+        counted = dict(count(_own_part(record, header.game, seat, seats), side) if len(seats) > 1 else together)
+        counted |= {key: together[key] for key in plugin(header.game).club().pairs_counts}
         counts = {key: int(value) for key, value in counted.items() if value}
         if ticket and seat in ticket.players:
             yield from (Person(seat, printable(name), player, counts) for player, name in ticket.players[seat])

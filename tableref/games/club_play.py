@@ -80,6 +80,8 @@ class ClubPlay(Generic[State]):
     """The options that seat four players. With none, partners share a side."""
     seat_of: Callable[[Played[State]], str | None] = lambda play: None
     """Who made a play, where partners have seats of their own."""
+    pairs_counts: tuple[str, ...] = ()
+    """The counts that are the pair's, and not those of whichever partner made the play."""
     handicaps: tuple[Handicap, ...] = ()
     bests: tuple[str, ...] = ()
     """The keys of the statistics in which more is better, and so make personal bests."""

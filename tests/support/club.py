@@ -128,7 +128,7 @@ class Organiser:
     def overturn(self, game_id, call_id, red, blue):
         event = {"type": "adjust", "set": {"score": {"red": red, "blue": blue}, "clock": 0}}
         order = {"do": "amend", "target": call_id, "event": event}
-        response = self.client.post("/review/api/commands", params={"game": game_id}, json=order)
+        response = self.client.post("/review/api/decision", params={"game": game_id}, json=order)
         assert response.is_success, response.text
 
 

@@ -51,7 +51,8 @@ def _pair_round(table: Sequence[Standing], played: Sequence[Fixture]) -> list[tu
     pair_all = _pairer({row.entrant: row.points for row in table}, {frozenset(fixture.pair) for fixture in played})
     byes = Counter(fixture.home for fixture in played if fixture.away is None)
     homes = Counter(fixture.home for fixture in played if fixture.away)
-    for idle in sorted(ranked[::-1], key=lambda entrant: byes[entrant]) if len(ranked) % 2 else [None]:
+    due_a_bye = sorted(ranked, key=lambda entrant: (byes[entrant], -ranked.index(entrant)))
+    for idle in due_a_bye if len(ranked) % 2 else [None]:
         if (pairs := pair_all(tuple(entrant for entrant in ranked if entrant != idle))) is not None:
             seated: list[tuple[str, str | None]] = [(b, a) if homes[a] > homes[b] else (a, b) for a, b in pairs]
             return seated + ([(idle, None)] if idle else [])
