@@ -15,7 +15,7 @@ from tests.support.render import write_video
 from vision.sources.opening import open_video
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -30,7 +30,9 @@ def commands(page, language):
 
 
 def pages_where(test):
-    return pytest.mark.parametrize("page", [page for page in PAGES if test(page)], ids=lambda page: page.name)
+    return pytest.mark.parametrize(
+        "page", [page for page in PAGES if test(page)], ids=lambda page: str(page.relative_to(ROOT))
+    )
 
 
 @pytest.fixture(scope="module")
@@ -95,4 +97,5 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text("utf-8")] == []
+    readme = PAGES[0].read_text("utf-8")
+    assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []
