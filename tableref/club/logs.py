@@ -62,6 +62,8 @@ def digest(game_id: str, match: Match, log: Path) -> Digest:
     board, seats = history.game.scoreboard(history.state), seats_by_side(header.game, header.options)
     first, second = (tuple(_people(record, header, side, seats[side], ticket)) for side in seats)
     landings = list(club_play.landings(record))
+    finals = [club_play.final_score(history.state, side.key) for side in board.sides]
+    scores = [side.score if final is None else final for side, final in zip(board.sides, finals, strict=True)]
     date = _date(header)
     result = GameResult(
         id=game_id,
@@ -69,7 +71,7 @@ def digest(game_id: str, match: Match, log: Path) -> Digest:
         date=date.isoformat(timespec="seconds") if date else "",
         order=ticket.order if ticket else date.timestamp() if date else 0.0,
         sides=(first, second),
-        scores=(board.sides[0].score, board.sides[1].score),
+        scores=(scores[0], scores[1]),
         winner=None if not board.over else list(seats).index(board.winner) if board.winner in seats else TIED,
         assignment=ticket.assignment if ticket else None,
         handicapped=bool(ticket and ticket.handicapped),

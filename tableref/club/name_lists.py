@@ -19,6 +19,7 @@ LAST_NAME = re.compile(r"(last|family|sur) ?names?|last")
 LIST_MARK = re.compile(r"^(\d+[.)]|[-*•])\s+|^'(?=[=+\-@\d])")
 """A bullet, a number, or the apostrophe that keeps a name from being read as a formula."""
 FOOTER = re.compile(r"(grand )?totals?\b[\W\d]*(players|members|rows)?")
+FILLER = " ,;|.-_?"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 Row = tuple[int, list[str]]
@@ -38,7 +39,7 @@ class NameList:
 def read_names(data: bytes, chosen: Sequence[int] = ()) -> NameList:
     """`chosen` gives the columns to join, counted from 0, where the headings do not say."""
     rows = _rows(data)
-    heading = next((row for row in rows[:MOST_ROWS_ABOVE_HEADING] if _name_columns(row[1])), None)
+    heading = _heading(rows)
     if heading:
         rows = [row for row in rows if row[0] > heading[0] and row[1] != heading[1]]
     elif len(rows) == 1 and not chosen:
@@ -72,9 +73,9 @@ def _rows(data: bytes) -> list[Row]:
     rows = max(readings, key=lambda rows: sum(len(cells) > 1 for _, cells in rows))
     if len(rows) > MOST_PLAYERS + MOST_ROWS_ABOVE_HEADING:
         raise InputError(f"the list has {len(rows)} rows, and a club may have up to {MOST_PLAYERS} players")
-    heading = next((cells for _, cells in rows[:MOST_ROWS_ABOVE_HEADING] if _name_columns(cells)), ())
+    one_column = (heading := _heading(rows)) and len(heading[1]) == 1
     # Under a heading of one column, a comma is part of the name: `Brown, Ann`.
-    return [(line, [", ".join(filter(None, cells))]) for line, cells in rows] if len(heading) == 1 else rows
+    return [(line, [", ".join(filter(None, cells))]) for line, cells in rows] if one_column else rows
 
 
 def _split(text: str, delimiter: str) -> list[Row]:
@@ -84,6 +85,19 @@ def _split(text: str, delimiter: str) -> list[Row]:
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}") from None
     return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("# ")]
+
+
+def _heading(rows: Sequence[Row]) -> Row | None:
+    """A title may say `Members` too, but fills fewer cells. So may a column of roles, but in more than one row."""
+    candidates = [(row, columns) for row in rows[:MOST_ROWS_ABOVE_HEADING] if (columns := _name_columns(row[1]))]
+    headings = (
+        row
+        for row, columns in candidates
+        if not any(
+            len(other[1]) > 1 and other[1] != row[1] and columns == its and columns != (0,) for other, its in candidates
+        )
+    )
+    return max(headings, key=lambda row: (sum(map(bool, row[1])), "name" in "".join(row[1]).lower()), default=None)
 
 
 def _name_columns(cells: Sequence[str]) -> tuple[int, ...]:
@@ -113,7 +127,7 @@ def _only_text_column(rows: Sequence[Row], width: int) -> tuple[int, ...]:
 def _name(row: Row, columns: Sequence[int]) -> str:
     line, cells = row
     name = LIST_MARK.sub("", " ".join(cells[column] for column in columns if column < len(cells)).strip())
-    if not name or FOOTER.fullmatch(name_key(name)):
+    if not name.strip(FILLER) or FOOTER.fullmatch(name_key(name)):
         return ""
     if "\n" in name and len(name.splitlines()) > 2:
         raise InputError(f"line {line}: a quotation mark is not closed")

@@ -82,6 +82,8 @@ class ClubPlay(Generic[State]):
     """Who made a play, where partners have seats of their own."""
     pairs_counts: tuple[str, ...] = ()
     """The counts that are the pair's, and not those of whichever partner made the play."""
+    final_score: Callable[[State, str], int | None] = lambda state, side: None
+    """A side's score in the standings, where that is not the scoreboard's."""
     handicaps: tuple[Handicap, ...] = ()
     bests: tuple[str, ...] = ()
     """The keys of the statistics in which more is better, and so make personal bests."""

@@ -133,8 +133,10 @@ class Organiser:
 
 
 @contextmanager
-def club_at(folder, game=GAME):
-    with Home(folder) as home, LiveTable(home, Choices().but(game=game)) as table:
+def club_at(folder, resume=None):
+    with Home(folder) as home, LiveTable(home, Choices().but(game=GAME)) as table:
+        if resume:
+            table.resume(resume)
         yield Organiser(TestClient(create_app(sections(table)), base_url="http://127.0.0.1"), table)
 
 

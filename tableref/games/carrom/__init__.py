@@ -11,6 +11,7 @@ from tableref.games.puckpool.settings import SETTINGS
 if TYPE_CHECKING:
     from calibration.table import Table
     from rules.carrom import Carrom
+    from tableref.games.club_play import ClubPlay
     from tableref.games.descriptor import Game
     from tableref.games.records import Statistics
     from tableref.games.referee import Referee
@@ -45,6 +46,11 @@ class CarromPlugin(GamePlugin["Carrom"]):
 
         assert table, "this game is played on a calibrated board"
         return CarromVision(table, settings)
+
+    def club(self) -> "ClubPlay[Carrom]":
+        from tableref.games.carrom.club import CLUB
+
+        return CLUB
 
     def statistics(self) -> "Statistics[Carrom]":
         from tableref.games.carrom.statistics import STATISTICS

@@ -7,6 +7,7 @@ from fastapi import APIRouter
 from tableref.editor.board_editor import BoardEditor
 from tableref.live.live_table import LiveTable
 from tableref.live.rig import snapshot
+from tableref.web import club
 from tableref.web.app import Section
 from tableref.web.editor import Host, editor_section
 from tableref.web.live import (
@@ -28,10 +29,12 @@ def sections(live_table: LiveTable) -> list[Section]:
         router.include_router(part.routes(live_table))
     router.include_router(link_routes.routes())
     router.include_router(phone_link.routes(live_table))
+    router.include_router(club.routes(live_table))
     host = Host(
         snapshot=lambda: snapshot(live_table.feed),
         has_camera=lambda: live_table.feed.latest is not None,
         play_on=lambda game, folder: live_table.choose(game=game, board=str(folder)),
     )
     editor = editor_section(BoardEditor(live_table.home.folder), host)
-    return [Section("", router, Path(__file__).parent / "pages"), review_section(live_table.archive.match), editor]
+    table = Section("", router, Path(__file__).parent / "pages")
+    return [table, review_section(live_table.archive.match), editor, club.PAGES]

@@ -3,6 +3,7 @@
 import { post } from "/static/api.js";
 import { button, el, fill } from "/static/dom.js";
 import { form } from "/static/forms.js";
+import { rosterPicker } from "/club/picker.js";
 import { kindOptions, nameOptions, proposedTypes } from "./menus.js";
 import { presetTiles } from "./presets.js";
 
@@ -20,7 +21,7 @@ export function playersStep(wizard) {
   const settings = form(offered.settings, choices.settings);
   const kinds = form(kindOptions(offered.kinds));
   const recording = form(RECORDING, choices);
-  const players = el("div");
+  const players = el("div", { class: "stack" });
   let names;
   let sides;
 
@@ -28,8 +29,8 @@ export function playersStep(wizard) {
     const now = wizard.setup.form.sides;
     if (String(now.map(({ key }) => key)) === sides) return;
     sides = String(now.map(({ key }) => key));
-    names = form(nameOptions(now), names?.values());
-    fill(players, names.element);
+    names = form(nameOptions(now), names && names.values());
+    fill(players, names.element, rosterPicker(names.element));
   }
 
   const save = () =>
@@ -51,7 +52,7 @@ export function playersStep(wizard) {
   showNames();
   return [
     el("h1", {}, "Who is playing?"),
-    card("Players", players),
+    card("Players", players, el("small", {}, "For a roster, competitions and ratings, see the ", el("a", { href: "/club/" }, "club"), ".")),
     el("div", { class: "row" }, button("Warm up first", begin("warm-up"), { class: "primary grow" }), button("Start the game", begin("start"), { class: "grow" })),
     el("div", { onchange }, card("Options", presets.element, options.element)),
     choices.camera && folded("What the camera calls", kinds.element, settings.element),
