@@ -3,11 +3,13 @@
 import json
 import math
 import re
+from functools import lru_cache
 from typing import Any
 
 from common.text import well_formed
 
 MAX_NESTING = 32
+SCALARS = frozenset({int, float, bool, type(None)})
 EXACT_INTEGERS = 2**53
 NUMERAL = re.compile(r"[-+]?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
 
@@ -62,12 +64,15 @@ def _tidy(value: Any, depth_left: int, typed: bool) -> Any:
 
 
 def _as_written(value: Any, depth_left: int) -> Any:
+    """Most of a camera's log passes through here, and most of that is numbers."""
+    if isinstance(value, str):
+        return well_formed(value)
+    if not isinstance(value, dict | list):
+        return value
+    left = _deeper(depth_left)
     if isinstance(value, list):
-        depth_left = _deeper(depth_left)
-        return [item if isinstance(item, float) else _as_written(item, depth_left) for item in value]
-    if isinstance(value, dict):
-        return {well_formed(key): _as_written(item, _deeper(depth_left)) for key, item in value.items()}
-    return well_formed(value) if isinstance(value, str) else value
+        return [item if type(item) in SCALARS else _as_written(item, left) for item in value]
+    return {well_formed(key): it if type(it) in SCALARS else _as_written(it, left) for key, it in value.items()}
 
 
 def _deeper(depth_left: int) -> int:
@@ -76,6 +81,7 @@ def _deeper(depth_left: int) -> int:
     return depth_left - 1
 
 
+@lru_cache(maxsize=1024)
 def _word(text: str) -> str:
     word = well_formed(text).strip().lower()
     return SPELLINGS.get(word, word)

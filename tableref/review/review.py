@@ -105,11 +105,6 @@ class Review:
         path = self.match.path and still_path(self.match.path.parent, observation.id)
         return path if path and path.is_file() and path.stat().st_size else None
 
-    def video_time(self, entry: Entry, t: float) -> float:
-        """When in the recording an entry is best seen."""
-        seen = self.observation_of(entry)
-        return float(seen.body["frame_t"]) if seen else self.match.history.video_time(t, entry)
-
     def frame(self, index: int) -> Frame:
         frame, source = self.stepper.frame(index), self.stepper.source
         return self.exhibits.as_measured(source, frame) if self._match and isinstance(source, Video) else frame

@@ -15,12 +15,13 @@ from tableref.match.play_by_play import caveat, marks
 
 def scoreboard_view(board: Scoreboard, names: dict[str, str]) -> Json:
     """Without its clocks, which belong to the status."""
-    sides = [asdict(side) | {"name": printable(names.get(side.key, "")) or side.label} for side in board.sides]
-    return {key: value for key, value in asdict(board).items() if key != "clocks"} | {"sides": sides}
+    sides = [vars(side) | {"name": printable(names.get(side.key, "")) or side.label} for side in board.sides]
+    shown = {key: value for key, value in vars(board).items() if key != "clocks"}
+    return shown | {"sides": sides, "field": [dict(vars(mark)) for mark in board.field]}
 
 
 def keypad_view(game: Game[Any], state: Any) -> list[Json]:
-    return [asdict(action) for action in game.actions(state)]
+    return [vars(key) | {"inputs": [dict(vars(it)) for it in key.inputs]} for key in game.actions(state)]
 
 
 def alternatives(game: Game[Any], call: Call) -> list[Json]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import json
 import time
 from bisect import bisect_right
 from collections.abc import AsyncIterator
@@ -10,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from fastapi.concurrency import run_in_threadpool
+from pydantic_core import to_json
 
 from rules.engine import Json
 from tableref.live.live_game import LiveGame
@@ -116,11 +116,11 @@ class Broadcast:
             status, now = status_view(self._live_table), time.monotonic()
         if not changed and _gist(status) == self._gist and now - self._status_at < HEARTBEAT_SECONDS:
             return False
-        self.status, self._gist, self._status_at = _message("status", json.dumps(status)), _gist(status), now
+        self.status, self._gist, self._status_at = _message("status", _encoded(status)), _gist(status), now
         return True
 
     def _next_edition(self, live_game: LiveGame | None) -> Edition:
-        state = {key: json.dumps(value) for key, value in state_view(live_game).items()}
+        state = {key: _encoded(value) for key, value in state_view(live_game).items()}
         change = dict.fromkeys(self._state.keys() - state.keys(), "null")
         change |= {key: text for key, text in state.items() if text != self._state.get(key)}
         self._state, last = state, self.edition
@@ -145,7 +145,7 @@ def line_messages(history: GameHistory, after: Cursor, up_to: float, counts: boo
     messages = []
     for line in takewhile(lambda line: line.number <= up_to, history.lines[first:]):
         body = {"game": after.game_id, "counts": counts, "line": line.body} | _in_words(history, line)
-        messages += [f"id: {after.game_id}:{line.number}\n".encode(), _message("line", json.dumps(body))]
+        messages += [f"id: {after.game_id}:{line.number}\n".encode(), _message("line", _encoded(body))]
     return b"".join(messages)
 
 
@@ -170,6 +170,10 @@ def _gist(status: Json) -> Json:
     """A page counts its own seconds, and the frame rate can wait for the next heartbeat."""
     clocks = [clock | {"seconds": None} if clock["running"] else clock for clock in status["clocks"]]
     return status | {"clocks": clocks, "camera": status["camera"] | {"fps": None, "dropped": None}}
+
+
+def _encoded(value: object) -> str:
+    return to_json(value, ensure_ascii=True).decode()
 
 
 def _joined(encoded: dict[str, str]) -> str:

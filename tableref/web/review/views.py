@@ -83,7 +83,7 @@ def _timeline(review: Review, history: GameHistory) -> Iterator[Json]:
                 "id": entry.id,
                 "kind": "call" if entry.is_event else entry.type,
                 "t": t,
-                "video_t": review.video_time(entry, t),
+                "video_t": float(seen.body["frame_t"]) if seen else history.video_time(t, entry),
                 "text": name_of(history, entry, entry.body),
                 "marks": _marks(entry, call),
                 "reasons": [] if call is None else [call.refused] if call.refused else call.reasons,
