@@ -8,6 +8,10 @@ from tableref.games.descriptor import Action, Mark, Side, ball
 from tableref.games.keypad import number
 from tableref.games.options import Option
 
+YARD_LINES = tuple(
+    Mark("line", yard / GOAL_LINE, str(MIDFIELD - abs(MIDFIELD - yard))) for yard in range(10, GOAL_LINE, 10)
+)
+
 
 def sides(
     colours: Mapping[str, str], score: PerTeam[int], timeouts: PerTeam[int], possession: str | None
@@ -22,7 +26,7 @@ def sides(
 
 def field_marks(spot: int | None, to_go: int | None, rightward: bool) -> tuple[Mark, ...]:
     """Yard lines, the line to gain and the ball, for a team that attacks one way or the other."""
-    marks = [Mark("line", yard / GOAL_LINE, str(MIDFIELD - abs(MIDFIELD - yard))) for yard in range(10, GOAL_LINE, 10)]
+    marks = list(YARD_LINES)
     if spot is not None and to_go is not None:
         marks.append(Mark("gain", ball((spot + to_go) / GOAL_LINE, rightward).at))
     if spot is not None:

@@ -36,3 +36,6 @@ export const commandId = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** On a spectator's link the page hides whatever is of class `organiser`. The server refuses it all anyway. */
+export const markSpectator = () => get("/api/access").then(({ access }) => document.body.classList.toggle("spectator", access === "watch"), () => {});

@@ -15,5 +15,5 @@ export function keypad(actions, enter) {
     const keys = actions.filter((action) => action.group === name).map((action) => actionKey(action, enter));
     return el("section", { "aria-label": name }, el("h3", {}, name), el("div", { class: "keys" }, keys));
   };
-  return el("div", { class: "keypad" }, [...new Set(actions.map((action) => action.group))].map(group));
+  return el("div", { class: "keypad organiser" }, [...new Set(actions.map((action) => action.group))].map(group));
 }

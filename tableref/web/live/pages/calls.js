@@ -42,7 +42,7 @@ export async function undo() {
 function alternatives(call) {
   const choice = ({ label, event }) => key(label, () => answer(label, { do: "amend", target: call.id, event }, call.t));
   if (!call.alternatives.length) return null;
-  return el("div", { class: "row alternatives" }, el("small", {}, `${call.text}. Or:`), call.alternatives.map(choice));
+  return el("div", { class: "row alternatives organiser" }, el("small", {}, `${call.text}. Or:`), call.alternatives.map(choice));
 }
 
 /** `more` may name the `call` to open it at, and the `tap` to ask for. */
@@ -79,19 +79,19 @@ const callSheet = (state, call, change) => [
   el(
     "div",
     { class: "row" },
-    key("It stands", () => change("The call stands", { do: "uphold" })),
-    key("Withdraw it", () => change("Withdraw the call", { do: "void" }), { class: "danger" }),
+    key("It stands", () => change("The call stands", { do: "uphold" }), { class: "organiser" }),
+    key("Withdraw it", () => change("Withdraw the call", { do: "void" }), { class: "danger organiser" }),
     state.counts && call.event.observation && key("Review the recording", () => openReview(state.id, { call: call.id })),
     state.counts && el("a", { class: "button", href: reviewUrl("api/ruling.html", { game: state.id, entry: call.id }), download: true }, "Export the ruling"),
   ),
-  el("h2", {}, "Change it to"),
+  el("h2", { class: "organiser" }, "Change it to"),
   keypad(call.keypad, (event) => change("Change the call", { do: "amend", event })),
 ];
 
 const questionSheet = (state, asked, change) => [
   asked.evidence && evidence(asked.evidence),
   state.counts && asked.observation && el("div", { class: "row" }, key("Review the recording", () => openReview(state.id, { call: asked.id }))),
-  el("h2", {}, "Say what it was"),
+  el("h2", { class: "organiser" }, "Say what it was"),
   keypad(asked.keypad, (event) => change("Answer the question", { do: "amend", event })),
 ];
 
@@ -105,7 +105,7 @@ export function latestCall(state) {
   return el(
     "article",
     { class: "card call stack" },
-    el("header", { class: "row" }, el("h3", { class: "grow" }, `Last call · ${minutes(call.t)}`), key("Undo", undo), key("Change", change)),
+    el("header", { class: "row" }, el("h3", { class: "grow" }, `Last call · ${minutes(call.t)}`), key("Undo", undo, { class: "organiser" }), key("Change", change, { class: "organiser" })),
     el("div", { class: "row" }, el("h2", {}, call.text), badges(call)),
     reasons(call),
     sameSight.map(alternatives),
@@ -149,7 +149,7 @@ function question(state, { id, t, text, choices, observation, evidence: url }) {
     "article",
     { class: "card question stack", role: "alert" },
     el("div", {}, el("h3", {}, `Your call · ${minutes(t)}`), el("h2", {}, text)),
-    el("div", { class: "row" }, state.counts && observation && tapKeys(state, id), choices.map(choose), key("Something else…", other), dismiss),
+    el("div", { class: "row organiser" }, state.counts && observation && tapKeys(state, id), choices.map(choose), key("Something else…", other), dismiss),
     url && key(evidence(url), other, { class: "look", "aria-label": "Enlarge" }),
   );
 }

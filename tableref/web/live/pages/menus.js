@@ -88,11 +88,7 @@ function speechSwitch() {
 }
 
 export function openMenu(state) {
-  const item = (label, act) =>
-    button(label, () => {
-      sheet.close();
-      return act();
-    });
+  const item = (label, act, forAnyone = false) => button(label, () => (sheet.close(), act()), { class: !forAnyone && "organiser" });
   const link = (label, href) => el("a", { class: "button", href }, label);
   const group = (title, ...items) => el("section", {}, el("h3", {}, title), el("div", { class: "menu" }, items));
   const sheet = dialog(
@@ -100,9 +96,9 @@ export function openMenu(state) {
     group(
       "This game",
       item("Undo", undo),
-      item("All calls", () => openAllCalls(state)),
+      item("All calls", () => openAllCalls(state), true),
       item("Set by hand", askAdjustment),
-      state.counts && item("Review", () => openReview(state.id)),
+      state.counts && item("Review", () => openReview(state.id), true),
       state.kinds.length > 0 && item("Automatic calls", () => askAutomatic(state)),
     ),
     group(
@@ -110,7 +106,7 @@ export function openMenu(state) {
       item("Start again", () => leaving(state, () => evening("start"))),
       item("Next players", () => leaving(state, () => askNextPlayers(state))),
       link("Past games", "/games.html"),
-      link("Set up", "/setup.html"),
+      el("a", { class: "button organiser", href: "/setup.html" }, "Set up"),
       item("Other screens", openScreens),
     ),
     canSpeak && speechSwitch(),

@@ -1,5 +1,6 @@
 // The play page: scoreboard, picture, calls and keypad.
 
+import { markSpectator } from "/static/api.js";
 import { keepAwake } from "/static/awake.js";
 import { button, el, fill, reporting, view } from "/static/dom.js";
 import { keypad } from "/static/keypad.js";
@@ -129,6 +130,7 @@ fill(
 );
 showKeypad(JSON.parse(localStorage.getItem("keypad") || innerWidth < TELEVISION_PX));
 live.element.addEventListener("click", reporting((event) => pointers.length && point(pointers[0].key, live.picture, event)));
+markSpectator();
 keepAwake();
 speakAfterFirstTap();
 follow({ state: showState, status: showStatus, lost: showLost });

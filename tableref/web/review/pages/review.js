@@ -1,5 +1,6 @@
 // The review page: the recording, the timeline of calls, and the one under review.
 
+import { markSpectator } from "/static/api.js";
 import { CONFLICT, confirm } from "/static/corrections.js";
 import { button, el, fill, key, reporting, toast } from "/static/dom.js";
 import { barePanels } from "./bare.js";
@@ -90,9 +91,9 @@ async function refresh(goOn) {
 function drawTimeline() {
   const entries = game.timeline.filter(FILTERS[filter]);
   const filterKey = (name) => button(name, () => ((filter = name), drawTimeline()), { class: "quiet", "aria-pressed": String(name === filter) });
-  const undo = key("Undo", () => decide("Undo", { do: "undo" }), { class: "quiet" });
+  const undo = key("Undo", () => decide("Undo", { do: "undo" }), { class: "quiet organiser" });
   fill(document.getElementById("score"), game.score.score, el("small", {}, game.score.headline), game.rests_on && el("span", { class: "badge warn" }, `rests on ${game.rests_on.text}`));
-  fill(timeline, el("div", { class: "row" }, Object.keys(FILTERS).map(filterKey), undo), list(entries, chosen, choose), button("Insert at the start…", insertFirst, { class: "quiet" }));
+  fill(timeline, el("div", { class: "row" }, Object.keys(FILTERS).map(filterKey), undo), list(entries, chosen, choose), button("Insert at the start…", insertFirst, { class: "quiet organiser" }));
   if (viewer) fill(viewer.pins, pins(entries, game.recording.seconds, chosen, choose));
 }
 
@@ -109,4 +110,5 @@ async function ruleOnMoment() {
   fill(panel, verdictPanel(verdict, ["moment.jpg", "ruling"], { index }), back);
 }
 
+markSpectator();
 reporting(start)();
