@@ -4,6 +4,7 @@ python -m benchmarks.match [screens] [length] [kills] [--log LOG] [--kills N]
 """
 
 import argparse
+import gc
 import os
 import random
 import selectors
@@ -110,9 +111,9 @@ def kills(scratch, given):
         log = scratch / f"{number // KILLS_A_LOG}.jsonl"
         if not log.exists():
             Match.create(Header(games[number // KILLS_A_LOG % len(games)]), log).close()
-            Match.read(log)  # So that each child has the libraries already.
+            _warm_up(Match.read(log))
             known = 0
-        reported = _play_until_killed(log, number, chance.uniform(0, 0.03))
+        reported = _play_until_killed(log, number, chance.randint(1, 5), chance.uniform(0, 0.01))
         with Match.open(log) as match:
             requests = {line.body["request"] for line in match.history.lines if line.body["type"] != "tick"}
             torn += any("cut short" in warning for warning in match.warnings)
@@ -123,13 +124,20 @@ def kills(scratch, given):
     print_row(given.kills, shown, lost, unreported, torn)
 
 
-def _play_until_killed(log, seed, seconds):
+def _warm_up(match):
+    """In memory, so that no child spends its short life on imports."""
+    table = Table(match, random.Random(0))
+    for _ in range(30):
+        table.play_a_little()
+    gc.freeze()
+
+
+def _play_until_killed(log, seed, commands, seconds):
     heard, told = os.pipe()
     if not (child := os.fork()):
         try:
             table = Table(Match.open(log), random.Random(seed))
             table.now = table.match.history.now.t
-            os.write(told, b"\n")
             while True:
                 if (outcome := table.play_a_little()) and outcome.lines:
                     os.write(told, f"{outcome.lines[0].body['request']}\n".encode())
@@ -139,12 +147,12 @@ def _play_until_killed(log, seed, seconds):
             os._exit(1)
     os.close(told)
     with os.fdopen(heard) as reports:
-        reports.readline()
+        first = "".join(reports.readline() for _ in range(commands))
         time.sleep(seconds)
         os.kill(child, signal.SIGKILL)
         if not os.WIFSIGNALED(os.waitpid(child, 0)[1]):
             raise RuntimeError(f"the table failed by itself, with seed {seed}")
-        return set(reports.read().split())
+        return set((first + reports.read()).split())
 
 
 def main():

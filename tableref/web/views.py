@@ -1,7 +1,6 @@
 """A game's scoreboard and keys as JSON, for the live pages and for review."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from common.shapes import Exhibit
