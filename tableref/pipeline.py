@@ -17,7 +17,7 @@ from tableref.match.ledger import Entry
 from tableref.match.lines import LogError
 from vision.conditioning.conditioner import Conditioner
 from vision.conditioning.gaps import Gap, GapFinder
-from vision.conditioning.quality import QualityMonitor
+from vision.conditioning.quality import LIVE_CHECK_S, RECORDING_CHECK_S, QualityMonitor
 from vision.observation import Observation
 from vision.sources.frame import Frame
 from vision.stabilise.handheld import Stabiliser
@@ -56,7 +56,7 @@ class Pipeline:
         self.table = table
         self._reference = reference
         self.conditioner = Conditioner(reference, patient)
-        self.quality = QualityMonitor()
+        self.quality = QualityMonitor(RECORDING_CHECK_S if patient else LIVE_CHECK_S)
         self.gap: Gap | None = None
         """That which the latest frame ended, to be marked in the game."""
         self._latest_gap: Gap | None = None

@@ -23,7 +23,7 @@ from tableref.live.recording.recorder import Recorder
 from tableref.match.match import Match
 from tableref.pipeline import Pipeline, Seen
 from vision.conditioning.gaps import Gap
-from vision.observation import Activity, Piece
+from vision.observation import Activity
 from vision.sources.decoded import DecodedFrame
 
 IDLE_SECONDS = 0.1
@@ -72,7 +72,7 @@ class CameraLoop:
         self._pipeline: Pipeline | None = None
         self._lock = threading.Lock()
         self._closed = threading.Event()
-        self._drawn: tuple[Sequence[Piece], Camera | None] | None = None
+        self._drawn: tuple[Sequence[Shape], Camera | None] | None = None
         self._drawn_t = 0.0
         self._tidied_t = 0.0
         self._thread = threading.Thread(target=self._run, name="camera loop", daemon=True)
@@ -162,12 +162,12 @@ class CameraLoop:
         self.activity = activity
         if self._drawn and t - self._drawn_t < REDRAW_SECONDS:
             return
-        pieces = tuple(game_vision.tracker.pieces)
+        shapes = tuple(game_vision.piece_shapes(game_vision.tracker.pieces))
         if self._drawn is None or camera != self._drawn[1]:
             self._draw("board", game_vision.board_shapes(), camera)
-        if (pieces, camera) != self._drawn:
-            self._draw("pieces", game_vision.piece_shapes(pieces), camera)
-        self._drawn, self._drawn_t, self.pointers = (pieces, camera), t, tuple(game_vision.pointers())
+        if (shapes, camera) != self._drawn:
+            self._draw("pieces", shapes, camera)
+        self._drawn, self._drawn_t, self.pointers = (shapes, camera), t, tuple(game_vision.pointers())
 
     def _draw(self, name: str, shapes: Sequence[Shape], camera: Camera | None) -> None:
         self.layers = self.layers | {name: Layer(next(VERSIONS), tuple(shapes), camera)}

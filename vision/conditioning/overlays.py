@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -19,7 +20,7 @@ FULLEST_GLYPH = 0.72
 FEWEST_GLYPHS = 4
 WORD_GAP_HEIGHTS = 2.0
 TICK_LEVELS, CROSSING_LEVELS = 70, 30
-SEARCH_EVERY_S = 10.0
+SEARCH_EVERY_S = 30.0
 MOST_LINES = 6
 
 
@@ -31,6 +32,14 @@ class TextLine:
     top: int
     bottom: int
     spans: tuple[tuple[int, int], ...]
+
+    @property
+    def is_lettering(self) -> bool:
+        """Hash marks line up too, but are all thin, and far apart."""
+        height = self.bottom - self.top
+        wide = sum(3 * (right - left) >= height for left, right in self.spans)
+        close = sum(2 * (after[0] - before[1]) < height for before, after in pairwise(self.spans))
+        return len(self.spans) >= FEWEST_GLYPHS and min(wide, close) >= FEWEST_GLYPHS / 2
 
     @property
     def margin(self) -> int:
@@ -125,11 +134,14 @@ class PatchedFrame(CorrectedFrame):
 
 def text_lines(grey: Image, ink: tuple[int, int], tallest_px: float) -> list[TextLine]:
     inked = cv2.inRange(grey, np.array(ink[0]), np.array(ink[1]))
-    x, y, width, height, area = cv2.connectedComponentsWithStats(inked)[2][1:].T
-    is_glyph = (height >= SMALLEST_GLYPH_PX) & (height <= tallest_px) & (width < height)
-    is_glyph &= (area < FULLEST_GLYPH * width * height) | (3 * width < height)
+    contours, nesting = cv2.findContours(inked, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outlines = (contours[index] for index in np.flatnonzero(nesting[0, :, 3] < 0)) if contours else ()
     rows: list[TextLine] = []
-    for left, top, across, down in sorted(np.column_stack([x, y, width, height])[is_glyph].tolist()):
+    for left, top, across, down in sorted(map(cv2.boundingRect, outlines)):
+        if not (SMALLEST_GLYPH_PX <= down <= tallest_px and across < down):
+            continue
+        if 3 * across >= down and cv2.mean(inked[top : top + down, left : left + across])[0] > 255 * FULLEST_GLYPH:
+            continue
         span = (left, left + across)
         for number, row in enumerate(rows):
             level = abs(top - row.top) <= 1 and abs(top + down - row.bottom) <= 1
@@ -138,7 +150,7 @@ def text_lines(grey: Image, ink: tuple[int, int], tallest_px: float) -> list[Tex
                 break
         else:
             rows.append(TextLine(ink, top, top + down, (span,)))
-    return [row for row in rows if len(row.spans) >= FEWEST_GLYPHS]
+    return [row for row in rows if row.is_lettering]
 
 
 def _ticked(line: TextLine, changed: Image, frame: Frame) -> list[tuple[int, int]]:

@@ -13,8 +13,8 @@ SAMPLES = (40, 24)
 DARKEST, BRIGHTEST = 20, 250
 """Outside these levels a sample no longer follows the light."""
 FEWEST_SAMPLES = 60
-STEADY_LEVELS = 1.0
-"""The light is measured again only when the picture's mean brightness or colour has moved this far."""
+MEASURE_EVERY_S, SUDDEN_LEVELS = 0.25, 1.5
+"""The light is also measured whenever the picture's mean brightness steps by this much."""
 AGREEMENT, QUORUM = 0.15, 0.6
 """A lamp changes this share of the samples by the same factors, to within the first. An arm does not."""
 TINT_ON, TINT_OFF = 0.08, 0.04
@@ -27,17 +27,22 @@ class WhiteBalance:
 
     def __init__(self, reference: Frame | None) -> None:
         self.note: str | None = None
-        self._reference = None if reference is None else _colours(_samples(reference), reference)
-        self._measured_mean = np.full(3, np.inf)
+        self._reference = None if reference is None else _colours(reference)
+        self._brightness, self._measured_t = 0.0, -np.inf
         self._gains: Floats | None = None
 
     def feed(self, frame: Frame) -> list[Frame]:
-        samples = _samples(frame)
-        mean = np.array(cv2.mean(samples)[:3])
-        if np.abs(mean - self._measured_mean).max() > STEADY_LEVELS:
-            self._measured_mean = mean
-            self._measure(_colours(samples, frame))
+        brightness = cv2.mean(frame.thumbnail)[0]
+        if abs(brightness - self._brightness) > SUDDEN_LEVELS or abs(frame.t - self._measured_t) >= self._every_s:
+            self._measured_t = frame.t
+            self._measure(_colours(frame))
+        self._brightness = brightness
         return [frame if self._gains is None else BalancedFrame(frame, self._gains)]
+
+    @property
+    def _every_s(self) -> float:
+        """A lamp that has changed once may be fading through its colours."""
+        return MEASURE_EVERY_S if self.note is None else 0.0
 
     def flush(self) -> list[Frame]:
         return []
@@ -81,11 +86,8 @@ class BalancedFrame(CorrectedFrame):
         return np.asarray(np.linalg.solve(to_bgr, np.diag([*self._gains, 1]) @ to_bgr), np.float64)
 
 
-def _samples(frame: Frame) -> Image:
-    return cv2.merge([cv2.resize(plane, SAMPLES, interpolation=cv2.INTER_LINEAR) for plane in frame.planes])
-
-
-def _colours(samples: Image, frame: Frame) -> Floats:
+def _colours(frame: Frame) -> Floats:
+    samples = cv2.merge([cv2.resize(plane, SAMPLES, interpolation=cv2.INTER_LINEAR) for plane in frame.planes])
     return np.asarray(cv2.transform(samples, frame.yuv_to_bgr), np.float64).reshape(-1, 3)
 
 

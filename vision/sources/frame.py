@@ -70,7 +70,9 @@ class Frame:
     @cached_property
     def thumbnail(self) -> Image:
         """`grey` at the size of `small`, sampled and not averaged: noisier, but nearly free."""
-        return cv2.resize(self.grey, [max(1, side // self.shrink) for side in self.size])
+        return cv2.resize(
+            self.grey, [max(1, side // self.shrink) for side in self.size], interpolation=cv2.INTER_NEAREST
+        )
 
     @property
     def yuv_to_bgr(self) -> Floats:

@@ -7,6 +7,7 @@ import pytest
 
 from tableref.match.commands import Amend
 from tableref.match.match import Match
+from tableref.review.review import Review
 from tests.support.recordings import DEMO_TABLE, ENCODINGS, FIXTURES
 from tests.support.render import write_video
 from vision.sources.frame import Frame
@@ -152,3 +153,20 @@ def test_bad_input_gives_one_line_and_exit_2(tableref, one_slide_video, words, c
     status, out, err = tableref("analyze", one_slide_video, *words)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+
+
+def test_a_slide_that_is_cut_across_two_chapters_is_called_once_with_its_evidence(tableref, one_slide, tmp_path):
+    first = write_video(tmp_path / "GX010042.mp4", (frame for frame in one_slide if frame.t < 2))
+    later = [frame for frame in one_slide if frame.t >= 2]
+    second = write_video(tmp_path / "GX020042.mp4", (Frame(frame.bgr, frame.t - later[0].t) for frame in later))
+    log = tmp_path / "game.jsonl"
+    status, out, err = tableref("analyze", first, second, *DEMO_TABLE, "--json", "-o", log, "--evidence", tmp_path)
+    assert_the_one_slide(out)
+    assert (status, "goes on in GX020042.mp4" in err, len(list(tmp_path.glob("*.jpg")))) == (0, True, 1)
+    with Match.open(log) as match:
+        assert len(Review(match).stepper.times) == len(one_slide)
+
+
+def test_a_gap_in_a_recording_is_among_the_moments_to_look_at(tableref, one_slide, tmp_path):
+    video = write_video(tmp_path / "a.mp4", (Frame(frame.bgr, frame.t + 8 * (frame.t > 0.2)) for frame in one_slide))
+    assert "No pictures came for 8 s" in tableref("analyze", video, *DEMO_TABLE)[1]

@@ -5,6 +5,7 @@ import pytest
 
 from vision.conditioning.conditioner import Conditioner
 from vision.conditioning.gaps import Gap, GapFinder
+from vision.conditioning.overlays import text_lines
 from vision.conditioning.quality import QualityMonitor
 from vision.sources.decoded import DecodedFrame
 from vision.sources.frame import Frame
@@ -105,3 +106,17 @@ def test_a_dim_picture_is_reported_while_it_lasts_and_one_bad_moment_is_not():
     (spell,) = monitor.spells.values()
     assert "dark" in spell.advice or "dim" in spell.advice
     assert (spell.began, spell.ended, advised) == (17, 29, list(range(19, 29)))
+
+
+@pytest.mark.parametrize(("noise_levels", "grainy"), [(3, False), (14, True)])
+def test_a_picture_that_was_brightened_until_it_is_grainy_is_reported(noise_levels, grainy):
+    monitor, chance = QualityMonitor(every_s=2), np.random.default_rng(2)
+    for t in range(6):
+        monitor.update(Frame(cv2.convertScaleAbs(TABLE + chance.normal(0, noise_levels, (360, 640, 1))), t), None)
+    assert any("grainy" in advice for advice in monitor.advice) == grainy
+
+
+def test_hash_marks_are_not_taken_for_a_clock():
+    field = np.full((100, 400), 100, np.uint8)
+    field[40:60, np.arange(400) % 16 < 3] = 235
+    assert text_lines(field, (205, 255), 30) == []
