@@ -8,6 +8,7 @@ from itertools import accumulate, islice, pairwise
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from common.arrays import Image
 from vision.sources.frame import SourceError
@@ -19,6 +20,8 @@ STILL_PIXELS = 6
 SEAM_FRAMES = 4
 SEAM_MOTION = 2.0
 """The picture may change this much more across a cut than between the frames on either side of it."""
+STEP_PX = 49
+"""And only within a square of this side round what was moving: a fast piece's step, either way."""
 CLOCK_SLACK_S = 3.0
 
 
@@ -79,8 +82,13 @@ class _Ends:
         head, tail = self._head, earlier._tail
         if len(head) < 2 or len(tail) < 2 or not cv2.norm(head[0], earlier._head[0]):  # The last is a copy.
             return False
-        usual = max(_changed(*pair) for side in (head, tail) for pair in pairwise(side))
-        return _changed(tail[-1], head[0]) <= STILL_PIXELS + SEAM_MOTION * usual
+        steps = [_changed(*pair) for side in (head, tail) for pair in pairwise(side)]
+        seam, moving = (
+            _changed(tail[-1], head[0]),
+            cv2.dilate(np.max(steps, axis=0), np.ones((STEP_PX, STEP_PX), np.uint8)),
+        )
+        gentle = seam.sum() <= STILL_PIXELS + SEAM_MOTION * max(step.sum() for step in steps)
+        return bool(gentle and (seam > moving).sum() <= STILL_PIXELS)
 
     @cached_property
     def _facts(self) -> tuple[object, float | None, float] | None:
@@ -106,5 +114,5 @@ class _Ends:
         return []
 
 
-def _changed(one: Image, other: Image) -> int:
-    return int((cv2.absdiff(one, other) > CHANGE_LEVELS).sum())
+def _changed(one: Image, other: Image) -> Image:
+    return cv2.threshold(cv2.absdiff(one, other), CHANGE_LEVELS, 1, cv2.THRESH_BINARY)[1]

@@ -29,6 +29,7 @@ SLOW_MOTION_RATIO = 1.5
 """Ordinary phone videos carry the capture rate too, a little off the stamped one."""
 MISSING_END_S = 1.0
 """A file that ends this much before its stated length was cut short."""
+JUMP_BACK_S = 0.5
 USUAL_RATE_HZ = 30
 
 Frames = Generator[DecodedFrame, None, None]
@@ -42,6 +43,9 @@ class Video:
 
     chapters: tuple[Path, ...] = ()
     """The files that the recording goes on in."""
+
+    jumps_back_t: float | None = None
+    """Where its timestamps start again, as in files that were joined end to end, once it has been read that far."""
 
     def __init__(self, path: Path, slowdown: float | None = None) -> None:
         self.path = path
@@ -127,6 +131,8 @@ class Video:
         if previous is None:
             return 0.0
         stamped = previous + self._usual_gap_s if stamp is None else (stamp - self._origin) * self._tick_s
+        if stamped < previous - JUMP_BACK_S and self.jumps_back_t is None:
+            self.jumps_back_t = previous
         return round(max(stamped, previous + MIN_FRAME_GAP_S), 6)
 
     @cached_property
@@ -200,16 +206,21 @@ class Video:
         return "the video is truncated or damaged: its index is missing" if is_mp4 else "not a picture or a video"
 
 
+def _tag(container: InputContainer, name: str) -> str:
+    """From PyAV 19 on, a tag that a file holds twice comes as both, with a semicolon between."""
+    return container.metadata.get(name, "").partition(";")[0]
+
+
 def _creation_time(container: InputContainer) -> float | None:
     try:
-        return datetime.fromisoformat(container.metadata.get("creation_time", "")).timestamp()
+        return datetime.fromisoformat(_tag(container, "creation_time")).timestamp()
     except (ValueError, OverflowError, OSError):
         return None
 
 
 def _tagged_slowdown(container: InputContainer, stamped_hz: float) -> float:
     try:
-        ratio = float(container.metadata.get("com.android.capture.fps", 0)) / stamped_hz
+        ratio = float(_tag(container, "com.android.capture.fps")) / stamped_hz
     except ValueError:
         return 1.0
     return float(round(ratio)) if math.isfinite(ratio) and ratio > SLOW_MOTION_RATIO else 1.0

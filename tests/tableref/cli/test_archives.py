@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from tests.support.live import eventually
 from tests.support.recordings import FIXTURES
 
 DICE = ("--board", "pocket-afl")
@@ -78,3 +79,16 @@ def test_recordings_that_differ_only_in_kind_get_a_log_each(tmp_path):
         "final.mp4.jsonl",
         "semi.jsonl",
     ]
+
+
+def test_a_scheduler_that_goes_away_is_named_for_each_recording_that_it_held(tableref, season):
+    distributed = pytest.importorskip("distributed")
+    cluster = distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None)
+
+    def stop_when_given_work():
+        eventually(lambda: len(cluster.scheduler.tasks) == 2)
+        cluster.close()
+
+    threading.Thread(target=stop_when_given_work, daemon=True).start()
+    status, _, err = tableref("analyze", season, *DICE, "--scheduler", cluster.scheduler_address)
+    assert (status, err.count("went away; run this again"), logs_in(season)) == (2, 2, {})

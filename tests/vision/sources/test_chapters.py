@@ -77,3 +77,11 @@ def test_an_interlaced_puck_is_in_one_place(tmp_path):
     assert [frame.t for frame in frames] == video.times
     places = [place_of(frame) for frame in frames[1:-1]]
     assert places in (pytest.approx(range(60, 220, 40), abs=2), pytest.approx(range(80, 240, 40), abs=2))
+
+
+def test_files_joined_end_to_end_say_where_their_time_starts_again(tmp_path):
+    part = camcorder_film(tmp_path / "a.ts", [puck_at(x) for x in range(20, 260, 6)], {}).read_bytes()
+    (tmp_path / "joined.ts").write_bytes(part * 2)
+    video = open_video(tmp_path / "joined.ts")
+    list(video.frames())
+    assert video.jumps_back_t == pytest.approx(1.3, abs=0.1)
