@@ -130,7 +130,7 @@ def _warnings(video: Video, last: Frame, games: Games) -> Iterator[str]:
     if video.slowdown != 1:
         yield f"slow motion, {video.slowdown:g} times; all times are real seconds, not those that a player shows"
     if video.jumps_back_t is not None:
-        yield f"its timestamps jump back at {video.jumps_back_t:.0f} s, and later plays are missed; give the original files"
+        yield f"its time jumps back at {video.jumps_back_t:.0f} s: later plays are missed; give the original files"
     if video.damaged_frames:
         yield f"{video.damaged_frames} damaged frames were skipped"
     if last.index < MIN_RATE_HZ * last.t:

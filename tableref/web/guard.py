@@ -147,7 +147,7 @@ def _body_limit(request: Request) -> int:
     kind = request.headers.get("content-type", "")
     if kind == "application/zip" and request.scope["path"].endswith("/restore"):
         return ARCHIVE_LIMIT_BYTES
-    return UPLOAD_LIMIT_BYTES if kind.startswith(("image/", "video/")) else JSON_LIMIT_BYTES
+    return UPLOAD_LIMIT_BYTES if kind.startswith(("image/", "video/", "application/zip")) else JSON_LIMIT_BYTES
 
 
 def _too_large(limit: int) -> str:
