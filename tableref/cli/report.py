@@ -1,7 +1,7 @@
 """`tableref report`."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from tableref.report.seasons import Season
 
 SUFFIXES = {".html": "html", ".htm": "html", ".csv": "csv", ".json": "json"}
+HELD_BYTES = 2_000_000
+"""Logs beyond this much are not held in memory, where each takes many times its size, but read again as needed."""
 
 
 class Rows(StrEnum):
@@ -39,6 +41,7 @@ def report(
     from tableref.report.seasons import seasons
 
     form, failures, results = _form(output, as_json, as_csv), Failures(), []
+    room = HELD_BYTES
     for path in _log_files(logs, failures):
         if output and output.resolve() == path.resolve():
             raise InputError(f"{output}: that is one of the logs; save the report under another name")
@@ -46,7 +49,8 @@ def report(
             match = Match.read(path)
             for warning in match.warnings:
                 warn(warning)
-            results.append(read_result(match, path))
+            room -= path.stat().st_size
+            results.append(read_result(match, path, hold=room > 0 or not path.is_file()))
     if results and form:
         _save(seasons(results), form, rows, output)
     elif results:
@@ -55,20 +59,24 @@ def report(
 
 
 def _save(played: Sequence["Season"], form: str, rows: Rows, output: Path | None) -> None:
-    from common.files import write_whole
+    from common.files import replacing
     from tableref.report import exports, page
 
-    writers: dict[str, Callable[[Sequence[Season]], str]] = {
+    writers: dict[str, Callable[[Sequence[Season]], Iterable[str]]] = {
         "html": page.as_page,
         "json": exports.as_json,
         "csv": partial(exports.as_csv, rows=rows),
     }
-    data = writers[form](played).encode(errors="replace")
-    if output:
-        write_whole(output, data)
-        note(f"Saved {output}")
-    else:
-        sys.stdout.buffer.write(data)
+    pieces = (piece.encode(errors="replace") for piece in writers[form](played))
+    if output is None:
+        sys.stdout.buffer.writelines(pieces)
+        return
+    try:
+        with replacing(output) as unfinished, unfinished.open("wb") as file:
+            file.writelines(pieces)
+    except OSError as error:
+        raise InputError(f"{output}: cannot be written ({error.strerror})") from None
+    note(f"Saved {output}")
 
 
 def _print(played: Sequence["Season"]) -> None:

@@ -84,7 +84,8 @@ def _start(club: Club, table: LiveTable, progress: Progress, fixture: Fixture) -
     handicap, opening = organising.own_handicap(competition.rules), Json()
     uneven = handicap is not None and len(set(numbers.values())) > 1
     if handicap:
-        options, opening = options | handicap.options(numbers), handicap.adjustment(numbers) if uneven else {}
+        options = {key: value for key, value in (options | handicap.options(numbers)).items() if value is not None}
+        opening = handicap.adjustment(numbers) if uneven else {}
     assignment = Assignment(competition.id, fixture.id, entrants[0].id)
     ticket = Ticket(
         assignment=assignment, order=club.next_order(), players=players, handicapped=uneven, opening=opening

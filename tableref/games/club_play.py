@@ -18,8 +18,9 @@ class Handicap:
     key: str
     label: str
     most: int
+    help: str = "Give the weaker players the higher numbers. Each match is played off the difference."
     options: Callable[[Mapping[str, int]], Json] = lambda numbers: {}
-    """The engine's options that apply it."""
+    """The engine's options that apply it. None removes one."""
     adjustment: Callable[[Mapping[str, int]], Json] = lambda numbers: {}
     """What an `adjust` event sets as the game opens."""
 

@@ -57,12 +57,12 @@ class Archive:
         return self._folder / game_id / LOG
 
     def stamp(self, game_id: str) -> str | None:
-        """Differs whenever the game's log does. None if it has none."""
+        """Differs whenever the game's log does. None if it has none, or a kill left one with nothing in it."""
         try:
             status = os.stat(f"{self._folder}/{game_id}/{LOG}")  # noqa: PTH116 - a Path costs more than the call
         except (OSError, ValueError):
             return None
-        return f"{status.st_size}-{status.st_mtime_ns}"
+        return f"{status.st_size}-{status.st_mtime_ns}" if status.st_size else None
 
     def take_changed(self) -> set[str]:
         """The games that this table has written to since the last time of asking."""

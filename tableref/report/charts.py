@@ -51,7 +51,7 @@ def score_over_time(result: Result) -> list[Drawing]:
     parts = list(_grid(highest))
     for tick in _round_numbers(int(end), TIME_STEPS if timed else ()):
         parts.append(Words((at(tick, 0)[0], PLOT_HEIGHT + 1.3 * TEXT), clock_time(tick) if timed else str(tick), TEXT))
-    for index, side in enumerate(result.record.sides):
+    for index, side in enumerate(result.sides):
         score = result.opening_scores[index]
         line, dots = [at(0, score)], []
         for moment, row in moments:
@@ -61,7 +61,7 @@ def score_over_time(result: Result) -> list[Drawing]:
                 dots.append(Dot(line[-1], 3.5, side.colour, tip=f"{side.label} {score}: {row.call}"))
         parts += [Stroke((*line, at(end, score)), side.colour, 2.5), *dots]
     corners = (-3 * TEXT, -TEXT), (WIDTH + 2 * TEXT, PLOT_HEIGHT + 2.5 * TEXT)
-    key = tuple((side.label, side.colour) for side in result.record.sides)
+    key = tuple((side.label, side.colour) for side in result.sides)
     return [Drawing("Score over time", corners, tuple(parts), "" if timed else "By the number of the call.", key)]
 
 

@@ -1,10 +1,6 @@
 """A report's numbers, for spreadsheets and other programs."""
 
-import csv
-import io
 import json
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
@@ -13,44 +9,44 @@ from tableref.games.descriptor import Side
 from tableref.games.figures import Bars, Figure, Table
 from tableref.report.results import Result
 from tableref.report.seasons import STANDINGS, Season
+from tableref.report.spreadsheets import csv_lines
 
-READ_AS_A_VALUE = re.compile(r"[=+\-@].*|\W*\d[\d\We]*|true|false", re.DOTALL | re.IGNORECASE)
-"""A spreadsheet would run `=1+1`, and turn `007` into 7 and `1/2` into a date."""
-BYTE_ORDER_MARK = "\ufeff"
-"""Without it, Excel reads a UTF-8 name as another encoding."""
+PLAY_COLUMNS = (
+    *("file", "date", "game", "t", "situation", "call", "reasons", "marks"),
+    *("first_player", "first_score", "second_player", "second_score"),
+)
 
 
-def as_json(seasons: Sequence[Season]) -> str:
-    games = [
+def as_json(seasons: Sequence[Season]) -> Iterator[str]:
+    """In pieces, a game at a time."""
+    games = (
         {
             **_heading(result),
             "winner": result.winner,
-            "sides": [_box_score(season, result, side) for side in result.record.sides],
+            "sides": [_box_score(season, result, side) for side in result.sides],
             "tables": _tables(season.statistics.of_game(result.record)),
             "plays": [asdict(row) for row in result.rows],
         }
         for season in seasons
         for result in season.results
-    ]
-    tables = [{"game": season.game.name, **table} for season in seasons for table in _tables(season.shared_figures())]
-    return (
-        json.dumps({"players": list(_players(seasons)), "games": games, "tables": tables}, indent=1, default=str) + "\n"
     )
+    tables = ({"game": season.game.name, **table} for season in seasons for table in _tables(season.shared_figures()))
+    for opening, key, items in (("{", "players", _players(seasons)), (",", "games", games), (",", "tables", tables)):
+        yield f'{opening}\n"{key}": ['
+        yield from (
+            f"{',' * (index > 0)}\n{json.dumps(item, indent=1, default=str)}" for index, item in enumerate(items)
+        )
+        yield "\n]"
+    yield "\n}\n"
 
 
-def as_csv(seasons: Sequence[Season], rows: str) -> str:
+def as_csv(seasons: Sequence[Season], rows: str) -> Iterator[str]:
     """One line for each player, for each side of each game, or for each play."""
-    records = list({"players": _players, "games": _games, "plays": _plays}[rows](seasons))
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(dict.fromkeys(key for record in records for key in record)))
-    writer.writeheader()
-    writer.writerows({key: _kept_as_text(value) for key, value in record.items()} for record in records)
-    return BYTE_ORDER_MARK + text.getvalue()
-
-
-def _kept_as_text(value: object) -> object:
-    misread = isinstance(value, str) and READ_AS_A_VALUE.fullmatch(unicodedata.normalize("NFKC", value).strip())
-    return f"'{value}" if misread else value
+    if rows == "plays":
+        return csv_lines(PLAY_COLUMNS, _plays(seasons))
+    records = {"players": _players, "games": _games}[rows]
+    samples = (next(records([season])) for season in seasons)
+    return csv_lines(list(dict.fromkeys(key for sample in samples for key in sample)), records(seasons))
 
 
 def _heading(result: Result) -> Json:
@@ -67,7 +63,7 @@ def _players(seasons: Sequence[Season]) -> Iterator[Json]:
 def _games(seasons: Sequence[Season]) -> Iterator[Json]:
     for season in seasons:
         for result in season.results:
-            yield from (_heading(result) | _box_score(season, result, side) for side in result.record.sides)
+            yield from (_heading(result) | _box_score(season, result, side) for side in result.sides)
 
 
 def _box_score(season: Season, result: Result, side: Side) -> Json:
@@ -78,7 +74,7 @@ def _box_score(season: Season, result: Result, side: Side) -> Json:
 
 def _plays(seasons: Sequence[Season]) -> Iterator[Json]:
     for result in (result for season in seasons for result in season.results):
-        first, second = result.record.sides
+        first, second = result.sides
         for row in result.rows:
             yield _heading(result) | {
                 "t": row.t,

@@ -1,11 +1,11 @@
 """One log, read into all that a report says of it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from functools import cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -39,47 +39,65 @@ class Row:
 
 
 @dataclass(frozen=True)
+class Details:
+    """The bulky part of a result: every play, with the states around it."""
+
+    history: GameHistory
+    record: Record[Any]
+
+    @cached_property
+    def rows(self) -> tuple[Row, ...]:
+        return tuple(_rows(self.history))
+
+
+@dataclass(frozen=True)
 class Result:
     file: str
     date: date | None
     game: Game[Any]
-    record: Record[Any]
+    sides: tuple[Side, ...]
     opening_scores: tuple[int, ...]
-    rows: tuple[Row, ...]
     counts: dict[str, Counter[str]]
     """By side."""
     winner: str | None
     """A side's key or `TIE`; None if the game is unfinished."""
     open_questions: int
+    details: Callable[[], Details]
+
+    @property
+    def record(self) -> Record[Any]:
+        return self.details().record
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        return self.details().rows
 
     def outcome(self, side: Side) -> str:
         return {None: "unfinished", TIE: "tied", side.key: "won"}.get(self.winner, "lost")
 
     def opponent(self, side: Side) -> Side:
-        return next(other for other in self.record.sides if other.key != side.key)
+        return next(other for other in self.sides if other.key != side.key)
 
     @property
     def verdict(self) -> str:
-        if self.winner is None:
-            return "Unfinished"
-        return "A tie" if self.winner == TIE else f"{self.record.side(self.winner).label} won"
+        winner = next((side for side in self.sides if side.key == self.winner), None)
+        return f"{winner.label} won" if winner else "A tie" if self.winner == TIE else "Unfinished"
 
 
-def read_result(match: Match, file: Path) -> Result:
-    history = match.history
-    board = history.game.scoreboard(history.state)
-    record = read_record(match, file)
-    count = load_statistics(history.game.name).count
+def read_result(match: Match, file: Path, hold: bool = True) -> Result:
+    """Unless told to `hold` its details, the result reads them from the file again when they are wanted."""
+    history, record = match.history, read_record(match, file)
+    count, details = load_statistics(history.game.name).count, Details(history, record)
     return Result(
         file=file.name,
         date=_date(match.header),
         game=history.game,
-        record=record,
+        sides=record.sides,
         opening_scores=_scores(history, history.opening.state),
-        rows=tuple(_rows(history)),
         counts={side.key: count(record, side.key) for side in record.sides},
-        winner=board.winner,
+        winner=history.game.scoreboard(history.state).winner,
         open_questions=len(history.questions),
+        details=(lambda: details) if hold else partial(_read_again, file, file.stat().st_mtime_ns),
     )
 
 
@@ -88,6 +106,12 @@ def read_record(match: Match, file: Path) -> Record[Any]:
     sides = _named(history.game.scoreboard(history.state).sides, match.header)
     plays = tuple(_played(match, call) for call in history.calls if not call.refused)
     return Record(sides, plays, history.state, _board(match.header, file))
+
+
+@lru_cache(maxsize=4)
+def _read_again(file: Path, modified_ns: int) -> Details:
+    match = Match.read(file)
+    return Details(match.history, read_record(match, file))
 
 
 def _date(header: Header) -> date | None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from tableref.games.descriptor import Game, Side
 from tableref.games.figures import Cell, Figure, Table
-from tableref.games.records import Stat, Statistics
+from tableref.games.records import Record, Stat, Statistics
 from tableref.games.registry import GAMES, load_statistics
 from tableref.report.charts import score_over_time
 from tableref.report.results import Result
@@ -23,6 +23,21 @@ STANDINGS = (
     Stat("score", "For"),
     Stat("conceded", "Against"),
 )
+CHARTED_GAMES = 30
+"""More would bury a player's maps in dots."""
+
+
+@dataclass(frozen=True)
+class Records(Sequence[Record[Any]]):
+    """Each is fetched as it is reached, so that a long season is never all in memory."""
+
+    results: Sequence[Result]
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, at: Any) -> Any:
+        return Records(self.results[at]) if isinstance(at, slice) else self.results[at].record
 
 
 @dataclass(frozen=True)
@@ -58,19 +73,19 @@ class Season:
         """Best first. Names that differ only in case are one player."""
         games: dict[str, list[tuple[Result, Side]]] = {}
         for result in self.results:
-            for side in result.record.sides:
+            for side in result.sides:
                 games.setdefault(side.label.casefold(), []).append((result, side))
         players = (Player(played[0][1].label, tuple(played)) for played in games.values())
         return sorted(players, key=_merit, reverse=True)
 
-    def standings(self) -> Table:
-        return _by_player("Standings", STANDINGS, self.players)
+    def standings(self, most: int | None = None) -> Table:
+        return _by_player("Standings", STANDINGS, self.players, most)
 
-    def totals(self) -> Table:
-        return _by_player("Totals", self.statistics.stats, self.players)
+    def totals(self, most: int | None = None) -> Table:
+        return _by_player("Totals", self.statistics.stats, self.players, most)
 
     def box_score(self, result: Result) -> Table:
-        sides = result.record.sides
+        sides = result.sides
         rows = (
             (stat.label, *(_shown(stat, result.counts[side.key]) for side in sides)) for stat in self.statistics.stats
         )
@@ -82,17 +97,18 @@ class Season:
     def player_games(self, player: Player) -> Table:
         rows = (
             (result.opponent(side).label, result.outcome(side).title(), f"{side.score}-{result.opponent(side).score}")
-            for result, side in player.games
+            for result, side in player.games[-CHARTED_GAMES:]
         )
-        return Table("Results", ("Against", "Result", "Score"), tuple(rows))
+        note = f"These, and the charts, are the latest {CHARTED_GAMES} games." * (len(player.games) > CHARTED_GAMES)
+        return Table("Results", ("Against", "Result", "Score"), tuple(rows), note)
 
     def player_figures(self, player: Player) -> list[Figure]:
         first = player.games[0][1]
-        appearances = [(result.record, replace(first, key=side.key)) for result, side in player.games]
+        appearances = [(result.record, replace(first, key=side.key)) for result, side in player.games[-CHARTED_GAMES:]]
         return list(self.statistics.of_player(appearances))
 
     def shared_figures(self) -> list[Figure]:
-        return list(self.statistics.of_all([result.record for result in self.results]))
+        return list(self.statistics.of_all(Records(self.results)))
 
 
 def seasons(results: Iterable[Result]) -> list[Season]:
@@ -106,9 +122,10 @@ def _merit(player: Player) -> tuple[int, int]:
     return 2 * counts["won"] + counts["tied"], counts["score"] - counts["conceded"]
 
 
-def _by_player(title: str, stats: Sequence[Stat], players: Sequence[Player]) -> Table:
-    rows = ((player.name, *(_shown(stat, player.counts) for stat in stats)) for player in players)
-    return Table(title, ("Player", *(stat.label for stat in stats)), tuple(rows))
+def _by_player(title: str, stats: Sequence[Stat], players: Sequence[Player], most: int | None) -> Table:
+    rows = tuple((player.name, *(_shown(stat, player.counts) for stat in stats)) for player in players[:most])
+    note = f"The first {len(rows)} of {len(players)} players." * (len(rows) < len(players))
+    return Table(title, ("Player", *(stat.label for stat in stats)), rows, note)
 
 
 def _shown(stat: Stat, counts: Counter[str]) -> Cell:

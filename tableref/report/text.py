@@ -10,7 +10,7 @@ def as_lines(seasons: Sequence[Season]) -> Iterator[str]:
     for season in seasons:
         yield season.game.title
         for result in season.results:
-            score = ", ".join(f"{side.label} {side.score}" for side in result.record.sides)
+            score = ", ".join(f"{side.label} {side.score}" for side in result.sides)
             yield f"  {result.file}: {score}. {result.verdict}."
         one_game = len(season.results) == 1
         figures = [season.box_score(season.results[0])] if one_game else [season.standings(), season.totals()]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from calibration.boards.models import Board, PuckFootballBoard
 from common.shapes import Ink, Label, Outline, Shape
 from rules.puck_football import PuckFootball
-from rules.puck_football.setup import MOST_DEFENDERS
+from rules.puck_football.setup import LEVELS
 from tableref.games.club_play import ClubPlay, Handicap, Landing, head_start
 from tableref.games.figures import box
 from tableref.games.puck_football.drills import drills, zone_centre, zone_shape
@@ -43,7 +43,15 @@ def outline(board: Board) -> list[Shape]:
 CLUB = ClubPlay(
     handicaps=(
         head_start("score"),
-        Handicap("defenders", "Defenders to place", MOST_DEFENDERS, options=lambda numbers: {"defenders": {**numbers}}),
+        Handicap(
+            "levels",
+            "Levels",
+            len(LEVELS) - 1,
+            help="The defenders that each must face: from 0 at rec, to 4 at championship for the strongest.",
+            options=lambda numbers: (
+                {f"{side}_level": LEVELS[number] for side, number in numbers.items()} | {"defenders": None}
+            ),
+        ),
     ),
     bests=("yards", "hangers", "on_target_percent"),
     landings=landings,

@@ -15,6 +15,7 @@ from tableref.club.club import Club
 from tableref.club.competition import GAMES_START, SWISS_TIE_BREAKS, USUAL_TIE_BREAKS, Format, TieBreak
 from tableref.club.evening import in_use
 from tableref.club.progress import evening_of, now
+from tableref.games.club_play import Handicap
 from tableref.games.registry import GAMES
 from tableref.web.club.competition_views import CompetitionView
 from tableref.web.club.host import ClubHost
@@ -108,12 +109,12 @@ def routes(host: ClubHost) -> APIRouter:
 
 def _game_choices(name: str) -> Json:
     game, club_play = GAMES[name], GAMES[name].club()
-    handicaps = [{"key": one.key, "label": one.label, "most": one.most} for one in club_play.handicaps]
+    handicaps = (*club_play.handicaps, Handicap(GAMES_START, "Games in hand", 12))
     return {
         "name": name,
         "title": game.descriptor().title,
         "options": [
             asdict(one) for one in game.rule_options() if one.live and one.key not in ("start", *club_play.doubles)
         ],
-        "handicaps": [*handicaps, {"key": GAMES_START, "label": "Games in hand", "most": 12}],
+        "handicaps": [{key: getattr(one, key) for key in ("key", "label", "most", "help")} for one in handicaps],
     }

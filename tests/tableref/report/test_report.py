@@ -50,7 +50,7 @@ def test_the_page_stands_alone_and_shows_names_as_text(season, tmp_path, open_pa
     assert page.get_by_role("heading", name="Results").first.is_visible()
     assert page.get_by_role("rowheader", name=MARKUP).first.is_visible()
     assert page.locator("script, img, link, [src], a:not([href^='data:'])").count() == 0
-    assert page.locator("svg[aria-label='Score over time']").count() == 12
+    assert page.locator("svg[aria-label='Score over time']").count() == len(list(season.iterdir()))
     check_layout(page, f"report-{size[0]}")
 
 
@@ -58,7 +58,7 @@ def test_json_and_csv_hold_the_same_numbers(season, tmp_path, capsys):
     assert report(season, "--json") == report(season, "-o", tmp_path / "games.csv") == 0
     sides = [side for game in json.loads(capsys.readouterr().out)["games"] for side in game["sides"]]
     rows = spreadsheet(tmp_path / "games.csv")
-    assert len(rows) == 24
+    assert len(rows) == 2 * len(list(season.iterdir()))
     for side, row in zip(sides, rows, strict=True):
         assert {key: row[key] for key in side} == {
             key: "" if value is None else str(value) for key, value in side.items()
@@ -106,3 +106,14 @@ def test_empty_games_junk_measurements_and_vast_times_still_give_a_page(tmp_path
     for log in (junk_log, write_log(tmp_path / "empty.jsonl", name, [])):
         assert report(log, "-o", tmp_path / "report.html") == 0
         assert "Box score" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_season_too_large_for_its_page_keeps_every_result_and_its_totals(season, tmp_path, monkeypatch):
+    assert report(season, "-o", tmp_path / "held.json") == 0
+    monkeypatch.setattr("tableref.cli.report.HELD_BYTES", 0)
+    monkeypatch.setattr("tableref.report.page.PART_BYTES", 20_000)
+    assert report(season, "-o", tmp_path / "read-again.json") == report(season, "-o", tmp_path / "report.html") == 0
+    assert (tmp_path / "read-again.json").read_text() == (tmp_path / "held.json").read_text()
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert len(page) < 100_000 and "--rows plays" in page and "<img" not in page
+    assert all(log.name in page for log in season.iterdir())

@@ -59,6 +59,7 @@ function callCard(competition) {
   const { playing, next, then, elsewhere, queue, waiting, friendly } = competition.call;
   const billing = (heading, fixture, style) => el("div", {}, el("h3", {}, `${heading} · ${stake(fixture)}`), el("p", { class: style }, pair(fixture)));
   const list = (heading, items) => items.length > 0 && el("div", {}, el("h3", {}, heading), el("ol", { class: "then" }, items.map((item) => el("li", {}, item))));
+  if (competition.dispute && !playing && !next) return null;
   const keys = next && organiser(
     button(startLabel(next), () => startAndGo(next), { class: playing ? "" : "primary large grow" }),
     button("Type a result", () => typeResult(next)),
@@ -67,6 +68,7 @@ function callCard(competition) {
   return el(
     "section",
     { class: "card stack calling", "aria-label": "Who is next" },
+    competition.finished && !competition.champion && !competition.closed && el("p", { class: "called" }, "All played."),
     competition.champion && el("div", {}, el("h3", {}, "Winner"), el("p", { class: "billed champion" }, name(competition.champion))),
     playing && [billing("Now playing", playing, "billed"), row(link("See the table", "/"))],
     next && [billing("Next", next, playing ? "called" : "billed"), keys],

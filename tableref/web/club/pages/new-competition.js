@@ -44,7 +44,7 @@ export async function newCompetitionPage() {
       return el("label", { class: "row" }, handicaps.get(people[0].id), name(people.map((one) => one.name).join(" & ")));
     };
     fill(count, sides.value === "2" ? `${plural(entrants.length, "pair")}. Tap partners one after the other.` : `${plural(entrants.length, "player")}. Others can join later.`);
-    fill(handicapPart, kind && entrants.length > 0 && [el("h3", {}, kind.label), muted("Give the weaker players the higher numbers."), el("div", { class: "fields" }, entrants.map(line))]);
+    fill(handicapPart, kind && entrants.length > 0 && [el("h3", {}, kind.label), muted(kind.help), el("div", { class: "fields" }, entrants.map(line))]);
   }
 
   async function onsubmit(event) {

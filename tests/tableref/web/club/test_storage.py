@@ -66,6 +66,7 @@ def test_a_newer_file_is_left_alone_and_the_table_plays_on(club, folder):
 def test_a_damaged_file_is_set_aside_and_a_damaged_log_is_named(club, folder):
     (folder / "club.sqlite").write_bytes(b"scribble" * 999)
     write_game(folder, "bad", "AB", 1, 0).write_text("{")
+    write_game(folder, "killed-as-it-began", "AB", 1, 0).write_text("")
     first, second = club.get("club")["notices"]
     assert "restore a backup" in first and "bad" in second
     assert next(folder.glob("club-damaged-*")).read_bytes() == b"scribble" * 999
