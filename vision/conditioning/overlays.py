@@ -1,6 +1,7 @@
 """Stopping a clock that the camera prints on its picture, whose digits would pass for a piece that never rests."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,15 +13,21 @@ from common.shapes import Point
 from vision.conditioning.corrected import CorrectedFrame
 from vision.sources.frame import Frame
 
-INKS = ((205, 255), (0, 45))
-"""Printed text is pure white or pure black, less what compression takes from thin strokes."""
+USUAL_INKS = ((205, 255), (0, 45))
+"""Most printed text is pure white or pure black, less what compression takes from thin strokes."""
 SMALLEST_GLYPH_PX, TALLEST_GLYPH_SHARE = 8, 1 / 12
 FULLEST_GLYPH = 0.72
 """A disc or a pip fills more of its box."""
 FEWEST_GLYPHS = 4
 WORD_GAP_HEIGHTS = 2.0
-TICK_LEVELS, CROSSING_LEVELS = 70, 30
-SEARCH_EVERY_S = 30.0
+TICK_LEVELS, CROSSING_LEVELS = 50, 30
+SEARCH_EVERY_S, PROBE_EVERY_S = 30.0, 0.45
+"""Text of another colour is looked for only beside a small change in a picture that is otherwise still."""
+INK_LEVELS = 28
+CLEAR_S = 1.5
+"""For this long after something crossed a line, a change inside it may be that thing."""
+KEPT_GLYPHS = 0.7
+"""A tick leaves at least this share of a line legible: some pairs of digits touch."""
 MOST_LINES = 6
 
 
@@ -40,6 +47,10 @@ class TextLine:
         wide = sum(3 * (right - left) >= height for left, right in self.spans)
         close = sum(2 * (after[0] - before[1]) < height for before, after in pairwise(self.spans))
         return len(self.spans) >= FEWEST_GLYPHS and min(wide, close) >= FEWEST_GLYPHS / 2
+
+    def overlaps(self, other: "TextLine") -> bool:
+        across = self.spans[0][0] < other.spans[-1][1] and other.spans[0][0] < self.spans[-1][1]
+        return across and self.top < other.bottom and other.top < self.bottom
 
     @property
     def margin(self) -> int:
@@ -71,47 +82,62 @@ class ClockFilter:
         self.note: str | None = None
         self.crossed_t: dict[Point, float] = {}
         """When something last moved under each clock, by pixels along it."""
-        self._lines: list[TextLine] = []
-        self._searched_t = -math.inf
+        self._lines: dict[TextLine, float] = {}
+        """Each with the time at which something last crossed it."""
+        self._searched_t = self._probed_t = -math.inf
         self._filmed: Frame | None = None
         self._patches: tuple[Patch, ...] = ()
 
     def feed(self, frame: Frame) -> list[Frame]:
+        before, self._filmed, tallest_px = self._filmed, frame, min(frame.size) * TALLEST_GLYPH_SHARE
         if abs(frame.t - self._searched_t) >= SEARCH_EVERY_S:
             self._searched_t = frame.t
-            found = (
-                line for ink in INKS for line in text_lines(frame.grey, ink, min(frame.size) * TALLEST_GLYPH_SHARE)
-            )
-            self._lines = sorted(found, key=lambda line: -len(line.spans))[:MOST_LINES] or self._lines
-        if self._filmed:
-            for line in self._lines:
-                self._follow(line, frame, self._filmed)
+            self._adopt(line for ink in USUAL_INKS for line in text_lines(frame.grey, ink, tallest_px))
+        if before and abs(frame.t - self._probed_t) >= PROBE_EVERY_S and (rows := _lone_change(frame, before)):
+            self._probed_t = frame.t
+            inks = _inks(frame.grey[rows], before.grey[rows])
+            self._adopt(line for ink in inks for line in text_lines(before.grey, ink, tallest_px, rows))
+        for line in self._lines if before else ():
+            self._follow(line, frame, before or frame)
         if self._patches:
             self.note = "a clock is printed on the picture, and hides any piece under it; turn it off in the camera"
-        self._filmed = frame
         return [PatchedFrame(frame, self._patches) if self._patches else frame]
 
     def flush(self) -> list[Frame]:
         return []
 
+    def _adopt(self, found: Iterable[TextLine]) -> None:
+        """Of lines on the same rows the longest is kept: the others are its outline, or a part of it."""
+        kept: dict[TextLine, float] = {}
+        for line in sorted((*self._lines, *found), key=lambda line: -len(line.spans)):
+            if len(kept) < MOST_LINES and not any(line.overlaps(other) for other in kept):
+                kept[line] = self._lines.get(line, -math.inf)
+        self._lines = kept
+
     def _follow(self, line: TextLine, frame: Frame, before: Frame) -> None:
         rows, columns = line.window
         changed = cv2.absdiff(frame.grey[rows, columns], before.grey[rows, columns])
+        if cv2.minMaxLoc(changed)[1] <= CROSSING_LEVELS:
+            return
         top, bottom = max(0, line.top - line.margin), line.bottom + line.margin
         stopped = [patch.box for patch in self._patches if abs(patch.box[1] - top) <= line.margin]
-        if (
-            np.delete(changed, np.s_[top - rows.start : bottom - rows.start], axis=0) > CROSSING_LEVELS
-        ).sum() > line.margin:
-            ends = ((x, line.top) for x in (columns.start, (columns.start + columns.stop) // 2, columns.stop))
-            self.crossed_t |= dict.fromkeys(ends if stopped else (), frame.t)
-            return
-        for left, _, right, _ in stopped:
-            changed[:, max(0, left - columns.start) : max(0, right - columns.start)] = 0
+        # Eroded, since the edge of a box behind the text shifts by a pixel as the digits change.
+        border = cv2.erode(changed, np.ones((3, 3), np.uint8), borderValue=(0,)) > CROSSING_LEVELS
+        border[top - rows.start : bottom - rows.start, 2:-2] = False
+        if border.sum() > line.margin:
+            self._lines[line] = frame.t
+            along = ((x, line.top) for x in (columns.start, (columns.start + columns.stop) // 2, columns.stop))
+            self.crossed_t |= dict.fromkeys(along if stopped else (), frame.t)
+        elif stopped or frame.t - self._lines[line] > CLEAR_S:
+            for left, _, right, _ in stopped:
+                changed[:, max(0, left - columns.start) : max(0, right - columns.start)] = 0
+            for left, right in _ticked(line, changed > TICK_LEVELS, frame):
+                self._stop((max(0, left - line.margin), top, right + line.margin, bottom), before)
+
+    def _stop(self, box: tuple[int, int, int, int], before: Frame) -> None:
         shown = PatchedFrame(before, self._patches)
-        for left, right in _ticked(line, changed > TICK_LEVELS, frame):
-            box = max(0, left - line.margin), top, right + line.margin, bottom
-            pictures = tuple(_cut(each, box, frame.size).copy() for each in (*shown.planes, shown.bgr))
-            self._patches += (Patch(box, pictures),)
+        pictures = tuple(_cut(each, box, before.size).copy() for each in (*shown.planes, shown.bgr))
+        self._patches += (Patch(box, pictures),)
 
 
 class PatchedFrame(CorrectedFrame):
@@ -132,8 +158,8 @@ class PatchedFrame(CorrectedFrame):
         return picture
 
 
-def text_lines(grey: Image, ink: tuple[int, int], tallest_px: float) -> list[TextLine]:
-    inked = cv2.inRange(grey, np.array(ink[0]), np.array(ink[1]))
+def text_lines(grey: Image, ink: tuple[int, int], tallest_px: float, within: slice = slice(0, None)) -> list[TextLine]:
+    inked = cv2.inRange(grey[within], np.array(ink[0]), np.array(ink[1]))
     contours, nesting = cv2.findContours(inked, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     outlines = (contours[index] for index in np.flatnonzero(nesting[0, :, 3] < 0)) if contours else ()
     rows: list[TextLine] = []
@@ -142,7 +168,7 @@ def text_lines(grey: Image, ink: tuple[int, int], tallest_px: float) -> list[Tex
             continue
         if 3 * across >= down and cv2.mean(inked[top : top + down, left : left + across])[0] > 255 * FULLEST_GLYPH:
             continue
-        span = (left, left + across)
+        span, top = (left, left + across), top + within.start
         for number, row in enumerate(rows):
             level = abs(top - row.top) <= 1 and abs(top + down - row.bottom) <= 1
             if level and left - row.spans[-1][1] <= WORD_GAP_HEIGHTS * down:
@@ -153,17 +179,33 @@ def text_lines(grey: Image, ink: tuple[int, int], tallest_px: float) -> list[Tex
     return [row for row in rows if row.is_lettering]
 
 
+def _lone_change(frame: Frame, before: Frame) -> slice | None:
+    """The rows round all that has changed, if a line of text could hold it."""
+    change = cv2.threshold(cv2.absdiff(frame.thumbnail, before.thumbnail), TICK_LEVELS, 1, cv2.THRESH_BINARY)[1]
+    _, top, _, height = (side * frame.shrink for side in cv2.boundingRect(change))
+    reach = round(min(frame.size) * TALLEST_GLYPH_SHARE)
+    return slice(max(0, top + height - reach - 2), top + reach + 2) if 0 < height <= reach else None
+
+
+def _inks(now: Image, before: Image) -> list[tuple[int, int]]:
+    """Of the pixels that changed, the lightest and the darkest: one of them is ink."""
+    changed = cv2.absdiff(now, before) > TICK_LEVELS
+    levels = np.concatenate([now[changed], before[changed]])
+    ends = np.quantile(levels, (0.15, 0.85)).astype(int).tolist() if levels.size else ()
+    return [(max(0, level - INK_LEVELS), min(255, level + INK_LEVELS)) for level in ends]
+
+
 def _ticked(line: TextLine, changed: Image, frame: Frame) -> list[tuple[int, int]]:
-    """The spans of the glyphs that have just turned into others."""
+    """The runs of columns in which glyphs have just turned into others."""
     rows, columns = line.window
     if changed.sum() < line.margin:
         return []
     reread = text_lines(frame.grey[rows, columns], line.ink, line.bottom - line.top + 2)
-    if [len(each.spans) for each in reread] != [len(line.spans)]:
+    if sum(len(each.spans) for each in reread) < KEPT_GLYPHS * len(line.spans):
         return []
-    return [
-        (left, right) for left, right in line.spans if changed[:, left - columns.start : right - columns.start].any()
-    ]
+    ticking = np.convolve(changed.any(axis=0), np.ones(line.margin), "same") > 0
+    ends = np.flatnonzero(np.diff(ticking, prepend=False, append=False)) + columns.start
+    return list(zip(ends[::2].tolist(), ends[1::2].tolist(), strict=True))
 
 
 def _cut(picture: Image, box: tuple[int, int, int, int], size: tuple[int, int]) -> Image:

@@ -51,7 +51,7 @@ class Reference:
 
     def shift_px(self, frame: Frame) -> float | None:
         """As `Landmarks.shift_px`: the cheap test of whether anything need be done."""
-        return self._glance.shift_px(frame.grey)
+        return self._few_landmarks.shift_px(frame.grey)
 
     @cached_property
     def _even(self) -> Image:
@@ -73,7 +73,7 @@ class Reference:
         return Landmarks(self.frame.grey, (self._corners + 0.5) * self.frame.shrink, LANDMARKS)
 
     @cached_property
-    def _glance(self) -> Landmarks:
+    def _few_landmarks(self) -> Landmarks:
         return Landmarks(self.frame.grey, (self._corners + 0.5) * self.frame.shrink, LANDMARKS // 3)
 
     def _tracked(self, frame: Frame, start: Floats) -> Floats | None:

@@ -116,6 +116,15 @@ def test_a_picture_that_was_brightened_until_it_is_grainy_is_reported(noise_leve
     assert any("grainy" in advice for advice in monitor.advice) == grainy
 
 
+def test_a_puck_that_slides_along_inside_large_print_is_not_taken_for_a_tick():
+    images = [scene(60 + 12 * n) for n in range(30)]
+    for image in images:
+        for place, letter in enumerate("3205823"):
+            cv2.putText(image, letter, (150 + 24 * place, 261), cv2.FONT_HERSHEY_SIMPLEX, 1.05, (255, 255, 255), 2)
+    conditioner = conditioned(filmed(images))[1]
+    assert text_lines(filmed(images)[0].grey, (205, 255), 30) and conditioner.faults == []
+
+
 def test_hash_marks_are_not_taken_for_a_clock():
     field = np.full((100, 400), 100, np.uint8)
     field[40:60, np.arange(400) % 16 < 3] = 235

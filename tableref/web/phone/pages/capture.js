@@ -1,5 +1,6 @@
 // The phone's camera: opening it, copying its frames the same way up however it is held, and locking its lens.
 
+const LONGEST_DELAY_MS = 3000;
 const MODES = ["focusMode", "exposureMode", "whiteBalanceMode"];
 
 const screenAngle = () => ((screen.orientation ? screen.orientation.angle : window.orientation || 0) + 360) % 360;
@@ -34,7 +35,8 @@ export class Capture {
     const take = (now, about) => {
       if (this.closed) return;
       next();
-      const t = ((about && about.captureTime) || now) / 1000;
+      // Not every browser gives a capture time, or gives it on the page's clock.
+      const t = (about && Math.abs(now - about.captureTime) < LONGEST_DELAY_MS ? about.captureTime : now) / 1000;
       if ((about || shown === null || t - shown > 1 / 32) && this.draw()) onframe((shown = t));
     };
     next();
