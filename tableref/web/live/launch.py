@@ -23,7 +23,7 @@ from tableref.setup.tables import Setup
 from tableref.web.keys import Keys
 from tableref.web.live import sections
 from tableref.web.server import serve
-from vision.sources.cameras import find_camera, is_stream
+from vision.sources.cameras import PHONE, find_camera, is_stream
 from vision.sources.frame import Frame
 from vision.sources.opening import early_frames, names_camera
 
@@ -132,6 +132,8 @@ def _find_table(live_table: LiveTable, setup: Setup | None, warn: Warn) -> None:
     ):  # Nothing new is said of the table.
         setup = Setup(choices.board, None, choices.camera_height) if choices.board and not live_table.table else None
     if setup is None or not choices.source or not needs_table(setup.game):
+        return
+    if choices.camera == PHONE:  # It can send nothing until the pages are served, and they find the board.
         return
     deadline = time.monotonic() + FIRST_FRAME_SECONDS
     while feed.signal is Signal.CONNECTING and time.monotonic() < deadline:
