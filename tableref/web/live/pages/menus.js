@@ -1,5 +1,7 @@
 // The sheets behind the play page's buttons.
 
+import { linkCards } from "/club/links.js";
+import { rosterPicker } from "/club/picker.js";
 import { get, post } from "/static/api.js";
 import { button, dialog, el, toast } from "/static/dom.js";
 import { ask, form } from "/static/forms.js";
@@ -21,7 +23,9 @@ export async function openRules() {
 
 export function askNextPlayers({ scoreboard: { sides, winner } }) {
   const stays = (side) => side.key === winner && side.name !== side.label;
-  ask("Next players", nameOptions(sides, stays), (fields) => evening("warm-up", { names: fields.values() }), "Warm up");
+  const sheet = ask("Next players", nameOptions(sides, stays), (fields) => evening("warm-up", { names: fields.values() }), "Warm up");
+  const fields = sheet.querySelector(".fields");
+  fields.after(rosterPicker(fields));
 }
 
 async function askAdjustment() {
@@ -44,11 +48,8 @@ function askAutomatic({ kinds }) {
 }
 
 async function openScreens() {
-  const { links, obs } = await get("/api/screens");
-  const phone = links.length
-    ? [el("img", { class: "qr", src: "/api/screens/qr.svg", alt: "QR code" }), links.map((link) => el("code", {}, link))]
-    : el("p", {}, "Only this computer can see the table. To add a phone or a television, start it as ", el("code", {}, "tableref watch --lan"), ".");
-  dialog("Other screens", el("h3", {}, "A phone or television"), phone, el("h3", {}, "A browser source in OBS"), el("code", {}, obs));
+  const [{ obs }, cards] = await Promise.all([get("/api/screens"), linkCards()]);
+  dialog("Other screens", cards, el("h3", {}, "A browser source in OBS"), el("code", {}, obs));
 }
 
 export async function point(key, picture, event) {
@@ -105,6 +106,7 @@ export function openMenu(state) {
       "The evening",
       item("Start again", () => leaving(state, () => evening("start"))),
       item("Next players", () => leaving(state, () => askNextPlayers(state))),
+      link("Club", "/club/"),
       link("Past games", "/games.html"),
       el("a", { class: "button organiser", href: "/setup.html" }, "Set up"),
       item("Other screens", openScreens),

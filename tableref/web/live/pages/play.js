@@ -1,5 +1,6 @@
 // The play page: scoreboard, picture, calls and keypad.
 
+import { mountNext } from "/club/next.js";
 import { markSpectator } from "/static/api.js";
 import { keepAwake } from "/static/awake.js";
 import { button, el, fill, reporting, view } from "/static/dom.js";
@@ -22,14 +23,18 @@ const pointerKeys = el("section", { class: "pointers" });
 let state;
 let pointers = [];
 let ended = false;
+let fixtureDue = false;
+const lookForNext = mountNext(part("next"), (due) => ((fixtureDue = due), state && showStage()));
 
 const banner = (tone, text, ...keys) => el("div", { class: `notice row ${tone}` }, el("span", { class: "grow" }, text), keys);
 const primary = (label, onclick) => button(label, onclick, { class: "primary" });
 
-function stageBanner({ stage: name, waiting, winner, ended, rests_on }) {
-  if (name === "warm-up") return banner("good", [el("b", {}, "Warm-up. "), "Calls are shown, but do not count."], primary("Start", () => evening("start")));
+function stageBanner({ stage: name, waiting, winner, ended, rests_on, fixtureDue }) {
+  // While a match of the club's is due, its own key is the one to press: these start a friendly.
+  const start = (label) => button(label, () => evening("start"), { class: !fixtureDue && "primary" });
+  if (name === "warm-up") return banner("good", [el("b", {}, "Warm-up. "), "Calls are shown, but do not count."], start("Start"));
   if (name === "over") {
-    const keys = [primary("Rematch", () => evening("start")), button("Next players", () => askNextPlayers(state)), button("Review", () => openReview(state.id))];
+    const keys = [start("Rematch"), button("Next players", () => askNextPlayers(state)), button("Review", () => openReview(state.id))];
     const result = el("b", {}, "Game over.", winner && [" ", el("bdi", {}, winner), " wins."]);
     return banner(rests_on ? "warn" : "good", [result, rests_on && ` The result rests on ${rests_on.text}.`], keys);
   }
@@ -78,12 +83,13 @@ const show = {
 function showStage() {
   const { stage, waiting, rests_on, scoreboard: board } = state;
   const winner = board.sides.find(({ key }) => key === board.winner);
-  show.stage({ stage, waiting, ended, winner: winner && winner.name, rests_on });
+  show.stage({ stage, waiting, ended, winner: winner && winner.name, rests_on, fixtureDue });
   part("keypad").hidden = !state.keypad.length && !pointers.length;
 }
 
 function showState(next) {
   if (next.stage === "setup") return location.replace("/setup.html");
+  if (!state || state.id !== next.id || state.stage !== next.stage) lookForNext();
   state = next;
   const { id, counts, calls, questions, rests_on } = state;
   document.title = `${state.title} · tableref`;
