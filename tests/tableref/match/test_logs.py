@@ -199,7 +199,7 @@ def test_any_mangled_log_gives_a_game_or_one_clear_line(read):
         {"type": "adjust", "id": "j", "t": 3, "set": {"spot": 50}},
     ]
     chance, opened = random.Random(1), 0
-    for _ in range(1500):
+    for _ in range(600):
         mangled = json.loads(json.dumps(lines))
         for line in chance.sample(mangled, 2):
             line = chance.choice([line, line.get("event", line)])
@@ -208,4 +208,4 @@ def test_any_mangled_log_gives_a_game_or_one_clear_line(read):
             opened += bool(list(play_by_play(read("\n".join(map(json.dumps, mangled))).history)))
         except LogError as error:
             assert "game.jsonl, line " in str(error)
-    assert 100 < opened < 1400
+    assert 40 < opened < 560

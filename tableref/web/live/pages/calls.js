@@ -7,6 +7,7 @@ import { keypad } from "/static/keypad.js";
 import { command, holdWhileOpen } from "./connection.js";
 
 const EVIDENCE_RETRIES = 3;
+const RECORDING_LAG_MS = 1500;
 const QUESTIONS_SHOWN = 2;
 
 const reviewUrl = (route, parameters) => `/review/${route}?${new URLSearchParams(parameters)}`;
@@ -136,8 +137,13 @@ export function earlierCalls(state) {
 /** Keys for the taps that would let the camera measure the play from the recording, once it is known that there are any. */
 function tapKeys(state, id) {
   const keys = el("span", { class: "row taps" });
-  const tap = (pointer) => key(`Tap: ${pointer.label}`, () => openReview(state.id, { call: id, tap: pointer.key }), { class: "primary" });
-  get(reviewUrl("api/entry", { game: state.id, entry: id })).then(({ rerun }) => fill(keys, rerun && rerun.pointers.map(tap)), () => {});
+  const tap = (pointer, index) => key(`Tap: ${pointer.label}`, () => openReview(state.id, { call: id, tap: pointer.key }), { class: index === 0 && "primary" });
+  const look = async (tries) => {
+    const { rerun, recorded } = await get(reviewUrl("api/entry", { game: state.id, entry: id })).catch(() => ({}));
+    fill(keys, rerun && rerun.pointers.map(tap));
+    if (!recorded && tries > 1) setTimeout(() => keys.isConnected && look(tries - 1), RECORDING_LAG_MS);
+  };
+  look(EVIDENCE_RETRIES);
   return keys;
 }
 
