@@ -50,7 +50,7 @@ def preview(history: GameHistory, outcome: Outcome) -> Preview:
 
     changes = [Change(call.id, call.t, words(call), None, call.refused or "", False) for call in outcome.dropped]
     changes += [
-        Change(now.id, now.t, was and words(was), words(now), " ".join(now.reasons), now.entry.reread)
+        Change(now.id, now.t, words(was) if was else None, words(now), " ".join(now.reasons), now.entry.reread)
         for was, now in outcome.changes
     ]
     changes.sort(key=lambda change: change.t)
