@@ -10,7 +10,8 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from pydantic import ValidationError
 
-from calibration.boards.check import Mistake, mistakes, picture_mistakes
+from calibration.boards.check import mistakes, picture_mistakes
+from calibration.boards.mistakes import Mistake, Severity
 from calibration.boards.models import BOARD_TYPES, Board
 from calibration.boards.pictures import PNG, decode_picture, in_any_case, picture_path, read_picture
 from calibration.boards.typed_files import Keys, complaints, nearest, parse_toml, read_text, tidy
@@ -64,10 +65,10 @@ def read_board(keys: Mapping[str, Any], where: object) -> Board:
     return board
 
 
-def playable(board: Board, where: object) -> Board:
-    """The board itself, unless it holds a mistake with which no game can be refereed."""
-    if fatal := [mistake for mistake in mistakes(board) if mistake.fatal]:
-        raise _refusal(fatal, where)
+def playable(board: Board, where: object, refused: Severity = Severity.FATAL) -> Board:
+    """The board itself, unless it holds a mistake as bad as that."""
+    if found := [mistake for mistake in mistakes(board) if mistake.severity >= refused]:
+        raise _refusal(found, where)
     return board
 
 
@@ -79,7 +80,7 @@ def check_folder(folder: Path) -> tuple[Board | None, list[Mistake]]:
     found += [] if board is None else mistakes(board)
     name = keys.get("picture")
     if not name:
-        return board, [*found, Mistake("there is no picture, so the board can be found only by its corners", False)]
+        return board, [*found, Mistake("there is no picture, so the board can be found only by its corners", Severity.WARNING)]
     try:
         height, width = decode_picture(read_picture(file.parent, str(name)), name).shape[:2]
     except BoardError as error:
@@ -93,8 +94,11 @@ def save_design(design: Design[Board], folder: Path) -> None:
     name = picture and (board.picture or ("surface.png" if picture.startswith(PNG) else "surface.jpg"))
     if picture and name:
         write_whole(picture_path(folder, str(name)), picture)
-    keys = board.model_copy(update={"picture": name}).model_dump(exclude_defaults=True)
-    write_whole(in_any_case(folder / BOARD_FILE), _toml({"format": board.format, **keys}).encode())
+    write_whole(in_any_case(folder / BOARD_FILE), board_text(board.model_copy(update={"picture": name})).encode())
+
+
+def board_text(board: Board) -> str:
+    return _toml({"format": board.format, **board.model_dump(exclude_defaults=True)})
 
 
 def _board_file(folder: Path) -> Path:

@@ -1,6 +1,5 @@
 """Reading board and table files as people save and type them, within stated limits."""
 
-import codecs
 import difflib
 import json
 import re
@@ -13,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from common.errors import BoardError
+from common.text import decode
 
 MAX_NESTING = 8
 WORDS = frozenset({"game", "end", "name", "lane", "result"})
@@ -43,19 +43,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int) -> str:
-    data = read_bytes(path, limit)
-    if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        text = data.decode("utf-16", "replace")
-    elif b"\0" in data[:2]:
-        text = data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    else:
-        try:
-            text = data.decode("utf-8")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return as_text(read_bytes(path, limit), path)
+
+
+def as_text(data: bytes, where: object) -> str:
+    text = decode(data).text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
-        raise BoardError(f"{path}: the file is empty")
+        raise BoardError(f"{where}: the file is empty")
     return text
 
 

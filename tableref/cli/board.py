@@ -13,7 +13,7 @@ from tableref.editor.printing.tiles import Paper
 if TYPE_CHECKING:
     from tableref.editor.board_editor import BoardEditor
 
-board = typer.Typer(help="Teach it your own table, check a board, or print one.")
+board = typer.Typer(help="Teach it your own table, or check, print or share a board.")
 
 Named = Annotated[str, typer.Argument(metavar="BOARD", help="A board folder, or a board from `board list`.")]
 
@@ -93,14 +93,15 @@ def check(
 ) -> None:
     """Name each mistake in a board, and draw its zones and lines."""
     from calibration.boards.files import check_folder
-    from tableref.editor.check_picture import check_picture
+    from calibration.boards.mistakes import Severity
+    from tableref.editor.check_picture import check_picture, numbered
     from tableref.editor.library import as_it_stands, folder_of
     from tableref.evidence.stills import save_picture
 
     folder, failures = folder_of(name), Failures()
     found, mistakes = check_folder(folder)
-    for mistake in mistakes:
-        (failures.add if mistake.fatal else warn)(f"{name}: {mistake}")
+    for mistake, text in zip(mistakes, numbered(mistakes), strict=True):
+        (failures.add if mistake.severity >= Severity.ERROR else warn)(f"{name}: {text}")
     if found:
         design = as_it_stands(folder)
         say(
@@ -135,6 +136,39 @@ def print_board(
     say(f"Saved {path}: {width:g} by {height:g} mm. {ACTUAL_SIZE} The last page says the rest.")
 
 
+@board.command()
+def export(
+    name: Named,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="FILE", help="Default: BOARD.board.zip, here.")
+    ] = None,
+) -> None:
+    """Write a board as one file, to send to a friend."""
+    from calibration.boards.archives import SUFFIX, packed
+    from calibration.boards.files import load_design
+    from common.files import write_whole
+    from tableref.editor.library import folder_of
+
+    design = load_design(folder_of(name))
+    path = output or Path(design.name + SUFFIX)
+    if path.is_dir() or (path.exists() and not path.name.lower().endswith(SUFFIX)):
+        raise InputError(f"{path}: this is not an exported board, so it is not replaced")
+    write_whole(path, packed(design))
+    say(f"Saved {path}. `tableref board import` takes it in, and so does the editor's first page.")
+
+
+@board.command("import")
+def import_file(file: Annotated[Path, typer.Argument(metavar="FILE", help="From `board export`.")]) -> None:
+    """Add an exported board to your own."""
+    from calibration.boards.archives import MAX_ARCHIVE_BYTES
+    from calibration.boards.typed_files import read_bytes
+    from tableref.editor.library import import_board
+    from tableref.setup.catalogue import default_folder
+
+    folder = import_board(read_bytes(file, MAX_ARCHIVE_BYTES), default_folder() / "boards", file)
+    say(f"Imported as {folder.name}, in {folder}.")
+
+
 def _serve(board_editor: "BoardEditor", resumed: bool, camera: str | None, port: int | None, no_browser: bool) -> None:
     from tableref.web.editor import Host, editor_section
     from tableref.web.server import serve
@@ -142,7 +176,8 @@ def _serve(board_editor: "BoardEditor", resumed: bool, camera: str | None, port:
 
     if resumed:
         note("Taking up the unsaved work of last time.")
-    board_editor.history.clear()
+    else:
+        board_editor.store.forget_history()
     host = Host(lambda: snapshot(camera).bgr, lambda: True) if camera else Host()
     serve([editor_section(board_editor, host)], port, no_browser, path="/editor/")
     if board_editor.draft.saved:

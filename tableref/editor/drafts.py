@@ -1,8 +1,9 @@
-"""A board that is still being taught, kept on disk until it is saved."""
+"""A board that is still being taught, kept on disk with every step of undo until it is saved."""
 
 import contextlib
 import hashlib
 import shutil
+from collections import deque
 from pathlib import Path
 from typing import Annotated
 
@@ -16,8 +17,10 @@ from common.files import write_whole
 from common.shapes import Point
 from rules.engine import Json
 from tableref.editor.lengths import Unit
+from tableref.games.editor import Hint
 
 DRAFT_FILE = "draft.json"
+UNDO_DEPTH = 200
 Typed = Annotated[str, Field(max_length=200)]
 Pixel = Annotated[float, Field(ge=-10_000, le=20_000)]
 Px = tuple[Pixel, Pixel]
@@ -46,26 +49,43 @@ class CloseView(Record):
     angle_deg: float
 
 
+class Trial(Record):
+    """A call that was made on the board as it stands."""
+
+    picture: PictureName
+    title: str
+    detail: str
+    accuracy: str
+    warnings: tuple[str, ...]
+
+
 class Draft(Record):
     game: str | None = None
     unit: Unit = "mm"
     photo: PictureName | None = None
     placing: Placing | None = None
     surface: PictureName | None = None
+    camera: Camera | None = None
+    """The one that took the photo."""
     was_turned: bool = False
     warnings: tuple[str, ...] = ()
     board: Json | None = None
+    hints: dict[str, Hint] = {}
     selected: str | None = None
     piece_photo: PictureName | None = None
     piece_camera: Camera | None = None
     close_views: dict[str, CloseView] = {}
+    trial: Trial | None = None
     folder: Path | None = None
     """Where it was opened from or last saved, and may be written again."""
+    based_on: str | None = None
+    """The fingerprint of the board file there, when this draft last read or wrote it."""
     saved: bool = False
 
     @property
     def pictures(self) -> set[str]:
-        names = (self.photo, self.surface, self.piece_photo, *(view.picture for view in self.close_views.values()))
+        views = (*self.close_views.values(), *filter(None, [self.trial]))
+        names = (self.photo, self.surface, self.piece_photo, *(view.picture for view in views))
         return {name for name in names if name}
 
 
@@ -73,43 +93,105 @@ def fingerprint(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-class Shelf:
-    """One draft's folder. Pictures are named by their content, so each is written once."""
+class _Stored(Draft):
+    """The present draft, and the names of the files that hold those before it."""
+
+    revision: int = 0
+    history: tuple[PictureName, ...] = ()
+
+
+class DraftStore:
+    """One piece of work's folder. Pictures and earlier drafts are named by their content, so each is written once."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.draft = Draft()
+        self.revision = 0
+        """Counts the changes, so that a page which has missed one can be told."""
         self.pictures: dict[str, bytes] = {}
+        self._history: deque[tuple[str, Draft]] = deque(maxlen=UNDO_DEPTH)
+        self._unsaved = False
+        self._written = b""
+        self.refresh()
+
+    @property
+    def undoable(self) -> bool:
+        return bool(self._history)
 
     def add(self, picture: bytes) -> str:
         self.pictures[name := fingerprint(picture)] = picture
         return name
 
-    def load(self) -> Draft | None:
-        """None if there is none, or it is damaged."""
-        try:
-            draft = Draft.model_validate_json((self.folder / DRAFT_FILE).read_bytes())
-            if draft.board is not None:
-                read_board(draft.board, self.folder)
-            whole = draft.game in (None, *BOARD_TYPES) and all(
-                self.add((self.folder / name).read_bytes()) == name for name in draft.pictures
-            )
-        except (OSError, ValueError):
-            return None
-        return draft if whole else None
+    def refresh(self) -> None:
+        """Take up what an earlier run, or another program, has left in the folder. Damaged drafts are passed over."""
+        with contextlib.suppress(OSError, ValueError):
+            if (data := (self.folder / DRAFT_FILE).read_bytes()) == self._written:
+                return
+            stored = _Stored.model_validate_json(data)
+            self.draft, self._written, self._unsaved = self._whole(data), data, True
+            self.revision = max(stored.revision, self.revision + 1 if self.revision else 0)
+            self._history.clear()
+            for name in stored.history:
+                with contextlib.suppress(OSError, ValueError):
+                    self._history.append((name, self._whole((self.folder / name).read_bytes())))
 
-    def keep(self, draft: Draft) -> None:
-        """The work goes on in memory if the disk refuses it."""
-        if draft.saved or not draft.pictures:
-            shutil.rmtree(self.folder, ignore_errors=True)
-            return
-        with contextlib.suppress(InputError, OSError):
-            for name in draft.pictures:
-                if not (self.folder / name).exists():
-                    write_whole(self.folder / name, self.pictures[name])
-            write_whole(self.folder / DRAFT_FILE, draft.model_dump_json().encode())
-            for path in self.folder.iterdir():
-                if path.name not in (DRAFT_FILE, *draft.pictures):
-                    path.unlink()
+    def advance(self, draft: Draft) -> None:
+        """A step that can be undone."""
+        self._history.append(_named(self.draft))
+        self._unsaved |= not draft.saved and bool(draft.pictures)
+        self.revision += 1
+        self.amend(draft)
 
-    def forget_all_but(self, names: set[str]) -> None:
-        self.pictures = {name: picture for name, picture in self.pictures.items() if name in names}
+    def amend(self, draft: Draft) -> None:
+        """A change that is not worth a step of undo."""
+        self.draft = draft
+        wanted = draft.pictures.union(*(each.pictures for _, each in self._history))
+        self.pictures = {name: picture for name, picture in self.pictures.items() if name in wanted}
+        if self._unsaved:
+            # The work goes on in memory if the disk refuses it.
+            with contextlib.suppress(InputError, OSError):
+                self._write()
+
+    def undo(self) -> None:
+        if self._history:
+            self.revision += 1
+            self._unsaved = True
+            self.amend(self._history.pop()[1])
+
+    def forget_history(self) -> None:
+        self._history.clear()
+
+    def saved_in(self, folder: Path, based_on: str | None) -> None:
+        """Earlier steps of the same board now belong there too, so that one can be undone and saved again."""
+        own, home = self.draft.folder, {"folder": folder, "based_on": based_on}
+        for index, (_, draft) in enumerate(list(self._history)):
+            if draft.folder == own and draft.surface == self.draft.surface:
+                self._history[index] = _named(draft.model_copy(update=home | {"saved": False}))
+        self.draft, self._unsaved = self.draft.model_copy(update=home | {"saved": True}), False
+        self.revision += 1
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _whole(self, data: bytes) -> Draft:
+        draft = Draft.model_validate_json(data)
+        if draft.board is not None:
+            read_board(draft.board, self.folder)
+        unread = draft.pictures - self.pictures.keys()
+        if draft.game not in (None, *BOARD_TYPES) or any(self.add((self.folder / it).read_bytes()) != it for it in unread):
+            raise ValueError("damaged")
+        return draft
+
+    def _write(self) -> None:
+        there, earlier = {path.name for path in self.folder.glob("*")}, dict(self._history)
+        for name in self.pictures.keys() - there:
+            write_whole(self.folder / name, self.pictures[name])
+        for name in earlier.keys() - there:
+            write_whole(self.folder / name, earlier[name].model_dump_json().encode())
+        stored = _Stored(**dict(self.draft), revision=self.revision, history=tuple(name for name, _ in self._history))
+        write_whole(self.folder / DRAFT_FILE, data := stored.model_dump_json().encode())
+        self._written = data
+        for name in there - {DRAFT_FILE, *self.pictures, *earlier}:
+            (self.folder / name).unlink()
+
+
+def _named(draft: Draft) -> tuple[str, Draft]:
+    return fingerprint(draft.model_dump_json().encode()), draft

@@ -2,17 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar, cast
 
-from calibration.boards.check import Mistake, mistakes
+from calibration.boards.check import mistakes
 from calibration.boards.files import load_design, read_board
-from calibration.boards.models import Board
+from calibration.boards.mistakes import Mistake
+from calibration.boards.models import Board, Disc
 from common.arrays import Floats, Image
-from common.shapes import Ink, Outline, Point, Shape
+from common.shapes import Circle, Ink, Outline, Point, Shape
 from tableref.games.options import Option
 from tableref.setup.catalogue import BOARDS
 from vision.teaching.corners import guess_corners
+from vision.teaching.piece_views import PieceView
+from vision.teaching.silhouettes import find_rim
 from vision.teaching.surface import Surface
 
 B = TypeVar("B", bound=Board)
@@ -21,11 +24,25 @@ Changes = dict[str, Any]
 
 
 @dataclass(frozen=True)
+class Hint:
+    """What was learned of a part while it was proposed, which no board file holds."""
+
+    doubt: str = ""
+    """Why the user should look at it."""
+    quarter_turns: int = 0
+    """Anticlockwise, to bring its lettering upright."""
+    twin: str | None = None
+    """The key of the part that looks the same at the other end."""
+
+
+@dataclass(frozen=True)
 class Outcome:
     changes: Changes
     note: str = ""
     select: str | None = None
     """The key of the part to go on with."""
+    hints: Mapping[str, Hint] = field(default_factory=dict)
+    """By the key of each part whose hint changes."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +75,18 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Card:
+    """A close view of what is printed on a part, beside the value that it was read or typed as."""
+
+    box: tuple[float, float, float, float]
+    """Left, top, right and bottom."""
+    hint: Hint
+    text: str
+    meaning: str
+    put: Callable[[str], Outcome]
+
+
+@dataclass(frozen=True)
 class Part:
     key: str
     label: str
@@ -66,6 +95,7 @@ class Part:
     measures: Sequence[Measure] = ()
     choices: Sequence[Choice] = ()
     help: str = ""
+    card: Card | None = None
 
 
 @dataclass(frozen=True)
@@ -78,20 +108,7 @@ class Sheet:
     parts: Sequence[Part]
     choices: Sequence[Choice] = ()
     tap: Callable[[Point], Outcome] | None = None
-
-
-@dataclass(frozen=True)
-class PieceView:
-    """A square about a tapped piece, from straight above at the piece's height: with the piece, and without."""
-
-    seen: Surface
-    empty: Surface
-    lean_mm: Point
-    """Where the piece's foot appears, from its top."""
-
-    @property
-    def middle(self) -> Point:
-        return self.seen.size_mm[0] / 2, self.seen.size_mm[1] / 2
+    card_help: str = ""
 
 
 @dataclass(frozen=True)
@@ -126,14 +143,18 @@ class Insert:
 
 class Editor(ABC, Generic[B]):
     corner_help = ""
+    length_help = "Of the surface's longer side."
+    pieces_help = "Put the pieces on the table, apart."
+    least_aspect = 1.0
+    """The length over the width of the squattest table on which the game is played."""
 
-    def __init__(self, board: B, surface: Surface) -> None:
-        self.board, self.surface = board, surface
+    def __init__(self, board: B, surface: Surface, hints: Mapping[str, Hint] | None = None) -> None:
+        self.board, self.surface, self.hints = board, surface, hints or {}
 
     @classmethod
     def corners(cls, bgr: Image) -> Floats:
         """Where in a photo the surface seems to be."""
-        return guess_corners(bgr)
+        return guess_corners(bgr, cls.least_aspect)
 
     @classmethod
     def slips(cls, surface: Surface) -> Floats | None:
@@ -149,6 +170,12 @@ class Editor(ABC, Generic[B]):
 
     @abstractmethod
     def pieces(self) -> Sequence[Piece]: ...
+
+    def sort_pieces(self, widths_mm: Sequence[float]) -> Mapping[str, Sequence[int]]:
+        """Which of the things on the table, given from the widest down, are of each kind. By default the widest is
+        the first kind, and the others the last."""
+        first, *_, last = [piece.key for piece in self.pieces()] * 2
+        return {first: range(len(widths_mm))} if first == last else {first: [0], last: range(1, len(widths_mm))}
 
     def problems(self) -> list[Mistake]:
         return mistakes(self.board)
@@ -174,7 +201,19 @@ def length(label: str, mm: float, *paths: str, help: str = "") -> Measure:
     return Measure(label, mm, lambda typed: dict.fromkeys(paths, typed), help)
 
 
-def changed(board: Board, changes: Changes) -> Board:
+def disc_piece(key: str, label: str, disc: Disc, marker: bool = False) -> Piece:
+    """A plain round piece, whose `diameter` and `height` are under that key. The `marker` is the one that is called."""
+
+    def size(view: PieceView) -> Sizing:
+        rim = find_rim(view)
+        return Sizing({f"{key}.diameter": 2 * rim.radius}, rim.centre)
+
+    height = Measure("Height", disc.height, lambda mm: {f"{key}.height": mm} | ({"height_sigma": 0} if marker else {}))
+    measures = [length("Diameter", disc.diameter, f"{key}.diameter"), height]
+    return Piece(key, label, disc.height, measures, [Circle((0, 0), disc.diameter / 2, Ink.FOCUS)], size)
+
+
+def changed(board: B, changes: Changes) -> B:
     keys = board.model_dump(mode="json")
     for path, value in changes.items():
         *parents, last = (int(step) if step.isdecimal() else step for step in path.split("."))
@@ -182,7 +221,7 @@ def changed(board: Board, changes: Changes) -> Board:
         for parent in parents:
             place = place[parent]
         place[last] = _rounded(value)
-    return read_board(keys, "That will not do")
+    return cast(B, read_board(keys, "That will not do"))
 
 
 def usual_board(game: str) -> Board:

@@ -1,60 +1,88 @@
-"""A first guess at where the playing surface's corners lie in a photo, for the player to confirm."""
+"""Where the playing surface's corners lie in a photo: the innermost rectangle that one material surrounds."""
+
+from contextlib import suppress
+from itertools import product
 
 import cv2
 import numpy as np
 
+from calibration.camera.model import Camera
+from calibration.topdown import TopDown
 from common.arrays import Floats, Image
+from common.errors import InputError
+from common.shapes import Point
+from vision.teaching.straighten import CLICK_SHARE, UNIT_CORNERS, lens_and_size, to_the_borders
 
-SMALL_PX = 480
+PATCH_PX, LENS_PX = 480, 960
+"""The long sides of the copies in which the middle patch, and then the lens, are found."""
 DARK_LEVELS = 15
 SAME_TINT = 0.2
 """In log levels. Tint, unlike brightness, is the same in a shadow."""
 BRIDGE_PX = 7
-"""Wider than a painted line in the small picture."""
-SMALLEST_SHARE, LARGEST_SHARE = 0.06, 0.97
-BEYOND = np.linspace(0.03, 0.2, 6)
-"""Where the next colour is sampled, as shares of the shorter side."""
+"""Wider than a painted line in the smaller copy."""
+SMALLEST_SHARE, LARGEST_SHARE = 0.04, 0.97
 UNSURE = np.array([(0.15, 0.2), (0.85, 0.2), (0.85, 0.8), (0.15, 0.8)])
+NOMINAL_MM = 1000.0
+PATCH_SLIP = 0.01
+"""How far a patch's corner may lie from a true one, as a share of the photo's long side."""
+PLAN_PX = 800
+SHADE_WORTH = 0.2
+HALF_EDGE = 0.012
+"""In log levels a pixel. A steeper edge counts little more."""
+CANDIDATES = 12
+OUTSIDE_PX = np.arange(3, 7)
+"""Where, beyond a side, the trough or frame is sampled."""
+SAME_MATERIAL = 0.15
+ONWARD_PX = (5, 25)
+"""Where, beyond a corner, a side must have ended: those of the field go on past the goal lines."""
+PATCH_SLACK_PX = 6
+LEAST_MERIT, NEARLY_BEST = 0.1, 0.7
 
 
-def guess_corners(bgr: Image) -> Floats:
-    """Those of the patch of colour in the middle, together with end zones of other colours."""
+def guess_corners(bgr: Image, least_aspect: float = 1.0) -> Floats:
+    """The patch of colour in the middle gives the view; the edges in that view give the rectangle."""
+    shrink = min(1.0, LENS_PX / max(bgr.shape))
+    small = cv2.resize(bgr, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    patch = _middle_patch(small)
+    corners = UNSURE * small.shape[1::-1] if patch is None else patch
+    held = corners.mean(0) + (corners - corners.mean(0)) * (0.3 if patch is None else 1)
+    for _ in range(2):
+        try:
+            camera, size_mm = lens_and_size(small, corners, NOMINAL_MM, None, PATCH_SLIP * max(small.shape))
+        except InputError:
+            break
+        if (found := _rectangle(small, camera, size_mm, held, least_aspect)) is None:
+            break
+        corners = found
+    with suppress(InputError):
+        camera, size_mm = lens_and_size(small, corners, NOMINAL_MM, None, click_px := 1.5 * CLICK_SHARE * max(small.shape))
+        corners = to_the_borders(small, camera, size_mm, click_px)[0].project(UNIT_CORNERS * size_mm)
+    return np.asarray((corners + 0.5) / shrink - 0.5)
+
+
+def _middle_patch(bgr: Image) -> Floats | None:
     size_px = np.array(bgr.shape[1::-1])
-    width, height = np.maximum(size_px * SMALL_PX // size_px.max(), 1).tolist()
-    tones = np.log(
-        cv2.medianBlur(cv2.resize(bgr, (width, height), interpolation=cv2.INTER_AREA), 5) + np.float32(DARK_LEVELS)
-    )
+    width, height = np.maximum(size_px * PATCH_PX // size_px.max(), 1).tolist()
+    tones = _tones(cv2.medianBlur(cv2.resize(bgr, (width, height), interpolation=cv2.INTER_AREA), 5))
     tints = tones - tones.mean(-1, keepdims=True)
-    middle = np.mgrid[0.35:0.65:15j, 0.35:0.65:15j].reshape(2, -1).T * (width, height)
-    field = _patch(tints, middle, SAME_TINT)
-    if (corners := _corners(field)) is not None:
-        ends = [_patch(tints, *zone) for zone in _end_zones(tints, corners)]
-        whole = _corners(np.bitwise_or.reduce([field, *ends]))
-        return np.asarray(((corners if whole is None else whole) + 0.5) * size_px / (width, height) - 0.5)
-    return np.asarray(UNSURE * size_px)
-
-
-def _at(image: Image, px: Floats) -> Image:
-    x, y = px.clip(0, np.subtract(image.shape[1::-1], 1)).astype(int).T
-    return np.asarray(image[y, x])
-
-
-def _patch(tints: Image, samples_px: Floats, slack: float) -> Image:
-    """The connected pixels that have the usual tint of those."""
-    alike = (np.linalg.norm(tints - np.median(_at(tints, samples_px), 0), axis=-1) < slack).astype(np.uint8)
+    middle = np.s_[round(0.35 * height) : round(0.65 * height), round(0.35 * width) : round(0.65 * width)]
+    alike = (np.linalg.norm(tints - np.median(tints[middle], (0, 1)), axis=-1) < SAME_TINT).astype(np.uint8)
     joined = cv2.morphologyEx(alike, cv2.MORPH_CLOSE, np.ones((BRIDGE_PX, BRIDGE_PX), np.uint8))
     labels = cv2.connectedComponents(cv2.morphologyEx(joined, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)))[1]
-    votes = np.bincount(_at(labels, samples_px), minlength=2)[1:]
-    return np.asarray(labels == 1 + votes.argmax(), np.uint8)
+    votes = np.bincount(labels[middle].ravel(), minlength=2)[1:]
+    corners = _quadrilateral(np.asarray(labels == 1 + votes.argmax(), np.uint8))
+    return None if corners is None else (corners + 0.5) * size_px / (width, height) - 0.5
 
 
-def _corners(mask: Image) -> Floats | None:
-    """The four points of the hull that stand out most, once the pixel that smoothing took from it is put back."""
+def _tones(bgr: Image) -> Image:
+    return np.asarray(np.log(bgr + np.float32(DARK_LEVELS)))
+
+
+def _quadrilateral(mask: Image) -> Floats | None:
+    """The four points of the hull that stand out most."""
     if not mask.any():
         return None
-    hull = cv2.convexHull(cv2.findNonZero(cv2.dilate(mask, np.ones((3, 3), np.uint8)))).reshape(-1, 2).astype(
-        np.float64
-    ) @ (1, 1j)
+    hull = cv2.convexHull(cv2.findNonZero(mask)).reshape(-1, 2).astype(np.float64) @ (1, 1j)
     while len(hull) > 4:
         ears = np.abs(((np.roll(hull, 1) - hull).conj() * (np.roll(hull, -1) - hull)).imag)
         hull = np.delete(hull, ears.argmin())
@@ -63,17 +91,64 @@ def _corners(mask: Image) -> Floats | None:
     return corners if len(corners) == 4 and SMALLEST_SHARE < share < LARGEST_SHARE else None
 
 
-def _end_zones(tints: Image, corners: Floats) -> list[tuple[Floats, float]]:
-    """Samples beyond two opposite sides of unlike colours, each with half its difference from what flanks the table."""
-    sides = np.roll(corners, -1, 0) - corners
-    shorter = np.linalg.norm(sides, axis=1).min()
-    strips = []
-    for start, side, outward in zip(corners, sides, np.roll(sides, 1, 0), strict=True):
-        along = start + np.linspace(0.05, 0.95, 25)[:, None, None] * side
-        strips.append((along + BEYOND[:, None] * shorter * outward / np.linalg.norm(outward)).reshape(-1, 2))
-    usual = np.array([np.median(_at(tints, strip), 0) for strip in strips])
-    apart = np.linalg.norm(usual[:, None] - usual, axis=-1)
-    ends = int(apart[1, 3] > apart[0, 2])
-    if apart[ends, ends + 2] < 2 * SAME_TINT or apart[1 - ends, 3 - ends] > apart[ends, ends + 2] / 3:
-        return []
-    return [(strips[end], float(apart[end, 1 - ends :: 2].min()) / 2) for end in (ends, ends + 2)]
+def _rectangle(bgr: Image, camera: Camera, size_mm: Point, held_px: Floats, least_aspect: float) -> Floats | None:
+    """The corners, in the photo, of the smallest clear rectangle that holds those four points."""
+    grid = np.stack(np.meshgrid(*[np.linspace(-1.5, 2.5, 81)] * 2), -1).reshape(-1, 2) * size_mm
+    in_view = np.vstack([grid[camera.sees(grid)], UNIT_CORNERS * size_mm])
+    low, span = in_view.min(0) - np.divide(size_mm, 20), np.ptp(in_view, axis=0) + np.divide(size_mm, 10)
+    plan = TopDown(camera, tuple(low), tuple(span), PLAN_PX / span.max())
+    tones = _tones(cv2.medianBlur(plan.render(bgr), 3))
+    upright, level = _edge_maps(tones)
+    held = np.sort(plan.to_px(camera.unproject(held_px)), 0)[1:3].clip(0, PLAN_PX)
+    (left, top), (right, bottom) = np.rint(held).astype(int).tolist()
+    if min(right - left, bottom - top) < 4 * PATCH_SLACK_PX:
+        return None
+    xs, ys = _spans(upright[top:bottom], left, right), _spans(level[left:right], top, bottom)
+    if not (len(xs) and len(ys)):
+        return None
+    tints = tones - tones.mean(-1, keepdims=True)
+    (shown, outside), (shown_too, outside_too) = _sides(upright, tints, xs, ys), _sides(level, tints.swapaxes(0, 1), ys, xs)
+    around = np.concatenate([outside, outside_too.swapaxes(0, 1)], 2)
+    unlike = np.linalg.norm(around - around.mean(2, keepdims=True), axis=-1).max(-1)
+    widths, heights = np.diff(xs), np.diff(ys).T
+    long_enough = np.maximum(widths / heights, heights / widths) >= least_aspect
+    merit = np.minimum(shown, shown_too.T) * np.exp(-((unlike / SAME_MATERIAL) ** 2)) * np.where(long_enough, 1, 0.4)
+    if merit.max() < LEAST_MERIT:
+        return None
+    areas = np.where(merit > NEARLY_BEST * merit.max(), widths * heights, np.inf)
+    across, down = np.unravel_index(areas.argmin(), areas.shape)
+    return camera.project(plan.to_mm(np.column_stack([xs[across][[0, 1, 1, 0]], ys[down][[0, 0, 1, 1]]])))
+
+
+def _edge_maps(tones: Image) -> tuple[Image, Image]:
+    """From 0 to 1, how clearly an edge runs down each column; and the same of the picture transposed."""
+    slopes = [cv2.Sobel(tones, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (1, 0)]
+    across, down = (np.hypot(slope.std(-1), SHADE_WORTH * slope.mean(-1)) for slope in slopes)
+    upright, level = (
+        np.maximum(own - other / 2, 0) / (own + HALF_EDGE) for own, other in ((across, down), (down.T, across.T))
+    )
+    return upright, level
+
+
+def _spans(edges: Image, low: int, high: int) -> Image:
+    """Pairs of columns with a clear edge, one on either side of those between `low` and `high`."""
+    profile = edges.mean(0)
+    crests = np.flatnonzero((profile > np.roll(profile, 1)) & (profile >= np.roll(profile, -1)))
+    crests = crests[np.argsort(-profile[crests])]
+    before, after = crests[crests < low + PATCH_SLACK_PX], crests[crests > high - PATCH_SLACK_PX]
+    return np.array(list(product(before[:CANDIDATES], after[:CANDIDATES])), np.intp).reshape(-1, 2)
+
+
+def _sides(edges: Image, tints: Image, columns: Image, rows: Image) -> tuple[Floats, Floats]:
+    """By pair of columns and pair of rows: how well the weaker of the two sides shows, and the tint beyond each."""
+
+    def along(values: Image, first: Image, last: Image) -> Floats:
+        sums = values.cumsum(0)
+        first, last = (row.clip(0, len(values) - 1) for row in (first, last))
+        return np.asarray(((sums[last] - sums[first]).T / (last - first).clip(1)).T.swapaxes(0, 1))
+
+    beyond = (columns[..., None] + np.outer((-1, 1), OUTSIDE_PX)).clip(0, tints.shape[1] - 1)
+    lines = cv2.dilate(np.ascontiguousarray(edges), np.ones((1, 3), np.uint8))[:, columns]
+    (top, bottom), (near, far) = rows.T, ONWARD_PX
+    onward = np.maximum(along(lines, top - far, top - near).min(-1), along(lines, bottom + near, bottom + far).min(-1))
+    return along(lines, top, bottom).min(-1) * (1 - onward), along(tints[:, beyond].mean(-2), top, bottom)

@@ -1,17 +1,14 @@
-"""Measuring a round piece, and a puck's window and crosshair, from a close view."""
+"""Measuring a puck's window and crosshair, from a close view."""
 
 import math
 
 import numpy as np
 
-from calibration.boards.models import Disc
 from common.arrays import Floats
-from common.shapes import Circle, Ink
-from tableref.games.editor import Measure, Piece, PieceView, Sizing, length
+from common.shapes import Circle
 from vision.teaching.outlines import circle_near
 from vision.teaching.profiles import changes
 from vision.teaching.regions import circle
-from vision.teaching.silhouettes import find_rim
 from vision.teaching.surface import Surface
 
 TURNS = np.exp(1j * np.radians(np.arange(0, 360, 2)))
@@ -24,21 +21,6 @@ SAME_HAIR_MM = 1.5
 """If the two hairs differ by more, lettering under the window has been taken for one, or has hidden it."""
 CLEAR_ARM = 6.0
 """In levels."""
-
-
-def disc_piece(key: str, label: str, disc: Disc) -> Piece:
-    """A plain round piece, whose `diameter` and `height` are under that key."""
-
-    def size(view: PieceView) -> Sizing:
-        rim = find_rim(view)
-        return Sizing({f"{key}.diameter": 2 * rim.radius}, rim.centre)
-
-    measures = [disc_diameter(key, disc), length("Height", disc.height, f"{key}.height")]
-    return Piece(key, label, disc.height, measures, [Circle((0, 0), disc.diameter / 2, Ink.FOCUS)], size)
-
-
-def disc_diameter(key: str, disc: Disc) -> Measure:
-    return length("Diameter", disc.diameter, f"{key}.diameter")
 
 
 def find_window(surface: Surface, rim: Circle) -> Circle | None:

@@ -24,20 +24,20 @@ SKEW_SIGMA = 0.0005
 LONGEST_STEP = 0.2
 
 
-def fit_lens(edges: Edges, corners: Marks, rough: Camera, size_mm: Point) -> Camera:
+def fit_lens(edges: Edges, corners: Marks, rough: Camera, size_mm: Point, taped: bool) -> Camera:
     """The corners fix only where the table is and how large; the edges fix everything else."""
     camera, middle = rough, np.divide(size_mm, 2)
     for crooked_px in CROOKED_PX:
-        camera = _stepped(camera, edges, corners, middle, crooked_px)
+        camera = _stepped(camera, edges, corners, middle, crooked_px, taped)
     edges = edges.joined(camera, camera.mm_per_px(middle))
     for crooked_px in JOINED_CROOKED_PX:
-        camera = _stepped(camera, edges, corners, middle, crooked_px)
+        camera = _stepped(camera, edges, corners, middle, crooked_px, taped)
     return camera
 
 
-def _stepped(camera: Camera, edges: Edges, corners: Marks, middle: Floats, crooked_px: float) -> Camera:
+def _stepped(camera: Camera, edges: Edges, corners: Marks, middle: Floats, crooked_px: float, taped: bool) -> Camera:
     by_corners = corners.whitening @ adjustment.px_by_step(camera, corners.xy_mm, middle)
-    equations = [(by_corners.reshape(-1, adjustment.COUNT), corners.misfit(camera).ravel()), _usual(camera)]
+    equations = [(by_corners.reshape(-1, adjustment.COUNT), corners.misfit(camera).ravel()), _usual(camera, taped)]
     if len(edges.px):
         equations.append(_straightness(camera, edges, middle, crooked_px))
     slopes, misfit = (np.concatenate(part) for part in zip(*equations, strict=True))
@@ -60,12 +60,12 @@ def _straightness(camera: Camera, edges: Edges, middle: Floats, crooked_px: floa
     return both[:, :-1], both[:, -1]
 
 
-def _usual(camera: Camera) -> tuple[Floats, Floats]:
+def _usual(camera: Camera, taped: bool) -> tuple[Floats, Floats]:
     """What the edges leave open stays as most cameras have it."""
     usual = fitting.usual_camera(camera.size_px)
     zoom = math.log(camera.focal_px / usual.focal_px)
     shape = camera.stretch, camera.skew
     offsets = np.array([zoom, *np.subtract(camera.centre_px, usual.centre_px), *camera.distortion, *shape])
-    centre_px = CENTRE_SIGMA * max(camera.size_px)
-    sigmas = np.array([fitting.FOCAL_LOG_SIGMA, centre_px, centre_px, *LENS_SIGMAS, STRETCH_SIGMA, SKEW_SIGMA])
+    centre_px, stretch_sigma = CENTRE_SIGMA * max(camera.size_px), STRETCH_SIGMA if taped else 10 * STRETCH_SIGMA
+    sigmas = np.array([fitting.FOCAL_LOG_SIGMA, centre_px, centre_px, *LENS_SIGMAS, stretch_sigma, SKEW_SIGMA])
     return np.eye(adjustment.COUNT)[adjustment.DOLLY :] / sigmas[:, None], -offsets / sigmas

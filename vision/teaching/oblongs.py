@@ -8,7 +8,7 @@ import numpy as np
 from common.arrays import Floats, Image
 from common.errors import InputError
 from common.shapes import Point
-from tableref.games.editor import PieceView
+from vision.teaching.piece_views import PieceView
 
 PX_PER_MM = 2.0
 HALF_LENGTHS_PX, HALF_WIDTHS_PX = np.arange(12, 41), np.arange(6, 29)

@@ -60,14 +60,14 @@ class Snap:
 def outline_at(surface: Surface, tap: Point) -> Figure | None:
     """The smallest painted target round a tap."""
     for_plain, for_odd = tee(rough_figures(surface, tap))
-    plain = _whole_plain(surface, filter(_is_plain, for_plain))
+    plain = _whole_plain(surface, filter(is_plain, for_plain))
     largest = SCRAP_SHARE * area_of(plain).area if plain else math.inf
     odd = (snap.figure for snap in _snaps(surface, filter(_is_tidy, _smaller(for_odd, largest))))
     return next(filter(_is_tidy, odd), plain)
 
 
 def _whole_plain(surface: Surface, roughs: Iterator[Figure]) -> Figure | None:
-    best = next((snap for snap in _snaps(surface, roughs) if _is_plain(snap.figure)), None)
+    best = next((snap for snap in _snaps(surface, roughs) if is_plain(snap.figure)), None)
     if best is None:
         return None
     if isinstance(best.figure, Outline):
@@ -81,7 +81,7 @@ def _smaller(roughs: Iterable[Figure], area_mm2: float) -> Iterator[Figure]:
 
 
 def _snaps(surface: Surface, roughs: Iterable[Figure]) -> Iterator[Snap]:
-    return filter(None, (_snap(surface, rough) for rough in islice(roughs, MOST_TRIED)))
+    return filter(None, (snap_near(surface, rough) for rough in islice(roughs, MOST_TRIED)))
 
 
 def _is_tidy(figure: Figure) -> bool:
@@ -91,7 +91,7 @@ def _is_tidy(figure: Figure) -> bool:
     return len(figure.points) <= TIDY_CORNERS or bool(np.abs(_turns_deg(figure)).sum() < RAGGED_DEGREES)
 
 
-def _is_plain(figure: Figure) -> bool:
+def is_plain(figure: Figure) -> bool:
     area = area_of(figure)
     return isinstance(figure, Circle) or (
         len(figure.points) <= PLAIN_CORNERS and area.area > 0.98 * area.convex_hull.area
@@ -100,10 +100,10 @@ def _is_plain(figure: Figure) -> bool:
 
 def snapped(surface: Surface, rough: Figure) -> Figure | None:
     """The figure moved on to the paint within a few millimetres of it, if that has such a shape."""
-    return snap.figure if (snap := _snap(surface, rough)) else None
+    return snap.figure if (snap := snap_near(surface, rough)) else None
 
 
-def _snap(surface: Surface, rough: Figure) -> Snap | None:
+def snap_near(surface: Surface, rough: Figure) -> Snap | None:
     figure: Figure | None = rough
     for outer in (False, True):
         if figure is None or (rim := rim_near(surface, *_stations(figure), outer)) is None:
@@ -112,7 +112,7 @@ def _snap(surface: Surface, rough: Figure) -> Snap | None:
     if figure is None or rim is None:
         return None
     on_edge = shapely.distance(area_of(figure).boundary, shapely.points(rim.points)) < ON_EDGE_MM
-    if rim.strength < CLEAR_ODD_EDGE and not _is_plain(figure):
+    if rim.strength < CLEAR_ODD_EDGE and not is_plain(figure):
         return None
     support = float((rim.seen & on_edge).mean())
     return Snap(figure, support) if support >= LEAST_SUPPORT else None
@@ -157,8 +157,12 @@ def _stations(figure: Figure) -> tuple[Floats, Floats, Floats]:
 
 def _fitted(figure: Figure, rim: Rim, surface: Surface) -> Figure | None:
     if isinstance(figure, Circle):
-        return _circle(rim.points[rim.seen])
+        found = _circle(points := rim.points[rim.seen])
+        wobble = np.abs(np.linalg.norm(points - found.centre, axis=1) - found.radius) if found else np.zeros(1)
+        return found if np.median(wobble) < ON_EDGE_MM / 2 else polygon(_curve(rim))
     corners = _curve(rim) if _is_curve(figure) else _corners(figure, rim, surface)
+    if corners is not None and len(corners) >= 3 and _is_rounded(corners, rim):
+        corners = _curve(rim)
     if corners is None or not 3 <= len(corners) <= MAX_CORNERS or not shapely.Polygon(corners).is_valid:
         return None
     return polygon(corners.clip(0, surface.size_mm))
@@ -180,6 +184,14 @@ def _turns_deg(figure: Outline) -> Floats:
 
 def _is_curve(figure: Outline) -> bool:
     return int((np.abs(_turns_deg(figure)) < CURVE_DEGREES).sum()) > 3
+
+
+def _is_rounded(corners: Floats, rim: Rim) -> bool:
+    """Whether the paint cuts all these corners, by more than blur does."""
+    points = rim.points[rim.seen]
+    cutting = points[shapely.contains_xy(shapely.Polygon(corners).buffer(-1.5 * ON_EDGE_MM), *points.T)]
+    gaps = np.linalg.norm(corners[:, None] - cutting, axis=-1).min(1, initial=np.inf)
+    return bool((gaps < SHORTEST_SIDE_MM).mean() > 0.7)
 
 
 def _curve(rim: Rim) -> Floats:

@@ -1,6 +1,7 @@
 """The patches of one colour that a tap may have meant, each as a rough circle or polygon."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -35,18 +36,23 @@ def rough_figures(surface: Surface, tap: Point) -> Iterator[Figure]:
     """Those that hold the tap, the smallest first."""
     patches = {tuple(np.round(np.divide(each.bounds, 1.5))): each for each in _patches(surface, tap)}
     for patch in sorted(patches.values(), key=lambda patch: patch.area):
-        mended = patch.buffer(NOTCH_MM, join_style="mitre").buffer(-NOTCH_MM, join_style="mitre")
-        solid = mended.buffer(-NARROWEST_MM / 4, join_style="mitre").buffer(NARROWEST_MM / 4, join_style="mitre")
-        if not isinstance(solid, shapely.Polygon) or solid.is_empty or solid.buffer(-NARROWEST_MM / 2).is_empty:
-            continue
-        figure = _circle(patch) or _polygon(solid)
-        if figure and area_of(figure).distance(shapely.Point(tap)) < ROUND_SLACK_MM:
-            yield figure
-            box = solid.minimum_rotated_rectangle
-            if isinstance(figure, Outline) and len(figure.points) > 4 and solid.area > BOXY_SHARE * box.area:
-                yield polygon(shapely.get_coordinates(box)[:-1])
+        yield from (each for each in figures_of(patch) if area_of(each).distance(shapely.Point(tap)) < ROUND_SLACK_MM)
 
 
+def figures_of(patch: BaseGeometry) -> Iterator[Figure]:
+    """The circle or polygon that a patch looks like, and then the box that it nearly fills."""
+    mended = patch.buffer(NOTCH_MM, join_style="mitre").buffer(-NOTCH_MM, join_style="mitre")
+    solid = mended.buffer(-NARROWEST_MM / 4, join_style="mitre").buffer(NARROWEST_MM / 4, join_style="mitre")
+    if not isinstance(solid, shapely.Polygon) or solid.is_empty or solid.buffer(-NARROWEST_MM / 2).is_empty:
+        return
+    if figure := _circle(patch) or _polygon(solid):
+        yield figure
+        box = solid.minimum_rotated_rectangle
+        if isinstance(figure, Outline) and len(figure.points) > 4 and solid.area > BOXY_SHARE * box.area:
+            yield polygon(shapely.get_coordinates(box)[:-1])
+
+
+@lru_cache(maxsize=1024)
 def area_of(figure: Figure) -> BaseGeometry:
     if isinstance(figure, Circle):
         return shapely.Point(figure.centre).buffer(figure.radius)
@@ -60,6 +66,13 @@ def circle(centre: ArrayLike, radius: float) -> Circle:
 
 def polygon(corners: ArrayLike) -> Outline:
     return Outline(tuple((x, y) for x, y in np.asarray(corners, np.float64).tolist()), Ink.LINE, closed=True)
+
+
+def carried(figure: Figure, move: Callable[..., Point]) -> Figure:
+    """With each x and y moved."""
+    if isinstance(figure, Circle):
+        return circle(move(*figure.centre), figure.radius)
+    return polygon([move(*point) for point in figure.points])
 
 
 def _patches(surface: Surface, tap: Point) -> Iterator[shapely.Polygon]:
@@ -91,7 +104,7 @@ def _flooded(sketch: Image, seed: tuple[int, int], tolerance: int, tally: Image)
     return max(outlines, key=len).reshape(-1, 2)
 
 
-def _circle(patch: shapely.Polygon) -> Circle | None:
+def _circle(patch: BaseGeometry) -> Circle | None:
     """Judged on the hull, which bridges whatever lettering has cut out of the rim."""
     points = shapely.get_coordinates(
         shapely.line_interpolate_point(
@@ -101,6 +114,8 @@ def _circle(patch: shapely.Polygon) -> Circle | None:
     rough = CircleModel.from_estimate(points)
     if not rough or np.median(np.abs(rough.residuals(points))) > 0.08 * rough.radius:
         return None
+    if np.abs(rough.residuals(points)).max() < ROUND_SLACK_MM:
+        return circle(rough.center, rough.radius)
     slack = max(ROUND_SLACK_MM, 0.015 * rough.radius)
     model, inliers = ransac(points, CircleModel, 3, slack, max_trials=20, rng=0)
     if not model or inliers.mean() < ROUND_SHARE:

@@ -60,11 +60,11 @@ def _windows(slips: Indices) -> Indices:
 def _slips(change: Floats) -> tuple[Indices, Floats]:
     """How far each station's profile lies from the one that they share, and how strongly it shows that."""
     near = np.exp(-0.5 * (OFFSETS_MM / 2.5) ** 2).astype(np.float32)
-    slipped, rows = change.astype(np.float32)[:, _windows(SLIPS)], np.arange(len(change))
+    change, windows, rows = change.astype(np.float32), _windows(SLIPS), np.arange(len(change))[:, None]
     best = np.full(len(change), len(SLIPS) // 2)
     for _ in range(2):
-        usual = np.median(slipped[rows, best], 0)
-        matches = np.tensordot(slipped, usual * near[:, None])
+        usual = np.median(change[rows, windows[best]], 0)
+        matches = np.tensordot(change, (usual * near[:, None])[windows[::-1]], ((1, 2), (1, 2)))
         best = matches.argmax(1)
     return SLIPS[best], matches.max(1) / max(float((usual**2).sum(1) @ near), 1e-9)
 

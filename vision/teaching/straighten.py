@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from calibration.advice import picture_advice
 from calibration.boards.files import Design
 from calibration.boards.models import Board
-from calibration.camera.fitting import Marks, fit_points
+from calibration.camera.fitting import Marks, fit_points, usual_camera
 from calibration.camera.model import Camera
 from calibration.locate.registration import MOST_STRETCH
 from calibration.table import Table
@@ -30,6 +30,9 @@ ASTRAY_CLICKS, MOST_CLICKS_OUT = 2.5, 20
 SMALLEST_AREA_PX = 100**2
 OUT_OF_SHAPE = 0.7 * MOST_STRETCH
 """Calibration takes a board whose proportions are much further from the photo's for another board."""
+OUT_OF_SQUARE = 0.04
+OBLONG = 1.3
+"""A square table that is seen at a slant may look this much longer one way."""
 FINER = 1.5
 PICTURE_SIDES_PX = (800, 3600)
 
@@ -45,54 +48,80 @@ class Straightening:
     warnings: tuple[str, ...]
 
 
+def lens_and_size(
+    bgr: Image, corners_px: ArrayLike, length_mm: float, width_mm: float | None, sigma_px: float, turned: bool = False
+) -> tuple[Camera, Point]:
+    """The camera that makes the table's edges straight. With no width, the one that the photo shows."""
+    size_px = bgr.shape[1], bgr.shape[0]
+    ordered = np.roll(_in_order(corners_px), 2 * turned, 0)
+    size_mm = length_mm, width_mm or length_mm * _shown_aspect(ordered, size_px)
+    corners = Marks.of_points(UNIT_CORNERS * size_mm, ordered, sigma_px)
+    rough = fit_points(corners, size_px, size_mm).camera
+    camera = fit_lens(straight_edges(bgr, rough, size_mm), corners, rough, size_mm, taped=width_mm is not None)
+    if not (camera.position_mm[2] > 0 and np.abs(corners.misfit(camera)).max() < MOST_CLICKS_OUT):
+        raise InputError("Those corners do not make a table of that size. Check the corners and the size.")
+    return camera, size_mm
+
+
+def to_the_borders(bgr: Image, camera: Camera, size_mm: Point, click_px: float) -> tuple[Camera, int]:
+    """With each side moved on to the surface's edge; and on how many sides none shows."""
+    borders = [border_shift_mm(bgr, camera, size_mm, axis, far, click_px) for axis in (0, 1) for far in (0, 1)]
+    shifts_mm = np.array([at or 0.0 for at in borders]).reshape(2, 2)
+    return _reframed(camera, shifts_mm, size_mm), borders.count(None)
+
+
 def straighten(
     bgr: Image,
     corners_px: ArrayLike,
-    size_mm: Point,
+    length_mm: float,
+    width_mm: float | None = None,
     snap: bool = True,
     turned: bool = False,
     slips: Slips = lambda _: None,
+    square: bool = False,
 ) -> Straightening:
-    """Corners may come in any order; x runs along the longer side. Without `snap` they stay where they were put."""
-    size_px = bgr.shape[1], bgr.shape[0]
-    click_px = CLICK_SHARE * max(size_px)
-    ordered = np.roll(_in_order(corners_px, size_mm), 2 * turned, 0)
-    corners = Marks.of_points(UNIT_CORNERS * size_mm, ordered, click_px)
-    rough = fit_points(corners, size_px, size_mm).camera
-    edges = straight_edges(bgr, rough, size_mm)
-    camera = fit_lens(edges, corners, rough, size_mm)
-    if not (camera.position_mm[2] > 0 and np.abs(corners.misfit(camera)).max() < MOST_CLICKS_OUT):
-        raise InputError("Those corners do not make a table of that size. Check the corners, the length and the width.")
-    sides = [(axis, far) for axis in (0, 1) for far in (0, 1)]
-    borders = [border_shift_mm(bgr, camera, size_mm, *side, click_px) if snap else None for side in sides]
-    camera = _reframed(camera, np.array([0.0 if at is None else at for at in borders]).reshape(2, 2), size_mm)
+    """Corners may come in any order; x runs along the longer side. Without `snap` they stay where they were put.
+
+    With `square`, a table that looks nearly square is taken to be so.
+    """
+    click_px = CLICK_SHARE * max(bgr.shape)
+    camera, size_mm = lens_and_size(bgr, corners_px, length_mm, width_mm, click_px, turned)
+    camera, unseen = to_the_borders(bgr, camera, size_mm, click_px) if snap else (camera, 0)
     picture = _picture(bgr, camera, size_mm)
     if snap and (shifts_mm := slips(Surface(picture, size_mm))) is not None:
         camera = _reframed(camera, shifts_mm, size_mm)
         picture = _picture(bgr, camera, size_mm)
     advice = picture_advice(bgr, Table(Design("", Board(game="", size=size_mm), None), camera))
-    if np.linalg.norm(camera.project(corners.xy_mm) - ordered, axis=1).max() > ASTRAY_CLICKS * click_px:
+    if np.linalg.norm(camera.project(UNIT_CORNERS * size_mm)[:, None] - corners_px, axis=-1).min(1).max() > ASTRAY_CLICKS * click_px:
         advice += ("a corner is not where the edges meet, so a wrong edge may have been taken: place each exactly",)
-    warnings = (*_warnings(camera, size_mm, borders.count(None) if snap else 0), *advice)
-    return _in_proportion(Straightening(camera, size_mm, picture, warnings))
-
-
-def _in_proportion(flat: Straightening) -> Straightening:
-    """With the width that the photo shows, if the typed one cannot be right."""
-    (length, typed), camera = flat.size_mm, flat.camera
+    warnings = (*_warnings(camera, size_mm, unseen), *advice)
+    flat = Straightening(camera, size_mm, picture, warnings)
+    shown_mm = round(size_mm[1] * (1 - camera.stretch) / (1 + camera.stretch), 1)
+    if width_mm is None:
+        return _with_width(flat, length_mm if square and abs(shown_mm / length_mm - 1) < OUT_OF_SQUARE else shown_mm)
     if abs(camera.stretch) < OUT_OF_SHAPE:
         return flat
-    width = round(typed * (1 - camera.stretch) / (1 + camera.stretch), 1)
-    x, y, height = camera.position_mm
-    camera = replace(camera, position_mm=(x, y * width / typed, height / (1 + camera.stretch)), stretch=0.0)
-    picture = cv2.resize(flat.picture, None, fx=1, fy=width / typed, interpolation=cv2.INTER_CUBIC)
-    doubt = f"for a length of {length:.0f} mm the table looks {width:.0f} mm wide, not {typed:.0f}"
-    return Straightening(
-        camera, (length, width), picture, (f"{doubt}, so that is used: measure both again", *flat.warnings)
-    )
+    doubt = f"for a length of {length_mm:.0f} mm the table looks {shown_mm:.0f} mm wide, not {width_mm:.0f}"
+    return _with_width(replace(flat, warnings=(f"{doubt}, so that is used: measure both again", *warnings)), shown_mm)
 
 
-def _in_order(corners_px: ArrayLike, size_mm: Point) -> Floats:
+def _with_width(flat: Straightening, width_mm: float) -> Straightening:
+    length, before = flat.size_mm
+    size_mm = length, width_mm
+    camera = _reframed(flat.camera, np.array([(0, 0), (0, before - width_mm)]), size_mm)
+    picture = cv2.resize(flat.picture, None, fx=1, fy=width_mm / before, interpolation=cv2.INTER_CUBIC)
+    return Straightening(camera, size_mm, picture, flat.warnings)
+
+
+def _shown_aspect(ordered_px: Floats, size_px: tuple[int, int]) -> float:
+    """Width over length, if the lens is a usual one."""
+    usual = usual_camera(size_px)
+    rays = (ordered_px - usual.centre_px) / usual.focal_px
+    axes = cv2.getPerspectiveTransform(UNIT_CORNERS.astype(np.float32), rays.astype(np.float32))
+    return float(np.linalg.norm(axes[:, 1]) / np.linalg.norm(axes[:, 0]))
+
+
+def _in_order(corners_px: ArrayLike) -> Floats:
     """Clockwise, from the corner that makes the first side the table's length and the most nearly rightward."""
     px = np.asarray(corners_px, np.float64)
     around = px - px.mean(0)
@@ -102,7 +131,7 @@ def _in_order(corners_px: ArrayLike, size_mm: Point) -> Floats:
     sides = np.roll(ring, -1, 0) - ring
     along = sides - np.roll(sides, 2, 0)
     lengths = np.linalg.norm(along, axis=1)
-    oblong = max(size_mm) > 1.1 * min(size_mm)
+    oblong = lengths.max() > OBLONG * lengths.min()
     merit = (along @ (1, 0.01)) / lengths + 10 * oblong * (lengths > lengths.mean())
     return np.roll(ring, -int(merit.argmax()), 0)
 

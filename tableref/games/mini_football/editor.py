@@ -4,12 +4,13 @@ from itertools import combinations
 
 import numpy as np
 
-from calibration.boards.check import Mistake
+from calibration.boards.mistakes import Mistake, Severity
 from calibration.boards.models import MiniFootballBoard
 from common.arrays import Floats
 from common.shapes import Ink, Label, Outline, Point
-from tableref.games.editor import Changes, Editor, Measure, Outcome, Part, Piece, PieceView, Sheet, Sizing, length
+from tableref.games.editor import Changes, Editor, Measure, Outcome, Part, Piece, Sheet, Sizing, length
 from vision.teaching.lines import Line, lines_across
+from vision.teaching.piece_views import PieceView
 from vision.teaching.oblongs import find_oblong
 
 FIVES = np.linspace(0, 1, 21)
@@ -24,6 +25,8 @@ MARGIN_SHARE = 0.2
 
 class MiniFootballEditor(Editor[MiniFootballBoard]):
     corner_help = "Take in the whole flat surface, up to the frame. Home's end zone belongs on the left."
+    length_help = "Of the whole flat surface, from frame to frame."
+    pieces_help = "Put a few bases on the field, well apart. Those with no figure on them are measured best."
 
     def proposal(self) -> Outcome:
         long, wide = self.board.size
@@ -76,7 +79,7 @@ class MiniFootballEditor(Editor[MiniFootballBoard]):
         met = sum(any(abs(x - at) < ON_LINE_MM for at in painted) for x in self._tens())
         doubt = f"only {met} of the 9 ten-yard lines lie on painted ones: check the goal lines, and the corners"
         unsure = met < FEWEST_TENS <= len(painted)
-        return [*super().problems(), *([Mistake(doubt, fatal=False)] if unsure else [])]
+        return [*super().problems(), *([Mistake(doubt, Severity.WARNING)] if unsure else [])]
 
     def _clear_lines(self, axis: int) -> list[Line]:
         other = self.board.size[1 - axis]

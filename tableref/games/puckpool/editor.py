@@ -6,17 +6,16 @@ from contextlib import suppress
 
 import numpy as np
 
-from calibration.boards.check import Mistake
+from calibration.boards.mistakes import Mistake, Severity
 from calibration.boards.models import PuckPoolBoard
 from calibration.locate.carrom import calibrate_carrom
 from calibration.table import Table
 from common.arrays import Floats, Image
 from common.errors import CalibrationError
 from common.shapes import Circle, Ink, Outline, Point
-from tableref.games.editor import Changes, Editor, Grip, Outcome, Part, Piece, Sheet, length, usual_board
+from tableref.games.editor import Changes, Editor, Grip, Outcome, Part, Piece, Sheet, disc_piece, length, usual_board
 from vision.observation import SIDES
 from vision.puckpool.drivelines import Seat
-from vision.teaching.discs import disc_piece
 from vision.teaching.lines import Line, line_near, lines_across
 from vision.teaching.outlines import circle_near
 from vision.teaching.regions import circle
@@ -38,6 +37,8 @@ Carry = Callable[[Point], Point]
 
 class PuckPoolEditor(Editor[PuckPoolBoard]):
     corner_help = "Each belongs behind its pocket, where the inner sides of the frame would meet."
+    length_help = "Of one side, from frame to frame."
+    pieces_help = "Put the striker and a few pucks on plain parts of the board, well apart."
 
     @classmethod
     def corners(cls, bgr: Image) -> Floats:
@@ -87,13 +88,13 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
         return [Sheet("Marks", "Are these the pockets, drivelines and dots?", help, parts)]
 
     def pieces(self) -> list[Piece]:
-        return [disc_piece("puck", "Puck", self.board.puck), disc_piece("striker", "Striker", self.board.striker)]
+        return [disc_piece("striker", "Striker", self.board.striker), disc_piece("puck", "Puck", self.board.puck, marker=True)]
 
     def problems(self) -> list[Mistake]:
         depths = [line.middle for line in self._painted(self.board.drivelines.back)]
         spread = max(depths, default=0) - min(depths, default=0)
         uneven = f"the back drivelines differ by {spread:.0f} mm from side to side: check the corners and the size"
-        return [*super().problems(), *([Mistake(uneven, fatal=False)] if spread > UNEVEN_MM else [])]
+        return [*super().problems(), *([Mistake(uneven, Severity.WARNING)] if spread > UNEVEN_MM else [])]
 
     def _measured(self, rough: PuckPoolBoard, carry: Carry) -> Changes:
         """The marks on this surface, given roughly by another board and how its points lie here."""

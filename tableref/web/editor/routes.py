@@ -6,14 +6,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, HTTPException, Response
+from fastapi import APIRouter, Body, Depends, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
+from calibration.boards.archives import MAX_ARCHIVE_BYTES, packed
 from calibration.boards.files import load_design
 from calibration.boards.pictures import PNG
 from common.arrays import Image
 from common.errors import InputError
 from rules.engine import Json
+from tableref.editor import library
 from tableref.editor.board_editor import BoardEditor
 from tableref.editor.drafts import Placing, Px, Record, Typed
 from tableref.editor.lengths import Unit
@@ -22,7 +25,7 @@ from tableref.setup.catalogue import board_choices, board_folder
 from tableref.web.editor.views import Host, draft_view
 from vision.sources.pictures import read_picture
 
-Use = Literal["table", "pieces"]
+Use = Literal["table", "pieces", "trial"]
 Name = Annotated[str, Body(embed=True, max_length=2000)]
 
 
@@ -44,6 +47,11 @@ class Typing(Record):
     text: Typed
 
 
+class Value(Record):
+    part: Typed
+    text: Typed
+
+
 class Press(Record):
     sheet: int
     part: Typed | None = None
@@ -56,15 +64,32 @@ class PieceTap(Record):
     at: Px
 
 
+Change = Callable[[], str | None]
+Apply = Callable[[Change], Json]
+STALE = "This board was changed on another page, which is now shown here. Make your change again if you still want it."
+
+
 def routes(board_editor: BoardEditor, host: Host) -> APIRouter:
     router, lock = APIRouter(prefix="/api"), threading.Lock()
 
-    def after(change: Callable[[], str | None]) -> Json:
-        with lock:
-            return draft_view(board_editor, host, change() or "")
+    def applier(revision: int | None = None) -> Apply:
+        """A page says which revision of the draft it shows, so that two never overwrite each other in silence."""
 
-    def take(use: Use, bgr: Image) -> Json:
-        return after(lambda: (board_editor.take_photo if use == "table" else board_editor.take_piece_photo)(bgr))
+        def after(change: Change) -> Json:
+            with lock:
+                board_editor.store.refresh()
+                if revision not in (None, board_editor.store.revision):
+                    raise HTTPException(409, STALE)
+                return draft_view(board_editor, host, change() or "")
+
+        return after
+
+    unless_stale = Depends(applier)
+
+    def take(use: Use, bgr: Image, camera_height_mm: float | None = None) -> str | None:
+        if use == "pieces":
+            return board_editor.take_piece_photo(bgr, camera_height_mm)
+        return board_editor.take_photo(bgr) if use == "table" else board_editor.try_out(bgr, camera_height_mm)
 
     def folders() -> dict[str, Path]:
         """A page chooses among these, and never names a file on this computer."""
@@ -79,18 +104,22 @@ def routes(board_editor: BoardEditor, host: Host) -> APIRouter:
 
     @router.get("/draft")
     def draft() -> Json:
-        return after(lambda: None)
+        return applier()(lambda: None)
 
     @router.get("/boards")
     def boards() -> Json:
-        return {"boards": list(folders())}
+        return {"boards": list(found := folders()), "earlier": {it: library.earlier_versions(found[it]) for it in found}}
 
     @router.get("/pictures/{name}")
     def picture(name: str) -> Response:
-        if (data := board_editor.shelf.pictures.get(name)) is None:
+        if (data := board_editor.store.pictures.get(name)) is None:
             raise HTTPException(404, "There is no such picture.")
         kind = "image/png" if data.startswith(PNG) else "image/jpeg"
         return Response(data, media_type=kind, headers={"Cache-Control": "private, max-age=86400"})
+
+    @router.get("/board.zip")
+    def export(name: str) -> Response:
+        return Response(packed(load_design(folder_named(name))), media_type="application/zip")
 
     @router.get("/board.pdf")
     def pdf(paper: Paper, name: str | None = None) -> Response:
@@ -101,69 +130,92 @@ def routes(board_editor: BoardEditor, host: Host) -> APIRouter:
             return Response(board_pdf(design, paper), media_type="application/pdf")
 
     @router.post("/again")
-    def again() -> Json:
+    def again(after: Apply = unless_stale) -> Json:
         return after(board_editor.start_again)
 
     @router.post("/open")
-    def open_board(name: Name) -> Json:
-        return after(lambda: board_editor.open(folder_named(name)))
+    def open_board(name: Name, version: Annotated[Typed | None, Body()] = None, after: Apply = unless_stale) -> Json:
+        return after(lambda: board_editor.open(folder_named(name), version))
 
     @router.post("/game")
-    def choose_game(game: Name) -> Json:
+    def choose_game(game: Name, after: Apply = unless_stale) -> Json:
         return after(lambda: board_editor.choose_game(game))
 
     @router.post("/unit")
-    def choose_unit(unit: Annotated[Unit, Body(embed=True)]) -> Json:
+    def choose_unit(unit: Annotated[Unit, Body(embed=True)], after: Apply = unless_stale) -> Json:
         return after(lambda: board_editor.choose_unit(unit))
 
     @router.post("/photos/{use}")
-    def upload(use: Use, data: Annotated[bytes, Body(media_type="image/*")]) -> Json:
-        return take(use, _decoded(data))
+    def upload(use: Use, data: Annotated[bytes, Body(media_type="image/*")], after: Apply = unless_stale) -> Json:
+        return after(lambda: take(use, _decoded(data)))
 
     @router.post("/snapshots/{use}")
-    def snapshot(use: Use) -> Json:
+    def snapshot(use: Use, after: Apply = unless_stale) -> Json:
         if host.snapshot is None:
             raise InputError("There is no camera. Choose a photo.")
-        return take(use, host.snapshot())
+        bgr = host.snapshot()
+        return after(lambda: take(use, bgr, host.camera_height()))
 
     @router.post("/place")
-    def place(placing: Placing) -> Json:
+    def place(placing: Placing, after: Apply = unless_stale) -> Json:
         return after(lambda: board_editor.place(placing))
 
     @router.post("/straighten")
-    def straighten() -> Json:
+    def straighten(after: Apply = unless_stale) -> Json:
         return after(board_editor.straighten)
 
     @router.post("/select")
-    def select(part: Annotated[Typed | None, Body(embed=True)] = None) -> Json:
+    def select(part: Annotated[Typed | None, Body(embed=True)] = None, after: Apply = unless_stale) -> Json:
         return after(lambda: board_editor.select(part))
 
     @router.post("/tap")
-    def tap(body: Tap) -> Json:
+    def tap(body: Tap, after: Apply = unless_stale) -> Json:
         return after(lambda: board_editor.tap(body.sheet, body.at, body.reach))
 
     @router.post("/drag")
-    def drag(body: Drag) -> Json:
+    def drag(body: Drag, after: Apply = unless_stale) -> Json:
         return after(lambda: board_editor.drag(body.part, body.grip, body.to))
 
     @router.post("/type")
-    def type_length(body: Typing) -> Json:
+    def type_length(body: Typing, after: Apply = unless_stale) -> Json:
         return after(lambda: board_editor.type_length(body.part, body.measure, body.text))
 
+    @router.post("/value")
+    def type_value(body: Value, after: Apply = unless_stale) -> Json:
+        return after(lambda: board_editor.type_value(body.part, body.text))
+
+    @router.post("/trial")
+    def trial(after: Apply = unless_stale) -> Json:
+        return after(board_editor.try_out)
+
+    @router.post("/import")
+    async def import_board(request: Request, after: Apply = unless_stale) -> Json:
+        data = bytearray()
+        async for chunk in request.stream():
+            data += chunk
+            if len(data) > MAX_ARCHIVE_BYTES:
+                break
+
+        def opened() -> str:
+            board_editor.open(folder := library.import_board(bytes(data), board_editor.boards, "That file"))
+            return f"Imported as {folder.name}."
+
+        return await run_in_threadpool(after, opened)
+
     @router.post("/press")
-    def press(body: Press) -> Json:
+    def press(body: Press, after: Apply = unless_stale) -> Json:
         return after(lambda: board_editor.press(body.sheet, body.part, body.label, body.values))
 
     @router.post("/measure")
-    def measure(body: PieceTap) -> Json:
+    def measure(body: PieceTap, after: Apply = unless_stale) -> Json:
         return after(lambda: board_editor.measure_piece(body.piece, body.at))
 
     @router.post("/undo")
-    def undo() -> Json:
-        return after(board_editor.undo)
+    def undo(after: Apply = unless_stale) -> Json:
+        return after(board_editor.store.undo)
 
     @router.post("/save")
-    def save(name: Name) -> Json:
+    def save(name: Name, after: Apply = unless_stale) -> Json:
         return after(lambda: board_editor.save(name))
 
     @router.post("/play")

@@ -1,17 +1,19 @@
 """Teaching a puck-football table: its lines, its targets and its pieces."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from calibration.boards.check import Mistake, mistakes
+from calibration.boards.check import mistakes
+from calibration.boards.mistakes import Mistake, Severity
 from calibration.boards.models import End, PuckFootballBoard
 from common.shapes import Ink, Label
-from tableref.games.editor import Choice, Editor, Insert, Outcome, Part, Piece, Sheet
+from tableref.games.editor import Choice, Editor, Insert, Outcome, Part, Piece, Sheet, changed, disc_piece
 from tableref.games.puck_football.editor import ends, pucks
 from tableref.games.puck_football.editor.outcomes import UNSET
+from tableref.games.puck_football.editor.survey import survey
 from tableref.games.puck_football.editor.targets import Targets
-from vision.teaching.discs import disc_piece
 
 LINE_HELP = {
     "goal": "It belongs on the field's side of the paint. A puck that stops before it is short.",
@@ -23,9 +25,14 @@ LINE_NAMES = {"goal": "goal line", "release": "release line", "edge": "back edge
 
 class PuckFootballEditor(Editor[PuckFootballBoard]):
     corner_help = "Take in the surface that the puck slides on, up to the back edges, and leave out the trough."
+    length_help = "From one back edge to the other."
+    pieces_help = "Put the puck on the field near a goal line, and a defender or two well apart from it."
+    least_aspect = 2.2
 
     def proposal(self) -> Outcome:
-        return ends.proposal(self.surface)
+        lines = ends.proposal(self.surface)
+        targets = survey(changed(self.board, lines.changes), self.surface)
+        return replace(targets, note=f"{lines.note} {targets.note}".strip())
 
     def sheets(self) -> list[Sheet]:
         parts = [part for index, end in enumerate(self.board.ends) for part in self._lines(index, end)]
@@ -35,7 +42,7 @@ class PuckFootballEditor(Editor[PuckFootballBoard]):
         ]
         help = "Check the goal, release and lane lines, and each lane's name. Red slides toward the blue end."
         lines = Sheet("Lines", "Are these the table's lines?", help, parts, choices)
-        return [lines, Targets(self.board, self.surface).sheet()]
+        return [lines, Targets(self.board, self.surface, self.hints).sheet()]
 
     def pieces(self) -> list[Piece]:
         return [pucks.puck_piece(self.board.puck), disc_piece("defender", "Defender", self.board.defender)]
@@ -47,9 +54,9 @@ class PuckFootballEditor(Editor[PuckFootballBoard]):
         settled = tuple(zone for zone in self.board.zones if zone.result != UNSET)
         found = mistakes(self.board.model_copy(update={"zones": settled}))
         if len(settled) < len(self.board.zones):
-            found.append(Mistake("choose what each target marked ? is worth, or remove it"))
+            found.append(Mistake("give each target marked ? a value, or remove it"))
         bare = [end.name for end in self.board.ends if all(zone.end != end.name for zone in self.board.zones)]
-        return [*found, *(Mistake(f"the {name} end has no targets", fatal=False) for name in bare)]
+        return [*found, *(Mistake(f"the {name} end has no targets", Severity.WARNING) for name in bare)]
 
     def _lines(self, index: int, end: End) -> Iterator[Part]:
         name, at = end.name.title(), f"ends.{index}"

@@ -1,5 +1,7 @@
-"""What a target may be worth: the keypad's own list."""
+"""What a target may be worth: the keypad's own list, and values as they are printed or typed."""
 
+import difflib
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -18,6 +20,19 @@ OTHER_INPUTS = (
     flag("loss_of_down", "A penalty also costs the down"),
 )
 SHORT_NAMES = {"fumble": "FUM", "interception": "INT", "miss": "0"}
+WORDS = {
+    "fumble": ("FUMBLE", "FUM"),
+    "interception": ("INTERCEPTION", "INTERCEPT", "INT", "PICK"),
+    "miss": ("INCOMPLETE", "INC", "NOGAIN"),
+    "foul": ("PERSONALFOUL", "FOUL", "PF"),
+    "penalty": ("PENALTY", "PEN", "FLAG", "HOLDING", "HOLD", "FALSESTART", "FALSE", "OFFSIDE", "INTERFERENCE", "PASSINTERFERENCE", "FACEMASK", "CLIPPING", "DELAYOFGAME"),
+    "gain": ("", "GAIN", "YDS", "YARDS", "YD", "LOSS", "SACK", "SACKED"),
+}
+LETTERS = {"F": "fumble", "I": "interception", "P": "penalty", "X": "foul"}
+"""The one key that stands for each word."""
+PENALTY_YARDS = {"penalty": -10, "foul": -15}
+NEARLY_SPELT = 0.72
+VALUE = re.compile(r"([A-Z]*)([+-]?)([1-9]\d?|0)?([A-Z]*)")
 
 
 @dataclass(frozen=True)
@@ -45,6 +60,45 @@ def worths(lane: str) -> Iterator[Worth]:
         yield Worth.of(f"{'Personal foul' if foul else 'Penalty'} {yards}", "penalty", yards=yards, loss_of_down=foul)
     yield Worth.of(TURNOVERS[lane].title(), TURNOVERS[lane])
     yield Worth.of(MISSES[lane], "miss")
+
+
+def worth_in(text: str, typed: bool = False) -> tuple[Worth, bool] | None:
+    """What `+6`, `HOLD -10` or `INT` says, and whether it is spelt exactly. If `typed`, a letter may stand for a word."""
+    match = VALUE.fullmatch(re.sub(r"[\s.,:!'\"_]", "", re.sub("[\u2010-\u2015\u2212\u4e00]", "-", text[:40].upper())))
+    if not match or not match[0]:
+        return None
+    word, sign, digits = match[1] + match[4], match[2], match[3]
+    kinds = {each: kind for kind, words in WORDS.items() for each in words} | (LETTERS if typed else {})
+    near = [word] if word in kinds else difflib.get_close_matches(word, kinds, 1, NEARLY_SPELT)
+    if not near:
+        return None
+    kind, exact = kinds[near[0]], word in kinds
+    if kind in PENALTY_YARDS:
+        yards = (int(digits) if sign == "+" else -int(digits)) if digits else PENALTY_YARDS[kind]
+        label = f"{'Personal foul' if kind == 'foul' else 'Penalty'} {yards:+}"
+        return Worth.of(label, "penalty", yards=yards, loss_of_down=kind == "foul"), exact and (typed or sign == "-" and bool(digits))
+    if kind != "gain":
+        return None if digits else (Worth.of(kind.title(), kind), exact)
+    if not digits:
+        return None
+    yards = -int(digits) if sign == "-" or near[0] in ("LOSS", "SACK", "SACKED") else int(digits)
+    return Worth.of(f"{yards:+}", "gain", yards=yards) if yards else Worth.of("No gain", "miss"), exact
+
+
+def as_typed(zone: Zone) -> str:
+    """What `worth_in` reads back as this zone's worth."""
+    if zone.result == "penalty" and zone.yards is not None:
+        return f"{'foul' if zone.loss_of_down else 'penalty'} {zone.yards:+}"
+    if zone.result == "ring":
+        return str(zone.punt)
+    return {UNSET: "", "miss": "0"}.get(zone.result, zone.result) if zone.yards is None else f"{zone.yards:+}"
+
+
+def meaning(zone: Zone) -> str:
+    if zone.result == "ring":
+        return f"Punt {zone.punt}, field goal {zone.field_goal}"
+    words = {"gain": "Loss" if (zone.yards or 0) < 0 else "Gain", "miss": "No gain", UNSET: "No value yet"}
+    return "Penalty, and loss of down" if zone.loss_of_down else words.get(zone.result, zone.result.title())
 
 
 def tag(zone: Zone) -> str:

@@ -1,7 +1,7 @@
-"""A table's targets: outlining one at a tap, giving it an outcome, and copying one end's to the other."""
+"""Correcting a table's targets: outlining one at a tap, giving it a value, and copying one end's to the other."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from typing import Any
@@ -14,14 +14,15 @@ from calibration.boards.models import End, PuckFootballBoard, Zone
 from common.errors import InputError
 from common.shapes import Circle, Ink, Label, Point
 from rules.engine import Json
-from tableref.games.editor import Changes, Choice, Outcome, Part, Sheet
+from tableref.games.editor import Card, Changes, Choice, Hint, Outcome, Part, Sheet
+from tableref.games.puck_football.editor import handles
 from tableref.games.puck_football.editor.ends import lanes_in_order
-from tableref.games.puck_football.editor.outcomes import NOTHING, OTHER_INPUTS, UNSET, Worth, in_lane, tag, worths
+from tableref.games.puck_football.editor.outcomes import NOTHING, OTHER_INPUTS, UNSET, Worth, as_typed, in_lane, meaning, tag, worth_in, worths
 from vision.puck_football.targets import lane_at, nearer_end, outward
-from vision.teaching import handles as figures
+from vision.teaching.lettering import can_read
 from vision.teaching.lines import ruled_lines
 from vision.teaching.outlines import outline_at, snapped
-from vision.teaching.regions import Figure, area_of, circle, polygon
+from vision.teaching.regions import Figure, area_of, carried, circle, polygon
 from vision.teaching.surface import Surface
 
 BY_HAND_MM = 25.0
@@ -32,17 +33,21 @@ ACROSS_SHARE = 0.8
 COPY_SLACK_MM = 4.0
 """No two ends are painted quite alike. Further off than this, the paint is something else."""
 LABEL_INSET_MM = 3.0
-HELP = "Tap inside a target to outline it, then choose what it is worth. Do one end, and copy it to the other."
+HELP = "Each target should be outlined. Tap a missing one to add it, or an outline to move or remove it."
+CARD_HELP = "Type a value and press Enter: 6, -2, f (fumble), i (interception), p10 (penalty), x15 (personal foul)."
+NO_READER = " To have the values read for you, install tableref's extra: pip install 'tableref[ocr]'."
 
 
 @dataclass(frozen=True)
 class Targets:
     board: PuckFootballBoard
     surface: Surface
+    hints: Mapping[str, Hint]
 
     def sheet(self) -> Sheet:
         parts = [self._part(zone, figure) for zone in self.board.zones if (figure := _figure(zone))]
-        return Sheet("Targets", "Where are the targets?", HELP, parts, list(self._copies()), self._tapped)
+        card_help = CARD_HELP + NO_READER * (not can_read())
+        return Sheet("Targets", "Are these the targets?", HELP, parts, list(self._copies()), self._tapped, card_help)
 
     def _tapped(self, at: Point) -> Outcome:
         end = nearer_end(self.board, at[0])
@@ -58,8 +63,8 @@ class Targets:
         figure = self._band(end, lane, at, figure)
         note = "" if figure else "No painted outline shows here, so drag this one into shape, or remove it."
         name = next(self._free_ids(end.name, lane))
-        keys = {"id": name, "end": end.name, "lane": lane, **NOTHING, **_place(figure or circle(at, BY_HAND_MM))}
-        return Outcome(_stacked([*map(Zone.model_dump, self.board.zones), keys]), note, name)
+        keys = {"id": name, "end": end.name, "lane": lane, **NOTHING, **zone_place(figure or circle(at, BY_HAND_MM))}
+        return Outcome(_stacked([*map(Zone.model_dump, self.board.zones), keys]), note, name, {name: Hint()})
 
     def _band(self, end: End, lane: str, at: Point, found: Figure | None) -> Figure | None:
         """What was found or, on an end that is ruled right across like a shuffleboard's, the lane between two lines."""
@@ -80,10 +85,11 @@ class Targets:
         def put(moved: Figure) -> Changes:
             end = nearer_end(self.board, (middle := area_of(moved).centroid).x)
             lane = lane_at(end, middle.y) if end.lanes else zone.lane
-            return self._with(zone, in_lane(zone, lane) | {"end": end.name} | _place(moved))
+            return self._with(zone, in_lane(zone, lane) | {"end": end.name} | zone_place(moved))
 
-        ink = Ink.DOUBT if zone.result == UNSET else Ink.LINE
-        shapes = [figures.inked(figure, ink), Label(_label_place(figure), tag(zone), ink)]
+        hint = self.hints.get(zone.id, Hint())
+        ink = Ink.DOUBT if zone.result == UNSET or hint.doubt else Ink.LINE
+        shapes = [handles.inked(figure, ink), Label(_label_place(figure), tag(zone), ink)]
         choices = [
             *(Choice(it.label, "Worth", partial(self._set, zone, it), it.is_that_of(zone)) for it in worths(zone.lane)),
             *(
@@ -91,18 +97,37 @@ class Targets:
                 if zone.lane == "kick"
                 else [Choice("Other…", "Worth", partial(self._other, zone), inputs=OTHER_INPUTS)]
             ),
-            *figures.reshapings(self.surface, figure, put),
+            *handles.reshapings(self.surface, figure, put),
             Choice("Remove", "Outline", lambda _: Outcome(self._with(zone, None))),
         ]
         label = f"{zone.end.title()} {zone.lane} target"
-        return Part(zone.id, label, shapes, figures.grips(figure, put), choices=choices, help=zone.id)
+        follows = any(twin.id < zone.id for twin in self._twins(zone))
+        card = Card(area_of(figure).bounds, hint, as_typed(zone), meaning(zone), partial(self._typed, zone))
+        return Part(zone.id, label, shapes, handles.grips(figure, put), (), choices, card=None if follows else card)
+
+    def _twins(self, zone: Zone) -> list[Zone]:
+        """The one at the other end that looks the same and is worth the same, if there is one."""
+        key, worth = self.hints.get(zone.id, Hint()).twin, Worth("", zone.model_dump(include=set(NOTHING)))
+        return [each for each in self.board.zones if each.id == key and worth.is_that_of(each)]
+
+    def _typed(self, zone: Zone, text: str) -> Outcome:
+        if zone.lane == "kick":
+            known = {str(worth.keys["punt"]): worth for worth in worths("kick")}
+            if (worth := known.get(text.strip())) is None:
+                raise InputError(f"A ring is worth {' or '.join(known)}: type the length of its punt.")
+            return self._set(zone, worth, {})
+        if (read := worth_in(text, typed=True)) is None:
+            raise InputError(f"{text[:40]!r} is no value. {CARD_HELP}")
+        return self._set(zone, read[0], {})
 
     def _with(self, zone: Zone, keys: Json | None) -> Changes:
         zones = [keys if each is zone else each.model_dump() for each in self.board.zones]
         return {"zones": list(filter(None, zones))}
 
     def _set(self, zone: Zone, worth: Worth, _: Mapping[str, Any]) -> Outcome:
-        return Outcome(self._with(zone, zone.model_dump() | worth.keys))
+        both = {each.id for each in (zone, *self._twins(zone))}
+        zones = [each.model_dump() | (worth.keys if each.id in both else {}) for each in self.board.zones]
+        return Outcome({"zones": zones}, hints={key: replace(self.hints.get(key, Hint()), doubt="") for key in both})
 
     def _other(self, zone: Zone, values: Mapping[str, Any]) -> Outcome:
         yards, penalty = values.get("yards"), values.get("result") == "penalty"
@@ -125,11 +150,11 @@ class Targets:
         ids, unpainted = {lane: self._free_ids(other.name, lane) for lane in ("run", "kick", "pass")}, 0
         for zone in self.board.zones:
             if zone.end == source.name and (figure := _figure(zone)):
-                copy = figures.carried(figure, lambda x, y: (long - x, wide - y if turned else y))
+                copy = carried(figure, lambda x, y: (long - x, wide - y if turned else y))
                 painted = snapped(self.surface, copy)
                 if painted is None or area_of(painted).hausdorff_distance(area_of(copy)) > COPY_SLACK_MM:
                     painted, unpainted = copy, unpainted + 1
-                zones.append(zone.model_dump() | {"id": next(ids[zone.lane]), "end": other.name} | _place(painted))
+                zones.append(zone.model_dump() | {"id": next(ids[zone.lane]), "end": other.name} | zone_place(painted))
         changes: Changes = {"zones": zones}
         if len(source.lanes) == len(other.lanes):
             names = lanes_in_order(source)[:: -1 if turned else 1]
@@ -137,7 +162,8 @@ class Targets:
                 zip(names, sorted(other.lanes.values()), strict=True)
             )
         doubt = f"{unpainted} of the copies lie on no painted outline. Drag them, or undo and copy the other way."
-        return Outcome(changes, doubt if unpainted else "Copied. Check that each target's worth matches its paint.")
+        note = doubt if unpainted else "Copied. Check that each target's worth matches its paint."
+        return Outcome(changes, note, hints={zone["id"]: Hint() for zone in zones})
 
 
 def _figure(zone: Zone) -> Figure | None:
@@ -156,7 +182,7 @@ def _area(zone: Zone) -> BaseGeometry:
     return area_of(figure) if (figure := _figure(zone)) else shapely.Polygon()
 
 
-def _place(figure: Figure) -> Json:
+def zone_place(figure: Figure) -> Json:
     if isinstance(figure, Circle):
         return {"circle": (*figure.centre, figure.radius), "polygon": None}
     return {"circle": None, "polygon": figure.points}

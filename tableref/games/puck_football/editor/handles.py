@@ -12,7 +12,7 @@ from common.errors import InputError
 from common.shapes import Circle, Ink, Point
 from tableref.games.editor import Changes, Choice, Grip, Outcome
 from vision.teaching.outlines import snapped
-from vision.teaching.regions import Figure, area_of, circle, polygon
+from vision.teaching.regions import Figure, area_of, carried, circle, polygon
 from vision.teaching.surface import Surface
 
 Put = Callable[[Figure], Changes]
@@ -20,12 +20,6 @@ Put = Callable[[Figure], Changes]
 
 def inked(figure: Figure, ink: Ink) -> Figure:
     return replace(figure, ink=ink)
-
-
-def carried(figure: Figure, move: Callable[[float, float], Point]) -> Figure:
-    if isinstance(figure, Circle):
-        return circle(move(*figure.centre), figure.radius)
-    return polygon([move(*point) for point in figure.points])
 
 
 def grips(figure: Figure, put: Put) -> list[Grip]:
