@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.boards.models import Board
 from calibration.camera.fitting import TAPE_SIGMA, surface_grid
-from calibration.locate.patches import grey_of
+from calibration.greys import grey_of
 from calibration.table import Table
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image
@@ -20,6 +20,8 @@ DIM_LEVEL = 70
 GLARE_LEVEL, GLARE_SHARE = 245, 0.02
 SOFT_PX = 2.2
 """The blur, in pixels of a 1080p picture, from which thin lines and crosshairs fade."""
+FAINTEST_EDGE = 60
+"""In Sobel's units. A plain cloth has no edge as steep, by which to judge the focus."""
 DETECTOR_PX = 0.2
 """How well a piece's centre is usually placed in the picture."""
 COARSE_MM_PER_PX = 1.6
@@ -86,7 +88,7 @@ def picture_advice(image: Image, table: Table[Board] | None = None) -> tuple[str
         advice.append("the table is too dark: add a lamp, to one side")
     if surface.size and (surface > GLARE_LEVEL).mean() > GLARE_SHARE:
         advice.append("there is glare on the table: move the lamp to one side, or shade it")
-    if _blur_px(grey) > SOFT_PX:
+    if _blur_px(grey, FAINTEST_EDGE if table is None else 0) > SOFT_PX:
         advice.append("the picture is out of focus: focus on the table, and wipe the lens")
     return (*advice, *(() if table is None else _placement(table)))
 
@@ -116,7 +118,7 @@ def _surface_levels(grey: Image, table: Table[Board]) -> Image:
     return np.asarray(levels[levels > 0])
 
 
-def _blur_px(grey: Image) -> float:
+def _blur_px(grey: Image, faintest_edge: float) -> float:
     """The width of the sharpest edges, from how much of their slope a known further blur takes away."""
     added_px, shrink = 2.0, max(1.0, max(grey.shape) / 1920)
     picture = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
@@ -124,5 +126,7 @@ def _blur_px(grey: Image) -> float:
         cv2.magnitude(*(cv2.Sobel(each, cv2.CV_32F, dx, 1 - dx)[::3, ::3] for dx in (0, 1)))
         for each in (picture, cv2.GaussianBlur(picture, (0, 0), added_px))
     )
+    if np.quantile(soft, 0.995) < faintest_edge:
+        return 0.0
     kept = float(np.quantile(soft, 0.995) / max(np.quantile(sharp, 0.995), 1.0))
     return added_px * kept / math.sqrt(max(1 - kept**2, 1e-6))

@@ -46,6 +46,8 @@ class Marks:
     px: Floats
     whitening: Floats
     """For each, the matrix that turns a misfit in pixels into sigmas. It has one row of zeros for a straight edge."""
+    adrift: Floats | None = None
+    """1 for each edge that may lie off its place, as long as all such lie equally far off; 0 for the others."""
 
     @classmethod
     def of_points(cls, xy_mm: ArrayLike, px: ArrayLike, sigma_px: ArrayLike) -> "Marks":
@@ -65,6 +67,7 @@ class Marks:
             np.concatenate([self.xy_mm, other.xy_mm]),
             np.concatenate([self.px, other.px]),
             np.concatenate([self.whitening, other.whitening]),
+            np.concatenate([np.zeros(len(each)) if each.adrift is None else each.adrift for each in (self, other)]),
         )
 
     def __len__(self) -> int:
@@ -147,11 +150,18 @@ def _caution(step: Floats) -> float:
 def _equations(marks: Marks, camera: Camera, pivot: Floats, height: Height | None) -> tuple[Floats, Floats]:
     """The weighted linear equations of one step: the marks', then the priors'."""
     misfit = marks.misfit(camera)
+    adrift = np.zeros(len(marks)) if marks.adrift is None else marks.adrift
+    if adrift.any():
+        misfit[:, 0] -= adrift * np.median(misfit[adrift > 0, 0])
     lengths = np.linalg.norm(misfit, axis=1)
     scatter = max(1.0, float(np.median(lengths)) / MEDIAN_MISFIT)
     trust = min(1.0, (INDEPENDENT_MARKS / len(marks)) ** 0.5) / scatter
     weights = (trust / (1 + (lengths / scatter / SURPRISE_SIGMAS) ** 4) ** 0.5)[:, None]
     slopes = (marks.whitening * weights[..., None]) @ adjustment.px_by_step(camera, marks.xy_mm, pivot)
+    if adrift.any():
+        # Whatever a step does to all of those alike tells nothing.
+        shared = adrift * weights[:, 0] / np.linalg.norm(adrift * weights[:, 0])
+        slopes[:, 0] -= np.outer(shared, shared @ slopes[:, 0])
     prior_slopes, prior_misfit = _priors(camera)
     if height is not None:
         prior_slopes[DOLLY] = adjustment.log_height_by_step(camera, pivot) / height.share_sigma

@@ -12,6 +12,7 @@ from calibration.boards.check import mistakes
 from calibration.boards.files import B_co, Design
 from calibration.boards.models import Board
 from calibration.camera.fitting import Fit, Height, Marks, fit_camera, fit_points
+from calibration.camera.model import Camera
 from calibration.locate.artwork import Artwork, Scene
 from calibration.locate.drift import with_snapshot
 from calibration.locate.orientation import likeliest_ways
@@ -21,6 +22,8 @@ from common.arrays import Floats, Image
 from common.errors import CalibrationError
 
 CLICK_SIGMA_PX = 2.0
+ASTRAY_PX, ASTRAY_MM = 12.0, 25.0
+"""No careless click is further than both from its corner, and no yard line is nearer than the second to the next."""
 SMALLEST_PICTURE_PX = 100
 HEIGHTS_MM = (150, 10_000)
 """Outside these, a camera height was typed in the wrong unit."""
@@ -65,7 +68,10 @@ def _measure(scene: Scene, design: Design[Board], corners: Marks | None) -> tupl
         seen, two_ways = _matched(artwork, scene, rough) if artwork.has_detail else (None, False)
         if seen is not None:
             unsure = f"{design.name}: its ends look alike, so check in the picture of the fit which is which"
-            return seen.marks, fit_camera(seen.marks, seen.camera, size), (unsure,) if two_ways else ()
+            fit = fit_camera(seen.marks, seen.camera, size)
+            if corners is not None:
+                _check_agreement(fit.camera, corners, design.name)
+            return seen.marks, fit, (unsure,) if two_ways else ()
     if corners is not None and rough is not None:
         cause = "it has no picture" if design.picture is None else "its picture does not match this table"
         return corners, rough, (f"{design.name}: {cause}, so the fit rests on four corners and is only rough",)
@@ -73,6 +79,17 @@ def _measure(scene: Scene, design: Design[Board], corners: Marks | None) -> tupl
         raise CalibrationError(f"{design.name}: this board has no picture to look for, so give its --corners")
     advice = "check that it is the right board and mostly in view, or give its --corners"
     raise CalibrationError(f"{design.name}: this board is not in the picture: {blind or advice}")
+
+
+def _check_agreement(camera: Camera, corners: Marks, name: str) -> None:
+    """Evenly spaced lines let a fit lock on one period away, where it is as sure of itself as on the right one."""
+    miss_px = float(np.linalg.norm(corners.px[:, None] - camera.project(corners.xy_mm), axis=-1).min(1).max())
+    miss_mm = miss_px * camera.mm_per_px(corners.xy_mm.mean(0))
+    if miss_px > ASTRAY_PX and miss_mm > ASTRAY_MM:
+        raise CalibrationError(
+            f"{name}: its picture fits {miss_mm:.0f} mm away from a corner that you gave, so one of them is wrong: "
+            "put each point on a corner of the playing surface, and check that it is the right board"
+        )
 
 
 def _matched(artwork: Artwork, scene: Scene, rough: Fit | None) -> tuple[Survey | None, bool]:

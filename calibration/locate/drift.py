@@ -14,7 +14,7 @@ from calibration.camera.model import Camera
 from calibration.locate.artwork import Artwork, Scene
 from calibration.locate.landmarks import Landmarks
 from calibration.locate.orientation import likeliest_ways
-from calibration.locate.patches import grey_of
+from calibration.greys import grey_of
 from calibration.locate.registration import Survey, closest_survey, locate, register, survey
 from calibration.table import Table
 from calibration.topdown import straightened

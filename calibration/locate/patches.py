@@ -37,10 +37,6 @@ def detail(image: Image) -> Image:
     return cv2.subtract(fine, cv2.blur(fine, (BROAD_BLUR_PX, BROAD_BLUR_PX)))
 
 
-def grey_of(image: Image) -> Image:
-    return image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-
-
 def cut(image: Image, corners: Indices, side: int = SIDE_PX) -> Image:
     """The squares with those top-left corners: squares x rows x columns."""
     return np.asarray(sliding_window_view(image, (side, side))[corners[:, 1], corners[:, 0]])

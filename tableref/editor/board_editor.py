@@ -25,7 +25,7 @@ from tableref.editor.lengths import Unit, read_length
 from tableref.editor.measuring import Measured, measure_all, measure_one
 from tableref.evidence.drawing import trace
 from tableref.evidence.stills import encode_jpeg
-from tableref.games.editor import Editor, Outcome, Part, Piece, changed, usual_board
+from tableref.games.editor import Editor, Outcome, Part, Piece, changed
 from tableref.games.registry import editor_class
 from tableref.setup.catalogue import BOARDS
 from vision.teaching.straighten import straighten
@@ -116,7 +116,7 @@ class BoardEditor:
         draft = self.draft
         if not (draft.game and draft.photo and (placing := draft.placing)):
             raise InputError("Choose the game and a photo first.")
-        kind, photo, usual = editor_class(draft.game), self._picture(draft.photo), usual_board(draft.game)
+        kind, photo, usual = editor_class(draft.game), self._picture(draft.photo), library.usual_board(draft.game)
         long, wide = _typed_size(placing, draft.unit, usual)
         flat = straighten(photo, placing.corners, long, wide, placing.snap, placing.turned, kind.slips, usual.square)
         before = read_board(draft.board, "The draft") if draft.board else None

@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from calibration.boards.archives import unpacked
-from calibration.boards.files import BOARD_FILE, Design, check_folder, save_design
+from calibration.boards.files import BOARD_FILE, Design, check_folder, load_design, save_design
 from calibration.boards.models import Board
 from calibration.boards.pictures import decode_picture, in_any_case, picture_path, read_picture
 from common.errors import BoardError, InputError
 from common.files import write_whole
 from tableref.editor.drafts import fingerprint
-from tableref.setup.catalogue import board_folder, built_in_boards
+from tableref.setup.catalogue import BOARDS, board_folder, built_in_boards
 from vision.teaching.surface import Surface
 
 LONGEST_NAME = 60
@@ -25,6 +25,11 @@ DEVICE_NAMES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 BLANK_PX = 1600
 EARLIER = "earlier"
 """Within a board's folder: each version that was saved over, as a board folder of its own."""
+
+
+def usual_board(game: str) -> Board:
+    """The built-in board, whose pieces a new one starts with."""
+    return load_design(BOARDS / game).board
 
 
 def folder_of(board: str) -> Path:

@@ -1,5 +1,6 @@
 """Measuring a game's pieces from a picture of them on the table."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -34,7 +35,12 @@ def measure_one(editor: Editor[Any], piece: Piece, photo: Image, camera: Camera,
 def measure_all(editor: Editor[Any], photo: Image, table: Table[Board]) -> tuple[dict[str, Measured], str]:
     """Each kind of piece that shows, and what to tell the user."""
     camera = table.camera
-    things = things_on(photo, camera, editor.surface)
+    narrowest_mm = min(piece.measures[0].mm for piece in editor.pieces()) / 2
+    things = [
+        (px, across_mm)
+        for px, across_mm in things_on(photo, camera, editor.surface)
+        if across_mm > narrowest_mm and all(math.dist(camera.unproject(px), hole[:2]) > hole[2] for hole in editor.board.holes)
+    ]
     kinds = editor.sort_pieces([across_mm for _, across_mm in things]) if things else {}
     measured: dict[str, Measured] = {}
     for piece in editor.pieces():

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
 from calibration.boards.check import mistakes
-from calibration.boards.files import load_design, read_board
+from calibration.boards.files import read_board
 from calibration.boards.mistakes import Mistake
 from calibration.boards.models import Board, Disc
 from common.arrays import Floats, Image
 from common.shapes import Circle, Ink, Outline, Point, Shape
 from tableref.games.options import Option
-from tableref.setup.catalogue import BOARDS
 from vision.teaching.corners import guess_corners
 from vision.teaching.piece_views import PieceView
 from vision.teaching.silhouettes import find_rim
@@ -222,11 +221,6 @@ def changed(board: B, changes: Changes) -> B:
             place = place[parent]
         place[last] = _rounded(value)
     return cast(B, read_board(keys, "That will not do"))
-
-
-def usual_board(game: str) -> Board:
-    """The built-in board, whose pieces a new one starts with."""
-    return load_design(BOARDS / game).board
 
 
 def _rounded(value: Any) -> Any:

@@ -10,7 +10,8 @@ from PIL import Image, ImageDraw, ImageFont
 from shapely import affinity
 
 from calibration.boards.files import read_board
-from tableref.games.editor import changed, usual_board
+from tableref.editor.library import usual_board
+from tableref.games.editor import changed
 from tests.support.render import Stage, overhead_camera
 
 SCALE = 3

@@ -1,6 +1,7 @@
 """Rendered tables to teach, and how far a taught board lies from the true one."""
 
 import json
+from contextlib import contextmanager
 
 import numpy as np
 import shapely
@@ -8,7 +9,9 @@ import shapely
 from calibration.boards.files import load_design
 from tableref.editor.board_editor import BoardEditor
 from tableref.editor.drafts import Placing
+from tests.support.live import eventually, served
 from tests.support.recordings import FIXTURES
+from tests.support.streams import MjpegCamera
 from vision.sources.pictures import read_picture
 
 TEACHING = FIXTURES / "teaching"
@@ -26,11 +29,11 @@ def rough_corners(photo):
 
 
 def straightened(home, photo, size=None):
-    """A workshop in which that table's corners and size have just been confirmed."""
+    """An editor in which that table's corners and size have just been confirmed."""
     board_editor, board = BoardEditor(home), true_board(photo)
     board_editor.take_photo(read_picture(TEACHING / f"{photo}.jpg"))
-    board_editor.draft = board_editor.draft.model_copy(update={"game": board.game})
-    length, width = map(str, size or board.size)
+    board_editor.store.amend(board_editor.draft.model_copy(update={"game": board.game}))
+    length, width = map(str, size or (board.size[0], ""))
     board_editor.place(Placing(corners=rough_corners(photo), length=length, width=width))
     board_editor.straighten()
     return board_editor
@@ -68,3 +71,17 @@ def _leaves(value, path=()):
             yield from _leaves(item, (*path, key))
     else:
         yield path, value
+
+
+@contextmanager
+def table_with_a_camera(home, empty_jpeg, **choices):
+    """A live table, its address, and a function that changes what its camera shows."""
+    with MjpegCamera(empty_jpeg, rate_hz=1) as camera, served(home, camera=camera.url, **choices) as (live_table, client):
+
+        def show(jpeg):
+            before = live_table.feed.latest.grey
+            camera.play([jpeg])
+            eventually(lambda: not np.array_equal(live_table.feed.latest.grey, before))
+
+        eventually(lambda: live_table.feed.latest)
+        yield live_table, client.url, show

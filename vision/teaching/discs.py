@@ -17,8 +17,11 @@ WINDOW_SHARES = (0.25, 0.75)
 CLEAR_WINDOW = 4.0
 """In levels a millimetre."""
 BESIDE_ARM_MM = 1.8
-SAME_HAIR_MM = 1.5
-"""If the two hairs differ by more, lettering under the window has been taken for one, or has hidden it."""
+SAME_ARM_MM = 1.2
+SHORTEST_ARM = 0.4
+"""Of the window's radius."""
+TIP_SHARE = 0.4
+"""Of an arm's contrast, where it ends."""
 CLEAR_ARM = 6.0
 """In levels."""
 
@@ -41,20 +44,28 @@ def find_crosshair(surface: Surface, within: Circle) -> tuple[float, float] | No
     if len(radii) < 10:
         return None
 
-    def ink(shift: complex, headings: Floats, along: Floats) -> Floats:
-        """How much each point of each arm stands out from both of its sides."""
+    def contrasts(shift: complex, headings: Floats, along: Floats) -> Floats:
+        """How each point of each arm differs from its left side, and from its right."""
         across = np.array([0, 1j, -1j])[:, None, None, None] * BESIDE_ARM_MM
-        on, left, right = _around(surface, within, shift + headings[..., None] * (along + across))
-        return np.asarray(np.sqrt(np.maximum(((on - left) * (on - right)).sum(-1), 0)))
+        on, *sides = _around(surface, within, shift + headings[..., None] * (along + across))
+        return np.asarray(on - sides)
 
-    scores = np.array([ink(shift, turns, radii[2:12:3]).mean(-1).min(-1) for shift in shifts])
+    def ink(shift: complex) -> Floats:
+        return np.asarray(np.sqrt(np.maximum(contrasts(shift, turns, radii[2:12:3]).prod(0).sum(-1), 0)))
+
+    scores = np.array([ink(shift).mean(-1).min(-1) for shift in shifts])
     shift, turn = np.unravel_index(scores.argmax(), scores.shape)
     if scores.max() < CLEAR_ARM:
         return None
-    arms = ink(shifts[shift], turns[turn : turn + 1], radii)[0]
-    tips = radii[np.cumsum(arms - np.median(arms[:, :15]) / 2, 1).argmax(1)]
-    hairs = tips[:2] + tips[2:]
-    return (float(hairs.mean()), math.degrees(np.angle(turns[turn, 0]))) if np.ptp(hairs) < SAME_HAIR_MM else None
+    arms = contrasts(shifts[shift], turns[turn : turn + 1], radii)[:, 0]
+    colour = np.median(arms[:, :, :15], (1, 2)).mean(0)
+    inked = (arms @ colour / (colour @ colour)).min(0).clip(-0.2, 1)
+    tips = radii[np.cumsum(inked - TIP_SHARE * np.median(inked[:, :15]), 1).argmax(1)]
+    # One arm may be lost against lettering under the window.
+    _, low, high, _ = np.sort(tips)
+    if high - low > SAME_ARM_MM or low < SHORTEST_ARM * within.radius:
+        return None
+    return float(low + high + 2 * SPOKE_PITCH_MM), math.degrees(np.angle(turns[turn, 0]))
 
 
 def _around(surface: Surface, middle: Circle, offsets: Floats) -> Floats:

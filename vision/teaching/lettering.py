@@ -18,6 +18,7 @@ RIM_MM = 3.5
 """Left out all round, since it is the figure's own outline."""
 FAINTEST_INK = 18.0
 """In Lab levels."""
+LEAST_INK = 0.01
 LOWEST_LINE_MM = 2.5
 MOST_LINES = 3
 LINE_SHAPE = (3, 48, 144)
@@ -56,10 +57,19 @@ class Lettering:
         ink_colour = np.median(away[boldest], 0)
         return cls((away @ ink_colour / max(ink_colour @ ink_colour, 4 * FAINTEST_INK**2)).clip(0, 1))
 
+    @property
+    def is_blank(self) -> bool:
+        return bool((self.ink > 0.5).mean() < LEAST_INK)
+
     def likeness(self, other: "Lettering", quarter_turns: int) -> float:
         """The correlation of this one's ink with the other's, turned anticlockwise."""
         one, two = self._thumbnail, np.rot90(other._thumbnail, quarter_turns)
         return float((one * two).sum())
+
+    def pooled(self, other: "Lettering", quarter_turns: int) -> "Lettering":
+        """With another print of the same, turned anticlockwise. Half the noise is gone, so it can be sharpened."""
+        mean = (self.ink + cv2.resize(np.rot90(other.ink, quarter_turns), self.ink.shape[::-1])) / 2
+        return Lettering((2 * mean - cv2.GaussianBlur(mean, (0, 0), PX_PER_MM)).clip(0, 1))
 
     def read(self, quarter_turns: int) -> Reading:
         """Once it is turned anticlockwise. Lines are joined by spaces."""

@@ -79,10 +79,20 @@ def line_near(lines: list[Line], at_mm: float, reach_mm: float) -> Line | None:
     return max(near, key=lambda line: line.strength * (1.2 - abs(line.middle - at_mm) / reach_mm), default=None)
 
 
+def is_unbroken(surface: Surface, line: Line) -> bool:
+    """Whether a line across the surface shows nearly all the way, as the edges of a row of targets do not."""
+    offsets = np.arange(line.low - 2, line.high + 2, PITCH_MM)
+    xy = np.stack(np.meshgrid(offsets, np.linspace(0.03, 0.97, 2 * ROWS) * surface.size_mm[1]), -1)
+    steepest = np.linalg.norm(changes(surface.colours(xy), offsets, BLUR_MM), axis=-1).max(1)
+    return bool(np.quantile(steepest, 0.15) > HALO_SHARE * np.median(steepest))
+
+
+@lru_cache(maxsize=2)
 def ruled_lines(surface: Surface) -> list[Line]:
     """The lines that are painted right across the surface, and stand well out from its grain."""
     long, wide = surface.size_mm
     lines = lines_across(surface, 0, (0.03 * wide, 0.97 * wide))
     inland = [line for line in lines if line.width and WIDEST_LINE_MM < line.middle < long - WIDEST_LINE_MM]
+    inland = [line for line in inland if is_unbroken(surface, line)]
     least = max([2 * FAINTEST_STEP, *(HALO_SHARE * line.strength for line in inland)])
     return [line for line in inland if line.strength >= least]

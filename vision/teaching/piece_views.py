@@ -35,10 +35,8 @@ class PieceView:
     lean_mm: Point
     """Where the piece's foot appears, from its top."""
     height_mm: float
-
-    def as_high_as(self, height_mm: float) -> "PieceView":
-        x, y = (lean * height_mm / self.height_mm for lean in self.lean_mm)
-        return replace(self, lean_mm=(x, y), height_mm=height_mm)
+    foot_scale: float
+    """How large the foot appears beside the top, being further from the camera."""
 
 
 def things_on(photo: Image, camera: Camera, surface: Surface) -> list[tuple[Point, float]]:
@@ -53,7 +51,8 @@ def things_on(photo: Image, camera: Camera, surface: Surface) -> list[tuple[Poin
     amount = np.hypot(2 * change.std(-1), np.where(brightening < 0, SHADOW_WORTH, 0.7) * brightening)
     changed = cv2.morphologyEx((amount > CHANGED).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     things = []
-    for outline in cv2.findContours(changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    outlines = cv2.findContours(changed, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    for outline in (each for each in outlines if cv2.contourArea(each, oriented=True) < 0):
         left, top, width, height = cv2.boundingRect(outline)
         if min(width, height) < PIECE_MM[0] * PLAN_PX_PER_MM or max(width, height) > PIECE_MM[1] * PLAN_PX_PER_MM:
             continue
@@ -63,7 +62,14 @@ def things_on(photo: Image, camera: Camera, surface: Surface) -> list[tuple[Poin
         x, y = camera.project(view.to_mm(middle)).tolist()
         if (across_mm := 2 * float(depth.max()) / PLAN_PX_PER_MM) > PIECE_MM[0] and surface.holds(view.to_mm(middle), 15):
             things.append(((x, y), across_mm))
-    return sorted(things, key=lambda thing: -thing[1])
+    things.sort(key=lambda thing: -thing[1])
+    # What shows through a puck's window is no second piece.
+    places = camera.unproject(np.reshape([px for px, _ in things], (-1, 2)))
+    return [
+        thing
+        for index, thing in enumerate(things)
+        if all(math.dist(places[index], places[other]) > things[other][1] / 2 for other in range(index))
+    ]
 
 
 def piece_view(photo: Image, camera: Camera, surface: Surface, px: Point, height_mm: float) -> PieceView:
@@ -74,7 +80,7 @@ def piece_view(photo: Image, camera: Camera, surface: Surface, px: Point, height
     behind_mm = camera.unproject(np.stack(view.source_px, -1))
     empty = surface.colours(behind_mm).astype(np.uint8)
     x, y = (camera.unproject(camera.project(middle), height_mm) - middle).tolist()
-    return PieceView(Surface(view.render(photo, cv2.INTER_CUBIC), view.size_mm), Surface(empty, view.size_mm), (x, y), height_mm)
+    return PieceView(Surface(view.render(photo, cv2.INTER_CUBIC), view.size_mm), Surface(empty, view.size_mm), (x, y), height_mm, 1 - height_mm / camera.position_mm[2])
 
 
 def placed(shapes: Iterable[Shape], centre: Point, angle_deg: float) -> list[Shape]:

@@ -5,21 +5,20 @@ import numpy as np
 
 from common.arrays import Floats, Image
 from common.errors import InputError
-from common.shapes import Circle
+from common.shapes import Circle, Point
 from vision.teaching.piece_views import PieceView
+from vision.teaching.profiles import colours_at
 from vision.teaching.regions import circle
 from vision.teaching.surface import FINEST_PX_PER_MM
 
 RADII_PX = np.arange(10 * FINEST_PX_PER_MM, 42 * FINEST_PX_PER_MM)
 TAP_SLIP_PX = 30
 HEADINGS = np.exp(2j * np.pi * (np.arange(60) + 0.5) / 60)
-EVENLY = np.ones(len(HEADINGS))
-HEIGHTS_MM = (5.0, 24.0)
-HEIGHT_SIGMA_MM = 1.0
-LEAST_SLANT = 0.22
+HEIGHTS_MM = (4.0, 24.0)
+HEIGHT_SIGMA_MM = 1.5
+LEAST_SLANT = 0.4
 """The tangent of the angle from straight down at which enough of a piece's side shows to measure it."""
-TOP_EDGE_WORTH = 0.6
-"""The top and the side may be of one colour."""
+CLEAR_FOOT = 0.25
 SOFT_PX = 4.0
 """A slope that is as steep this far to either side is a shadow's, and no edge."""
 HALF_EDGE = 0.4
@@ -49,23 +48,20 @@ def find_rim(view: PieceView) -> Circle:
     return circle((centre_px + 0.5) / FINEST_PX_PER_MM, (RADII_PX[near][0] + radius) / FINEST_PX_PER_MM)
 
 
-def find_height(view: PieceView, rim: Circle) -> float | None:
-    """From how much of its side shows. None if the camera looks too nearly straight down on it."""
-    lean_px = complex(*view.lean_mm) * FINEST_PX_PER_MM
-    if abs(lean_px) < LEAST_SLANT * view.height_mm * FINEST_PX_PER_MM:
+def find_height(view: PieceView, rim: Circle, top: Point) -> float | None:
+    """Of a point on the piece's axis, from how far it appears from the foot. None from too nearly straight above."""
+    slant = complex(*view.lean_mm) / view.height_mm
+    if abs(slant) < LEAST_SLANT:
         return None
-    edges = _new_edges(view)
-    near = (HEADINGS * lean_px.conjugate()).real > 0.3 * abs(lean_px)
-    far = (HEADINGS * lean_px.conjugate()).real < 0
-    heights = np.arange(*HEIGHTS_MM, view.height_mm / abs(lean_px) / 2)
-    best = np.zeros(len(heights))
-    for radius in rim.radius * FINEST_PX_PER_MM + np.arange(-3, 4):
-        top = _scores(edges, radius * HEADINGS, np.where(far, 1, TOP_EDGE_WORTH))
-        for index, height in enumerate(heights):
-            foot = _scores(edges, radius * HEADINGS + lean_px * height / view.height_mm, near * 1.0)
-            best[index] = max(best[index], (top + foot).max())
-    weights = np.maximum(best - 0.98 * best.max(), 0) * (np.abs(heights - heights[best.argmax()]) < 2)
-    return float(np.average(heights, weights=weights)) if 1 < best.argmax() < len(best) - 2 else None
+    edges, toward = _new_edges(view), slant / abs(slant)
+    near = (HEADINGS * toward.conjugate()).real > 0
+    shifts = np.arange(*HEIGHTS_MM, 0.1) * slant * FINEST_PX_PER_MM
+    places = (complex(*top) * FINEST_PX_PER_MM - 0.5 - 0.5j) + shifts[:, None] + rim.radius * view.foot_scale * FINEST_PX_PER_MM * HEADINGS[near]
+    seen = colours_at(np.dstack([edges.real, edges.imag]), np.stack([places.real, places.imag], -1)) @ (1, 1j)
+    shown = (seen * HEADINGS[near] ** -2).real.mean(1)
+    # The shoulder's edge, and any band round the side, lie within the foot.
+    feet = np.flatnonzero((shown > np.roll(shown, 1)) & (shown >= np.roll(shown, -1)) & (shown > max(CLEAR_FOOT, FACE_SHARE * shown.max())))
+    return float(abs(shifts[feet[-1]] / slant)) / FINEST_PX_PER_MM if len(feet) and 0 < feet[-1] < len(shown) - 1 else None
 
 
 def _new_edges(view: PieceView) -> Image:
@@ -83,12 +79,11 @@ def _edges(bgr: Image) -> Image:
     return np.asarray(doubled / (np.abs(doubled) + 1e-6) * crest * sharp / (sharp + HALF_EDGE), np.complex64)
 
 
-def _scores(edges: Image, offsets_px: Floats, weights: Floats = EVENLY) -> Floats:
+def _scores(edges: Image, offsets_px: Floats) -> Floats:
     """For each centre near the tap, the share of that outline which runs along an edge."""
     start, side = len(edges) // 2 - TAP_SLIP_PX, 2 * TAP_SLIP_PX + 1
     total = np.zeros((side, side), np.complex64)
     xs, ys = ((np.rint(part) + start).clip(0, len(edges) - side).astype(int) for part in (offsets_px.real, offsets_px.imag))
-    for x, y, factor in zip(xs.tolist(), ys.tolist(), (weights * HEADINGS**-2).astype(np.complex64), strict=True):
-        if factor:
-            total += edges[y : y + side, x : x + side] * factor
+    for x, y, factor in zip(xs.tolist(), ys.tolist(), (HEADINGS**-2).astype(np.complex64), strict=True):
+        total += edges[y : y + side, x : x + side] * factor
     return total.real / len(HEADINGS)

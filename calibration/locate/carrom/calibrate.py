@@ -9,14 +9,16 @@ from numpy.typing import ArrayLike
 from calibration.advice import blindness, fit_warnings
 from calibration.boards.files import Design
 from calibration.boards.models import Disc, Drivelines, Pockets, PuckPoolBoard
-from calibration.camera.fitting import Height
+from calibration.camera.fitting import WIDE_FOCAL, Height, Marks, aimed, usual_camera
 from calibration.locate.calibrate import check_height
 from calibration.locate.carrom.markings import Plan
 from calibration.locate.carrom.outlines import clockwise
 from calibration.locate.carrom.picture import Picture
-from calibration.locate.carrom.search import find_board
+from calibration.locate.carrom.search import WORK_PX, find_board
 from calibration.locate.carrom.survey import (
+    INSET_MM,
     SIZE_MM,
+    pocket_centres,
     Survey,
     along_the_lines,
     most_regular,
@@ -25,6 +27,7 @@ from calibration.locate.carrom.survey import (
 )
 from calibration.locate.drift import with_snapshot
 from calibration.table import Table
+from calibration.topdown import TopDown
 from common.arrays import Floats, Image
 from common.errors import CalibrationError
 
@@ -40,6 +43,9 @@ LEAST_SIDE_PX = 120
 BEYOND_THE_PICTURE = 0.5
 """How far outside the picture, as a share of it, a pocket may be said to lie."""
 FINEST_MM_PER_PX = 0.5
+FISHEYES = (-0.22, -0.38)
+UNSEEN_LINES_SIGMA_MM = 8.0
+"""How far the lines of real boards lie from the standard ones."""
 SIZE_SIGMA = 0.1
 """The share by which real boards differ from the standard size, and so a taped height from the one in its terms."""
 POCKETS_HINT = 'give the centres of its four pockets, clockwise from the top left: --pockets "x,y x,y x,y x,y"'
@@ -56,17 +62,36 @@ def calibrate_carrom(
     check_height(camera_height_mm)
     size_px = image_bgr.shape[1], image_bgr.shape[0]
     starts = _found(image_bgr) if pockets_px is None else [_clicked(pockets_px, size_px)]
-    surveys = [Survey.of_pockets(size_px, pockets, sigmas_mm) for pockets, sigmas_mm in starts]
-    small = Picture(image_bgr, surveys[0].camera).no_finer_than(FINEST_MM_PER_PX, np.divide(SIZE_MM, 2)).bgr
-    survey = most_regular([along_the_lines(each, small) for each in surveys], small)
-    for step in (on_round_pockets, along_the_lines, to_the_frame):
-        survey = step(survey, small)
-    drivelines = _drivelines(survey.plan(small)) if survey.line_marks else None
+    survey, drivelines = _surveyed([Survey.of_pockets(size_px, *start) for start in starts], image_bgr)
+    if drivelines is None and pockets_px is None:
+        tries = (_surveyed(wide, image_bgr) for k1 in FISHEYES if (wide := _through_a_fisheye(image_bgr, k1)))
+        survey, drivelines = next((each for each in tries if each[1]), (survey, None))
     height = None if camera_height_mm is None else Height(camera_height_mm, SIZE_SIGMA)
     table = Table.of_fit(Design(NAME, _board(survey, drivelines), None), survey.fit(height))
     in_doubt = pockets_px is None and not survey.pockets_agree.all()
     warnings = (NO_LINES,) * (drivelines is None) + (POCKETS_IN_DOUBT,) * in_doubt
     return with_snapshot(replace(table, warnings=warnings + fit_warnings(table, taped=True)), image_bgr)
+
+
+def _surveyed(starts: list[Survey], bgr: Image) -> tuple[Survey, Drivelines | None]:
+    small = Picture(bgr, starts[0].camera).no_finer_than(FINEST_MM_PER_PX, np.divide(SIZE_MM, 2)).bgr
+    survey = most_regular([along_the_lines(each, small) for each in starts], small)
+    for step in (on_round_pockets, along_the_lines, to_the_frame):
+        survey = step(survey, small)
+    return survey, _drivelines(survey.plan(small)) if survey.line_marks else None
+
+
+def _through_a_fisheye(bgr: Image, k1: float) -> list[Survey]:
+    """Such a lens squeezes the pockets, so that the base circles pass for them. Search with its bending undone."""
+    lens = replace(usual_camera((bgr.shape[1], bgr.shape[0])), focal_px=WIDE_FOCAL * max(bgr.shape), distortion=(k1, 0, 0, 0))
+    reach = np.divide(bgr.shape[1::-1], lens.focal_px) * 0.65
+    unbent = TopDown(lens, tuple(-reach), tuple(2 * reach), WORK_PX / 2 / reach.max())
+    surveys = []
+    for sighting in find_board(unbent.render(bgr)):
+        pockets_px = lens.project(unbent.to_mm(sighting.pockets_px))
+        camera = aimed(lens, Marks.of_points(pocket_centres(INSET_MM), pockets_px, 1.0))
+        surveys.append(Survey(camera, pockets_px, np.full(4, FOUND_SIGMA_MM)))
+    return surveys
 
 
 def _found(bgr: Image) -> list[tuple[Floats, Floats]]:
@@ -116,6 +141,7 @@ def _board(survey: Survey, drivelines: Drivelines | None) -> PuckPoolBoard:
     return PuckPoolBoard(
         game="puckpool",
         size=SIZE_MM,
+        outline_sigma=0 if drivelines else UNSEEN_LINES_SIGMA_MM,
         pockets=pockets,
         puck=PUCK,
         striker=STRIKER,

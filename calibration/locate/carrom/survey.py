@@ -151,4 +151,5 @@ def _line_marks(plan: Plan, lines: BaseLines) -> Marks:
     tangents = (onward - seen)[lines.seen]
     normals = tangents[:, ::-1] * (1, -1) / np.linalg.norm(tangents, axis=1, keepdims=True)
     sigma_px = LINE_SIGMA_MM / plan.camera.mm_per_px(np.divide(SIZE_MM, 2))
-    return Marks.of_edges(wanted, seen[lines.seen], normals, sigma_px)
+    # How far in the lines lie was itself read through this camera, so only their straightness and symmetry count.
+    return replace(Marks.of_edges(wanted, seen[lines.seen], normals, sigma_px), adrift=np.ones(len(wanted)))

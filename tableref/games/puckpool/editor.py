@@ -13,7 +13,7 @@ from calibration.table import Table
 from common.arrays import Floats, Image
 from common.errors import CalibrationError
 from common.shapes import Circle, Ink, Outline, Point
-from tableref.games.editor import Changes, Editor, Grip, Outcome, Part, Piece, Sheet, disc_piece, length, usual_board
+from tableref.games.editor import Changes, Editor, Grip, Outcome, Part, Piece, Sheet, changed, disc_piece, length
 from vision.observation import SIDES
 from vision.puckpool.drivelines import Seat
 from vision.teaching.lines import Line, line_near, lines_across
@@ -64,7 +64,7 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
         try:
             table: Table[PuckPoolBoard] = calibrate_carrom(self.surface.at_scale(scale))
         except CalibrationError:
-            usual = PuckPoolBoard.model_validate(usual_board(self.board.game))
+            usual = changed(self.board, {"size": (2 * np.mean(self.board.pockets.centres, 0)).tolist()})
             across, down = np.divide(self.board.size, usual.size).tolist()
             changes = self._measured(usual, lambda xy: (xy[0] * across, xy[1] * down))
             return Outcome(changes, "The pockets do not show, so drag each part into place.")

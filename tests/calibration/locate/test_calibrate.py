@@ -198,3 +198,10 @@ def test_a_height_in_another_unit_is_refused(height):
 def test_a_tape_that_the_picture_contradicts_is_warned_of():
     image, design, height, _ = recorded(WIDE)
     assert warned(calibrate(image, design, 1.5 * height), "measure it again")
+
+
+def test_a_fit_that_contradicts_the_given_corners_is_refused_with_the_reason():
+    image, design, height, camera = recorded(DIM)
+    shifted = camera.project(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * design.board.size + (50, 0))
+    with pytest.raises(CalibrationError, match=r"fits (4|5)\d mm away from a corner that you gave"):
+        calibrate(image, design, height, shifted)

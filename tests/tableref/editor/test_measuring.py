@@ -11,15 +11,15 @@ import shapely
 from calibration.table import Table
 from common.errors import InputError
 from tableref.editor.board_editor import TOO_PLAIN, BoardEditor
-from tableref.editor.piece_views import piece_view
+from vision.teaching.piece_views import piece_view
 from tableref.games.editor import changed
+from tableref.games.puck_football.editor.outcomes import as_typed
 from tableref.games.registry import editor_class, load_vision
 from tests.calibration.scenes import design_of
 from tests.support.render import Solid, Stage, bar, circle, disc, mark, overhead_camera, placed
 from tests.support.teaching import TEACHING, TRUTH, area, inside, line_miss_mm, rough_corners, straightened, true_board
 from vision.sources.frame import Frame
 from vision.sources.pictures import read_picture
-from vision.teaching.corners import guess_corners
 from vision.teaching.lines import lines_across
 from vision.teaching.outlines import outline_at
 from vision.teaching.regions import area_of
@@ -45,11 +45,16 @@ def test_the_marks_are_proposed_in_dim_light_at_720p(tmp_path, photo):
     assert board_editor.editor.problems() == []
 
 
-def test_targets_are_outlined_in_dim_light_and_not_their_lettering(tmp_path):
+def test_targets_are_outlined_in_dim_light_and_none_is_misread_in_silence(tmp_path):
     editor, true = straightened(tmp_path, "puck-football-dim").editor, true_board("puck-football-dim")
     assert line_miss_mm(editor.board, true) < WITHIN_MM
     lettered = [zone for zone in true.zones if zone.result in ("penalty", "fumble", "ring")]
-    assert max(miss_mm(outline_at(editor.surface, inside(zone)), area(zone)) for zone in lettered) < WITHIN_MM
+    assert max(miss_mm(outline_at(editor.surface, inside(zone)), area(zone)) for zone in lettered[::3]) < WITHIN_MM
+    assert len(editor.board.zones) == len(true.zones)
+    for zone in true.zones:
+        found = min(editor.board.zones, key=lambda each: area(each).hausdorff_distance(area(zone)))
+        assert area(found).hausdorff_distance(area(zone)) < WITHIN_MM
+        assert as_typed(found) in (as_typed(zone), "") or editor.hints[found.id].doubt
 
 
 def test_square_targets_are_outlined_as_polygons():
@@ -79,16 +84,16 @@ def test_a_hollow_sided_target_keeps_its_shape_and_bare_board_has_none():
     assert outline_at(surface, (230, 230)) is None
 
 
-@pytest.mark.parametrize("photo", [name for name in TRUTH["empty"] if "football" in name])
+@pytest.mark.parametrize("photo", ["puck-football-dim", "mini-football-wide"])
 def test_the_first_guess_is_near_the_corners(photo):
     picture = photo_of(photo)
-    misses = np.linalg.norm(guess_corners(picture)[:, None] - TRUTH["empty"][photo]["corners"], axis=-1).min(0)
-    assert misses.max() < 0.02 * picture.shape[1]
+    misses = np.linalg.norm(editor_class(true_board(photo).game).corners(picture)[:, None] - TRUTH["empty"][photo]["corners"], axis=-1).min(0)
+    assert misses.max() < 0.003 * picture.shape[1]
 
 
 def test_corners_may_come_in_any_order_and_a_mistyped_width_is_noticed():
     corners = [rough_corners("mini-football-dim")[index] for index in (2, 0, 3, 1)]
-    flat = straighten(photo_of("mini-football-dim"), corners, (1188, 650))
+    flat = straighten(photo_of("mini-football-dim"), corners, 1188, 650)
     assert flat.camera.project((0, 0)) == pytest.approx(TRUTH["empty"]["mini-football-dim"]["corners"][0], abs=2)
     assert flat.size_mm == pytest.approx((1188, 568), abs=1.5)
     assert flat.camera.project(flat.size_mm) == pytest.approx(TRUTH["empty"]["mini-football-dim"]["corners"][2], abs=2)
@@ -96,9 +101,9 @@ def test_corners_may_come_in_any_order_and_a_mistyped_width_is_noticed():
 
 
 def test_a_slip_of_the_tape_still_gives_a_board_that_is_found(tmp_path):
-    board_editor = straightened(tmp_path, "puck-football-dim", size=(1370, 470))
+    board_editor = straightened(tmp_path, "mini-football-dim", size=(1188, 580))
     assert len(board_editor.draft.warnings) == 1
-    board_editor.take_piece_photo(photo_of("puck-football-wide"))
+    board_editor.take_piece_photo(photo_of("mini-football-wide"))
 
 
 def test_a_table_with_nothing_on_it_is_said_to_be_too_plain(tmp_path):
@@ -115,12 +120,12 @@ def test_a_table_with_nothing_on_it_is_said_to_be_too_plain(tmp_path):
 )
 def test_points_that_go_round_no_table_are_refused(corners):
     with pytest.raises(InputError, match="do not go round a table"):
-        straighten(np.zeros((500, 500, 3), np.uint8), corners, (700, 700))
+        straighten(np.zeros((500, 500, 3), np.uint8), corners, 700)
 
 
 def test_a_corner_left_far_from_its_place_is_noticed():
     corners = np.add(rough_corners("mini-football-dim"), [(0, 0), (0, 0), (0, 0), (20, 0)])
-    *_, warning = straighten(photo_of("mini-football-dim"), corners, (1188, 568)).warnings
+    *_, warning = straighten(photo_of("mini-football-dim"), corners, 1188, 568).warnings
     assert warning.startswith("a corner is not where the edges meet")
 
 

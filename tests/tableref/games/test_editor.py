@@ -8,7 +8,8 @@ import pytest
 
 from calibration.boards.models import BOARD_TYPES
 from common.errors import InputError
-from tableref.games.editor import changed, usual_board
+from tableref.editor.library import usual_board
+from tableref.games.editor import changed
 from tableref.games.registry import editor_class
 from tableref.web.overlay import overlay
 from vision.teaching.surface import Surface

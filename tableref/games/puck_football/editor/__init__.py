@@ -26,7 +26,7 @@ LINE_NAMES = {"goal": "goal line", "release": "release line", "edge": "back edge
 class PuckFootballEditor(Editor[PuckFootballBoard]):
     corner_help = "Take in the surface that the puck slides on, up to the back edges, and leave out the trough."
     length_help = "From one back edge to the other."
-    pieces_help = "Put the puck on the field near a goal line, and a defender or two well apart from it."
+    pieces_help = "Put the puck on a plain spot, far from under the camera, and a defender or two apart from it."
     least_aspect = 2.2
 
     def proposal(self) -> Outcome:

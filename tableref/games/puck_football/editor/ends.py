@@ -9,7 +9,7 @@ from common.arrays import Floats
 from rules.engine import Json
 from tableref.games.editor import Outcome
 from tableref.games.puck_football.editor.outcomes import in_lane
-from vision.teaching.lines import Line, line_near, lines_across, ruled_lines
+from vision.teaching.lines import Line, is_unbroken, line_near, lines_across, ruled_lines
 from vision.teaching.surface import Surface
 
 END_SHARES = (0.08, 0.42)
@@ -18,6 +18,10 @@ USUAL_END_SHARE = 0.24
 BESIDE_MM = np.linspace(5, 25, 6)
 OTHER_COLOUR = 0.15
 """In log levels: this much change of tint across a line parts an end from the field."""
+FEWEST_YARD_LINES = 3
+"""In the middle third of a field that has them."""
+FAINTEST_GOAL = 6.0
+"""In levels a millimetre."""
 RELEASE_SHARE = 0.1
 """The release line is the 10-yard line."""
 RELEASE_REACH_MM = 6.0
@@ -34,6 +38,8 @@ def proposal(surface: Surface) -> Outcome:
     left, right = (_goal_line(surface, across, edge) for edge in (0, long))
     goals = left.high if left else USUAL_END_SHARE * long, right.low if right else (1 - USUAL_END_SHARE) * long
     tints = [_tint(surface, np.linspace(edge, goal, 30)) for edge, goal in zip((0, long), goals, strict=True)]
+    if left and right and np.linalg.norm(tints[0] - tints[1]) < OTHER_COLOUR:
+        tints = [_tint(surface, np.array([line.middle])) for line in (left, right)]
     names = ("red", "blue") if (tints[0] - tints[1]) @ (-1, 0, 1) >= 0 else ("blue", "red")
     ends, found = [], left and right
     for name, edge, goal, far, line in zip(names, (0, long), goals, goals[::-1], (left, right), strict=True):
@@ -75,7 +81,10 @@ def lanes_swapped(board: PuckFootballBoard, index: int, one: str, other: str) ->
 
 
 def _goal_line(surface: Surface, lines: list[Line], edge: float) -> Line | None:
-    """Of the lines where the colour changes, the clearest. On bare wood, the line furthest from that edge."""
+    """Of the lines where the colour changes, the clearest.
+
+    On bare wood it is the last of the yard lines or, with none, the first of the lines that rule the end.
+    """
     near, far = np.multiply(END_SHARES, surface.size_mm[0])
 
     def change(line: Line) -> float:
@@ -83,9 +92,14 @@ def _goal_line(surface: Surface, lines: list[Line], edge: float) -> Line | None:
 
     clearest = sorted((line for line in lines if near < abs(line.middle - edge) < far), key=lambda line: -line.strength)
     parting = [(change(line) * line.strength, line) for line in clearest[:25] if change(line) > OTHER_COLOUR]
+    parting = [pair for pair in parting if is_unbroken(surface, pair[1])]
     if parting:
         return max(parting, key=lambda pair: pair[0])[1]
-    ruled = [line for line in ruled_lines(surface) if near < abs(line.middle - edge) < far]
+    ruled = ruled_lines(surface)
+    if sum(abs(line.middle / surface.size_mm[0] - 0.5) < 0.15 for line in ruled) >= FEWEST_YARD_LINES:
+        painted = (line for line in clearest if line.width and line.strength > FAINTEST_GOAL and is_unbroken(surface, line))
+        return min(painted, key=lambda line: abs(line.middle - edge), default=None)
+    ruled = [line for line in ruled if near < abs(line.middle - edge) < far]
     return max(ruled, key=lambda line: abs(line.middle - edge), default=None)
 
 

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from calibration.boards.check import LANES_OF
 from calibration.boards.models import Zone
@@ -20,24 +20,27 @@ OTHER_INPUTS = (
     flag("loss_of_down", "A penalty also costs the down"),
 )
 SHORT_NAMES = {"fumble": "FUM", "interception": "INT", "miss": "0"}
-WORDS = {
-    "fumble": ("FUMBLE", "FUM"),
-    "interception": ("INTERCEPTION", "INTERCEPT", "INT", "PICK"),
-    "miss": ("INCOMPLETE", "INC", "NOGAIN"),
-    "foul": ("PERSONALFOUL", "FOUL", "PF"),
-    "penalty": ("PENALTY", "PEN", "FLAG", "HOLDING", "HOLD", "FALSESTART", "FALSE", "OFFSIDE", "INTERFERENCE", "PASSINTERFERENCE", "FACEMASK", "CLIPPING", "DELAYOFGAME"),
-    "gain": ("", "GAIN", "YDS", "YARDS", "YD", "LOSS", "SACK", "SACKED"),
+GAIN_WORDS, LOSS_WORDS = ("", "GAIN", "YD", "YDS", "YARDS"), ("LOSS", "SACK", "SACKED")
+RESULT_WORDS = {
+    **dict.fromkeys(("FUMBLE", "FUM", "F"), "fumble"),
+    **dict.fromkeys(("INTERCEPTION", "INTERCEPT", "INT", "PICK", "I"), "interception"),
+    **dict.fromkeys(("INCOMPLETE", "INC", "NOGAIN"), "miss"),
 }
-LETTERS = {"F": "fumble", "I": "interception", "P": "penalty", "X": "foul"}
-"""The one key that stands for each word."""
-PENALTY_YARDS = {"penalty": -10, "foul": -15}
-NEARLY_SPELT = 0.72
-VALUE = re.compile(r"([A-Z]*)([+-]?)([1-9]\d?|0)?([A-Z]*)")
+FOUL_WORDS = ("PERSONALFOUL", "FOUL", "PF", "X")
+"""These also cost the down."""
+PENALTY_WORDS = {
+    **dict.fromkeys(("FALSESTART", "FALSE", "OFFSIDE", "DELAYOFGAME"), -5),
+    **dict.fromkeys(("HOLDING", "HOLD", "INTERFERENCE", "PASSINTERFERENCE", "PENALTY", "PEN", "FLAG", "P"), -10),
+    **dict.fromkeys(("FACEMASK", "CLIPPING", *FOUL_WORDS), -15),
+}
+"""With the yards that each usually costs. Single letters are for typing."""
+NEARLY_SPELT = 0.6
+VALUE = re.compile(r"([A-Z]*)([+-]?)(\d{0,2})([A-Z]*)")
 
 
 @dataclass(frozen=True)
 class Worth:
-    label: str
+    label: str = field(compare=False)
     keys: Json
     """All of a zone's keys but its place."""
 
@@ -62,31 +65,40 @@ def worths(lane: str) -> Iterator[Worth]:
     yield Worth.of(MISSES[lane], "miss")
 
 
-def worth_in(text: str, typed: bool = False) -> tuple[Worth, bool] | None:
-    """What `+6`, `HOLD -10` or `INT` says, and whether it is spelt exactly. If `typed`, a letter may stand for a word."""
-    match = VALUE.fullmatch(re.sub(r"[\s.,:!'\"_]", "", re.sub("[\u2010-\u2015\u2212\u4e00]", "-", text[:40].upper())))
-    if not match or not match[0]:
+def typed_worth(text: str) -> Worth | None:
+    """What `+6`, `HOLD -10` or `i` says."""
+    if not (match := VALUE.fullmatch(_plain(text))):
         return None
     word, sign, digits = match[1] + match[4], match[2], match[3]
-    kinds = {each: kind for kind, words in WORDS.items() for each in words} | (LETTERS if typed else {})
-    near = [word] if word in kinds else difflib.get_close_matches(word, kinds, 1, NEARLY_SPELT)
-    if not near:
-        return None
-    kind, exact = kinds[near[0]], word in kinds
-    if kind in PENALTY_YARDS:
-        yards = (int(digits) if sign == "+" else -int(digits)) if digits else PENALTY_YARDS[kind]
-        label = f"{'Personal foul' if kind == 'foul' else 'Penalty'} {yards:+}"
-        return Worth.of(label, "penalty", yards=yards, loss_of_down=kind == "foul"), exact and (typed or sign == "-" and bool(digits))
-    if kind != "gain":
-        return None if digits else (Worth.of(kind.title(), kind), exact)
-    if not digits:
-        return None
-    yards = -int(digits) if sign == "-" or near[0] in ("LOSS", "SACK", "SACKED") else int(digits)
-    return Worth.of(f"{yards:+}", "gain", yards=yards) if yards else Worth.of("No gain", "miss"), exact
+    if word in PENALTY_WORDS:
+        yards, foul = int((sign or "-") + digits) if digits else PENALTY_WORDS[word], word in FOUL_WORDS
+        return Worth.of("", "penalty", yards=yards, loss_of_down=foul)
+    if word in RESULT_WORDS and not digits:
+        return Worth.of("", RESULT_WORDS[word])
+    if digits and word in GAIN_WORDS + LOSS_WORDS:
+        yards = int(("-" if word in LOSS_WORDS else sign) + digits)
+        return Worth.of("", "gain", yards=yards) if yards else Worth.of("", "miss")
+    return None
+
+
+def printed_worth(text: str) -> tuple[Worth | None, bool]:
+    """The likeliest meaning of what was read on a target, and whether it says just that."""
+    word = re.sub("[^A-Z]", "", text.upper())
+    worth = typed_worth(text) if len(word) != 1 else None
+    if worth and (word not in PENALTY_WORDS or re.search("[+-](5|10|15|20)$", _plain(text))):
+        return worth, True
+    known = [each for each in (*RESULT_WORDS, *PENALTY_WORDS) if len(each) > 2]
+    near = difflib.get_close_matches(word, known, 1, NEARLY_SPELT)
+    return typed_worth(near[0]) if near else None, False
+
+
+def _plain(text: str) -> str:
+    """A reader gives a minus as any kind of dash, or as the Chinese numeral one."""
+    return re.sub(r"[\s.,:!'\"_]", "", re.sub("[\u2010-\u2015\u2212\u4e00]", "-", text[:40].upper()))
 
 
 def as_typed(zone: Zone) -> str:
-    """What `worth_in` reads back as this zone's worth."""
+    """What `typed_worth` reads back as this zone's worth."""
     if zone.result == "penalty" and zone.yards is not None:
         return f"{'foul' if zone.loss_of_down else 'penalty'} {zone.yards:+}"
     if zone.result == "ring":

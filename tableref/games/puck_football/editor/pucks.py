@@ -22,15 +22,14 @@ def puck_piece(puck: CrosshairPuck) -> Piece:
 
     def size(view: PieceView) -> Sizing:
         rim, changes = find_rim(view), Changes()
-        if height_mm := find_height(view, rim):
-            rim = find_rim(view.as_high_as(height_mm))
-            changes = height(round(height_mm, 1)) | {"height_sigma": HEIGHT_SIGMA_MM}
         window = find_window(view.seen, rim)
+        if height_mm := find_height(view, rim, (window or rim).centre):
+            changes = height(round(height_mm, 1)) | {"height_sigma": HEIGHT_SIGMA_MM}
         crosshair = find_crosshair(view.seen, window or circle(rim.centre, 0.9 * rim.radius))
         tip_to_tip, angle_deg = crosshair or (min(puck.crosshair, 2 * rim.radius), 0.0)
         sizes = {"diameter": 2 * rim.radius, "window": 2 * window.radius if window else 0, "crosshair": tip_to_tip}
         note = (CHECK_IT if crosshair else UNSEEN) + ("" if height_mm else NO_HEIGHT)
-        return Sizing(changes | {f"puck.{key}": round(mm, 1) for key, mm in sizes.items()}, rim.centre, angle_deg, note)
+        return Sizing(changes | {f"puck.{key}": round(mm, 1) for key, mm in sizes.items()}, (window or rim).centre, angle_deg, note)
 
     measures = [
         length("Diameter", puck.diameter, "puck.diameter"),

@@ -11,11 +11,11 @@ from calibration.boards.models import End, PuckFootballBoard
 from rules.engine import Json
 from tableref.games.editor import Hint, Outcome
 from tableref.games.puck_football.editor.ends import lanes_in_order
-from tableref.games.puck_football.editor.outcomes import NOTHING, Worth, worth_in, worths
+from tableref.games.puck_football.editor.outcomes import NOTHING, Worth, printed_worth, worths
 from tableref.games.puck_football.editor.targets import COPY_SLACK_MM, zone_place
 from tableref.games.puck_football.keys import TURNOVERS
 from vision.puck_football.targets import lane_at
-from vision.teaching.lettering import Lettering, can_read
+from vision.teaching.lettering import Lettering, Reading, can_read
 from vision.teaching.outlines import snapped
 from vision.teaching.painted import SAME_SHARE, overlap, painted_figures, rings_about
 from vision.teaching.regions import Figure, area_of, carried
@@ -37,6 +37,7 @@ UNSURE = "It is hard to read."
 DISAGREE = "The two ends read differently."
 UNSIGNED = "A loss, or a penalty? A penalty is typed as p5."
 COPIED = "It is copied from the other end: its own outline does not show."
+ALONE = "The other end has nothing like it."
 RINGS = "There are not three rings here."
 
 
@@ -55,11 +56,14 @@ def survey(board: PuckFootballBoard, surface: Surface) -> Outcome:
     """The board has its lines already."""
     found = [_figures(surface, end) for end in board.ends]
     targets = [[_target(surface, figure) for figure in figures] for figures, _ in found]
+    # The ground between some lines may be closed too, but it is bare, and like no target.
+    targets = [[each for each in own if not each.lettering.is_blank or _is_usual(each, own)] for own in targets]
     _pair(surface, *targets)
     if can_read():
         for each in targets:
             _read(each)
         _compare(targets[0])
+        targets = [[each for each in own if each.worth or ALONE not in each.doubts] for own in targets]
     ends = [_named_lanes(end, own) for end, own in zip(board.ends, targets, strict=True)]
     ends = _agreed(ends, targets)
     zones, keys = [], {}
@@ -116,11 +120,14 @@ def _pair(surface: Surface, first: list[_Target], second: list[_Target]) -> None
     if len(list(pairs(turned))) < max(MATCHING_SHARE * min(len(first), len(second)), 1):
         return
     for own, others in ((first, second), (second, first)):
-        for target in own:
+        for target in list(own):
             copy = opposite(target, turned)
             if all(overlap(area_of(copy), area_of(other.figure)) < 0.1 for other in others):
                 painted = snapped(surface, copy)
                 shows = painted and area_of(painted).hausdorff_distance(area_of(copy)) < COPY_SLACK_MM
+                if not (shows or _is_usual(target, own)):
+                    target.doubts.append(ALONE)
+                    continue
                 others.append(_target(surface, painted if painted and shows else copy))
                 others[-1].doubts += [] if shows else [COPIED]
     for one, other in pairs(turned):
@@ -128,19 +135,27 @@ def _pair(surface: Surface, first: list[_Target], second: list[_Target]) -> None
             one.twin, other.twin = other, one
 
 
+def _is_usual(target: _Target, targets: list[_Target]) -> bool:
+    area = area_of(target.figure).area
+    return sum(abs(area_of(each.figure).area / area - 1) < 1 - SAME_SHARE for each in targets) > 2
+
+
 def _likeness(one: _Target, other: _Target) -> float:
     return max(one.lettering.likeness(other.lettering, turns) for turns in (0, 2))
+
+
+def _understood(reading: Reading) -> tuple[float, Worth | None]:
+    worth, exact = printed_worth(reading.text)
+    # A bare number reads nearly as well upside down, and may have lost its sign.
+    bare = reading.text.strip().isdecimal()
+    return (reading.confidence * (1 if exact else 0.7) * (0.95 if bare else 1) if worth else 0.0), worth
 
 
 def _read(targets: list[_Target]) -> None:
     """An end's lettering mostly faces one way. A target that makes no sense so is tried the other ways."""
 
     def attempt(target: _Target, quarter_turns: int) -> tuple[float, Worth | None]:
-        reading = target.lettering.read(quarter_turns)
-        worth, exact = worth_in(reading.text) or (None, False)
-        # A bare number reads nearly as well upside down, and may have lost its sign.
-        plain = reading.text.strip().isdecimal()
-        return (reading.confidence * (1 if exact else 0.7) * (0.95 if plain else 1) if worth else 0.0), worth
+        return _understood(target.lettering.read(quarter_turns))
 
     boldest = sorted(targets, key=lambda target: -float(target.lettering.ink.mean()))
     sample = boldest[:: max(len(targets) // TRIED_EVERY_WAY, 1)][:TRIED_EVERY_WAY]
@@ -162,7 +177,7 @@ def _read(targets: list[_Target]) -> None:
 
 
 def _compare(targets: list[_Target]) -> None:
-    """Twins take the surer reading. Two that agree confirm each other."""
+    """Twins take the surer reading, or that of their two prints together."""
     for one in targets:
         if (other := one.twin) is None:
             continue
@@ -171,7 +186,12 @@ def _compare(targets: list[_Target]) -> None:
             one.twin = other.twin = None
             one.doubts, other.doubts = [*one.doubts, DISAGREE], [*other.doubts, DISAGREE]
             continue
-        if surer.worth != doubter.worth:
+        if surer.confidence < SURE:
+            both = surer.lettering.pooled(doubter.lettering, (doubter.quarter_turns - surer.quarter_turns) % 4)
+            confidence, worth = _understood(both.read(surer.quarter_turns))
+            surer.worth = worth if confidence > surer.confidence else surer.worth
+            surer.doubts = [UNSURE if doubt == UNREAD and surer.worth else doubt for doubt in surer.doubts]
+        elif surer.worth != doubter.worth:
             surer.doubts += [DISAGREE] if doubter.worth else [UNSURE] if surer.worth else []
         doubter.worth = surer.worth
         one.doubts = other.doubts = [*surer.doubts, *(doubt for doubt in doubter.doubts if doubt == COPIED)]

@@ -17,7 +17,7 @@ from rules.engine import Json
 from tableref.games.editor import Card, Changes, Choice, Hint, Outcome, Part, Sheet
 from tableref.games.puck_football.editor import handles
 from tableref.games.puck_football.editor.ends import lanes_in_order
-from tableref.games.puck_football.editor.outcomes import NOTHING, OTHER_INPUTS, UNSET, Worth, as_typed, in_lane, meaning, tag, worth_in, worths
+from tableref.games.puck_football.editor.outcomes import NOTHING, OTHER_INPUTS, UNSET, Worth, as_typed, in_lane, meaning, tag, typed_worth, worths
 from vision.puck_football.targets import lane_at, nearer_end, outward
 from vision.teaching.lettering import can_read
 from vision.teaching.lines import ruled_lines
@@ -34,7 +34,8 @@ COPY_SLACK_MM = 4.0
 """No two ends are painted quite alike. Further off than this, the paint is something else."""
 LABEL_INSET_MM = 3.0
 HELP = "Each target should be outlined. Tap a missing one to add it, or an outline to move or remove it."
-CARD_HELP = "Type a value and press Enter: 6, -2, f (fumble), i (interception), p10 (penalty), x15 (personal foul)."
+CARD_HELP = "Type a value and press Enter: 6, -2, f (fumble), i (interception), p10 (penalty), x15 (personal foul), n (no target)."
+NO_TARGET = "n"
 NO_READER = " To have the values read for you, install tableref's extra: pip install 'tableref[ocr]'."
 
 
@@ -111,14 +112,17 @@ class Targets:
         return [each for each in self.board.zones if each.id == key and worth.is_that_of(each)]
 
     def _typed(self, zone: Zone, text: str) -> Outcome:
+        if text.strip().lower() == NO_TARGET:
+            gone = (zone, *self._twins(zone))
+            return Outcome({"zones": [each.model_dump() for each in self.board.zones if each not in gone]})
         if zone.lane == "kick":
             known = {str(worth.keys["punt"]): worth for worth in worths("kick")}
             if (worth := known.get(text.strip())) is None:
                 raise InputError(f"A ring is worth {' or '.join(known)}: type the length of its punt.")
             return self._set(zone, worth, {})
-        if (read := worth_in(text, typed=True)) is None:
+        if (worth := typed_worth(text)) is None:
             raise InputError(f"{text[:40]!r} is no value. {CARD_HELP}")
-        return self._set(zone, read[0], {})
+        return self._set(zone, worth, {})
 
     def _with(self, zone: Zone, keys: Json | None) -> Changes:
         zones = [keys if each is zone else each.model_dump() for each in self.board.zones]

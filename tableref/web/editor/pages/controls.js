@@ -1,6 +1,6 @@
 // The controls that several steps share.
 
-import { button, el, view } from "/static/dom.js";
+import { button, el, fill, view } from "/static/dom.js";
 
 const UNITS = { mm: "Millimetres", cm: "Centimetres", in: "Inches" };
 const PAPERS = { a4: "A4 sheets", letter: "Letter sheets", whole: "One large sheet" };
@@ -36,24 +36,24 @@ export function unitField(editor) {
 
 /** Typed lengths. They are filled in place, so that the one being typed in keeps its text and the cursor. */
 export class Measures {
-  element = el("div", { class: "pair" });
-
   constructor(editor) {
+    this.element = el("div", { class: "pair" });
+    this.inputs = [];
     this.editor = editor;
   }
 
   show(part) {
-    const measures = part?.measures ?? [];
-    if (part?.key !== this.key) this.#build(part?.key, measures);
+    const { key, measures } = part || { measures: [] };
+    if (key !== this.key) this.build(key, measures);
     this.element.hidden = !measures.length;
-    this.inputs?.forEach((input, index) => {
+    this.inputs.forEach((input, index) => {
       if (input === document.activeElement && input.value !== input.defaultValue && input.value !== input.sent) return;
       input.value = input.defaultValue = measures[index].text;
       input.removeAttribute("aria-invalid");
     });
   }
 
-  #build(key, measures) {
+  build(key, measures) {
     const typed = (measure) => async (event) => {
       const input = event.target;
       input.sent = input.value;
@@ -64,23 +64,26 @@ export class Measures {
     };
     this.key = key;
     this.inputs = measures.map((_, index) => el("input", { autocomplete: "off", onchange: typed(index) }));
-    this.element.replaceChildren(...measures.map(({ label, help }, index) => field(label, this.inputs[index], help)));
+    fill(this.element, measures.map(({ label, help }, index) => field(label, this.inputs[index], help)));
   }
 }
 
-/** From the camera, or from a file. `use` is "table" or "pieces". */
-export function photoKeys(editor, use, then = () => {}) {
-  const take = async (path, body) => then(await editor.send(`${path}/${use}`, body));
-  const chosen = ({ target }) => target.files.length && take("photos", target.files[0]).finally(() => (target.value = ""));
-  return [
-    editor.draft.camera && button("Take it with the camera", () => take("snapshots")),
-    el("label", { class: "button file" }, "Choose a photo", el("input", { type: "file", accept: "image/*", onchange: chosen })),
-  ];
+export function fileKey(label, accept, onfile) {
+  const onchange = ({ target }) => target.files.length && onfile(target.files[0]).finally(() => (target.value = ""));
+  return el("label", { class: "button file" }, label, el("input", { type: "file", accept, onchange }));
 }
+
+/** From the camera, or from a file. `use` is "table", "pieces" or "trial". */
+export function photoKeys(editor, use, { camera = "Take it with the camera", doing, then = () => {} }) {
+  const take = async (path, body) => then(await editor.send(`${path}/${use}`, body, doing));
+  return [editor.draft.camera && button(camera, () => take("snapshots")), fileKey("Choose a photo", "image/*", (file) => take("photos", file))];
+}
+
+export const exportLink = (name) => el("a", { class: "button", href: `api/board.zip?${new URLSearchParams({ name })}`, download: `${name}.board.zip` }, "Export");
 
 /** Of that board, or with no name, of the draft. */
 export const printLinks = (name) =>
   Object.entries(PAPERS).map(([paper, label]) => {
     const href = `api/board.pdf?${new URLSearchParams({ paper, ...(name && { name }) })}`;
-    return el("a", { class: "button", href, download: `${name ?? "board"}-${paper}.pdf` }, label);
+    return el("a", { class: "button", href, download: `${name || "board"}-${paper}.pdf` }, label);
   });

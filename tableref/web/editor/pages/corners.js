@@ -4,20 +4,28 @@ import { el, reporting } from "/static/dom.js";
 import { field, heading, unitField } from "./controls.js";
 import { Stage } from "./stage.js";
 
+const TYPING_MS = 300;
+
 export function cornersStep(editor) {
-  const { photo, placing, corner_help: help, board } = editor.draft;
+  const { photo, placing, corner_help: help, length_help: lengthHelp, board } = editor.draft;
   const stage = new Stage("Your photo");
-  const corners = structuredClone(placing.corners);
+  const corners = [...placing.corners];
   const remember = () =>
     editor.send("place", { corners, length: length.value, width: width.value, snap: snap.checked, turned: turned.checked });
-  const side = (value) => el("input", { value, required: true, maxlength: 40, autocomplete: "off", onchange: remember });
+  let pause;
+  const oninput = () => {
+    clearTimeout(pause);
+    pause = setTimeout(reporting(remember), TYPING_MS);
+  };
+  const side = (value, required) => el("input", { value, required, maxlength: 40, autocomplete: "off", oninput });
   const tick = (checked) => el("input", { type: "checkbox", checked, onchange: remember });
   const flag = (label, input, text) => el("label", { class: "field flag" }, el("span", {}, label), input, el("small", {}, text));
-  const [length, width, snap, turned] = [side(placing.length), side(placing.width), tick(placing.snap), tick(placing.turned)];
+  const [length, width, snap, turned] = [side(placing.length, true), side(placing.width, false), tick(placing.snap), tick(placing.turned)];
   const onsubmit = async (event) => {
     event.preventDefault();
+    clearTimeout(pause);
     await remember();
-    await editor.send("straighten");
+    await editor.send("straighten", {}, "Straightening the picture, and finding what is painted on it…");
     editor.next();
   };
   const dragged = (index, place) => {
@@ -27,12 +35,13 @@ export function cornersStep(editor) {
   reporting(async () => {
     await stage.open(photo);
     stage.hold(corners, dragged, true);
+    if (!length.value) length.focus({ preventScroll: true });
   })();
   editor.ondraft = () => {};
   return el(
     "div",
     { class: "bench" },
-    heading("Where are the corners?", `Drag each point onto a corner of the playing surface. ${help}`),
+    heading("Is this the playing surface?", `Drag a point that is not on its corner. ${help} If anything lies on it, clear it and take the photo again.`),
     stage.element,
     el(
       "form",
@@ -40,24 +49,24 @@ export function cornersStep(editor) {
       el(
         "div",
         { class: "card stack" },
-        el("h2", {}, "How large is that surface?"),
-        el("div", { class: "pair" }, field("Length", length), field("Width", width)),
-        unitField(editor),
-        el("small", {}, "Measure between the same corners, to a millimetre. Any unit will do, with a decimal point or comma."),
+        el("h2", {}, "How long is it?"),
+        field("Length", length, `${lengthHelp} Any unit will do: 122 cm, 48 in.`),
         board && el("small", {}, "A new size, or turning it round, clears your marks. Undo brings them back."),
       ),
       el(
         "details",
-        { class: "card", open: !placing.snap || placing.turned },
+        { class: "card", open: Boolean(placing.width) || !placing.snap || placing.turned },
         el("summary", {}, "More"),
         el(
           "div",
           { class: "stack" },
+          field("Width", width, "It is measured from the photo, unless you type it."),
+          unitField(editor),
           flag("Snap to the table's edges", snap, "Turn this off if the edge is hidden, or the wrong one is found."),
           flag("Turn it round", turned, "Puts the photo's right-hand end on the left."),
         ),
       ),
-      el("button", { class: "primary" }, "Straighten it"),
+      el("button", { class: "primary" }, "Next"),
     ),
   );
 }

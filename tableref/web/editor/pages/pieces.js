@@ -4,8 +4,6 @@ import { button, el, reporting } from "/static/dom.js";
 import { Measures, heading, nextKey, photoKeys, region, unitField } from "./controls.js";
 import { Plan, Stage } from "./stage.js";
 
-const HELP = "Type each one's height. To have the rest measured, put the pieces near the middle of the table, apart, and take a picture.";
-
 export function piecesStep(editor) {
   let chosen = editor.draft.board.pieces[0].key;
   const stage = new Stage("The pieces on the table", (at) => editor.send("measure", { piece: chosen, at }));
@@ -22,10 +20,10 @@ export function piecesStep(editor) {
 
   const update = reporting(async () => {
     const { board, piece_photo: photo } = editor.draft;
-    const piece = board.pieces.find(({ key }) => key === chosen) ?? board.pieces[0];
+    const piece = board.pieces.find(({ key }) => key === chosen) || board.pieces[0];
     const name = piece.label.toLowerCase();
     showTabs(board.pieces.map(({ key, label }) => ({ key, label, pressed: key === piece.key })));
-    if (piece.close) showTask(`The drawn lines should lie on the ${name}'s own. If they do not, tap it again or type its sizes.`);
+    if (piece.close) showTask(`The drawn lines should lie on the ${name}'s own. If they do not, tap it in the picture or type its sizes.`);
     else showTask(photo ? `Tap the middle of a ${name} in the picture. ${piece.help}` : `Check these sizes against your own ${name}.`);
     measures.show(piece);
     stage.element.hidden = !photo;
@@ -42,8 +40,8 @@ export function piecesStep(editor) {
   return el(
     "div",
     { class: "bench" },
-    heading("How large are the pieces?", HELP),
-    el("div", { class: "stack" }, stage.element, el("div", { class: "options" }, photoKeys(editor, "pieces"))),
+    heading("How large are the pieces?", `${editor.draft.board.pieces_help} Then have them measured, or type their sizes.`),
+    el("div", { class: "stack" }, el("div", { class: "options" }, photoKeys(editor, "pieces", { camera: "Measure them", doing: "Measuring the pieces…" })), stage.element),
     el("div", { class: "stack" }, el("div", { class: "card stack" }, tabs, task, closeView, measures.element, unitField(editor)), nextKey(editor)),
   );
 }

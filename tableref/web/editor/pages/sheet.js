@@ -2,6 +2,7 @@
 
 import { button, el, reporting } from "/static/dom.js";
 import { ask } from "/static/forms.js";
+import { Cards } from "./cards.js";
 import { Measures, benchClass, heading, nextKey, notices, region } from "./controls.js";
 import { Stage } from "./stage.js";
 
@@ -28,27 +29,32 @@ export function sheetStep(editor, index) {
   const [list, showList] = region((parts) => parts.map(partKey), { class: "card keys" });
   const [commands, showCommands] = region((choices) => keypad(choices, press(null)), { class: "card groups" });
   const [problems, showProblems] = region(notices);
+  const next = nextKey(editor, "They are right");
+  const cards = new Cards(editor, () => next.focus({ preventScroll: true }));
   let shown;
 
   const update = reporting(async () => {
-    const { surface, size, sheets, warnings, problems: all } = editor.draft.board;
+    const { surface, size, sheets, warnings, problems: all, problem_shapes: wrong } = editor.draft.board;
     const { parts, selected, choices, listed } = sheet();
+    const chosenKey = selected && selected.key;
+    cards.show(sheet());
     panel.hidden = !selected;
     showTitle(selected && { label: selected.label, help: selected.help });
     measures.show(selected);
     showKeys(selected && { key: selected.key, choices: selected.choices });
-    showList(listed ? parts.map(({ key, label }) => ({ key, label, chosen: key === selected?.key })) : []);
+    showList(listed ? parts.map(({ key, label }) => ({ key, label, chosen: key === chosenKey })) : []);
     showCommands(choices);
-    showProblems(index === sheets.length - 1 ? all : warnings);
+    showProblems(index === sheets.length - 1 || wrong.length ? all : warnings);
     const first = !stage.plan.size;
     await stage.open(surface, size);
     if (first && !listed && matchMedia(NARROW).matches) stage.fillHeight();
-    const shapes = (chosen) => parts.filter(({ key }) => (key === selected?.key) === chosen).flatMap((part) => part.shapes);
-    stage.plan.draw(shapes(false), "shapes");
+    const shapes = (chosen) => parts.filter(({ key }) => (key === chosenKey) === chosen).flatMap((part) => part.shapes);
+    stage.plan.draw([...shapes(false), ...wrong], "shapes");
     stage.plan.draw(shapes(true), "focus");
-    stage.hold(selected?.grips ?? [], (grip, to) => editor.send("drag", { part: selected.key, grip, to }));
-    if (selected?.grips.length && selected.key !== shown) stage.reveal(selected.grips[0]);
-    shown = selected?.key;
+    stage.hold(selected ? selected.grips : [], (grip, to) => editor.send("drag", { part: selected.key, grip, to }));
+    if (selected && selected.grips.length && selected.key !== shown) stage.reveal(selected.grips[0]);
+    if (selected && chosenKey !== shown && sheet().cards.some(({ key, text }) => key === chosenKey && !text)) cards.focusNext(chosenKey);
+    shown = chosenKey;
   });
 
   editor.ondraft = update;
@@ -59,6 +65,6 @@ export function sheetStep(editor, index) {
     { class: benchClass(editor.draft.board) },
     heading(sheet().question, help),
     stage.element,
-    el("div", { class: "stack side" }, panel, list, commands, problems, nextKey(editor, sheet().listed ? "They are right" : "Next")),
+    el("div", { class: "stack side" }, panel, cards.element, list, commands, problems, next),
   );
 }

@@ -1,7 +1,7 @@
 // The fit drawn over the live picture, advice on it, and dragging four points where the board was not found.
 
 import { get, post, sleep } from "/static/api.js";
-import { button, el, fill, reporting, view } from "/static/dom.js";
+import { button, el, fill, view } from "/static/dom.js";
 import { Handles } from "/static/handles.js";
 
 const ADVICE_MS = 2000;
@@ -11,70 +11,101 @@ const TARGETS = { corners: "corners of the playing surface", pockets: "centres o
 
 /** The table's messages are written for a terminal too, where they name its flags. */
 function sentence(text) {
-  const plain = text.replace(/,? (or|so) give its --\w+/, "").replace(" and --camera-height", "");
+  const plain = text.replace(/,? (or|so) give its --\w+|; if one is, give .*/, "").replace(" and --camera-height", "");
   return `${plain.charAt(0).toUpperCase()}${plain.slice(1)}.`;
 }
 
 const notice = (tone, ...text) => el("p", { class: `notice ${tone}` }, text);
 
-export function fitStep(wizard) {
-  const { live } = wizard;
-  const result = el("div", { class: "stack" });
-  const advice = el("div", { class: "stack" });
-  const keys = el("div", { class: "row" });
-  const showAdvice = view(advice, (lines) => lines.map((line) => notice("warn", sentence(line))));
-  const next = () => button("Next", () => wizard.next(), { class: "primary grow" });
-  let handles;
+export class FitPanel {
+  /** teachKey() makes the key that is offered where no board is found. */
+  constructor(wizard, teachKey) {
+    Object.assign(this, { wizard, teachKey, searches: 0, handles: null });
+    [this.result, this.advice, this.keys] = ["stack", "stack", "row"].map((name) => el("div", { class: name }));
+    this.element = el("div", { class: "stack" }, wizard.live.element, this.result, this.advice, this.keys);
+    wizard.onleave = () => this.begin();
+    if (wizard.setup.choices.camera) this.advise();
+  }
 
-  async function drag(reason) {
+  /** Starts a search, and so ends any that is under way. */
+  begin() {
+    if (this.handles) this.handles.remove();
+    this.handles = null;
+    this.wizard.live.frozen = false;
+    this.wizard.live.picture.draw([], "fit");
+    this.say(notice("", "Looking for the board…"));
+    return ++this.searches;
+  }
+
+  /** A table file has no board to look for again. */
+  resume() {
+    const search = this.begin();
+    return this.wizard.setup.choices.board ? this.fit(search) : this.found();
+  }
+
+  /** Whether this search is over. With `quietly`, a failure is left for the caller to show. */
+  async fit(search, points = null, quietly = false) {
+    const setup = await post("/api/setup/fit", { points }).catch((error) => void (this.reason = error.message));
+    if (search !== this.searches) return true;
+    if (setup) {
+      this.wizard.setup = setup;
+      this.found();
+    } else if (points) await this.drag(this.reason, points);
+    else if (!quietly) this.missed(search, this.reason);
+    return Boolean(setup) || !quietly;
+  }
+
+  found() {
+    const { shapes, accuracy } = this.wizard.setup.fit;
+    this.wizard.drawTabs();
+    this.wizard.live.picture.draw(shapes, "fit");
+    this.say(notice("good", el("b", {}, "Found it. "), "The lines should lie on the board's own. ", accuracy), this.otherKeys(), this.nextKey());
+  }
+
+  missed(search, reason = null) {
+    if (search !== this.searches) return;
+    const task = "If this is a new table, clear it, and teach it in a few clicks.";
+    const known = this.wizard.setup.ready && button("Keep the last fit", () => this.wizard.next());
+    this.say(notice("warn", reason ? sentence(reason) : "None of this game's boards is in the picture.", " ", task), this.otherKeys(), known, this.teachKey());
+  }
+
+  needless() {
+    this.say(notice("good", "This game needs no board. Just keep the whole playing area in view."), this.nextKey());
+  }
+
+  async drag(reason = null, given = null) {
+    const { live, setup } = this.wizard;
     await live.freeze();
     const { size } = live.picture;
-    const points = handles?.points ?? wizard.setup.fit?.points ?? FIRST_GUESS.map(([x, y]) => [x * size[0], y * size[1]]);
-    handles?.remove();
-    handles = new Handles(live.picture, points, { labels: LABELS });
+    const points = given || (setup.fit ? setup.fit.points : FIRST_GUESS.map(([x, y]) => [x * size[0], y * size[1]]));
+    const handles = new Handles(live.picture, points, { labels: LABELS });
+    this.handles = handles;
     live.picture.draw([], "fit");
-    const task = `Drag the four points onto the ${TARGETS[wizard.setup.points]}. The arrow keys nudge them.`;
-    fill(result, reason && notice("bad", sentence(reason)), notice("", task));
-    fill(keys, button("Look again", () => fit(null)), button("Fit to these points", () => fit(handles.points), { class: "primary grow" }));
+    const task = `Drag the four points onto the ${TARGETS[setup.points]}. The arrow keys nudge them.`;
+    const fit = button("Fit to these points", () => this.fit(this.begin(), handles.points), { class: "primary grow" });
+    this.say([reason && notice("bad", sentence(reason)), notice("", task)], this.otherKeys()[0], fit);
   }
 
-  function showFit({ shapes, accuracy }) {
-    handles?.remove();
-    handles = null;
-    live.frozen = false;
-    live.picture.draw(shapes, "fit");
-    fill(result, notice("good", el("b", {}, "Found it. "), "The lines should lie on the board's own. ", accuracy));
-    fill(keys, button("Look again", () => fit(null)), button("Drag the corners", () => drag()), next());
+  otherKeys() {
+    return [button("Look again", () => this.fit(this.begin())), button("Drag the corners", () => this.drag())];
   }
 
-  async function fit(points) {
-    fill(result, notice("", "Looking for the board…"));
-    fill(keys);
-    try {
-      wizard.setup = await post("/api/setup/fit", { points });
-    } catch (error) {
-      fill(result, notice("bad", sentence(error.message)));
-      fill(keys, button("Look again", () => fit(null)));
-      if (wizard.camera?.size && result.isConnected) await drag(error.message);
-      return;
-    }
-    if (result.isConnected) showFit(wizard.setup.fit);
+  nextKey() {
+    return button("Next", () => this.wizard.next(), { class: "primary grow" });
   }
 
-  async function advise() {
+  say(result, ...keys) {
+    fill(this.result, result);
+    fill(this.keys, keys);
+  }
+
+  async advise() {
+    const show = view(this.advice, (lines) => lines.map((line) => notice("warn", sentence(line))));
     do {
-      const { advice: lines } = await get("/api/setup/advice").catch(() => ({ advice: [] }));
-      showAdvice([...new Set([...lines, ...(handles ? [] : (wizard.setup.fit?.warnings ?? []))])]);
+      const { advice } = await get("/api/setup/advice").catch(() => ({ advice: [] }));
+      const { fit } = this.wizard.setup;
+      show([...new Set([...advice, ...(fit && !this.handles ? fit.warnings : [])])]);
       await sleep(ADVICE_MS);
-    } while (advice.isConnected);
+    } while (this.advice.isConnected);
   }
-
-  wizard.onleave = () => handles?.remove();
-  if (wizard.fitted) reporting(fit)(null);
-  else {
-    fill(result, notice("good", "This game needs no board. Just keep the whole playing area in view."));
-    fill(keys, next());
-  }
-  advise();
-  return [el("h1", {}, "Does the camera see the table?"), live.element, result, advice, keys];
 }

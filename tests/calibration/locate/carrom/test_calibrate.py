@@ -24,17 +24,19 @@ def worst_error_mm(table, camera):
     ("board", "view", "worst_mm"),
     [
         (BOARD, {"tilt_deg": 38, "turn_deg": -20}, 5),
-        (CarromBoard(wood=(110, 230, 120), pocket=56, back=90, front=122), {"k1": -0.18, "turn_deg": 12}, 10),
+        (CarromBoard(wood=(110, 230, 120), pocket=56, back=90, front=122), {"k1": -0.18, "turn_deg": 12}, 4),
+        (CarromBoard(pocket=56, back=90, front=122), {"k1": -0.2, "height_mm": 520, "fill": 0.95}, 12),
         (CarromBoard(fade=0.75, netted=True), {"fill": 1.0}, 7),
         (CarromBoard(frame=(110, 155, 195)), {"fill": 0.6, "turn_deg": 35}, 7),
     ],
-    ids=["oblique", "green through a wide lens", "worn, netted and cropped", "small, in a pale frame"],
+    ids=["oblique", "green through a wide lens", "through a fisheye", "worn, netted and cropped", "small, in a pale frame"],
 )
 def test_a_board_is_found_and_measured_with_pieces_on_it(board, view, worst_mm):
     stage = board.stage(**view)
     layout = DiscSet().scatter(np.random.default_rng(1), ["black", "white"] * 6)
     table = calibrate_carrom(stage.render(DiscSet().solids(layout)))
     assert worst_error_mm(table, stage.camera) < worst_mm
+    assert worst_error_mm(table, stage.camera) < 3 * table.sigmas_mm(surface_grid((SIDE, SIDE))).max()
     lines = table.board.drivelines
     assert (lines.back, lines.front, lines.blue_dot) == pytest.approx(
         (board.back, board.front, board.base_circle[0]), abs=3

@@ -89,8 +89,11 @@ def test_a_change_is_undone_after_saving_and_saved_again(page, tmp_path):
 
 def test_unsaved_work_outlives_the_program_and_a_damaged_draft_is_dropped(page, tmp_path):
     page.send("type", part="ends.0.goal", measure=0, text="93,5 cm")
-    assert BoardEditor(tmp_path).design.board.ends[0].goal == 935
-    (page.board_editor.shelf.folder / page.board_editor.draft.surface).write_bytes(b"cut short")
+    restarted = BoardEditor(tmp_path)
+    assert restarted.design.board.ends[0].goal == 935
+    restarted.store.undo()
+    assert restarted.design.board == BUILT_IN
+    (page.board_editor.store.folder / page.board_editor.draft.surface).write_bytes(b"cut short")
     assert BoardEditor(tmp_path).draft.board is None
 
 
@@ -129,7 +132,8 @@ def test_rings_lie_in_order_whichever_is_tapped_first(page):
 
 def test_a_target_with_no_paint_is_shaped_by_hand(page):
     assert "behind a goal line" in page.refusal("tap", sheet=TARGETS, at=(600, 100))
-    page.board_editor.draft = page.board_editor.draft.model_copy(update={"surface": page.board_editor.shelf.add(BARE)})
+    store = page.board_editor.store
+    store.amend(store.draft.model_copy(update={"surface": store.add(BARE)}))
     view = page.send("tap", sheet=TARGETS, at=(990, 205))
     key = view["board"]["sheets"][TARGETS]["selected"]["key"]
     assert "drag this one into shape" in view["note"]
@@ -147,7 +151,7 @@ def test_a_crossed_outline_is_named_at_once(page):
     first = BUILT_IN.zones[0]
     view = page.send("drag", part=first.id, grip=1, to=(1030, 40))
     assert [problem["text"] for problem in view["board"]["problems"]] == [
-        f"zone {first.id!r} has an outline that crosses itself"
+        f"zone {first.id!r} has an outline that crosses itself [ring 1 in the picture]"
     ]
 
 
@@ -190,10 +194,48 @@ def test_a_new_photo_keeps_the_marks_unless_the_size_changes(page):
     corners = rough_corners("puck-football-dim")
     assert page.upload((TEACHING / "puck-football-dim.jpg").read_bytes()).json()["placing"]["length"] == "1220 mm"
     page.send("place", corners=corners, length="1,370", width="460")
-    assert page.refusal("straighten") == "No table is 460 by 1.37 mm. Check the unit."
+    assert page.refusal("straighten").startswith("Check the unit: no table is 460 by 1.37 mm")
     page.send("place", corners=corners, length="410", width="1220")
     assert "marks are kept" in page.send("straighten")["note"]
     assert page.board.zones == BUILT_IN.zones
-    page.send("place", corners=corners, length="1370", width="460", turned=True)
-    page.send("straighten")
-    assert (page.board.zones, page.board.ends[0].name, page.board.ends[0].edge) == ((), "red", 1370)
+    page.send("place", corners=corners, length="137", width="")
+    assert "it looks like centimetres, for 1370 mm" in page.refusal("straighten")
+
+
+def test_a_board_that_cannot_be_is_not_saved(page):
+    view = page.send("type", part="puck", measure=1, text="130")
+    assert "a decimal point seems lost, for 13 mm" in view["board"]["problems"][0]["text"]
+    assert "Not saved: the puck cannot be 130 mm high" in page.refusal("save", name="Ours")
+
+
+def test_saving_over_a_board_keeps_the_earlier_one_which_can_be_brought_back(page, tmp_path):
+    page.send("save", name="ours")
+    page.send("type", part="defender", measure=0, text="35")
+    for _ in range(2):
+        page.send("save", name="ours")
+    [version] = page.client.get("/editor/api/boards").json()["earlier"]["ours"]
+    assert load_design(tmp_path / "boards" / "ours" / "earlier" / version).board == BUILT_IN
+    assert "no version" in page.refusal("open", name="ours", version="../..")
+    assert not page.send("open", name="ours", version=version)["saved"]
+    page.send("save", name="ours")
+    assert load_design(tmp_path / "boards" / "ours").board == BUILT_IN
+    assert len(page.client.get("/editor/api/boards").json()["earlier"]["ours"]) == 2
+
+
+def test_a_board_that_another_program_has_saved_since_is_not_written_over(page, tmp_path):
+    page.send("save", name="ours")
+    other = BoardEditor(tmp_path, b"another")
+    other.open(tmp_path / "boards" / "ours")
+    other.type_length("defender", 0, "33")
+    other.save("ours")
+    page.send("type", part="defender", measure=0, text="35")
+    assert "changed elsewhere" in page.refusal("save", name="ours")
+    assert load_design(tmp_path / "boards" / "ours").board.defender.diameter == 33
+    assert page.send("save", name="mine")["saved"]
+
+
+def test_a_board_is_exported_and_imported_beside_its_namesake(page, tmp_path):
+    page.send("save", name="ours")
+    data = page.client.get("/editor/api/board.zip", params={"name": "ours"}).content
+    view = page.client.post("/editor/api/import", content=data, headers={"Content-Type": "application/zip"}).json()
+    assert (view["name"], check_folder(tmp_path / "boards" / "ours-2")) == ("ours-2", (BUILT_IN, []))
