@@ -62,7 +62,7 @@ def main(words: list[str]) -> int:
         return run([str(PYTHON), "-m", "pytest", *ON_EVERY_CORE, *words[1:]], ROOT)
     if words == ["lint"]:
         return max(run([str(PROGRAMS / name), *rest], ROOT) for name, *rest in LINTERS)
-    install("heic")
+    install("heic,ocr")
     return run([str(PYTHON), "-m", "tableref", *words])
 
 

@@ -34,8 +34,9 @@ def mistakes(board: Board) -> list[Mistake]:
     long, short = max(board.size), min(board.size)
     if short < SIDES.least or long > SIDES.most or long > LONGEST_ASPECT * short:
         size = " by ".join(f"{side:g}" for side in board.size)
+        slip = likely_slip(short if 2 * SIDES.least < long < SIDES.most else long, SIDES)
         known = f"each side is in millimetres, from {SIDES.least} to {SIDES.most}"
-        return [Mistake(f"no table is {size} mm: {known}{likely_slip(short, SIDES._replace(typical=500))}", key="size")]
+        return [Mistake(f"no table is {size} mm: {known}{slip}", key="size")]
     found: Iterator[Mistake] = iter(())
     match board:
         case PuckFootballBoard():
@@ -110,7 +111,9 @@ def _end_lines(end: End, index: int, board: PuckFootballBoard) -> Iterator[Mista
 
     if outside := [x for x in (end.edge, end.goal, end.release) if not within([x], 0, long)]:
         cause = f"({key}), not at {outside[0]:g} mm{slip(outside[0], (0, 0.5))}"
-        yield Mistake(f"{whose} edge, goal line and release line must lie on the surface {cause}", FATAL, place(outside[0]))
+        yield Mistake(
+            f"{whose} edge, goal line and release line must lie on the surface {cause}", FATAL, place(outside[0])
+        )
         return
     edge, goal, release = (x / long if left else 1 - x / long for x in (end.edge, end.goal, end.release))
     if goal <= edge:
@@ -243,7 +246,9 @@ def _puckpool(board: PuckPoolBoard) -> Iterator[Mistake]:
     if not lines.back < lines.front < min(board.size) / 2:
         text = "the back driveline must be nearer the frame than the front one, and both short of the middle"
         yield Mistake(text + likely_slip(lines.front, Usual(lines.back, 130, deep / 3)), FATAL, on_line)
-    elif slips := list(unusual("the back driveline cannot be {} in", "drivelines.back", lines.back, Usual(25, 100, 250))):
+    elif slips := list(
+        unusual("the back driveline cannot be {} in", "drivelines.back", lines.back, Usual(25, 100, 250))
+    ):
         yield replace(slips[0], at=on_line)
     else:
         gap = round(lines.front - lines.back, 1)
@@ -294,7 +299,9 @@ def _mini_football(board: MiniFootballBoard) -> Iterator[Mistake]:
         slip = likely_slip(field.sidelines[1], Usual(wide / 2, wide, wide))
         yield Mistake(text + slip, ERROR, (long / 2, field.sidelines[1]))
     yield from (Mistake(f"the base {mistake}") for mistake in _polygon(board.base.outline))
-    yield from _across(board, "base", "base.outline", float(np.ptp(board.base.outline, axis=0).max()), Usual(10, 24, 60))
+    yield from _across(
+        board, "base", "base.outline", float(np.ptp(board.base.outline, axis=0).max()), Usual(10, 24, 60)
+    )
     yield from unusual("the base cannot be {} high", "base.height", board.base.height, Usual(1.5, 5, 15))
     yield from unusual("a figure cannot be {} high", "figure.height", board.figure.height, Usual(15, 33, 90))
 

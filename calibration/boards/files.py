@@ -80,7 +80,10 @@ def check_folder(folder: Path) -> tuple[Board | None, list[Mistake]]:
     found += [] if board is None else mistakes(board)
     name = keys.get("picture")
     if not name:
-        return board, [*found, Mistake("there is no picture, so the board can be found only by its corners", Severity.WARNING)]
+        return board, [
+            *found,
+            Mistake("there is no picture, so the board can be found only by its corners", Severity.WARNING),
+        ]
     try:
         height, width = decode_picture(read_picture(file.parent, str(name)), name).shape[:2]
     except BoardError as error:

@@ -11,10 +11,10 @@ from calibration.boards.files import B_co
 from calibration.boards.pictures import decode_picture
 from calibration.camera.fitting import Fit, surface_grid
 from calibration.camera.model import Camera
+from calibration.greys import grey_of
 from calibration.locate.artwork import Artwork, Scene
 from calibration.locate.landmarks import Landmarks
 from calibration.locate.orientation import likeliest_ways
-from calibration.greys import grey_of
 from calibration.locate.registration import Survey, closest_survey, locate, register, survey
 from calibration.table import Table
 from calibration.topdown import straightened

@@ -203,7 +203,11 @@ class BoardEditor:
         moment, accuracy = trials.call(self._table_showing(bgr, camera_height_mm), bgr)
         exhibit, picture = moment.sighting.exhibit, self._kept(moment.evidence())
         warnings = moment.sighting.warnings
-        self._note(trial=Trial(picture=picture, title=exhibit.title, detail=exhibit.detail, accuracy=accuracy, warnings=warnings))
+        self._note(
+            trial=Trial(
+                picture=picture, title=exhibit.title, detail=exhibit.detail, accuracy=accuracy, warnings=warnings
+            )
+        )
 
     def save(self, name: str) -> None:
         self._refuse_mistakes("Not saved")

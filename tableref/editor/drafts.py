@@ -176,7 +176,9 @@ class DraftStore:
         if draft.board is not None:
             read_board(draft.board, self.folder)
         unread = draft.pictures - self.pictures.keys()
-        if draft.game not in (None, *BOARD_TYPES) or any(self.add((self.folder / it).read_bytes()) != it for it in unread):
+        if draft.game not in (None, *BOARD_TYPES) or any(
+            self.add((self.folder / it).read_bytes()) != it for it in unread
+        ):
             raise ValueError("damaged")
         return draft
 

@@ -90,7 +90,10 @@ def stamp_of(folder: Path) -> str | None:
 def save_keeping_earlier(design: Design[Board], folder: Path) -> None:
     if stamp_of(folder):
         old = as_it_stands(folder)
-        if (old.board.model_copy(update={"picture": design.board.picture}), old.picture_bytes) == (design.board, design.picture_bytes):
+        if (old.board.model_copy(update={"picture": design.board.picture}), old.picture_bytes) == (
+            design.board,
+            design.picture_bytes,
+        ):
             return
         when = time.strftime("%Y-%m-%d %H.%M.%S")
         kept = next(path for n in count(1) if not (path := folder / EARLIER / (when + f" ({n})" * (n > 1))).exists())

@@ -39,7 +39,8 @@ def measure_all(editor: Editor[Any], photo: Image, table: Table[Board]) -> tuple
     things = [
         (px, across_mm)
         for px, across_mm in things_on(photo, camera, editor.surface)
-        if across_mm > narrowest_mm and all(math.dist(camera.unproject(px), hole[:2]) > hole[2] for hole in editor.board.holes)
+        if across_mm > narrowest_mm
+        and all(math.dist(camera.unproject(px), hole[:2]) > hole[2] for hole in editor.board.holes)
     ]
     kinds = editor.sort_pieces([across_mm for _, across_mm in things]) if things else {}
     measured: dict[str, Measured] = {}

@@ -76,7 +76,9 @@ class Painter:
         ImageDraw.Draw(ink).multiline_text((450, 200), text, 255, font, "mm", align="center", stroke_width=1)
         ink = ink.crop(ink.getbbox())
         shrink = SCALE * min(box_mm[0] / ink.width, box_mm[1] / ink.height)
-        ink = ink.resize([round(side * shrink) for side in ink.size], Image.LANCZOS).rotate(90 * quarter_turns, expand=1)
+        ink = ink.resize([round(side * shrink) for side in ink.size], Image.LANCZOS).rotate(
+            90 * quarter_turns, expand=1
+        )
         self.image.paste(colour, [round(at[axis] * SCALE - ink.size[axis] / 2) for axis in (0, 1)], ink)
 
 
@@ -143,7 +145,9 @@ def puck_football_table(seed, font=None, size_px=(1920, 1080)):
             paint.fill(here(area), line if rim_mm else fill)
             paint.fill(here(area).buffer(-rim_mm, join_style="mitre"), fill)
             room = np.sqrt(area.area) * np.array((0.78, 0.4 + 0.16 * text.count("\n")))
-            paint.write(text, middle(area), room * (1, 0.9)[text[0] == "+"], BLACK if sum(fill) > 380 else WHITE, facing)
+            paint.write(
+                text, middle(area), room * (1, 0.9)[text[0] == "+"], BLACK if sum(fill) > 380 else WHITE, facing
+            )
             zones.append({"end": name, "lane": lane, **keys, "polygon": here(area).exterior.coords[:-1]})
         for share, punt, fill in zip((1, 0.66, 0.33), (40, 50, 60), (FILLS[2], FILLS[3], FILLS[0]), strict=True):
             area = shapely.Point(ring[:2]).buffer(ring[2] * share, 32)

@@ -76,7 +76,10 @@ def _leaves(value, path=()):
 @contextmanager
 def table_with_a_camera(home, empty_jpeg, **choices):
     """A live table, its address, and a function that changes what its camera shows."""
-    with MjpegCamera(empty_jpeg, rate_hz=1) as camera, served(home, camera=camera.url, **choices) as (live_table, client):
+    with (
+        MjpegCamera(empty_jpeg, rate_hz=1) as camera,
+        served(home, camera=camera.url, **choices) as (live_table, client),
+    ):
 
         def show(jpeg):
             before = live_table.feed.latest.grey

@@ -121,7 +121,11 @@ class Player:
             self._correct_measures(piece, lambda editor: editor.pieces())
 
     def _as_taught(self, true):
-        ends = {"ends": [end.model_dump() for end in sorted(true.ends, key=lambda end: -end.edge)]} if hasattr(true, "ends") else {}
+        ends = (
+            {"ends": [end.model_dump() for end in sorted(true.ends, key=lambda end: -end.edge)]}
+            if hasattr(true, "ends")
+            else {}
+        )
         return editor_class(true.game)(changed(true, ends), self.kept.editor.surface)
 
     def _correct_measures(self, wanted, parts_of):
@@ -151,7 +155,9 @@ class Player:
 
         def matching(outline):
             zones = self.kept.design.board.zones
-            return next((it for it in zones if area(it).boundary.hausdorff_distance(outline.boundary) < NOTICED_MM), None)
+            return next(
+                (it for it in zones if area(it).boundary.hausdorff_distance(outline.boundary) < NOTICED_MM), None
+            )
 
         right = {zone.id for _, outline in wanted if (zone := matching(outline))}
         for zone in self.kept.design.board.zones:
@@ -159,9 +165,13 @@ class Player:
                 self._type_value(zone, "n")
         for zone, outline in wanted:
             if matching(outline) is None:
-                inward = zone.circle[2] - 8 if zone.result == "ring" else outline.boundary.distance(outline.centroid) - 7
+                inward = (
+                    zone.circle[2] - 8 if zone.result == "ring" else outline.boundary.distance(outline.centroid) - 7
+                )
                 self.tap((outline.centroid.x, outline.centroid.y - inward), size)
-            taught = matching(outline) or min(self.kept.design.board.zones, key=lambda it: area(it).hausdorff_distance(outline))
+            taught = matching(outline) or min(
+                self.kept.design.board.zones, key=lambda it: area(it).hausdorff_distance(outline)
+            )
             if as_typed(taught) != as_typed(zone):
                 self._type_value(taught, as_typed(zone))
 

@@ -55,7 +55,9 @@ def guess_corners(bgr: Image, least_aspect: float = 1.0) -> Floats:
             break
         corners = found
     with suppress(InputError):
-        camera, size_mm = lens_and_size(small, corners, NOMINAL_MM, None, click_px := 1.5 * CLICK_SHARE * max(small.shape))
+        camera, size_mm = lens_and_size(
+            small, corners, NOMINAL_MM, None, click_px := 1.5 * CLICK_SHARE * max(small.shape)
+        )
         corners = to_the_borders(small, camera, size_mm, click_px)[0].project(UNIT_CORNERS * size_mm)
     return np.asarray((corners + 0.5) / shrink - 0.5)
 
@@ -107,7 +109,10 @@ def _rectangle(bgr: Image, camera: Camera, size_mm: Point, held_px: Floats, leas
     if not (len(xs) and len(ys)):
         return None
     tints = tones - tones.mean(-1, keepdims=True)
-    (shown, outside), (shown_too, outside_too) = _sides(upright, tints, xs, ys), _sides(level, tints.swapaxes(0, 1), ys, xs)
+    (shown, outside), (shown_too, outside_too) = (
+        _sides(upright, tints, xs, ys),
+        _sides(level, tints.swapaxes(0, 1), ys, xs),
+    )
     around = np.concatenate([outside, outside_too.swapaxes(0, 1)], 2)
     unlike = np.linalg.norm(around - around.mean(2, keepdims=True), axis=-1).max(-1)
     widths, heights = np.diff(xs), np.diff(ys).T

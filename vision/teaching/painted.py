@@ -160,7 +160,9 @@ class _Window:
 
     def _patches(self, widest_mm: float) -> Iterator[BaseGeometry]:
         for sketch in self._sketches:
-            steepness = np.sqrt(sum(np.square(slope) @ np.float32((0.5, 1, 1)) for slope in _slopes(sketch))) * self._scale
+            steepness = (
+                np.sqrt(sum(np.square(slope) @ np.float32((0.5, 1, 1)) for slope in _slopes(sketch))) * self._scale
+            )
             for least in STEEPNESSES:
                 even = cv2.morphologyEx((steepness < least).astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
                 for outline in cv2.findContours(even, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -173,11 +175,15 @@ class _Window:
     def _on_edges(self, patch: BaseGeometry) -> float:
         """How much of the hull has an edge running beside it. Its worst stretches count most."""
         shares = np.arange(STATIONS) / STATIONS
-        ring = shapely.get_coordinates(shapely.line_interpolate_point(patch.convex_hull.boundary, shares, normalized=True))
+        ring = shapely.get_coordinates(
+            shapely.line_interpolate_point(patch.convex_hull.boundary, shares, normalized=True)
+        )
         points = ring @ (1, 1j)
         normals = np.exp(1j * np.angle(np.roll(points, -1) - np.roll(points, 1))) * 1j
         px = (points[:, None] + normals[:, None] * ACROSS_MM) * self._scale - complex(*self._corner_px)
-        rows, columns = (np.clip(at.astype(int), 0, n - 1) for at, n in zip((px.imag, px.real), self._edges.shape, strict=False))
+        rows, columns = (
+            np.clip(at.astype(int), 0, n - 1) for at, n in zip((px.imag, px.real), self._edges.shape, strict=False)
+        )
         along = (self._edges[rows, columns] @ (1, 1j) * normals[:, None] ** -2).real.max(1)
         return float(along.mean() + np.sort(along)[: STATIONS // 4].mean()) / 2
 

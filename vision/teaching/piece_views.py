@@ -42,7 +42,9 @@ class PieceView:
 def things_on(photo: Image, camera: Camera, surface: Surface) -> list[tuple[Point, float]]:
     """The pixel and the rough width of each thing that the empty surface lacks, the widest first."""
     view = TopDown(camera, (0, 0), surface.size_mm, PLAN_PX_PER_MM)
-    seen = view.render(cv2.GaussianBlur(photo, (0, 0), 0.4 / PLAN_PX_PER_MM / camera.mm_per_px(np.divide(surface.size_mm, 2))))
+    seen = view.render(
+        cv2.GaussianBlur(photo, (0, 0), 0.4 / PLAN_PX_PER_MM / camera.mm_per_px(np.divide(surface.size_mm, 2)))
+    )
     empty = cv2.resize(surface.picture, view.size_px, interpolation=cv2.INTER_AREA)
     now, then = (np.log(cv2.GaussianBlur(each, (0, 0), 1.2) + np.float32(20)) for each in (seen, empty))
     coarse = cv2.resize(now - then, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
@@ -56,11 +58,15 @@ def things_on(photo: Image, camera: Camera, surface: Surface) -> list[tuple[Poin
         left, top, width, height = cv2.boundingRect(outline)
         if min(width, height) < PIECE_MM[0] * PLAN_PX_PER_MM or max(width, height) > PIECE_MM[1] * PLAN_PX_PER_MM:
             continue
-        solid = cv2.fillConvexPoly(np.zeros((height + 2, width + 2), np.uint8), cv2.convexHull(outline) - (left - 1, top - 1), 1)
+        solid = cv2.fillConvexPoly(
+            np.zeros((height + 2, width + 2), np.uint8), cv2.convexHull(outline) - (left - 1, top - 1), 1
+        )
         depth = cv2.distanceTransform(solid, cv2.DIST_L2, 5)
-        middle = np.argwhere(depth > 0.8 * depth.max()).mean(0)[::-1] + (left - 1, top - 1)
+        middle = np.argwhere(depth > 0.8 * depth.max()).mean(0)[::-1] + np.array((left - 1, top - 1))
         x, y = camera.project(view.to_mm(middle)).tolist()
-        if (across_mm := 2 * float(depth.max()) / PLAN_PX_PER_MM) > PIECE_MM[0] and surface.holds(view.to_mm(middle), 15):
+        if (across_mm := 2 * float(depth.max()) / PLAN_PX_PER_MM) > PIECE_MM[0] and surface.holds(
+            view.to_mm(middle), 15
+        ):
             things.append(((x, y), across_mm))
     things.sort(key=lambda thing: -thing[1])
     # What shows through a puck's window is no second piece.
@@ -80,7 +86,13 @@ def piece_view(photo: Image, camera: Camera, surface: Surface, px: Point, height
     behind_mm = camera.unproject(np.stack(view.source_px, -1))
     empty = surface.colours(behind_mm).astype(np.uint8)
     x, y = (camera.unproject(camera.project(middle), height_mm) - middle).tolist()
-    return PieceView(Surface(view.render(photo, cv2.INTER_CUBIC), view.size_mm), Surface(empty, view.size_mm), (x, y), height_mm, 1 - height_mm / camera.position_mm[2])
+    return PieceView(
+        Surface(view.render(photo, cv2.INTER_CUBIC), view.size_mm),
+        Surface(empty, view.size_mm),
+        (x, y),
+        height_mm,
+        1 - height_mm / camera.position_mm[2],
+    )
 
 
 def placed(shapes: Iterable[Shape], centre: Point, angle_deg: float) -> list[Shape]:

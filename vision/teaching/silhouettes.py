@@ -56,12 +56,22 @@ def find_height(view: PieceView, rim: Circle, top: Point) -> float | None:
     edges, toward = _new_edges(view), slant / abs(slant)
     near = (HEADINGS * toward.conjugate()).real > 0
     shifts = np.arange(*HEIGHTS_MM, 0.1) * slant * FINEST_PX_PER_MM
-    places = (complex(*top) * FINEST_PX_PER_MM - 0.5 - 0.5j) + shifts[:, None] + rim.radius * view.foot_scale * FINEST_PX_PER_MM * HEADINGS[near]
+    places = (
+        (complex(*top) * FINEST_PX_PER_MM - 0.5 - 0.5j)
+        + shifts[:, None]
+        + rim.radius * view.foot_scale * FINEST_PX_PER_MM * HEADINGS[near]
+    )
     seen = colours_at(np.dstack([edges.real, edges.imag]), np.stack([places.real, places.imag], -1)) @ (1, 1j)
     shown = (seen * HEADINGS[near] ** -2).real.mean(1)
     # The shoulder's edge, and any band round the side, lie within the foot.
-    feet = np.flatnonzero((shown > np.roll(shown, 1)) & (shown >= np.roll(shown, -1)) & (shown > max(CLEAR_FOOT, FACE_SHARE * shown.max())))
-    return float(abs(shifts[feet[-1]] / slant)) / FINEST_PX_PER_MM if len(feet) and 0 < feet[-1] < len(shown) - 1 else None
+    feet = np.flatnonzero(
+        (shown > np.roll(shown, 1))
+        & (shown >= np.roll(shown, -1))
+        & (shown > max(CLEAR_FOOT, FACE_SHARE * shown.max()))
+    )
+    return (
+        float(abs(shifts[feet[-1]] / slant)) / FINEST_PX_PER_MM if len(feet) and 0 < feet[-1] < len(shown) - 1 else None
+    )
 
 
 def _new_edges(view: PieceView) -> Image:
@@ -83,7 +93,9 @@ def _scores(edges: Image, offsets_px: Floats) -> Floats:
     """For each centre near the tap, the share of that outline which runs along an edge."""
     start, side = len(edges) // 2 - TAP_SLIP_PX, 2 * TAP_SLIP_PX + 1
     total = np.zeros((side, side), np.complex64)
-    xs, ys = ((np.rint(part) + start).clip(0, len(edges) - side).astype(int) for part in (offsets_px.real, offsets_px.imag))
+    xs, ys = (
+        (np.rint(part) + start).clip(0, len(edges) - side).astype(int) for part in (offsets_px.real, offsets_px.imag)
+    )
     for x, y, factor in zip(xs.tolist(), ys.tolist(), (HEADINGS**-2).astype(np.complex64), strict=True):
         total += edges[y : y + side, x : x + side] * factor
     return total.real / len(HEADINGS)

@@ -18,11 +18,11 @@ from calibration.locate.carrom.search import WORK_PX, find_board
 from calibration.locate.carrom.survey import (
     INSET_MM,
     SIZE_MM,
-    pocket_centres,
     Survey,
     along_the_lines,
     most_regular,
     on_round_pockets,
+    pocket_centres,
     to_the_frame,
 )
 from calibration.locate.drift import with_snapshot
@@ -83,7 +83,9 @@ def _surveyed(starts: list[Survey], bgr: Image) -> tuple[Survey, Drivelines | No
 
 def _through_a_fisheye(bgr: Image, k1: float) -> list[Survey]:
     """Such a lens squeezes the pockets, so that the base circles pass for them. Search with its bending undone."""
-    lens = replace(usual_camera((bgr.shape[1], bgr.shape[0])), focal_px=WIDE_FOCAL * max(bgr.shape), distortion=(k1, 0, 0, 0))
+    lens = replace(
+        usual_camera((bgr.shape[1], bgr.shape[0])), focal_px=WIDE_FOCAL * max(bgr.shape), distortion=(k1, 0, 0, 0)
+    )
     reach = np.divide(bgr.shape[1::-1], lens.focal_px) * 0.65
     unbent = TopDown(lens, tuple(-reach), tuple(2 * reach), WORK_PX / 2 / reach.max())
     surveys = []

@@ -10,8 +10,8 @@ from common.arrays import Floats
 from common.shapes import Ink, Label, Outline, Point
 from tableref.games.editor import Changes, Editor, Measure, Outcome, Part, Piece, Sheet, Sizing, length
 from vision.teaching.lines import Line, lines_across
-from vision.teaching.piece_views import PieceView
 from vision.teaching.oblongs import find_oblong
+from vision.teaching.piece_views import PieceView
 
 FIVES = np.linspace(0, 1, 21)
 """Every fifth yard, from goal line to goal line."""

@@ -88,7 +88,10 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
         return [Sheet("Marks", "Are these the pockets, drivelines and dots?", help, parts)]
 
     def pieces(self) -> list[Piece]:
-        return [disc_piece("striker", "Striker", self.board.striker), disc_piece("puck", "Puck", self.board.puck, marker=True)]
+        return [
+            disc_piece("striker", "Striker", self.board.striker),
+            disc_piece("puck", "Puck", self.board.puck, marker=True),
+        ]
 
     def problems(self) -> list[Mistake]:
         depths = [line.middle for line in self._painted(self.board.drivelines.back)]

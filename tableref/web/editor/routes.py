@@ -108,7 +108,10 @@ def routes(board_editor: BoardEditor, host: Host) -> APIRouter:
 
     @router.get("/boards")
     def boards() -> Json:
-        return {"boards": list(found := folders()), "earlier": {it: library.earlier_versions(found[it]) for it in found}}
+        return {
+            "boards": list(found := folders()),
+            "earlier": {it: library.earlier_versions(found[it]) for it in found},
+        }
 
     @router.get("/pictures/{name}")
     def picture(name: str) -> Response:

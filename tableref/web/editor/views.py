@@ -35,7 +35,11 @@ def draft_view(board_editor: BoardEditor, host: Host, note: str = "") -> Json:
     kind = editor_class(draft.game) if draft.game and draft.photo else None
     shown = {"game", "unit", "photo", "placing", "piece_photo", "trial", "folder", "saved"}
     return draft.model_dump(mode="json", include=shown) | {
-        "games": [{"game": name, "title": load_game(name).title} for name, game in GAMES.items() if game.board_kind == name and game.editor()],
+        "games": [
+            {"game": name, "title": load_game(name).title}
+            for name, game in GAMES.items()
+            if game.board_kind == name and game.editor()
+        ],
         "camera": host.has_camera(),
         "playable": host.play_on is not None,
         "corner_help": kind.corner_help if kind else "",

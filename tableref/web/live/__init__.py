@@ -6,10 +6,9 @@ from fastapi import APIRouter
 
 from tableref.editor.board_editor import BoardEditor
 from tableref.live.live_table import LiveTable
-from tableref.live.rig import snapshot
 from tableref.web import club
 from tableref.web.app import Section
-from tableref.web.editor import Host, editor_section
+from tableref.web.editor import editor_section
 from tableref.web.live import (
     game_routes,
     link_routes,
@@ -19,6 +18,7 @@ from tableref.web.live import (
     stream,
     table_routes,
 )
+from tableref.web.live.teaching import editor_host
 from tableref.web.phone import link as phone_link
 from tableref.web.review import review_section
 
@@ -30,11 +30,6 @@ def sections(live_table: LiveTable) -> list[Section]:
     router.include_router(link_routes.routes())
     router.include_router(phone_link.routes(live_table))
     router.include_router(club.routes(live_table))
-    host = Host(
-        snapshot=lambda: snapshot(live_table.feed),
-        has_camera=lambda: live_table.feed.latest is not None,
-        play_on=lambda game, folder: live_table.choose(game=game, board=str(folder)),
-    )
-    editor = editor_section(BoardEditor(live_table.home.folder), host)
+    editor = editor_section(BoardEditor(live_table.home.folder), editor_host(live_table))
     table = Section("", router, Path(__file__).parent / "pages")
     return [table, review_section(live_table.archive.match), editor, club.PAGES]

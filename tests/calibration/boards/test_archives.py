@@ -23,7 +23,11 @@ def zipped(files):
 
 def test_an_exported_board_comes_back_the_same():
     back = unpacked(packed(DESIGN), "it")
-    assert (back.name, back.picture_bytes, back.board.pockets) == (DESIGN.name, DESIGN.picture_bytes, DESIGN.board.pockets)
+    assert (back.name, back.picture_bytes, back.board.pockets) == (
+        DESIGN.name,
+        DESIGN.picture_bytes,
+        DESIGN.board.pockets,
+    )
 
 
 def test_a_folder_zipped_by_hand_is_taken_in():

@@ -16,7 +16,13 @@ from tableref.games.editor import changed
 @pytest.mark.parametrize(
     ("game", "path", "value", "words", "at"),
     [
-        ("puck-football", "ends.0.goal", 290, "wrong end (ends[1].goal): measured from the other end it would be 930", (290, 205)),
+        (
+            "puck-football",
+            "ends.0.goal",
+            290,
+            "wrong end (ends[1].goal): measured from the other end it would be 930",
+            (290, 205),
+        ),
         ("puck-football", "ends.1.goal", 29, "centimetres, for 290 mm", (29, 205)),
         ("puck-football", "ends.1.release", 866, "release line must lie between", (866, 205)),
         ("puck-football", "puck.height", 130, "point seems lost, for 13 mm", None),

@@ -11,7 +11,6 @@ import shapely
 from calibration.table import Table
 from common.errors import InputError
 from tableref.editor.board_editor import TOO_PLAIN, BoardEditor
-from vision.teaching.piece_views import piece_view
 from tableref.games.editor import changed
 from tableref.games.puck_football.editor.outcomes import as_typed
 from tableref.games.registry import editor_class, load_vision
@@ -22,6 +21,7 @@ from vision.sources.frame import Frame
 from vision.sources.pictures import read_picture
 from vision.teaching.lines import lines_across
 from vision.teaching.outlines import outline_at
+from vision.teaching.piece_views import piece_view
 from vision.teaching.regions import area_of
 from vision.teaching.straighten import straighten
 from vision.teaching.surface import Surface
@@ -87,7 +87,9 @@ def test_a_hollow_sided_target_keeps_its_shape_and_bare_board_has_none():
 @pytest.mark.parametrize("photo", ["puck-football-dim", "mini-football-wide"])
 def test_the_first_guess_is_near_the_corners(photo):
     picture = photo_of(photo)
-    misses = np.linalg.norm(editor_class(true_board(photo).game).corners(picture)[:, None] - TRUTH["empty"][photo]["corners"], axis=-1).min(0)
+    misses = np.linalg.norm(
+        editor_class(true_board(photo).game).corners(picture)[:, None] - TRUTH["empty"][photo]["corners"], axis=-1
+    ).min(0)
     assert misses.max() < 0.003 * picture.shape[1]
 
 

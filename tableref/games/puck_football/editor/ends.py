@@ -97,7 +97,9 @@ def _goal_line(surface: Surface, lines: list[Line], edge: float) -> Line | None:
         return max(parting, key=lambda pair: pair[0])[1]
     ruled = ruled_lines(surface)
     if sum(abs(line.middle / surface.size_mm[0] - 0.5) < 0.15 for line in ruled) >= FEWEST_YARD_LINES:
-        painted = (line for line in clearest if line.width and line.strength > FAINTEST_GOAL and is_unbroken(surface, line))
+        painted = (
+            line for line in clearest if line.width and line.strength > FAINTEST_GOAL and is_unbroken(surface, line)
+        )
         return min(painted, key=lambda line: abs(line.middle - edge), default=None)
     ruled = [line for line in ruled if near < abs(line.middle - edge) < far]
     return max(ruled, key=lambda line: abs(line.middle - edge), default=None)

@@ -29,7 +29,12 @@ def puck_piece(puck: CrosshairPuck) -> Piece:
         tip_to_tip, angle_deg = crosshair or (min(puck.crosshair, 2 * rim.radius), 0.0)
         sizes = {"diameter": 2 * rim.radius, "window": 2 * window.radius if window else 0, "crosshair": tip_to_tip}
         note = (CHECK_IT if crosshair else UNSEEN) + ("" if height_mm else NO_HEIGHT)
-        return Sizing(changes | {f"puck.{key}": round(mm, 1) for key, mm in sizes.items()}, (window or rim).centre, angle_deg, note)
+        return Sizing(
+            changes | {f"puck.{key}": round(mm, 1) for key, mm in sizes.items()},
+            (window or rim).centre,
+            angle_deg,
+            note,
+        )
 
     measures = [
         length("Diameter", puck.diameter, "puck.diameter"),

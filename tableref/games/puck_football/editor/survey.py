@@ -220,7 +220,9 @@ def _agreed(ends: list[End], targets: list[list[_Target]]) -> list[End]:
 
 
 def _swapped(end: End) -> End:
-    return end.model_copy(update={"lanes": dict(zip(lanes_in_order(end)[::-1], sorted(end.lanes.values()), strict=True))})
+    return end.model_copy(
+        update={"lanes": dict(zip(lanes_in_order(end)[::-1], sorted(end.lanes.values()), strict=True))}
+    )
 
 
 def _zone(key: str, end: End, lane: str, figure: Figure, worth: Worth | None) -> Json:

@@ -17,7 +17,18 @@ from rules.engine import Json
 from tableref.games.editor import Card, Changes, Choice, Hint, Outcome, Part, Sheet
 from tableref.games.puck_football.editor import handles
 from tableref.games.puck_football.editor.ends import lanes_in_order
-from tableref.games.puck_football.editor.outcomes import NOTHING, OTHER_INPUTS, UNSET, Worth, as_typed, in_lane, meaning, tag, typed_worth, worths
+from tableref.games.puck_football.editor.outcomes import (
+    NOTHING,
+    OTHER_INPUTS,
+    UNSET,
+    Worth,
+    as_typed,
+    in_lane,
+    meaning,
+    tag,
+    typed_worth,
+    worths,
+)
 from vision.puck_football.targets import lane_at, nearer_end, outward
 from vision.teaching.lettering import can_read
 from vision.teaching.lines import ruled_lines
@@ -34,7 +45,10 @@ COPY_SLACK_MM = 4.0
 """No two ends are painted quite alike. Further off than this, the paint is something else."""
 LABEL_INSET_MM = 3.0
 HELP = "Each target should be outlined. Tap a missing one to add it, or an outline to move or remove it."
-CARD_HELP = "Type a value and press Enter: 6, -2, f (fumble), i (interception), p10 (penalty), x15 (personal foul), n (no target)."
+CARD_HELP = (
+    "Type a value and press Enter: 6, -2, f (fumble), i (interception), p10 (penalty), x15 (personal foul), "
+    "n (no target)."
+)
 NO_TARGET = "n"
 NO_READER = " To have the values read for you, install tableref's extra: pip install 'tableref[ocr]'."
 

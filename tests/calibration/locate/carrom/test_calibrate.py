@@ -29,7 +29,13 @@ def worst_error_mm(table, camera):
         (CarromBoard(fade=0.75, netted=True), {"fill": 1.0}, 7),
         (CarromBoard(frame=(110, 155, 195)), {"fill": 0.6, "turn_deg": 35}, 7),
     ],
-    ids=["oblique", "green through a wide lens", "through a fisheye", "worn, netted and cropped", "small, in a pale frame"],
+    ids=[
+        "oblique",
+        "green through a wide lens",
+        "through a fisheye",
+        "worn, netted and cropped",
+        "small, in a pale frame",
+    ],
 )
 def test_a_board_is_found_and_measured_with_pieces_on_it(board, view, worst_mm):
     stage = board.stage(**view)

@@ -13,7 +13,15 @@ from tableref.web.editor import Host, editor_section
 from tableref.web.server import Server
 from tests.support.browser import PHONE
 from tests.support.recordings import FIXTURES
-from tests.support.teaching import TEACHING, TRUTH, inside, line_miss_mm, outline_miss_mm, table_with_a_camera, true_board
+from tests.support.teaching import (
+    TEACHING,
+    TRUTH,
+    inside,
+    line_miss_mm,
+    outline_miss_mm,
+    table_with_a_camera,
+    true_board,
+)
 from tests.support.teaching_page import LAPTOP, Player
 from vision.teaching.lettering import can_read
 
@@ -28,7 +36,8 @@ def taught(open_page, home, photo, still, screen):
         player = Player(open_page(f"{url}setup.html#table", screen), home)
         player.teach(true_board(photo), about["corners"], (1920, 1080), lambda: show(pieces), photo)
         assert live_table.sees
-        assert live_table.choices.board == str(folder := live_table.home.boards / "our-table")
+        folder = live_table.home.boards / "our-table"
+        assert live_table.choices.board == str(folder)
     return folder, player.clicks
 
 
@@ -100,7 +109,9 @@ def test_values_take_a_key_and_enter_each_and_a_second_tab_overwrites_nothing(op
     board_editor, url = opened
     keys = board_editor.draft.board
     unset = [zone | {"result": "?", "yards": None} for zone in keys["zones"][:3]]
-    board_editor.store.amend(board_editor.draft.model_copy(update={"board": keys | {"zones": unset + keys["zones"][3:]}}))
+    board_editor.store.amend(
+        board_editor.draft.model_copy(update={"board": keys | {"zones": unset + keys["zones"][3:]}})
+    )
     second, first = (Player(open_page(f"{url}#Targets", LAPTOP)) for _ in range(2))
     expect(first.page.locator(".wanting input").first).to_be_focused()
     first.page.keyboard.type("7\nf\np\n")
