@@ -39,8 +39,13 @@ def verdict(game: Carrom, likeliest: Reading, others: Iterable[Reading], warning
         return Verdict(likeliest.events, None, warnings)
     readings = {reading.label: reading for reading in (likeliest, *rivals)}.values()
     text = " ".join(dict.fromkeys(reading.doubt for reading in readings if reading.doubt))
-    question = Question(f"{text} Which is right?", tuple(Choice(each.label, each.events) for each in readings))
+    question = Question(f"{text} Which is right?", tuple(map(_choice, readings)))
     return Verdict(tuple(event | {"close": True} for event in likeliest.events), question, warnings)
+
+
+def _choice(reading: Reading) -> Choice:
+    """What a person has chosen is no longer close."""
+    return Choice(reading.label, tuple({k: v for k, v in event.items() if k != "close"} for event in reading.events))
 
 
 def _outcome(game: Carrom, events: Events) -> Json | None:

@@ -35,6 +35,8 @@ def judge_strike(game: Carrom, strike: Strike) -> Verdict:
             doubt = f"The striker went from the {seat} seat and touched nothing."
             struck = (*_seatings(game, seat)[0].events, event)
             return verdict(game, Reading("It was only passed", (), doubt), [Reading("It was a strike", struck)])
+    # A striker on a base circle is never far from a foul. One that measures fair is marked, but nobody is stopped.
+    event |= {"close": True} if _placement_close(strike.base) else {}
     return _judge(game, event, strike.before, strike.rack is not None, list(_doubts(strike, event)), warnings)
 
 
@@ -70,6 +72,10 @@ def strike_event(strike: Strike, back_shots: bool = True) -> Json:
 
 def placement_unseen(base: BasePlacement) -> bool:
     return base.margin.sigma >= UNSEEN_SIGMA_MM
+
+
+def _placement_close(base: BasePlacement) -> bool:
+    return base.margin.close and not placement_unseen(base)
 
 
 def placement_in_words(base: BasePlacement) -> str:
@@ -191,7 +197,7 @@ def _from_an_empty_seat(game: Carrom, first: Events, event: Json) -> Verdict:
 
 def _doubts(strike: Strike, event: Json) -> Iterator[Reading]:
     unsure = {
-        "placement": strike.base.margin.close and not placement_unseen(strike.base),
+        "placement": _placement_close(strike.base) and strike.base.margin.foul,
         "backwards": strike.forward.close,
         "interference": strike.interference is not None and strike.interference.chance < 1,
     }

@@ -125,6 +125,11 @@ def test_a_doubt_is_asked_only_if_it_changes_the_ruling(table):
     table.answer("No placement").shows(turn="south", remaining=left(5, 3))
 
 
+def test_a_placement_that_measures_barely_fair_is_marked_but_stops_nobody(table):
+    table.strike("south", "white", margin=Margin(0.9, 0.8)).shows(turn="south")
+    assert table.match.history.calls[-1].event["close"]
+
+
 def test_a_due_that_goes_back_is_no_foul_and_one_misplaced_is_asked_about(table):
     due = piece("white", CENTRE + 50)
     table.strike("south", "striker").position(spread(5, 5), ready="north")
