@@ -1,4 +1,4 @@
-"""Render patches, then train a network on them and write it beside them. See docs/mini-football.md."""
+"""Render patches, then train a network on them and write it beside them. See docs/reference/mini-football.md."""
 
 import argparse
 import pickle

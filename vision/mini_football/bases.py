@@ -27,7 +27,7 @@ PRESENT_ABOVE = 0.5
 DOUBTFUL_MM, AGREEING_MM = 0.5, 1.0
 RETRIES = ((0.2, 0.0), (-0.2, 0.0), (0.0, 0.5), (0.0, -0.5))
 """Other starts: along the base in lengths, and turned in radians."""
-POOR_MM, SURELY_FALLEN = 0.7, 0.8
+POOR_MM, SURELY = 0.7, 0.8
 BESIDE = ((0.4, 0.0), (-0.4, 0.0), (0.0, 0.5), (0.0, -0.5))
 """In lengths and widths."""
 OVERLAP_WIDTHS = 0.35
@@ -35,6 +35,8 @@ OVERLAP_WIDTHS = 0.35
 SHARPEST_PX_PER_CROP_PX = 2.2
 """A sharper picture is shrunk first, or the crops would skip pixels."""
 MEAN_ERROR_TO_SIGMA = 1.25
+OVERCONFIDENT_MM = 0.7
+"""The gauge knows a hidden or shadowed base for a hard one, but underrates how hard: by half, once it expects this."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,8 @@ class Base:
     """One reading of one figure."""
 
     pose: Floats
-    sigma_mm: float
+    error_mm: float
+    """What the gauge expects to be off by."""
     presence: float
     """The chance that there is a figure here at all."""
     fallen: float
@@ -52,6 +55,10 @@ class Base:
     """Jersey, helmet and base, as rows of BGR."""
     contrast: float
     """How much the picture varies about him, in levels."""
+
+    @property
+    def sigma_mm(self) -> float:
+        return self.error_mm * (1 + min(self.error_mm / OVERCONFIDENT_MM, 1))
 
     def turned_about(self) -> "Base":
         pose = np.append(self.pose[:2], wrapped(self.pose[2] + math.pi))
@@ -81,16 +88,19 @@ class BaseReader:
         crop_px_mm = self.shape.length / inputs.CROP_BASE_PX[0]
         self._shrink = math.ceil(crop_px_mm / camera.mm_per_px(np.divide(board.size, 2)) / SHARPEST_PX_PER_CROP_PX)
 
-    def find(self, bgr: Image) -> list[Base]:
-        """Every figure on the field."""
+    def find(self, bgr: Image, known: Sequence[Floats] = ()) -> list[Base]:
+        """Every figure on the field. `known` are poses at which some last stood, and which the finder may overlook."""
         poses, chances = self._proposals(bgr)
+        missed = [pose for pose in known if not (np.hypot(*(poses - pose)[:, :2].T) < 2 * AGREEING_MM).any()]
+        poses, chances = np.vstack([poses, *missed]), np.append(chances, [PRESENT_ABOVE] * len(missed))
         kept = np.flatnonzero(self._likely(bgr, poses, chances))[:MOST_PROPOSALS]
         bases = self._measured_twice(bgr, list(poses[kept]))
         likely = self._likely(bgr, np.array([base.pose for base in bases]).reshape(-1, 3), chances[kept])
         bases = self._apart(list(compress(bases, likely)))
         bases = self._apart(self._settle(bgr, self._retried(bgr, bases)))
-        down = [base for base in bases if base.fallen > 0.5]
-        return [base if base in down else self._lying(bgr, base, down) or base for base in bases]
+        bases = self._apart([base if base.fallen > 0.5 else self._lying(bgr, base) for base in bases])
+        unlike = self._printing.hidden(bgr, np.array([base.pose for base in bases]))
+        return [replace(base, presence=base.presence * share) for base, share in zip(bases, unlike, strict=True)]
 
     def measure(self, bgr: Image, guesses: Sequence[Floats]) -> list[Base]:
         """The base at each guess, which may be a few millimetres and 20 degrees off. None is turned about."""
@@ -104,7 +114,8 @@ class BaseReader:
 
     def _retried(self, bgr: Image, bases: Sequence[Base]) -> list[Base]:
         """A shadow or a neighbour can hold a reading a little off its base, so a doubtful one is begun again nearby."""
-        doubtful = [base for base in bases if base.sigma_mm > DOUBTFUL_MM and base.fallen < 0.5]
+        usual_mm = np.median([base.error_mm for base in bases] or [0])
+        doubtful = [base for base in bases if base.error_mm > max(DOUBTFUL_MM, 1.2 * usual_mm) and base.fallen < 0.5]
         starts = [
             base.pose + np.append(turned((along * self.shape.length, 0), base.pose[2]), turn)
             for base in doubtful
@@ -116,15 +127,14 @@ class BaseReader:
         }
         return [best.get(base, base) for base in bases]
 
-    def _lying(self, bgr: Image, base: Base, down: Sequence[Base]) -> Base | None:
+    def _lying(self, bgr: Image, base: Base) -> Base:
         """A fallen figure's legs can pass for a poor reading of an upright one. His real base is just beside them."""
-        if base.sigma_mm < POOR_MM:
-            return None
+        if base.error_mm < POOR_MM:
+            return base
         steps = turned(np.multiply(BESIDE, self._sizes_mm), base.pose[2])
         looks = self.measure(bgr, list(base.pose + np.insert(steps, 2, 0, axis=1)))
         best = max(looks, key=lambda look: look.fallen * look.presence)
-        surely = best.fallen * best.presence > SURELY_FALLEN
-        return best if surely and not any(self.same(best, other) for other in down) else None
+        return best if best.fallen * best.presence > SURELY else base
 
     def _measured_twice(self, bgr: Image, guesses: Sequence[Floats]) -> list[Base]:
         closer = [_facing_forward(base).pose for base in self.measure(bgr, guesses)]
@@ -223,13 +233,13 @@ class BaseReader:
         return separation(self.shape.at(one.pose), self.shape.at(other.pose))[0] < -OVERLAP_WIDTHS * width
 
 
-def _base(pose: Floats, sigma_mm: float, contrast: float, answer: Floats) -> Base:
+def _base(pose: Floats, error_mm: float, contrast: float, answer: Floats) -> Base:
     presence, fallen, backward = _chance(answer[[Gauge.PRESENT, Gauge.FALLEN, Gauge.BACKWARD]]).tolist()
-    return Base(pose, float(sigma_mm), presence, fallen, backward, answer[Gauge.COLOURS].reshape(3, 3), float(contrast))
+    return Base(pose, float(error_mm), presence, fallen, backward, answer[Gauge.COLOURS].reshape(3, 3), float(contrast))
 
 
 def _doubt(base: Base) -> float:
-    return base.sigma_mm / max(base.presence, 0.01) ** 2
+    return base.error_mm / max(base.presence, 0.01) ** 2
 
 
 def _agreed(readings: Sequence[Base]) -> Base:

@@ -1,8 +1,10 @@
 """The record of one run of the board, from switching on to switching off."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -42,20 +44,39 @@ class Trail:
         upright = [replace(man, pose=pose, fallen=False) for man, pose in zip(men, poses, strict=False)]
         return cls(times, upright + [replace(man, fallen=True) for man in men[fell:]])
 
-    @property
+    @cached_property
     def fell_at(self) -> float:
         """When he was last seen upright before he was seen down."""
         fell = next((i for i, man in enumerate(self.men) if man.fallen), None)
         return math.inf if fell is None else -math.inf if fell == 0 else self.times[fell - 1]
 
+    @cached_property
+    def _places(self) -> Floats:
+        return np.array([man.xy for man in self.men])
+
+    def unbroken(self, began: float, ended: float) -> bool:
+        """Whether he was never lost between those times."""
+        waits = np.diff([*self.times, ended + LONGEST_GAP_S / 2])
+        return self.times[0] <= began and bool(waits.max() <= LONGEST_GAP_S)
+
     def distances_mm(self, times: Sequence[float], places_mm: Sequence[Point]) -> Floats:
         """How far he was from each place at its time, whether or not he was seen then."""
-        path = [np.interp(times, self.times, axis) for axis in np.transpose([man.xy for man in self.men])]
+        path = [np.interp(times, self.times, axis) for axis in self._places.T]
         return np.asarray(np.hypot(*(path - np.reshape(places_mm, (-1, 2)).T)))
+
+    def guess(self, t: float) -> tuple[Man, float]:
+        """Where he would be while unseen, and how far off that may be, in millimetres."""
+        times, places = np.array(self.times), self._places
+        nearest = int(np.abs(times - t).argmin())
+        other = int(np.abs(times - times[nearest] + math.copysign(LONGEST_GAP_S, t - times[nearest])).argmin())
+        velocity = (places[nearest] - places[other]) / (times[nearest] - times[other] or math.inf)
+        step = velocity * (t - times[nearest])
+        x, y = (places[nearest] + step / 2).tolist()
+        return replace(self.men[nearest], pose=(x, y, self.men[nearest].pose[2])), float(np.hypot(*step)) / 2
 
     def at(self, t: float) -> Man | None:
         """None while he is lost."""
-        after = int(np.searchsorted(self.times, t))
+        after = bisect_left(self.times, t)
         if after == len(self.times):
             return self.men[-1] if t - self.times[-1] <= LONGEST_GAP_S / 2 else None
         if self.times[after] == t:
@@ -67,7 +88,7 @@ class Trail:
             return then
         share = (t - self.times[after - 1]) / (self.times[after] - self.times[after - 1])
         x, y, angle = (a + share * (b - a) for a, b in zip(before.pose, then.pose, strict=True))
-        return replace(before, pose=(x, y, angle))
+        return Man(before.number, before.dark, (x, y, angle), max(before.sigma_mm, then.sigma_mm))
 
 
 def _smooth(times: Sequence[float], men: Sequence[Man]) -> list[tuple[float, float, float]]:
@@ -84,7 +105,7 @@ def _smooth(times: Sequence[float], men: Sequence[Man]) -> list[tuple[float, flo
     return [(x, y, angle) for x, y, angle in smooth.tolist()]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Burst:
     moments: Sequence[Moment]
     """The first is the last one at rest."""
@@ -95,19 +116,19 @@ class Burst:
     def men_at(self, t: float) -> list[Man]:
         return [man for trail in self.trails.values() if (man := trail.at(t))]
 
-    @property
+    @cached_property
     def start(self) -> list[Man]:
         return self.men_at(self.moments[0].t)
 
-    @property
+    @cached_property
     def stop(self) -> list[Man]:
         return self.men_at(self.moments[-1].t)
 
     def following(self, number: int) -> Iterator[tuple[Moment, Man]]:
         """One figure at each moment, until he is lost."""
         trail = self.trails.get(number)
-        for moment in self.moments:
-            man = trail.at(moment.t) if trail else None
+        for before, moment in zip([self.moments[0], *self.moments], self.moments, strict=False):
+            man = trail.at(moment.t) if trail and moment.t - before.t <= LONGEST_GAP_S else None
             if man is None:
                 return
             yield moment, man

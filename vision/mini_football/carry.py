@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -47,6 +48,7 @@ class Stop:
     """The time and the carrier at the very touch, which falls between frames."""
     slack_mm: float = 0.0
     """How far along the field he ran before it while the gap was already within its doubt."""
+    slack_s: float = 0.0
 
     @property
     def exact(self) -> tuple[float, Man]:
@@ -63,6 +65,12 @@ class Carry:
     def dead(self) -> bool:
         return self.stop.end != End.STOPPED
 
+    def ended(self) -> "Carry":
+        """Once it is known that the coaches took the play for over, a touch that was in doubt more likely happened."""
+        if self.dead or self.alternative is None:
+            return self
+        return Carry(self.alternative, self.stop, [it for it in self.run if it[0].t <= self.alternative.moment.t])
+
 
 def follow_carry(
     bursts: Sequence[Burst], number: int, grid: Gridiron, passing_from: float | None = None
@@ -71,20 +79,26 @@ def follow_carry(
 
     `passing_from` is the line of scrimmage if he means to pass: he may then drop back, but not too far.
     """
-    runs = [(burst, list(burst.following(number))) for burst in bursts]
-    if not runs or not runs[0][1]:
+    if not bursts or not next(bursts[0].following(number), None):
         return None
     stops: list[Stop] = []
     whole: list[tuple[Moment, Man]] = []
-    for burst, run in runs:
-        upright = [(moment, man) for moment, man in run if not man.fallen]
-        whole += upright or run[:1]
-        stops += _stops(burst, upright, grid, passing_from)
-        if len(upright) < len(burst.moments):
+    for burst in bursts:
+        run, found = _in_burst(burst, number, grid, passing_from)
+        whole += run or list(burst.following(number))[:1]
+        stops += found
+        if len(run) < len(burst.moments):
             fell = number in burst.trails and _falls_next(burst.trails[number], whole[-1][0])
             stops.append(Stop(End.FALLEN if fell else End.LOST, *whole[-1]))
             break
     return _first([*sorted(stops, key=lambda stop: stop.exact[0]), Stop(End.STOPPED, *whole[-1])], whole)
+
+
+@lru_cache(maxsize=64)
+def _in_burst(burst: Burst, number: int, grid: Gridiron, passing_from: float | None) -> tuple[Run, Sequence[Stop]]:
+    """His run while upright, and all that might end it. Many histories of a down ask for the same one."""
+    run = [(moment, man) for moment, man in burst.following(number) if not man.fallen]
+    return run, list(_stops(burst, run, grid, passing_from))
 
 
 def _falls_next(trail: Trail, last: Moment) -> bool:
@@ -109,6 +123,7 @@ def _stops(burst: Burst, run: Run, grid: Gridiron, passing_from: float | None) -
     for trail in burst.trails.values():
         if trail.men[0].dark != run[0][1].dark:
             yield from touches(run, trail, grid)
+            yield from _unseen_touch(run, trail, grid)
     if passing_from is None:
         yield from _turn(run, grid)
     else:
@@ -152,7 +167,9 @@ def _crossings(end: End, run: Run, gaps_mm: Sequence[float]) -> Iterator[Stop]:
 
 def touches(run: Run, trail: Trail, grid: Gridiron) -> Iterator[Stop]:
     """Each time that a figure's base met the runner's, or all but did, and he stayed on his feet."""
-    near = trail.distances_mm([moment.t for moment, _ in run], [man.xy for _, man in run]) < 3 * grid.shape.reach
+    near = trail.distances_mm([moment.t for moment, _ in run], [man.xy for _, man in run]) < 2.6 * grid.shape.reach
+    if not near.any():
+        return
     others = [trail.at(moment.t) if close else None for (moment, _), close in zip(run, near, strict=True)]
     pairs = [(man, other) if other and not other.fallen else None for (_, man), other in zip(run, others, strict=True)]
     gaps_mm = [grid.gap_mm(*pair) if pair else math.inf for pair in pairs]
@@ -162,20 +179,31 @@ def touches(run: Run, trail: Trail, grid: Gridiron) -> Iterator[Stop]:
     checks = {i: _check_mm_s(runner, trail, run[i][0].t, grid) for spell in _spells(gaps_mm, within) for i in spell}
     bump = next((i for i, check in checks.items() if check > checks.get(i + 1, 0)), None)
     stops = []
-    for spell in _spells(gaps_mm, [max(TOUCH_MM, DOUBT_SIGMAS * sigma) + TOUCH_MM / 2 for sigma in sigmas]):
-        first = next((i for i in spell if gaps_mm[i] <= TOUCH_MM), min(spell, key=gaps_mm.__getitem__))
+    for spell in _spells(gaps_mm, [TOUCH_MM + DOUBT_SIGMAS * sigma for sigma in sigmas]):
+        first = next((i for i in spell if gaps_mm[i] <= TOUCH_MM + sigmas[i]), min(spell, key=gaps_mm.__getitem__))
         least, between = min(gaps_mm[i] for i in spell), _closing(run, gaps_mm, first)
-        called, sure = least <= TOUCH_MM, least <= TOUCH_MM / 2
+        called, sure = least <= TOUCH_MM + sigmas[first] / 2, least <= TOUCH_MM / 2
         if called and bump is not None and abs(run[first][0].t - run[bump][0].t) <= BUMP_S:
             bump, sure = None, True
         since = max((i + 1 for i in range(first) if gaps_mm[i] > CLOSE_SIGMAS * sigmas[i]), default=0)
-        slack_mm = abs(run[first][1].pose[0] - run[since][1].pose[0])
-        stops.append(Stop(End.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between, slack_mm))
+        met = next((i for i in spell if gaps_mm[i] <= TOUCH_MM), first)
+        slack = abs(run[met][1].pose[0] - run[since][1].pose[0]), run[met][0].t - run[since][0].t
+        stops.append(Stop(End.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between, *slack))
     if bump is not None:
         stops = [stop for stop in stops if stop.called or abs(stop.moment.t - run[bump][0].t) > BUMP_S]
         least = min(gaps_mm[i] for i in checks if 0 <= run[i][0].t - run[bump][0].t <= BUMP_S)
         stops.append(Stop(End.TACKLE, *run[bump], sure=False, tackler=others[bump], gap_mm=least))
     yield from (stop for stop in stops if trail.fell_at > stop.moment.t + BROKEN_TACKLE_S)
+
+
+def _unseen_touch(run: Run, trail: Trail, grid: Gridiron) -> Iterator[Stop]:
+    """An opponent who is hidden may have touched the runner, if he would be within reach by keeping his course."""
+    for moment, man in () if trail.unbroken(run[0][0].t, run[-1][0].t) else run:
+        if trail.at(moment.t) is None and trail.fell_at > moment.t:
+            other, drift_mm = trail.guess(moment.t)
+            if grid.gap_mm(man, other) <= min(drift_mm, grid.shape.length) + TOUCH_MM:
+                yield Stop(End.TACKLE, moment, man, called=False, sure=False, tackler=other)
+                return
 
 
 def _check_mm_s(one: Trail, other: Trail, t: float, grid: Gridiron) -> float:

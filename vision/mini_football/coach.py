@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -55,6 +55,11 @@ class Playbook:
     def __init__(self, plans: Sequence[Plan]) -> None:
         self._plans = deque(plans)
 
+    @property
+    def names_everyone(self) -> bool:
+        """Whether the next play's carrier is given, so that nobody need watch the hands for him."""
+        return bool(self._plans and self._plans[0].carrier_px and self._plans[0].at_s is None)
+
     def take(self, t: float) -> Plan | None:
         due = [i for i, plan in enumerate(self._plans) if plan.at_s is not None and plan.at_s <= t + TIME_SLACK_S]
         if due:
@@ -64,9 +69,6 @@ class Playbook:
             plan = self._plans.popleft()
             return plan if (plan.at_s or 0) >= t - TIME_SLACK_S else self.take(t)
         return self._plans.popleft() if self._plans and self._plans[0].at_s is None else None
-
-    def put_back(self, plan: Plan) -> None:
-        self._plans.appendleft(replace(plan, at_s=None))
 
 
 def man_at(

@@ -2,25 +2,38 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from common.shapes import Point
 from vision.mini_football.bursts import Burst, Moment
 from vision.mini_football.carry import Stop
 from vision.mini_football.coach import CoachInput
-from vision.mini_football.formations import Fault
-from vision.mini_football.gridiron import Man
+from vision.mini_football.formations import SIDE_MEN, Fault
+from vision.mini_football.gridiron import Gridiron, Man
+from vision.mini_football.histories import Evidence, History
 from vision.mini_football.lineups import Lineup
-from vision.mini_football.observations import GOAL_LINE, Catch, End, Ending, Foul, Mark, Play, PlayKind
-from vision.mini_football.outcomes import Outcome, outcome_of
+from vision.mini_football.observations import (
+    GOAL_LINE,
+    Catch,
+    End,
+    Ending,
+    Foul,
+    IllegalPivot,
+    Mark,
+    OtherHistory,
+    Play,
+    PlayKind,
+)
+from vision.mini_football.passes import Stoppage
+from vision.mini_football.pivots import Breach, Pivots
+from vision.mini_football.roster import PIVOT_LENGTHS
+from vision.mini_football.touches import Touch
 
 MOVED_SHARE = 0.25
 """At a stoppage only a passer or a returner is put in a new place."""
-NUDGE_MM = 4.0
-PIVOT_LENGTHS = 0.55
-"""A pivot seldom moves the middle of a base further."""
 PATH_STEP_S = 0.2
 MOST_BURSTS = 12
+MOST_HISTORIES = 5
 FORWARD_POINT_GAIN = 1.5
 """The forward point shares the error of the facing as well as that of the middle."""
 TIMING_S = 0.015
@@ -32,31 +45,52 @@ class Down:
     told: CoachInput
     setup_s: dict[bool, float]
     """How long after the last play the dark team and the light one were still being placed."""
-    previous: "Down | None" = None
-    """Kept until this one proves to be more than a jolt."""
+    touches: list[Sequence[Touch]] = field(default_factory=lambda: [()])
+    """Before the snap, and then after each burst."""
     bursts: list[Burst] = field(default_factory=list)
+    pivots: list[Pivots] = field(default_factory=list)
+    afterward: bool = False
+    """Whether it is only the board running on after a dead ball."""
     reported: bool = False
 
-    def broken_up(self, men: Sequence[Man], length_mm: float) -> bool:
-        """Whether the teams are lining up anew. Figures are pivoted at a stoppage, but not once the ball is dead."""
+    def add(self, burst: Burst, grid: Gridiron) -> None:
+        if self.bursts:
+            self.pivots.append(Pivots(self.bursts[-1].stop, burst.start, grid))
+        self.bursts.append(burst)
+
+    def note_touches(self, touches: Sequence[Touch]) -> None:
+        """Those since the board last stopped. The earliest may by now be known only from an earlier note."""
+        self.touches += [()] * (len(self.bursts) + 1 - len(self.touches))
+        earlier = [touch for touch in self.touches[-1] if not touches or touch.t < touches[0].t]
+        self.touches[-1] = [*earlier, *touches]
+
+    def broken_up(self, men: Sequence[Man], grid: Gridiron) -> bool:
+        """Whether the teams are lining up anew."""
         stopped = self.bursts[-1].stop
-        reach = NUDGE_MM if self.reported else PIVOT_LENGTHS * length_mm
+        reach = PIVOT_LENGTHS * grid.shape.length / (2 if self.reported else 1)
         moved = sum(all(m.dark != man.dark or math.dist(m.xy, man.xy) > reach for m in stopped) for man in men)
         return moved >= max(2, MOVED_SHARE * len(stopped)) or len(self.bursts) >= MOST_BURSTS
 
-    def outcome(self, lineup: Lineup) -> Outcome:
-        return outcome_of(lineup, self.bursts, self.told)
+    def histories(self, lineup: Lineup, final: bool) -> list[History]:
+        return Evidence(lineup, self.told, self.bursts, self.touches, self.pivots, final).histories()
+
+    def breaches(self, history: History, pivots: Pivots, stoppage: int) -> Iterator[Breach]:
+        told, kind, house = history.told, history.lineup.kind, history.lineup.formation.house
+        thrown = stoppage == told.plan.stoppage
+        exempt = {told.carrier} if kind == PlayKind.PASS else {told.catcher} if kind.returned else set()
+        receiver = told.catcher if thrown and kind == PlayKind.PASS and not house.turn_and_burn else None
+        ours = any(man.number == receiver for man in history.lineup.formation.offence)
+        return pivots.breaches(
+            house.pivots if kind == PlayKind.RUN else SIDE_MEN, exempt if thrown else (), receiver if ours else None
+        )
 
     def play(self, lineup: Lineup, table_sigma_mm: Callable[[Point], float]) -> Play:
-        outcome, grid, snap = self.outcome(lineup), lineup.grid, self.bursts[0].moments[0]
-        men, carry, stoppage = self.bursts[0].start, outcome.carry, outcome.stoppage
-        ending, alternative = (
-            self._ending(stop, lineup, outcome, table_sigma_mm) if stop else None
-            for stop in ((carry.stop, carry.alternative) if carry else (None, None))
-        )
+        history, *others = self.histories(lineup, final=True)[:MOST_HISTORIES]
+        lineup, told, outcome = history.lineup, history.told, history.outcome
+        grid, snap, men = lineup.grid, self.bursts[0].moments[0], self.bursts[0].start
+        carry, stoppage, call = outcome.carry, outcome.stoppage, self._account(history, table_sigma_mm)
         paused = stoppage.bursts[-1].moments[-1] if stoppage else None
         shown = carry.stop.moment if carry else paused or snap
-        path = list(_every_so_often(carry.run)) if carry else []
         return Play(
             t=self.bursts[-1].moments[-1].t,
             began=snap.t,
@@ -66,23 +100,61 @@ class Down:
             offence=lineup.offence,
             toward=grid.toward,
             line=lineup.line,
-            stated=self.told.plan.line is not None,
+            stated=told.plan.line is not None,
             to_gain=lineup.to_gain,
             snap_t=snap.t,
-            formation=tuple(lineup.stance(m, Mark.CARRIER if m.number == self.told.carrier else None) for m in men),
-            flags=tuple(lineup.flag(fault, men) for fault in (*lineup.faults(self.told), *self._delays(lineup))),
+            formation=tuple(lineup.stance(man, Mark.CARRIER if man.number == told.carrier else None) for man in men),
+            flags=tuple(lineup.flag(fault, men) for fault in (*lineup.faults(told), *self._delays(lineup))),
             stoppage=tuple(lineup.stance(man, stoppage.mark(man)) for man in stoppage.men) if stoppage else (),
             stoppage_t=paused.t if paused else None,
-            catch=_catch(outcome.catcher, outcome.barred, lineup) if outcome.catcher else None,
-            result=outcome.result,
-            ending=ending,
-            alternative=None if _same_call(ending, alternative) else alternative,
-            path=tuple((round(x, 1), round(y, 1)) for x, y in path),
-            track=tuple(map(grid.charted, path)),
+            catch=call.catch,
+            result=call.result,
+            ending=call.ending,
+            alternative=self._ending(carry.alternative, history, table_sigma_mm)
+            if carry and carry.alternative
+            else None,
+            path=call.path,
+            track=tuple(map(grid.charted, call.path)),
             diagram=tuple(grid.charted(man.xy) for man in men),
             note="the camera or the table was knocked" if any(b.knocked for b in self.bursts) else outcome.note,
-            warning=lineup.note,
+            warning="; ".join(filter(None, (lineup.note, *self._cautions(history)))),
+            chance=call.chance,
+            others=tuple(replace(it, path=it.path[:2]) for it in (self._account(o, table_sigma_mm) for o in others)),
+            pivots=tuple(
+                IllegalPivot(it.text, lineup.stance(it.before), lineup.stance(it.after), self.bursts[n].moments[0].t)
+                for n, pivots in enumerate(self.pivots, 1)
+                for it in self.breaches(history, pivots, n)
+            ),
+            afterward=self.afterward,
         )
+
+    def _account(self, history: History, table_sigma_mm: Callable[[Point], float]) -> OtherHistory:
+        outcome, lineup = history.outcome, history.lineup
+        catch, carry = None, outcome.carry
+        if catcher := outcome.catcher:
+            spot = lineup.grid.yards(lineup.grid_of(catcher).forward_point(catcher.pose)[0])
+            yards = None if lineup.kind.returned else round(self._at_throw(history).throw_yards(catcher), 1)
+            catch = Catch(lineup.stance(catcher), round(spot, 2), outcome.barred, yards)
+        return OtherHistory(
+            chance=round(history.chance, 3),
+            play=lineup.kind,
+            catch=catch,
+            result=outcome.result,
+            ending=self._ending(carry.stop, history, table_sigma_mm) if carry else None,
+            path=tuple((round(x, 1), round(y, 1)) for x, y in _every_so_often(carry.run)) if carry else (),
+        )
+
+    def _at_throw(self, history: History) -> Stoppage:
+        return Stoppage(history.lineup, self.bursts[: history.told.plan.stoppage], history.told.carrier)
+
+    def _cautions(self, history: History) -> Iterator[str]:
+        lineup, catcher, house = history.lineup, history.outcome.catcher, history.lineup.formation.house
+        yield from (fault.text for fault in lineup.cautions(history.told))
+        if (stoppages := len(self.pivots) - bool(catcher)) > house.stoppages:
+            yield f"{stoppages} stoppages for pivots; the limit is {house.stoppages:g}"
+        pitched = catcher and lineup.kind == PlayKind.RUN and house.pitch_lengths
+        if catcher and pitched and (reason := self._at_throw(history).not_automatic(catcher)):
+            yield f"the pitch-out had to be thrown: {reason}"
 
     def _delays(self, lineup: Lineup) -> Iterator[Fault]:
         """The defence's time starts when the offence is set."""
@@ -99,7 +171,8 @@ class Down:
         steps_mm = (abs(man.pose[0] - stop.carrier.pose[0]) for man in earlier if man.number == stop.carrier.number)
         return next(steps_mm, 0) / PATH_STEP_S
 
-    def _ending(self, stop: Stop, lineup: Lineup, outcome: Outcome, table_sigma_mm: Callable[[Point], float]) -> Ending:
+    def _ending(self, stop: Stop, history: History, table_sigma_mm: Callable[[Point], float]) -> Ending:
+        lineup, outcome = history.lineup, history.outcome
         man, grid = stop.carrier, lineup.grid_of(stop.carrier)
         t, spot, end = stop.exact[0], grid.front(stop.exact[1]), stop.end
         if end == End.TOUCHDOWN:
@@ -120,19 +193,8 @@ class Down:
             gap_mm=None if stop.gap_mm is None else round(stop.gap_mm, 2),
             frame=stop.moment.frame,
             frame_t=stop.moment.t,
+            doubt_s=round(stop.slack_s, 2),
         )
-
-
-def _same_call(one: Ending | None, other: Ending | None) -> bool:
-    """Two tackles within one yard put the ball in the same place, so nobody need choose between them."""
-    if one is None or other is None:
-        return False
-    return one.end == other.end == End.TACKLE and math.floor(one.spot) == math.floor(other.spot)
-
-
-def _catch(catcher: Man, barred: str, lineup: Lineup) -> Catch:
-    forward_x = lineup.grid_of(catcher).forward_point(catcher.pose)[0]
-    return Catch(lineup.stance(catcher), round(lineup.grid.yards(forward_x), 2), barred)
 
 
 def _every_so_often(run: Sequence[tuple[Moment, Man]]) -> Iterator[Point]:

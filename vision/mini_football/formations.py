@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from vision.mini_football.gridiron import Gridiron, Man
-from vision.mini_football.observations import Foul, PlayKind
+from vision.mini_football.observations import GOAL_LINE, Foul, PlayKind
 
 SIDE_MEN = 11
 LINEMEN = 7
@@ -33,6 +33,19 @@ class House:
     restraining_gap_yards: float = 10
     setup_s: tuple[float, float] = (math.inf, math.inf)
     """The offence's limit, then the defence's."""
+    pivots: int = SIDE_MEN
+    """For each side, each time that a run is stopped."""
+    stoppages: float = math.inf
+    turn_and_burn: bool = True
+    pitch_lengths: float = 0
+    """A pitch-out over no more base lengths than this need not be thrown."""
+    sticks: bool = False
+    """Whether passes are played out with sticks, and not thrown."""
+    hash_gap: float = 0
+    """Between the hash marks, as a share of the field's width; 0 where the ball is always spotted in the middle."""
+    run_box_yards: float = 15
+    placement: str = "warn"
+    """What comes of a centre off the ball, or a run from outside the box: `flag`, `warn` or `ignore`."""
 
 
 @dataclass(frozen=True)
@@ -52,23 +65,74 @@ class Formation:
     grid: Gridiron
     line: float
     house: House
+    ball_y: float | None = None
+    """Where across the field the last play ended, if that is known."""
 
     def faults(self, kind: PlayKind, kicker: Man | None = None) -> list[Fault]:
-        found = [*self._too_many()]
+        found = [*self._too_many(), *(self.misplaced(kind, kicker) if self.house.placement == "flag" else ())]
         if kind.free_kick:
             found += self._free_kick(kicker)
         elif self.offence:
             found += [*self._encroaching(), *self._line_count(kind)]
             if kind in (PlayKind.PUNT, PlayKind.PLACE_KICK):
-                found += self._kicker_depth(kind, kicker or self.deepest)
+                found += self._kicker_depth(kind, kicker or self.kicker)
             else:
                 found += self._backfield()
             found += self._stacks(kind)
         return [fault for fault in found if fault.men]
 
+    def misplaced(self, kind: PlayKind, carrier: Man | None) -> Iterator[Fault]:
+        """The centre lines up on the ball, and a run starts between the tackles."""
+        if kind.free_kick or self.centre is None:
+            return
+        low, high = self.ball_span
+        if (off := max(low - self.centre.pose[1], self.centre.pose[1] - high)) > self.grid.shape.width:
+            yield self._illegal(
+                f"the centre is {off / self.grid.yard_mm:.1f} yards to one side of the ball", [self.centre]
+            )
+        if kind == PlayKind.RUN and carrier:
+            if not self.in_the_box(carrier):
+                yield self._illegal("the run starts outside the tackles", [carrier])
+            elif self.depth(carrier) > self.house.run_box_yards + self._slack(carrier):
+                yield self._illegal(f"the run starts more than {self.house.run_box_yards:g} yards deep", [carrier])
+
     @property
-    def deepest(self) -> Man:
-        return min(self.offence, key=self.grid.front)
+    def ball_span(self) -> tuple[float, float]:
+        """Where across the field the ball may lie: where it was dead, brought in to the nearer hash mark."""
+        low, high = sorted(self.grid.field.sidelines)
+        low, high = ((low + high + side * self.house.hash_gap * (high - low)) / 2 for side in (-1, 1))
+        return (low, high) if self.ball_y is None else (y := min(max(self.ball_y, low), high), y)
+
+    @property
+    def centre(self) -> Man | None:
+        return self.interior[INTERIOR_EACH_SIDE] if self.interior else None
+
+    @cached_property
+    def quarterback(self) -> Man | None:
+        """The first man behind the centre."""
+        return min(self._behind(self.centre), key=self.depth, default=None) if self.centre else None
+
+    @cached_property
+    def holder(self) -> list[Man]:
+        """Whoever stands close beside the man behind the centre, level with him or a little ahead."""
+        kicker, shape = self.quarterback, self.grid.shape
+        beside = (
+            man for man in self.backs if kicker and man != kicker and self.grid.gap_mm(man, kicker) < shape.width / 2
+        )
+        return [man for man in beside if kicker and self.depth(man) <= self.depth(kicker) + self._slack(man)]
+
+    @property
+    def kick(self) -> PlayKind | None:
+        """The kick that the offence is lined up for, if any."""
+        depth = self.depth(self.quarterback) if self.quarterback else 0
+        if depth >= PUNTER_YARDS[0] - PLACE_KICKER_SLACK_YARDS:
+            return PlayKind.PUNT
+        in_range = self.line >= GOAL_LINE / 2 and abs(depth - PLACE_KICKER_YARDS) <= 2 * PLACE_KICKER_SLACK_YARDS
+        return PlayKind.PLACE_KICK if in_range and self.holder else None
+
+    @property
+    def kicker(self) -> Man:
+        return self.quarterback if self.kick and self.quarterback else min(self.offence, key=self.grid.front)
 
     def depth(self, man: Man) -> float:
         """Yards from the line back to his forward point."""

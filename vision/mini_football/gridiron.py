@@ -70,10 +70,13 @@ class Gridiron:
         return GOAL_LINE - self.reversed.front(man)
 
     def in_bounds_mm(self, man: Man) -> float:
-        """How far his base is from the nearer sideline or his own end line."""
-        y = self.shape.at(man.pose)[:, 1]
+        """How far his base is from the nearer sideline or his own end line; only a lower bound where that is far."""
         end_line = min(map(self.yards, self.field.end_lines))
         low, high = sorted(self.field.sidelines)
+        clear = min(man.pose[1] - low, high - man.pose[1], (self.yards(man.pose[0]) - end_line) * self.yard_mm)
+        if clear > 3 * self.shape.reach:
+            return clear - self.shape.reach
+        y = self.shape.at(man.pose)[:, 1]
         return float(min(y.min() - low, high - y.max(), (self.back(man) - end_line) * self.yard_mm))
 
     def gap_mm(self, one: Man, other: Man) -> float:

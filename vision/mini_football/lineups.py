@@ -15,6 +15,7 @@ LINE_SLACK_YARDS = 3.0
 FREE_KICK_GAP_YARDS = 6.0
 SORTED_SHARE = 0.85
 """Two teams face each other if this many stand on their own side of the rest."""
+LAST_DOWN = 4
 SAFETY_KICK = (20, 10)
 """The line of a safety kick, and the gap to the receivers' line."""
 
@@ -28,6 +29,7 @@ class Situation:
     to_gain: float | None = None
     kickoff: bool = False
     down: int | None = None
+    ball_y: float | None = None
 
 
 @dataclass(frozen=True)
@@ -70,8 +72,15 @@ class Lineup:
         return Stance(round(x, 2), round(y, 2), round(math.degrees(angle) % 360, 1), self.team(man), man.fallen, mark)
 
     def faults(self, told: CoachInput) -> list[Fault]:
-        kicker = next((man for man in self.formation.offence if man.number == told.carrier), None)
-        return self.formation.faults(self.kind, kicker)
+        return self.formation.faults(self.kind, self._carrier(told))
+
+    def cautions(self, told: CoachInput) -> list[Fault]:
+        """What is wrong, but draws no flag under these house rules."""
+        warned = self.formation.house.placement == "warn"
+        return list(self.formation.misplaced(self.kind, self._carrier(told))) if warned else []
+
+    def _carrier(self, told: CoachInput) -> Man | None:
+        return next((man for man in self.formation.offence if man.number == told.carrier), None)
 
     def flag(self, fault: Fault, men: Sequence[Man]) -> Flag:
         team = self.offence if fault.by_offence else opponents(self.offence)
@@ -114,7 +123,12 @@ def read_lineup(
     if kind.free_kick and line == SAFETY_KICK[0]:
         house = replace(house, restraining_gap_yards=SAFETY_KICK[1])
     to_gain = known.to_gain if known.line == line else None
-    return Lineup(kind, offence, dark, Formation(*sides, grid, line, house), to_gain, "; ".join(notes))
+    formation = Formation(*sides, grid, line, house, situation.ball_y)
+    if not (plan.kind or carrier or kind.free_kick) and (
+        formation.kick != PlayKind.PUNT or known.down in (LAST_DOWN, None)
+    ):
+        kind = formation.kick or kind
+    return Lineup(kind, offence, dark, formation, to_gain, "; ".join(notes))
 
 
 def _fronts(men: Sequence[Man], grid: Gridiron) -> list[float]:

@@ -1,10 +1,13 @@
 """Telling when the board is switched on, and recording each burst.
 
-Hands move a figure or two at a time. Only the motor moves many at once, each a little.
+Hands move a figure or two at a time. Only the motor moves many at once, each a little. That is first suspected in the
+small frames, and then confirmed by measuring the figures through the last second, which is kept for the purpose.
 """
 
 import math
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Collection, Sequence
+from enum import Enum, auto
 
 import cv2
 import numpy as np
@@ -14,150 +17,189 @@ from calibration.table import Table
 from common.arrays import Image
 from vision.mini_football.bases import BaseReader
 from vision.mini_football.bursts import LONGEST_GAP_S, Burst, Moment
+from vision.mini_football.formations import SIDE_MEN
 from vision.mini_football.roster import Roster, Track
-from vision.observation import Activity
-from vision.scene.motion import Stillness
+from vision.scene.motion import Stillness, changed
 from vision.sources.frame import Frame
 from vision.stabilise.mount import Mount
 
 SETTLE_S = 0.25
-SURVEY_EVERY_S = 0.5
-"""While hands are at work. A survey costs as much as ten looks at the figures already known."""
-NEAR_EVERY_S = 1 / 36
-FAR_EVERY_S = 1 / 12
-NEAR_LENGTHS = 1.6
-"""Those this close to the ball are measured on every frame, up to the rate above."""
+STEP_S = 1 / 16
+"""Between the frames that are kept, and between looks at everyone while the carrier is not known."""
+KEPT_FRAMES = 16
+STIRRING_FIGURES = 3
 RUNNING_SHARE = 0.25
 """Figures that are locked together may hardly move, so the motor shows in only some of them."""
-STIRRED_MM, STARTED_MM, RAN_MM = 0.2, 1.0, 2.5
+STARTED_MM, RAN_MM = 0.7, 2.5
 STALL_S = 0.5
-SHORTEST_BURST_S, LONGEST_BURST_S = 0.2, 60.0
-KNOCK_MM = 1.0
+LONGEST_BURST_S = 60.0
 
 
-def _many(moves_mm: Collection[float], beyond_mm: float) -> bool:
-    return sum(move > beyond_mm for move in moves_mm) >= max(2, RUNNING_SHARE * len(moves_mm))
+class Motor(Enum):
+    AT_REST = auto()
+    HANDS = auto()
+    SUSPECTED = auto()
+    RUNNING = auto()
 
 
 class MotorDetector:
     def __init__(self, table: Table[MiniFootballBoard]) -> None:
         self.mount = Mount(table)
         self.roster = Roster(BaseReader(table))
-        self.activity = Activity.WAITING
+        self.state = Motor.AT_REST
         self.surveyed_t = -math.inf
         self.moments: list[Moment] = []
         """Of the burst under way; empty while the board is off."""
         self._stillness = Stillness()
-        self._rest = Moment(0, 0)
-        self._stirring_since: float | None = None
-        self._looked_t = -math.inf
-        self._stale = True
+        self._recent = deque[Frame](maxlen=KEPT_FRAMES)
+        self._stirred_t = -math.inf
+        """When the picture first changed after the figures were last measured; infinite until it does."""
+        self._scattered_before = False
+        self._suspected_t = 0.0
 
     @property
     def table(self) -> Table[MiniFootballBoard]:
         return self.mount.table
 
+    @property
+    def moving(self) -> bool:
+        return self._stillness.mask is not None
+
     def feed(self, frame: Frame, watched: Collection[int]) -> Burst | None:
-        """The burst that this frame ends, if any. `watched` are the figures whose every touch matters."""
+        """The burst that this frame ends, if any. `watched` are the figures whose every touch matters, if known."""
         if not self.mount.checked:
             self._stillness.region = self._field_mask(frame)
-            self._rest = Moment(frame.t, frame.index)
-            self._survey(frame)
-        still_s = self._stillness.update(frame)
-        if not self.moments:
-            self._idle(frame, still_s)
+            self.survey(frame)
+        still = self._stillness.update(frame) >= SETTLE_S
+        if self.state is Motor.RUNNING:
+            return self._run(frame, watched, still)
+        if self.moving:
+            self._stirred_t = min(self._stirred_t, frame.t)
+        if self._recent and frame.t - self._recent[-1].t < STEP_S:
             return None
-        if self._stillness.mask is not None:
-            self._follow(frame, watched)
-        if still_s >= SETTLE_S or self._stalled(frame.t) or frame.t - self.moments[0].t > LONGEST_BURST_S:
-            self._follow(frame, watched, everyone=True)
-            return self.stop(self._knocked_mm(frame) > KNOCK_MM)
+        self._recent.append(frame)
+        if self.state is Motor.SUSPECTED:
+            self._confirm(frame)
+        elif still or self._stirred_t == math.inf:
+            self.state = Motor.AT_REST
+        else:
+            self.state = Motor.HANDS
+            self._suspect()
         return None
 
-    def stop(self, knocked: bool = False) -> Burst | None:
-        """End the burst under way. A jolt of the table is no burst."""
-        moments, self.moments = self.moments, []
-        self.activity, self._stale, self._stirring_since = Activity.WAITING, True, None
-        if not moments:
-            return None
-        self._rest, tracks = moments[-1], [track for track in self.roster.tracks if len(track.times) > 1]
+    @property
+    def stale(self) -> bool:
+        """Whether the board is off, and anything has moved since the figures were last measured."""
+        return self._stirred_t < math.inf and self.state in (Motor.AT_REST, Motor.HANDS)
+
+    def refresh(self) -> None:
+        if self.stale and self._recent:
+            self.survey(self._recent[-1])
+
+    def survey(self, frame: Frame) -> None:
+        self._refit(frame)
+        self.surveyed_t, self._stirred_t = frame.t, frame.t if self.state is Motor.HANDS else math.inf
+        if not self.mount.lost:
+            self.roster.survey(frame.bgr, frame.t)
+
+    def stop(self, knocked: bool = False) -> Burst:
+        """End the burst under way. Its record ends soon after the figures stopped, before hands can reach them."""
+        tracks = [track for track in self.roster.tracks if len(track.times) > 1]
         for track in tracks:
             track.face_forward()
-        ran_s = min(moments[-1].t, self._stillness.since) - moments[0].t
-        if ran_s < SHORTEST_BURST_S or not _many([track.moved_mm(moments[0].t) for track in tracks], RAN_MM):
-            return None
+        ran = (m.t for m in reversed(self.moments) if sum(t.moved_mm(m.t) > RAN_MM for t in tracks) > 1)
+        ran_t = next(ran, self.moments[0].t)
+        moments = [moment for moment in self.moments if moment.t <= ran_t + LONGEST_GAP_S]
+        if not any(track.seen_t > ran_t + LONGEST_GAP_S / 2 for track in tracks):
+            moments.append(Moment(moments[-1].t + LONGEST_GAP_S, moments[-1].frame))  # Nobody was seen to stop.
+        self.moments, self.state = [], Motor.HANDS if self.moving else Motor.AT_REST
+        self._stirred_t = moments[-1].t if self.moving or len(self.roster.in_view) < len(tracks) else math.inf
         return Burst(moments, {track.number: track.trail() for track in tracks}, knocked)
 
-    def _idle(self, frame: Frame, still_s: float) -> None:
-        if self._stillness.mask is None:
-            if still_s >= SETTLE_S and self._stirring_since is not None:
-                self._stirring_since, self._stale, self.activity = None, True, Activity.WAITING
-            if self._stirring_since is None:
-                self._rest = Moment(frame.t, frame.index)
-                if self._stale and frame.t - self.surveyed_t >= SETTLE_S:
-                    self._survey(frame)
+    def _suspect(self) -> None:
+        frames = list(self._recent)
+        scattered, before = self._scattered(frames), self._scattered_before
+        self._scattered_before = scattered
+        if not (scattered and before):
             return
-        if self._stirring_since is None:
-            self._stirring_since = frame.t
-        if frame.t - self._looked_t >= FAR_EVERY_S * 0.75:
-            self._look(frame, frame.t - max(self._stirring_since, self.surveyed_t) >= SURVEY_EVERY_S)
+        last = next((n for n in range(len(frames) - 1, 0, -1) if not self._scattered(frames[:n])), 0)
+        first, *since = frames[max(0, last - 4) :]
+        if not self.surveyed_t <= first.t < self._stirred_t:
+            self.survey(first)
+        if self.mount.lost:
+            return
+        self.state, self.moments = Motor.SUSPECTED, [Moment(first.t, first.index)]
+        self._suspected_t = frames[-1].t
+        self.roster.begin_burst(first.t)
+        for frame in since:
+            self._follow(frame, self.roster.tracks)
 
-    def _look(self, frame: Frame, survey_due: bool) -> None:
-        self._looked_t = frame.t
-        shifts_mm = self.roster.shifts_mm(frame.bgr)
-        if _many(shifts_mm, STARTED_MM):
-            if self._knocked_mm(frame) < KNOCK_MM / 2 and self._field_in_view:
-                self._start(frame)
-        elif not _many(shifts_mm, STIRRED_MM) or frame.t - self._rest.t > 2 * SURVEY_EVERY_S:
-            self._rest, self.activity = Moment(frame.t, frame.index), Activity.HAND
-            if survey_due:
-                self._survey(frame)
+    def _scattered(self, frames: Sequence[Frame]) -> bool:
+        """Whether several patches of a figure's size keep changing, clear of anything as large as a hand."""
+        if len(frames) < 3:
+            return False
+        early, middle, late = (
+            frame.small for frame in (frames[-5:][0], frames[-3:][0 if len(frames) > 3 else 1], frames[-1])
+        )
+        first, second = (changed(now, then) & self._stillness.region for now, then in ((middle, early), (late, middle)))
+        px_mm = self.table.camera.mm_per_px(self.table.middle_mm) * frames[-1].shrink
+        figure_px = math.ceil(self.roster.reader.shape.length / px_mm)
+        near = np.ones((figure_px // 2 | 1,) * 2, np.uint8)
+        _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(first | second, near))
+        small = boxes[:, cv2.CC_STAT_WIDTH : cv2.CC_STAT_HEIGHT + 1].max(1) <= 3 * figure_px
+        lasting = np.intersect1d(labels[first > 0], labels[second > 0])
+        return int(small[lasting].sum()) >= STIRRING_FIGURES
 
-    def _start(self, frame: Frame) -> None:
-        self._rest = Moment(max(self._rest.t, frame.t - LONGEST_GAP_S * 0.9), self._rest.frame)
-        self.moments, self.activity = [self._rest], Activity.MOVING
-        self.roster.begin_burst(self._rest.t)
-        self._follow(frame, (), everyone=True)
-        if self._stale:
-            self.roster.recover(frame.bgr, frame.t)
+    def _confirm(self, frame: Frame) -> None:
+        """A jolt of the table moves the figures at once, and a trembling camera to and fro. The motor keeps on."""
+        self._follow(frame, self.roster.tracks)
+        tracks = self.roster.tracks
+        if self._many(sum(track.kept_on(RAN_MM, STARTED_MM) for track in tracks)):
+            started = (m for m in self.moments if self._many(sum(t.left_by(m.t, STARTED_MM) for t in tracks)))
+            first = max(1, self.moments.index(next(started, self.moments[0])))
+            rest, *self.moments = self.moments[first - 1 :]
+            self.moments.insert(0, Moment(max(rest.t, self.moments[0].t - LONGEST_GAP_S / 2), rest.frame))
+            for track in tracks:
+                track.start_at(self.moments[0].t)
+            self.state = Motor.RUNNING
+            self._recent.clear()
+            if len(self.roster.in_view) < 2 * SIDE_MEN:
+                self._recover(frame)
+        elif frame.t - self._suspected_t > STALL_S:
+            self.moments, self.state, self._scattered_before = [], Motor.HANDS, False
+            self._stirred_t = -math.inf
+
+    def _many(self, figures: int) -> bool:
+        return figures >= max(2, RUNNING_SHARE * len(self.roster.tracks))
+
+    def _run(self, frame: Frame, watched: Collection[int], still: bool) -> Burst | None:
+        if still or self._stalled(frame.t) or frame.t - self.moments[0].t > LONGEST_BURST_S:
+            self._follow(frame, self.roster.tracks)
+            return self.stop(self._refit(frame) > RAN_MM / 2)
+        self._follow(frame, self.roster.due(frame.t, watched, STEP_S))
+        just_lost = (LONGEST_GAP_S / 2 <= frame.t - t.seen_t <= 3 * LONGEST_GAP_S for t in self.roster.tracks)
+        if frame.t - self.surveyed_t >= STALL_S and any(just_lost):
+            self._recover(frame)
+        return None
+
+    def _follow(self, frame: Frame, tracks: Sequence[Track]) -> None:
+        if tracks and frame.t > self.moments[-1].t:
+            self.moments.append(Moment(frame.t, frame.index))
+            self.roster.follow(frame.bgr, frame.t, tracks)
+
+    def _recover(self, frame: Frame) -> None:
         self.surveyed_t = frame.t
-
-    def _follow(self, frame: Frame, watched: Collection[int], everyone: bool = False) -> None:
-        everyone = everyone or frame.t - self._looked_t >= FAR_EVERY_S
-        if frame.t <= self.moments[-1].t or not (
-            everyone or (watched and frame.t - self.moments[-1].t >= NEAR_EVERY_S)
-        ):
-            return
-        self.moments.append(Moment(frame.t, frame.index))
-        self.roster.follow(frame.bgr, frame.t, None if everyone else self._near(watched))
-        self._looked_t = frame.t if everyone else self._looked_t
-        if frame.t - self.surveyed_t >= SURVEY_EVERY_S and any(_just_lost(t, frame.t) for t in self.roster.tracks):
-            self.surveyed_t = frame.t
-            self.roster.recover(frame.bgr, frame.t)
-
-    def _near(self, watched: Collection[int]) -> set[int]:
-        men, reach = [track.man for track in self.roster.tracks], NEAR_LENGTHS * self.roster.reader.shape.length
-        balls = [man.xy for man in men if man.number in watched]
-        return {man.number for man in men if any(math.dist(man.xy, ball) <= reach for ball in balls)}
+        self.roster.recover(frame.bgr, frame.t)
 
     def _stalled(self, t: float) -> bool:
         """The figures have stopped though the picture has not, as when hands reach in at once."""
         lately_seen = (track for track in self.roster.tracks if t - track.seen_t <= LONGEST_GAP_S)
-        moving = sum(track.moved_mm(t - STALL_S) > RAN_MM for track in lately_seen)
-        return t - self.moments[0].t > STALL_S and moving == 0
+        return (
+            t - self.moments[0].t > STALL_S and sum(track.moved_mm(t - STALL_S) > RAN_MM for track in lately_seen) < 2
+        )
 
-    def _survey(self, frame: Frame) -> None:
-        self._knocked_mm(frame)
-        self.surveyed_t, self._stale = frame.t, self._stirring_since is not None
-        if self._field_in_view:
-            self.roster.survey(frame.bgr, frame.t)
-
-    @property
-    def _field_in_view(self) -> bool:
-        return self.mount.checked and not self.mount.lost
-
-    def _knocked_mm(self, frame: Frame) -> float:
-        """Correct for a knock of the camera or the table, and say how large it was."""
+    def _refit(self, frame: Frame) -> float:
+        """Correct for a knock of the camera or the table, and give its size in millimetres."""
         before = self.table
         if not self.mount.refit(frame):
             return 0.0
@@ -174,7 +216,3 @@ class MotorDetector:
     def _field_mask(self, frame: Frame) -> Image:
         outline = np.rint(self.table.camera.project(self._corners_mm()) / frame.shrink).astype(np.int32)
         return cv2.fillPoly(np.zeros_like(frame.small), [outline], [255])
-
-
-def _just_lost(track: Track, t: float) -> bool:
-    return not track.in_view and LONGEST_GAP_S / 3 <= t - track.seen_t <= 3 * LONGEST_GAP_S

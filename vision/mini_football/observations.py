@@ -74,15 +74,8 @@ class Mark(StrEnum):
     FLAGGED = "flagged"
     ENGAGED = "engaged"
     ELIGIBLE = "eligible"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Figure(PlacedPiece):
-    kind: str = "figure"
-    team: str
-    angle: float
-    fallen: bool
-    mark: Mark | None = None
+    FREE = "free"
+    """He may be turned."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +88,29 @@ class Stance:
     team: str
     fallen: bool = False
     mark: Mark | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure(PlacedPiece):
+    kind: str = "figure"
+    team: str
+    angle: float
+    fallen: bool
+    mark: Mark | None = None
+    note: str = ""
+    """What is wrong with him, or how far a pass to him would be."""
+    belongs: Stance | None = None
+    """Where to put him back."""
+
+
+@dataclass(frozen=True)
+class IllegalPivot:
+    """Something done to a figure at a stoppage that the rules do not allow."""
+
+    text: str
+    before: Stance
+    after: Stance
+    frame_t: float
 
 
 @dataclass(frozen=True)
@@ -121,6 +137,8 @@ class Ending:
     """Between the two bases at their closest, or from the base to the line."""
     frame: int
     frame_t: float
+    doubt_s: float = 0.0
+    """How long the bases were too near each other to tell that they had not yet met."""
 
 
 @dataclass(frozen=True)
@@ -131,6 +149,20 @@ class Catch:
     spot: float
     text: str = ""
     """Why he may not take it, if he may not."""
+    yards: float | None = None
+    """How far a pass or a pitch-out went, from base to base."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class OtherHistory:
+    """What the play was if somebody else had the ball."""
+
+    chance: float
+    play: PlayKind
+    catch: Catch | None = None
+    result: Result | None = None
+    ending: Ending | None = None
+    path: tuple[Point, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -169,3 +201,9 @@ class Play(Observation):
     note: str = ""
     """What else a person should weigh."""
     warning: str = ""
+    chance: float = 1.0
+    """That the ball was had as this says. It is 1 where the coaches said who had it."""
+    others: tuple[OtherHistory, ...] = ()
+    pivots: tuple[IllegalPivot, ...] = ()
+    afterward: bool = False
+    """Whether the board ran again with the last play's ball dead, and no new line-up."""

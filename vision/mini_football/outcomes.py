@@ -112,7 +112,7 @@ def _block(
 
 def _kicker(lineup: Lineup, told: CoachInput) -> list[Man]:
     offence = lineup.formation.offence
-    return [_find(offence, told.carrier) or lineup.formation.deepest] if offence else []
+    return [_find(offence, told.carrier) or lineup.formation.kicker] if offence else []
 
 
 def _place_kick(lineup: Lineup, bursts: Sequence[Burst], told: CoachInput) -> Outcome:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -35,15 +36,15 @@ class BaseShape:
         middle = (hull.min(0) + hull.max(0)) / 2
         return cls(hull - middle, -middle)
 
-    @property
+    @cached_property
     def length(self) -> float:
         return float(np.ptp(self.points[:, 0]))
 
-    @property
+    @cached_property
     def width(self) -> float:
         return float(np.ptp(self.points[:, 1]))
 
-    @property
+    @cached_property
     def reach(self) -> float:
         """From the middle to the furthest corner."""
         return float(np.linalg.norm(self.points, axis=1).max())

@@ -1,13 +1,17 @@
-"""Who may catch a pass when the board is stopped for it."""
+"""Who may catch a pass, take a pitch-out or be turned when the board is stopped."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from vision.mini_football.bursts import Burst
 from vision.mini_football.gridiron import Man
 from vision.mini_football.lineups import Lineup
-from vision.mini_football.observations import Mark
+from vision.mini_football.observations import Mark, PlayKind
+from vision.mini_football.outlines import gap_mm
 
 
 @dataclass(frozen=True)
@@ -41,17 +45,49 @@ class Stoppage:
             return "he has been out of bounds"
         return ""
 
+    @cached_property
+    def thrower(self) -> Man | None:
+        return next((man for man in self.men if man.number == self.passer), None)
+
     def behind_passer(self, man: Man) -> bool:
         """He is level with the quarterback while any of their bases are abreast."""
-        passer = next((other for other in self.men if other.number == self.passer), None)
-        return passer is not None and self.lineup.grid.front(man) < self.lineup.grid.back(passer)
+        return self.thrower is not None and self.lineup.grid.front(man) < self.lineup.grid.back(self.thrower)
+
+    def may_take_pitch(self, man: Man) -> bool:
+        grid, thrower = self.lineup.grid, self.thrower
+        if thrower is None or man is thrower or man.dark != thrower.dark or man.fallen or grid.engaged(man, self.men):
+            return False
+        return grid.front(man) <= min(grid.front(thrower), self.lineup.line)
+
+    def not_automatic(self, man: Man) -> str:
+        """Why a pitch-out to him would have to be thrown; nothing if it would not."""
+        grid, thrower, most = self.lineup.grid, self.thrower, self.lineup.formation.house.pitch_lengths
+        if thrower is None:
+            return ""
+        if (lengths := gap_mm(*(grid.shape.at(it.pose) for it in (man, thrower))) / grid.shape.length) > most:
+            return f"they are {lengths:.1f} base lengths apart"
+        path = np.linspace(thrower.xy, man.xy, 12)
+        others = (other for other in self.men if other is not man and other is not thrower)
+        blocked = any(np.hypot(*(path - other.xy).T).min() < grid.shape.width / 2 for other in others)
+        return "a figure stands between them" if blocked else ""
+
+    def throw_yards(self, man: Man) -> float:
+        """Between the middles of the two bases."""
+        return math.dist(self.thrower.xy, man.xy) / self.lineup.grid.yard_mm if self.thrower else 0
 
     def mark(self, man: Man) -> Mark | None:
         if man.number == self.passer:
             return Mark.CARRIER
         if self.lineup.grid.engaged(man, self.men):
             return Mark.ENGAGED
-        return Mark.ELIGIBLE if man.dark == self.lineup.offence_dark and not self.barred(man) else None
+        if self.lineup.kind == PlayKind.RUN:
+            automatic = self.may_take_pitch(man) and not self.not_automatic(man)
+            eligible = automatic and self.lineup.formation.house.pitch_lengths > 0
+        else:
+            eligible = (
+                self.lineup.kind == PlayKind.PASS and man.dark == self.lineup.offence_dark and not self.barred(man)
+            )
+        return Mark.ELIGIBLE if eligible else None if man.fallen else Mark.FREE
 
     @property
     def anyone_eligible(self) -> bool:

@@ -1,23 +1,25 @@
 """Who is who: each figure keeps his number while he runs, and while hands pivot him."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from itertools import combinations, count
+from dataclasses import dataclass, field, replace
+from itertools import count
 
 import numpy as np
 
 from common.arrays import Floats, Image
-from vision.mini_football.bases import PRESENT_ABOVE, Base, BaseReader
+from vision.mini_football.bases import POOR_MM, PRESENT_ABOVE, Base, BaseReader
 from vision.mini_football.bursts import LONGEST_GAP_S, Trail
+from vision.mini_football.formations import SIDE_MEN
 from vision.mini_football.gridiron import Man
 from vision.mini_football.kits import Kits
 from vision.mini_football.outlines import wrapped
+from vision.pieces.matching import match
 
 SECOND_LOOK_MM = 1.5
 """A guess that was further off than this is measured again from the answer."""
-PIVOT_LENGTHS = 0.75
+PIVOT_LENGTHS = 0.7
 """A pivot about one end of the base moves its middle by up to this share of its length."""
 OTHER_KIT_BELOW = -0.5
 """A reading this far toward the other team's colours is of somebody else."""
@@ -25,6 +27,9 @@ COVERED_SHARE = 0.4
 """Where the contrast falls at once to this share, something hides him, whatever the gauge makes of the grain."""
 SPEED_SMOOTHING_S = 0.12
 MOST_REMEMBERED = 60
+PLAINLY_PRESENT = 0.9
+STRIDE_MM = 4.0
+"""A figure is measured again once he may have run this far, which the gauge can still make up."""
 
 
 @dataclass(eq=False)
@@ -64,6 +69,22 @@ class Track:
         """The furthest that he has been, since then, from where he is."""
         return max((_apart(base, self.base) for base in self.bases[bisect_left(self.times, since) :]), default=0.0)
 
+    def left_by(self, t: float, distance_mm: float) -> bool:
+        """Whether he was that far from his start by then."""
+        return _apart(self.bases[0], self.bases[bisect_right(self.times, t) - 1]) > distance_mm
+
+    def kept_on(self, distance_mm: float, step_mm: float) -> bool:
+        """Whether he has come that far from his start, by way of two places between."""
+        gone = [_apart(self.bases[0], base) for base in self.bases]
+        between = sum(step_mm < far < gone[-1] - step_mm for far in gone)
+        return gone[-1] > distance_mm and between >= 2 and gone[-1] == max(gone)
+
+    def start_at(self, t: float) -> None:
+        """Forget the readings before the snap, but for the survey's, which is the best if he had not left its place."""
+        last = bisect_right(self.times, t) - 1
+        rest = self.bases[0 if _apart(self.bases[0], self.bases[last]) < SECOND_LOOK_MM else last]
+        self.times, self.bases = [t, *self.times[last + 1 :]], [rest, *self.bases[last + 1 :]]
+
     def face_forward(self) -> None:
         """A base cannot swap ends as it runs, so all its readings vote on which end is the front."""
         if np.mean([base.backward for base in self.bases]) > 0.5:
@@ -83,6 +104,8 @@ class Roster:
         self.reader = reader
         self.kits = Kits()
         self.tracks: list[Track] = []
+        self._absent: list[Track] = []
+        """Hidden or lifted when last looked for."""
         self._numbers = count()
 
     @property
@@ -95,61 +118,62 @@ class Roster:
 
     def survey(self, bgr: Image, t: float) -> None:
         """Find everyone, with the board off. One who is hidden or lifted gets his number back where he stood."""
-        bases = self.reader.find(bgr)
-        darks = self.kits.learn(bases)
-        reach = PIVOT_LENGTHS * self.reader.shape.length
-        pairs = [
-            (distance + reach * (track.dark != dark), track, base, dark)
-            for track in self.tracks
-            for base, dark in zip(bases, darks, strict=True)
-            if (distance := _apart(track.base, base)) <= (reach if track.dark == dark else SECOND_LOOK_MM)
-        ]
-        for track in self.tracks:
-            track.in_view = False
-        placed: set[Base] = set()
-        for _, track, base, dark in sorted(pairs, key=lambda pair: pair[0]):
-            if not track.in_view and base not in placed:
-                track.base, track.dark, track.seen_t, track.in_view = base, dark, t, True
-                placed.add(base)
-        absent = [track for track in self.tracks if not any(self.reader.same(track.base, base) for base in bases)]
-        new = [Track(next(self._numbers), d, b, t) for b, d in zip(bases, darks, strict=True) if b not in placed]
-        self.tracks = self.in_view + new + [track for track in absent if not track.in_view][:MOST_REMEMBERED]
+        bases = self.reader.find(bgr, [track.base.pose for track in self.in_view])
+        darks = dict(zip(bases, self.kits.learn(bases), strict=True))
+        bases = [base for dark in (True, False) for base in _side([base for base in bases if darks[base] == dark])]
 
-    def shifts_mm(self, bgr: Image) -> list[float]:
-        """How far from his place each upright figure is now, beyond what his readings could be off by."""
-        standing = [track.base for track in self.in_view if track.base.fallen < 0.5]
-        again = self._measure(bgr, [base.pose for base in standing])
-        return [
-            _apart(before, now) - max(before.sigma_mm, now.sigma_mm) if now.presence > PRESENT_ABOVE else 0
-            for before, now in zip(standing, again, strict=True)
-        ]
+        def apart(track: Track, base: Base) -> float:
+            return _apart(track.base, base) if track.dark == darks[base] else math.inf
+
+        known = self.tracks + self._absent
+        still, unfound, fresh = match(known, bases, lambda track, base: _apart(track.base, base), SECOND_LOOK_MM)
+        turned, unfound, fresh = match(unfound, fresh, apart, PIVOT_LENGTHS * self.reader.shape.length)
+        for track, base in (*still, *turned):
+            track.base, track.dark, track.seen_t, track.in_view = base, darks[base], t, True
+        for track in unfound:
+            track.in_view = False
+        absent = [track for track in unfound if not any(self.reader.same(track.base, base) for base in bases)]
+        new = [Track(next(self._numbers), darks[base], base, t) for base in fresh]
+        self.tracks, self._absent = [track for track in known if track.in_view] + new, absent[:MOST_REMEMBERED]
 
     def begin_burst(self, t: float) -> None:
         self.tracks = self.in_view
         for track in self.tracks:
             track.seen_t, track.velocity, track.times, track.bases = t, np.zeros(3), [t], [track.base]
 
-    def follow(self, bgr: Image, t: float, only: Collection[int] | None = None) -> None:
+    def due(self, t: float, watched: Collection[int], step_s: float) -> list[Track]:
+        """Those to measure now: the carrier and the opponents near him most often, and the rest by their speed."""
+        balls, reach = [track for track in self.tracks if track.number in watched], 3 * self.reader.shape.reach
+
+        def wait_s(track: Track) -> float:
+            if any(
+                track is ball or (track.dark != ball.dark and _apart(track.base, ball.base) < reach) for ball in balls
+            ):
+                return step_s / 2
+            return min(max(STRIDE_MM / (math.hypot(*track.velocity[:2]) + 1), step_s), 2 * step_s) if balls else step_s
+
+        known = (track for track in self.tracks if t - track.seen_t <= LONGEST_GAP_S or track.in_view)
+        return [track for track in known if t - track.seen_t >= wait_s(track)]
+
+    def follow(self, bgr: Image, t: float, tracks: Sequence[Track]) -> None:
         """Measure running figures where they should now be. Two who come out as one cannot both be right."""
-        known = [track for track in self.tracks if t - track.seen_t <= LONGEST_GAP_S or track.in_view]
-        tracks = [track for track in known if only is None or track.number in only]
+        tracks = [track for track in tracks if t - track.seen_t <= LONGEST_GAP_S or track.in_view]
         guesses = [track.guess(t) for track in tracks]
         found = list(zip(tracks, self._measure(bgr, guesses), guesses, strict=True))
         found.sort(key=lambda reading: math.dist(reading[1].pose[:2], reading[2][:2]) + 5 * (not reading[0].in_view))
-        seen = [(track, base) for track, base, _ in found if self._is(track, base)]
-        doubles = {later for (_, first), (later, base) in combinations(seen, 2) if self.reader.same(first, base)}
-        for track in tracks:
-            track.in_view = False
-        for track, base in seen:
-            if track not in doubles:
+        taken = [replace(track.base, pose=track.guess(t)) for track in self.in_view if track not in tracks]
+        for track, base, _ in found:
+            track.in_view = self._is(track, base) and not any(self.reader.same(base, other) for other in taken)
+            if track.in_view:
                 track.run_to(base, t)
+                taken.append(base)
 
     def recover(self, bgr: Image, t: float) -> None:
         """Look for those who were lost while running. A number goes back only where it can be nobody else's."""
-        strays = [
-            base for base in self.reader.find(bgr) if not any(self.reader.same(base, o.base) for o in self.in_view)
-        ]
-        darks = self.kits.dark(strays)
+        found = self.reader.find(bgr)
+        kits = dict(zip(found, self.kits.learn(found), strict=True))
+        strays = [base for base in found if not any(self.reader.same(base, track.base) for track in self.in_view)]
+        darks = [kits[base] for base in strays]
         lost = [track for track in self.tracks if not track.in_view]
         pairs = [
             (track, base)
@@ -162,8 +186,15 @@ class Roster:
             if len(mine) == 1 and sum(track is mine[0] for track, _ in pairs) == 1:
                 about = math.cos(base.pose[2] - mine[0].base.pose[2]) < 0
                 mine[0].run_to(base.turned_about() if about else base, t)
-            elif len(self.tracks) < MOST_REMEMBERED:
-                self.tracks.append(Track(next(self._numbers), dark, base, t, times=[t], bases=[base]))
+            elif _plain(base) or sum(track.dark == dark for track in self.in_view) < SIDE_MEN:
+                self.tracks.append(Track(self._number_for(base, dark), dark, base, t, times=[t], bases=[base]))
+
+    def _number_for(self, base: Base, dark: bool) -> int:
+        """One whom a hand still covered as the board started gets his number back."""
+        reach = PIVOT_LENGTHS * self.reader.shape.length
+        near = [track for track in self._absent if track.dark == dark and _apart(track.base, base) <= reach]
+        self._absent = [track for track in self._absent if track not in near]
+        return near[0].number if len(near) == 1 else next(self._numbers)
 
     def _could_be(self, track: Track, base: Base, t: float) -> bool:
         reach = self.reader.shape.length * (1 if base.fallen > 0.5 else PIVOT_LENGTHS)
@@ -180,6 +211,16 @@ class Roster:
         for i, base in zip(far, self.reader.measure(bgr, [bases[i].pose for i in far]), strict=True):
             bases[i] = base
         return bases
+
+
+def _plain(base: Base) -> bool:
+    return base.presence >= PLAINLY_PRESENT and base.error_mm < POOR_MM
+
+
+def _side(bases: Sequence[Base]) -> list[Base]:
+    """A twelfth man is more often a shadow than a foul, so he counts only if he is plainly there."""
+    ranked = sorted(bases, key=lambda base: (base.presence < PLAINLY_PRESENT, base.error_mm))
+    return ranked[:SIDE_MEN] + [base for base in ranked[SIDE_MEN:] if _plain(base)]
 
 
 def _apart(one: Base, other: Base) -> float:

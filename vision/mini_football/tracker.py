@@ -14,12 +14,20 @@ from vision.mini_football.coach import CoachInput, Plan, Playbook, man_at
 from vision.mini_football.downs import Down
 from vision.mini_football.formations import House
 from vision.mini_football.gridiron import Gridiron, Man
+from vision.mini_football.histories import History, named_by_hand
 from vision.mini_football.lineups import Dress, Lineup, Situation, facing, read_lineup
-from vision.mini_football.motor import MotorDetector
-from vision.mini_football.observations import AWAY, HOME, Figure, Flag, Mark, Play, PlayKind, opponents
+from vision.mini_football.motor import Motor, MotorDetector
+from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, Figure, Flag, Mark, Play, PlayKind, opponents
 from vision.mini_football.outlines import turned
+from vision.mini_football.prompts import Prompt, at_stoppage, before_snap
+from vision.mini_football.touches import EVERY_S, KEPT_VIEWS, HandLog, Touch
 from vision.observation import Activity
 from vision.sources.frame import Frame
+
+SURVEY_EVERY_S = 2.0
+"""While hands are at work, and only if something waits on it: a survey costs twenty looks at known figures."""
+STILL_LIVE_CHANCE = 0.1
+ACTIVITIES = {Motor.AT_REST: Activity.WAITING, Motor.RUNNING: Activity.MOVING}
 
 
 class PlayTracker:
@@ -36,59 +44,72 @@ class PlayTracker:
     ) -> None:
         self.house, self.dress = house, dress
         self.down: Down | None = None
-        self._switch, self._playbook = MotorDetector(table), Playbook(plans)
-        self._grid = Gridiron(table.board.field, self._switch.roster.reader.shape)
+        self._motor, self._playbook, self._hands = MotorDetector(table), Playbook(plans), HandLog(table)
+        self._grid = Gridiron(table.board.field, self._motor.roster.reader.shape)
         self._situation = Situation()
         self._next = CoachInput(opening) if opening else None
         self._home_px = home_px
         self._ready: list[Play] = []
         self._placed_t: dict[bool, float] = {}
         self._newest = -1
+        self._ball_y: float | None = None
+        self._prompts: dict[int, Prompt] | None = None
+        self._noted_t = 0.0
+        self._shown = False
+        """Whether anyone asks for the figures between plays."""
 
     @property
     def activity(self) -> Activity:
-        return self._switch.activity
+        return ACTIVITIES.get(self._motor.state, Activity.HAND)
 
     @property
     def camera(self) -> Camera:
-        return self._switch.table.camera
+        return self._motor.table.camera
 
     @property
     def board_lost(self) -> bool:
-        return self._switch.mount.lost
+        return self._motor.mount.lost
 
     @property
     def stopped(self) -> bool:
         """Whether a down is under way with the board off."""
-        return bool(self.down and self.down.bursts and not self.down.reported and not self._switch.moments)
+        return bool(self.down and self.down.bursts and not self.down.reported and self.activity != Activity.MOVING)
 
     @property
     def pieces(self) -> list[Figure]:
-        marks, men = self._marks(), self._switch.roster.men
-        return [self._figure(man, marks.get(man.number)) for man in men]
+        self._shown = True
+        if self._prompts is None:
+            self._prompts = self._prompted()
+        return [self._figure(man, self._prompts.get(man.number, Prompt())) for man in self._motor.roster.men]
 
     def expect(self, situation: Situation) -> None:
         """A down that is waiting for the coach's word is dropped once its result has been keyed in."""
         if situation != self._situation and self.down and self.stopped:
             self.down.reported = True
-        self._situation = situation
+        if situation != self._situation:
+            self._situation, self._prompts = situation, None
 
     def feed(self, frame: Frame) -> list[Play]:
-        switch = self._switch
-        was_running, surveyed_t = bool(switch.moments), switch.surveyed_t
-        burst = switch.feed(frame, self._watched())
-        if switch.moments and not was_running:
-            self._switched_on()
-        elif was_running and not switch.moments:
+        motor = self._motor
+        was, surveyed_t = motor.state, motor.surveyed_t
+        if burst := motor.feed(frame, self._watched()):
+            self._hands.clear()
+            self._noted_t = frame.t
             self._switched_off(burst)
-        elif not switch.moments and switch.surveyed_t != surveyed_t:
-            self._surveyed(frame.t)
+        if motor.state is Motor.RUNNING and was is not Motor.RUNNING:
+            self._switched_on()
+        elif motor.state is not Motor.RUNNING:
+            self._watch_hands(frame)
+            if motor.surveyed_t != surveyed_t and not burst:
+                self._surveyed(frame.t)
         ready, self._ready = self._ready, []
         return ready
 
     def finish(self) -> list[Play]:
-        if self._switch.moments:
-            self._switched_off(self._switch.stop())
+        if self._motor.state is Motor.RUNNING:
+            self._switched_off(self._motor.stop())
+        else:
+            self._note_stoppage(math.inf)
         self._close()
         ready, self._ready = self._ready, []
         return ready
@@ -97,11 +118,11 @@ class PlayTracker:
         """That of the down under way, or else of the figures as they stand."""
         if self.down and self.down.bursts and not self.down.reported:
             return self._lineup(self.down.bursts[0].start, self.down.told)
-        return self._lineup(self._switch.roster.men, self._next or CoachInput(Plan()))
+        return self._lineup(self._motor.roster.men, self._next or CoachInput(Plan()))
 
     def flags(self) -> list[Flag]:
         """What is wrong with the figures as they stand, by their places in `pieces`."""
-        men, told = self._switch.roster.men, self._next or CoachInput(Plan())
+        men, told = self._motor.roster.men, self._next or CoachInput(Plan())
         lineup = self._lineup(men, told)
         return [lineup.flag(fault, men) for fault in lineup.faults(told)]
 
@@ -123,10 +144,18 @@ class PlayTracker:
     def name_home(self, px: Point) -> None:
         self.dress = replace(self.dress, dark=HOME if self._tapped(px).dark else AWAY)
 
+    def line_up_at(self) -> Lineup | None:
+        """Where the next play starts, with nobody on the field yet; None while a down is under way."""
+        if self._situation.line is None or self.stopped or self.activity == Activity.MOVING:
+            return None
+        men = self._motor.roster.men
+        return self._lineup(men if facing(men) else (), CoachInput(Plan(line=self._situation.line)))
+
     def _told(self) -> CoachInput:
         return self.down.told if self.down and self.stopped else self._next or CoachInput(Plan())
 
     def _tell(self, told: CoachInput) -> None:
+        self._prompts = None
         if self.down and self.stopped:
             self.down.told = told
             self._report_if_over()
@@ -134,13 +163,14 @@ class PlayTracker:
             self._next = told
 
     def _tapped(self, px: Point) -> Man:
-        man = self._man_at(px, self._switch.roster.men)
+        self._motor.refresh()
+        man = self._man_at(px, self._motor.roster.men)
         if man is None:
             raise InputError(f"there is no figure at pixel {px[0]:.0f},{px[1]:.0f}: point at his base")
         return man
 
     def _man_at(self, px: Point, men: Sequence[Man], anywhere: bool = False) -> Man | None:
-        return man_at(px, men, self.camera, self._switch.table.board, anywhere)
+        return man_at(px, men, self.camera, self._motor.table.board, anywhere)
 
     def _resolved(self, told: CoachInput, men: Sequence[Man]) -> CoachInput:
         plan = told.plan
@@ -151,8 +181,30 @@ class PlayTracker:
             told = replace(told, ball_mm=(x, y))
         return told
 
+    def _watch_hands(self, frame: Frame) -> None:
+        motor = self._motor
+        if self._hands.table is not motor.table:
+            self._hands = HandLog(motor.table)
+        if not self._playbook.names_everyone or self.stopped:
+            self._hands.add(frame, motor.moving)
+        if self.stopped and frame.t - self._noted_t >= KEPT_VIEWS * EVERY_S / 2:
+            self._noted_t = frame.t
+            self._note_stoppage(frame.t)
+        waiting = self._shown or min(self.house.setup_s) < math.inf
+        stopped_t = self.down.bursts[-1].moments[-1].t if self.down and self.down.bursts else -math.inf
+        if waiting and (motor.state is Motor.AT_REST or frame.t - max(motor.surveyed_t, stopped_t) >= SURVEY_EVERY_S):
+            motor.refresh()
+
+    def _touches(self, men: Sequence[Man], until_t: float, as_stopped: bool) -> list[Touch]:
+        return self._hands.touches(men, self._grid.shape.length, until_t, as_stopped)
+
+    def _note_stoppage(self, until_t: float) -> None:
+        down = self.down
+        if down and down.bursts and not down.reported and down.told.catcher is None:
+            down.note_touches(self._touches(down.bursts[-1].stop, until_t, as_stopped=True))
+
     def _surveyed(self, t: float) -> None:
-        men = self._switch.roster.men
+        men, self._prompts = self._motor.roster.men, None
         if self._home_px and men:
             self.name_home(self._home_px)
             self._home_px = None
@@ -160,41 +212,34 @@ class PlayTracker:
             self._next = self._resolved(self._next, men)
         self._placed_t |= {man.dark: t for man in men if man.number > self._newest}
         self._newest = max([self._newest, *(man.number for man in men)])
-        if self.down and self.stopped and self.down.broken_up(men, self._grid.shape.length):
+        waiting = self.stopped and self._motor.state is not Motor.SUSPECTED
+        if self.down and waiting and self.down.broken_up(men, self._grid):
+            self._note_stoppage(t)
             self._close()
 
     def _switched_on(self) -> None:
-        men, down = [track.first for track in self._switch.roster.tracks], self.down
-        if down and not down.broken_up(men, self._grid.shape.length) and not (down.reported and self._next):
-            self._find_catcher(down, men, anywhere=True)
+        men, down, t = [track.first for track in self._motor.roster.tracks], self.down, self._motor.moments[0].t
+        self._prompts = None
+        self._note_stoppage(t)
+        if down and not down.broken_up(men, self._grid) and not (down.reported and self._next):
+            if down.reported:
+                self.down = Down(CoachInput(Plan()), {}, afterward=True)
+            else:
+                self._find_catcher(down, men, anywhere=True)
             return
         self._close()
-        plan = None if self._next else self._playbook.take(self._switch.moments[0].t)
-        told = self._next or CoachInput(plan or Plan())
+        told, self._next = self._next or CoachInput(self._playbook.take(t) or Plan()), None
         if all(man.number != told.carrier for man in men):
             told = replace(told, carrier=None)
-        ended_t = down.bursts[-1].moments[-1].t if down else math.inf
-        self.down = Down(self._resolved(told, men), {dark: t - ended_t for dark, t in self._placed_t.items()}, down)
-        if down:
-            down.previous = None
+        told, ended_t = self._resolved(told, men), down.bursts[-1].moments[-1].t if down else math.inf
+        touches = self._touches(men, t, as_stopped=False) if told.carrier is None else ()
+        self.down = Down(told, {dark: placed_t - ended_t for dark, placed_t in self._placed_t.items()}, [touches])
 
-    def _switched_off(self, burst: Burst | None) -> None:
-        down = self.down
-        if down is None:
-            return
-        if down.reported:
-            down.bursts[-1] = burst or down.bursts[-1]
-            return
-        if burst is None:
-            if not down.bursts:
-                if not self._next and down.told.plan != Plan():
-                    self._playbook.put_back(down.told.plan)
-                self.down = down.previous
-            return
-        if not down.bursts:
-            self._next = None
-        down.bursts.append(burst)
-        self._find_catcher(down, burst.stop, anywhere=False)
+    def _switched_off(self, burst: Burst) -> None:
+        assert self.down
+        self._prompts = None
+        self.down.add(burst, self._grid)
+        self._find_catcher(self.down, burst.stop, anywhere=False)
         self._report_if_over()
 
     def _find_catcher(self, down: Down, men: Sequence[Man], anywhere: bool) -> None:
@@ -210,36 +255,55 @@ class PlayTracker:
         if catcher:
             down.told = replace(told, catcher=catcher.number)
 
+    def _histories(self, down: Down) -> list[History]:
+        return down.histories(self.lineup(), final=False)
+
     def _report_if_over(self) -> None:
-        if self.down and self.down.outcome(self.lineup()).over:
+        down = self.down
+        if down and (
+            down.afterward or sum(h.chance for h in self._histories(down) if not h.outcome.over) < STILL_LIVE_CHANCE
+        ):
             self._close()
 
     def _close(self) -> None:
         if self.down and self.down.bursts and not self.down.reported:
-            lineup, table = self.lineup(), self._switch.table
-            self._ready.append(self.down.play(lineup, lambda xy: table.sigma_mm(xy, table.board.base.height)))
-            self.dress = replace(self.dress, home_toward=lineup.grid.toward * (1 if lineup.offence == HOME else -1))
-            self.down.reported = True
+            table = self._motor.table
+            play = self.down.play(self.lineup(), lambda xy: table.sigma_mm(xy, table.board.base.height))
+            self._ready.append(play)
+            self.down.reported, self._prompts = True, None
+            if not play.afterward:
+                self.dress = replace(self.dress, home_toward=play.toward * (1 if play.offence == HOME else -1))
+                self._ball_y = play.ending.carrier.y if play.ending and 0 < play.ending.spot < GOAL_LINE else None
 
     def _lineup(self, men: Sequence[Man], told: CoachInput) -> Lineup:
-        return read_lineup(men, told, self._situation, self.dress, self.house, self._grid)
+        return read_lineup(men, told, replace(self._situation, ball_y=self._ball_y), self.dress, self.house, self._grid)
 
     def _watched(self) -> set[int]:
-        told = self.down.told if self.down and not self.down.reported else CoachInput(Plan())
-        return {number for number in (told.carrier, told.catcher) if number is not None}
+        """Whoever has the ball, if that is known."""
+        if self.down is None or self.down.reported:
+            return set()
+        told = self.down.told
+        handed_on = told.plan.kind not in (None, PlayKind.RUN) and len(self.down.bursts) >= told.plan.stoppage
+        return {number for number in (None if handed_on else told.carrier, told.catcher) if number is not None}
 
-    def _marks(self) -> dict[int, Mark | None]:
-        men, told = self._switch.roster.men, self._next or CoachInput(Plan())
-        if self.down and self.stopped and (stoppage := self.down.outcome(self.lineup()).stoppage):
-            return {man.number: stoppage.mark(man) for man in stoppage.men}
-        if self._switch.moments or self.stopped:
-            return dict.fromkeys(self._watched(), Mark.CARRIER)
-        flags = self.flags() if facing(men) and self.activity == Activity.WAITING else []
-        flagged: dict[int, Mark | None] = {men[place].number: Mark.FLAGGED for flag in flags for place in flag.figures}
-        return flagged | ({} if told.carrier is None else {told.carrier: Mark.CARRIER})
+    def _prompted(self) -> dict[int, Prompt]:
+        men, told = self._motor.roster.men, self._next or CoachInput(Plan())
+        if self.activity == Activity.MOVING:
+            return dict.fromkeys(self._watched(), Prompt(Mark.CARRIER))
+        if self.down and self.stopped:
+            self._note_stoppage(math.inf)
+            live = (history for history in self._histories(self.down) if not history.outcome.over)
+            return at_stoppage(self.down, next(live, None) or self._histories(self.down)[0], men)
+        if not facing(men) or self.activity != Activity.WAITING:
+            return {} if told.carrier is None else {told.carrier: Prompt(Mark.CARRIER)}
+        lineup = self._lineup(men, told)
+        if told.carrier is None and lineup.kind == PlayKind.RUN:
+            named = named_by_hand(lineup, self._touches(men, math.inf, as_stopped=False))
+            told = replace(told, carrier=named.numbers[0] if named and not named.placed else None)
+        return before_snap(lineup, told)
 
-    def _figure(self, man: Man, mark: Mark | None) -> Figure:
-        table, dark_team = self._switch.table, self.dress.dark_team(self._situation.offence)
+    def _figure(self, man: Man, prompt: Prompt) -> Figure:
+        table, dark_team = self._motor.table, self.dress.dark_team(self._situation.offence)
         x, y = (man.xy + turned(self._grid.shape.origin, man.pose[2])).tolist()
         column, row = table.camera.project((x, y), table.board.base.height).tolist()
         return Figure(
@@ -250,5 +314,7 @@ class PlayTracker:
             team=dark_team if man.dark else opponents(dark_team),
             angle=math.degrees(man.pose[2]) % 360,
             fallen=man.fallen,
-            mark=mark,
+            mark=prompt.mark,
+            note=prompt.note,
+            belongs=prompt.belongs,
         )

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from tableref.games.contract import GamePlugin
 from tableref.games.mini_football.options import OPTIONS
+from tableref.games.mini_football.presets import PRESETS
 from tableref.games.mini_football.settings import SETTINGS
-from tableref.games.options import Option
+from tableref.games.options import Option, Preset
 
 if TYPE_CHECKING:
     from calibration.table import Table
@@ -32,6 +33,9 @@ class MiniFootballPlugin(GamePlugin["MiniFootball"]):
 
     def camera_settings(self) -> tuple[Option, ...]:
         return SETTINGS
+
+    def presets(self) -> tuple[Preset, ...]:
+        return PRESETS
 
     def referee(self, settings: Mapping[str, Any], live: bool) -> "Referee[MiniFootball]":
         from tableref.games.mini_football.referee import MiniFootballReferee

@@ -1,6 +1,6 @@
 """What a person must settle about a play. Each doubt offers the other events that the play may have been."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from common.doubt import CLOSE_SIGMAS
@@ -9,20 +9,40 @@ from tableref.games.mini_football.events import Reading
 from vision.mini_football.observations import GOAL_LINE, End, Ending, PlayKind, Result
 
 SPOT_STEP_YARDS = 0.01
+SURE_CHANCE = 0.95
+ROUGH_YARDS, ROUGH_S = 0.15, 0.3
+"""A call whose spot has this sigma, or whose touch was this long in doubt, is marked as close."""
 
 
 @dataclass(frozen=True)
 class Doubt:
     text: str
     others: tuple[Json | None, ...] = ()
-    close: bool = False
 
 
-def doubts(reading: Reading, to_gain: float | None) -> Iterator[Doubt]:
+def roughly_known(reading: Reading) -> bool:
+    """Whether the call should carry a mark even if nothing hangs on it."""
+    ending = reading.play.ending
+    if ending is None or reading.play.play == PlayKind.PLACE_KICK:
+        return False
+    kind = (reading.event() or {}).get("kind")
+    others = (other for other in reading.play.others if (reading.retold(other).event() or {}).get("kind") != kind)
+    another_kind = sum(other.chance for other in others) > 1 - SURE_CHANCE
+    return another_kind or bool(reading.play.alternative) or ending.sigma > ROUGH_YARDS or ending.doubt_s > ROUGH_S
+
+
+def doubts(reading: Reading, to_gain: float | None, result: Callable[[Json | None], object]) -> Iterator[Doubt]:
+    """`result` says what an event would do to the game. Nobody need choose between two that do the same."""
     play, ending = reading.play, reading.play.ending
-    if reading.event() is None:
-        yield _unknown(reading)
+    event = reading.event()
+    others = [(other.chance, reading.retold(other).event()) for other in play.others]
+    differing = tuple(other for _, other in others if result(other) != result(event))
+    if event is None:
+        doubt = _unknown(reading)
+        yield replace(doubt, others=(*doubt.others, *differing))
         return
+    if play.chance + sum(chance for chance, other in others if result(other) == result(event)) < SURE_CHANCE:
+        yield Doubt("Who had the ball?", differing)
     if play.note:
         yield Doubt(f"Check this call: {play.note}.")
     if play.catch and play.catch.text:
@@ -37,7 +57,7 @@ def doubts(reading: Reading, to_gain: float | None) -> Iterator[Doubt]:
         yield Doubt("The board was stopped with the ball still live. Is he down there?")
     if reading.fumbled:
         yield Doubt("A fumble. Who reached the ball first?", (reading.event(ending.carrier.team),))
-    if play.alternative:
+    if play.alternative and result(reading.changed(ending=play.alternative).event()) != result(event):
         yield _close_touch(reading, ending, play.alternative)
     if ending.carrier.team == play.offence and to_gain is not None and to_gain < GOAL_LINE:
         yield from _close_spot(reading, ending, to_gain, "the line to gain")
@@ -81,11 +101,13 @@ def _close_touch(reading: Reading, ending: Ending, alternative: Ending) -> Doubt
     if first.end == End.RECOVERED:
         what = "the ball and the nearer base were"
     text = f"Too close to call: {what} {max(first.gap_mm or 0, 0):.1f} mm apart, {first.after_s:.1f} s into the play."
-    return Doubt(text, (reading.changed(ending=alternative).event(),), close=True)
+    if first.tackler and first.gap_mm is None:
+        text = f"A tackler was hidden near the carrier, {first.after_s:.1f} s into the play. Did their bases meet?"
+    return Doubt(text, (reading.changed(ending=alternative).event(),))
 
 
 def _close_spot(reading: Reading, ending: Ending, line: float, name: str) -> Iterator[Doubt]:
     if abs(ending.spot - line) <= CLOSE_SIGMAS * ending.sigma:
         other = line + SPOT_STEP_YARDS * (-1 if ending.spot >= (line or SPOT_STEP_YARDS) else 1)
         text = f"Too close to call: the spot is {ending.spot:.2f} ± {ending.sigma:.2f}, and {name} is at {line:g}."
-        yield Doubt(text, (reading.changed(ending=replace(ending, spot=round(other, 2))).event(),), close=True)
+        yield Doubt(text, (reading.changed(ending=replace(ending, spot=round(other, 2))).event(),))

@@ -3,7 +3,17 @@
 from dataclasses import dataclass, replace
 
 from rules.engine import Json
-from vision.mini_football.observations import GOAL_LINE, Catch, End, Ending, Play, PlayKind, Result, opponents
+from vision.mini_football.observations import (
+    GOAL_LINE,
+    Catch,
+    End,
+    Ending,
+    OtherHistory,
+    Play,
+    PlayKind,
+    Result,
+    opponents,
+)
 
 
 @dataclass(frozen=True)
@@ -16,6 +26,11 @@ class Reading:
 
     def changed(self, **changes: object) -> "Reading":
         return replace(self, play=replace(self.play, **changes))  # type: ignore[arg-type]
+
+    def retold(self, other: OtherHistory) -> "Reading":
+        return self.changed(
+            play=other.play, catch=other.catch, result=other.result, ending=other.ending, path=other.path
+        )
 
     @property
     def fumbled(self) -> bool:
@@ -78,6 +93,8 @@ class Reading:
     def _measurements(self) -> Json:
         play, ending = self.play, self.play.ending
         measured: Json = {"ended": round(play.began + ending.after_s, 3) if ending else play.t}
+        if play.catch and play.catch.yards is not None:
+            measured["thrown_yards"] = play.catch.yards
         if ending:
             measured["sigma"] = ending.sigma
         if ending and ending.gap_mm is not None:

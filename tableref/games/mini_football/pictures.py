@@ -9,10 +9,12 @@ from common.arrays import Floats
 from common.doubt import CLOSE_SIGMAS
 from common.shapes import CloseUp, Exhibit, Ink, Label, Outline, Shape
 from vision.mini_football.gridiron import Gridiron
-from vision.mini_football.observations import GOAL_LINE, End, Ending, Figure, Flag, Mark, Play, Stance
+from vision.mini_football.lineups import Lineup
+from vision.mini_football.observations import GOAL_LINE, End, Ending, Figure, Flag, IllegalPivot, Mark, Play, Stance
 from vision.mini_football.outlines import BaseShape, nearest_points, turned
 
 INKS = {Mark.CARRIER: Ink.FOCUS, Mark.FLAGGED: Ink.FOUL, Mark.ENGAGED: Ink.DOUBT, Mark.ELIGIBLE: Ink.PATH}
+TAGS = {Mark.FREE: "may turn"}
 CLOSE_UP_LENGTHS = 1.5
 MOST_FLAGS_SHOWN = 2
 TITLES = {End.STOPPED: "Down", End.LOST: "Carrier lost from view"}
@@ -36,7 +38,34 @@ class Artist:
         for figure in figures:
             x, y = ((figure.x, figure.y) - turned(self.shape.origin, math.radians(figure.angle))).tolist()
             stances.append(Stance(x, y, figure.angle, figure.team, figure.fallen, figure.mark))
-        return [*self._bases(stances), *(self._tag(stance) for stance in stances)]
+        tags = (self._tag(stance, figure.note) for stance, figure in zip(stances, figures, strict=True))
+        ghosts = (shape for figure in figures if figure.belongs for shape in self._put_back(figure.belongs, figure))
+        return [*self._bases(stances), *tags, *ghosts]
+
+    def guides(self, lineup: Lineup) -> Iterator[Shape]:
+        """Where each coach lines up."""
+        formation, grid, line = lineup.formation, lineup.grid, lineup.line
+        middle = sum(formation.ball_span) / 2
+        if lineup.kind.free_kick:
+            receivers = line + formation.house.restraining_gap_yards
+            for yards, name in ((line, "kickers"), (receivers, "receivers")):
+                yield self._across(grid.x_mm(yards), Ink.LINE)
+                yield Label((grid.x_mm(yards), self.board.field.sidelines[yards == line]), name, Ink.LINE)
+            return
+        yield from self.lines(grid, line, lineup.to_gain)
+        centre = Stance(grid.x_mm(line) - grid.toward * self.shape.length / 2, middle, 90 - 90 * grid.toward, "")
+        yield self._base(centre, Ink.LINE)
+        if formation.interior and formation.house.placement != "ignore":
+            low, high = (man.pose[1] for man in formation.interior[:: len(formation.interior) - 1])
+            low, high, deep = (
+                low - self.shape.width / 2,
+                high + self.shape.width / 2,
+                line - formation.house.run_box_yards,
+            )
+            corners = (line, low), (deep, low), (deep, high), (line, high)
+            yield Outline(tuple((grid.x_mm(yards), y) for yards, y in corners), Ink.BOARD)
+        else:
+            yield Label((centre.x, middle), f"{lineup.offence.title()}'s centre", Ink.LINE)
 
     def exhibit(self, play: Play) -> Exhibit:
         grid, ending = Gridiron(self.board.field, self.shape, play.toward), play.ending
@@ -44,7 +73,12 @@ class Artist:
         close_ups = [self._flag(play, flag) for flag in play.flags[:MOST_FLAGS_SHOWN]]
         if play.stoppage:
             close_ups.insert(0, self._group(play.stoppage, "At the throw: eligible and engaged", play.stoppage_t))
+        close_ups += [self._pivot(pivot) for pivot in play.pivots[:MOST_FLAGS_SHOWN]]
         flags = [f"Flag on {flag.team}: {flag.text}." for flag in play.flags]
+        if play.catch and play.catch.yards is not None:
+            flags.insert(0, f"The ball was thrown {play.catch.yards:g} yards.")
+        if play.others:
+            flags.append(f"Who had the ball was worked out from the play: about {play.chance:.0%} likely.")
         if ending is None:
             title = f"{play.play.replace('-', ' ').capitalize()}: {play.result or 'not settled'}"
             shapes += self._bases(play.stoppage or _flagged(play, play.flags))
@@ -71,16 +105,27 @@ class Artist:
     def _outline(self, stance: Stance) -> Floats:
         return self.shape.at((stance.x, stance.y, math.radians(stance.angle)))
 
+    def _base(self, stance: Stance, ink: Ink) -> Outline:
+        return Outline(tuple((x, y) for x, y in self._outline(stance).tolist()), ink, True, self.board.base.height)
+
     def _bases(self, stances: Sequence[Stance]) -> Iterator[Shape]:
         for stance in stances:
-            ink = INKS[stance.mark] if stance.mark else Ink.DOUBT if stance.fallen else Ink.PIECE
-            yield Outline(tuple((x, y) for x, y in self._outline(stance).tolist()), ink, True, self.board.base.height)
+            plain = Ink.DOUBT if stance.fallen else Ink.PIECE
+            yield self._base(stance, INKS.get(stance.mark, plain) if stance.mark else plain)
 
-    def _tag(self, stance: Stance) -> Label:
-        state = "fallen" if stance.fallen else stance.mark or ""
-        return Label(
-            (stance.x, stance.y), f"{stance.team[0].upper()} {state}".strip(), Ink.PIECE, self.board.base.height
-        )
+    def _tag(self, stance: Stance, note: str) -> Label:
+        state = "fallen" if stance.fallen else TAGS.get(stance.mark, stance.mark) if stance.mark else ""
+        text = f"{stance.team[0].upper()} {state}".strip()
+        return Label((stance.x, stance.y), f"{text}: {note}" if note else text, Ink.PIECE, self.board.base.height)
+
+    def _put_back(self, place: Stance, now: Stance | Figure) -> Iterator[Shape]:
+        """His old outline, and the way to it."""
+        yield self._base(place, Ink.PATH)
+        yield Outline(((now.x, now.y), (place.x, place.y)), Ink.PATH, height=self.board.base.height)
+
+    def _pivot(self, pivot: IllegalPivot) -> CloseUp:
+        group = self._group([pivot.before, pivot.after], f"At the stoppage: {pivot.text}", pivot.frame_t)
+        return replace(group, shapes=(self._base(pivot.after, Ink.FOUL), *self._put_back(pivot.before, pivot.after)))
 
     def _moment(self, ending: Ending, grid: Gridiron) -> CloseUp:
         carrier, reach = ending.carrier, CLOSE_UP_LENGTHS * self.shape.length

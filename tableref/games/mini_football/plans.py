@@ -7,6 +7,7 @@ from typing import Any
 
 from common.errors import InputError
 from common.shapes import Point
+from common.text import decode
 from vision.mini_football.coach import Plan
 from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, PlayKind, Result
 
@@ -62,7 +63,7 @@ def read_plays(path: Path) -> list[Plan]:
         raise InputError(f"{path}: {error.strerror}") from None
     if len(raw) > LARGEST_FILE_BYTES:
         raise InputError(f"{path}: this is too large to be a plays file")
-    text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    text = decode(raw).text
     lines = (" ".join(line.partition("#")[0].lower().split()) for line in text.splitlines())
     return [_read_line(line, f"{path}, line {number}: ") for number, line in enumerate(lines, 1) if line]
 

@@ -1,13 +1,16 @@
 """What a play that the camera saw means for the game."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from types import MappingProxyType
 
-from rules.engine import Json
+from rules.engine import Json, RuleError
+from rules.mini_football import ENGINE
 from rules.mini_football.penalties import FREE_PLAY_FOULS
 from rules.mini_football.state import MiniFootball, Phase
-from tableref.games.mini_football.doubts import doubts
+from tableref.games.mini_football.doubts import doubts, roughly_known
 from tableref.games.mini_football.events import Reading
 from tableref.games.mini_football.game import GAME
 from tableref.games.referee import Choice, Question, Referee, Verdict
@@ -40,35 +43,56 @@ class MiniFootballReferee(Referee[MiniFootball]):
     def judge(self, state: MiniFootball, observation: Observation) -> Verdict:
         if state.over or not isinstance(observation, Play):
             return Verdict()
+        if observation.afterward:
+            text = "The board ran again after the ball was dead. If the play went on, correct its call."
+            return Verdict(question=Question(text, (Choice("No play: the last call stands"),)))
         play, before = observation, _preamble(state, observation)
         reading = Reading(
             play, state.phase is Phase.TRY and not before.events, self.settings.get("knock_down") == "fumble"
         )
         to_gain = state.series.spot + state.to_go if state.to_go and not before.events else None
-        found = list(doubts(reading, to_gain))
+        result = partial(_result, _after(state, before.events))
+        found = list(doubts(reading, to_gain, result))
         event = reading.event()
-        if event and any(doubt.close for doubt in found):
+        if event and (found or roughly_known(reading)):
             event |= {"close": True}
         if event and to_gain and play.ending and play.ending.carrier.team == play.offence and "spot" in event:
             event |= {"made_line_to_gain": play.ending.spot >= to_gain}
         own = (event,) if event else ()
-        choices = [
-            Choice(_label(it), (*before.events, it)) for it in _distinct([event, *(o for d in found for o in d.others)])
-        ]
+        calls = _distinct([event, *(other for doubt in found for other in doubt.others)], result)
+        choices = [Choice(_label(call), (*before.events, call)) for call in calls]
         choices += [Choice(label, (*events, *own)) for label, events in before.others]
         choices += _flag_choices(play, before.events, own)
         flags = (f"Flag on {flag.team}, {flag.foul.replace('-', ' ')}: {flag.text}." for flag in play.flags)
         text = " ".join(filter(None, (before.text, *(doubt.text for doubt in found), *flags)))
         question = Question(text, (*choices, Choice("No play"))) if text else None
-        return Verdict((*before.events, *own) if own else (), question, tuple(_warnings(state, play, before)))
+        return Verdict((*before.events, *own) if own else (), question, tuple(_warnings(play)))
 
 
-def _distinct(events: list[Json | None]) -> list[Json]:
-    """One for each different call."""
-    labelled: dict[str, Json] = {}
+def _after(state: MiniFootball, events: tuple[Json, ...]) -> MiniFootball:
+    with suppress(RuleError):
+        for event in events:
+            step = ENGINE.adjust(state, event["set"]) if event["type"] == "adjust" else ENGINE.apply(state, event)
+            state = step.state
+    return state
+
+
+def _result(state: MiniFootball, event: Json | None) -> str:
+    """The same for any two events that leave the game the same."""
+    if event is None:
+        return ""
+    try:
+        return str(ENGINE.apply(state, event).state.view())
+    except RuleError:
+        return _label(event)
+
+
+def _distinct(events: list[Json | None], result: Callable[[Json], str]) -> list[Json]:
+    """The first of those that give each result."""
+    firsts: dict[str, Json] = {}
     for event in filter(None, events):
-        labelled.setdefault(_label(event), event)
-    return list(labelled.values())
+        firsts.setdefault(result(event), event)
+    return list(firsts.values())
 
 
 def _label(event: Json) -> str:
@@ -92,7 +116,7 @@ def _preamble(state: MiniFootball, play: Play) -> _Preamble:
     if play.play.free_kick:
         return _before_free_kick(state, play)
     ready = state.phase in (Phase.SCRIMMAGE, Phase.TRY) and state.possession == play.offence
-    if ready and not (play.stated and round(play.line) != state.spot):
+    if ready and abs(round(play.line) - state.series.spot) <= (0 if play.stated else SAME_LINE_YARDS):
         return _Preamble()
     spot = round(play.line)
     position = {"possession": play.offence, "spot": spot, "down": 1, "to_go": min(10, GOAL_LINE - spot)}
@@ -100,7 +124,10 @@ def _preamble(state: MiniFootball, play: Play) -> _Preamble:
         position |= {"down": state.down, "to_go": to_go}
     text = f"{play.offence.title()} snapped from spot {spot}, but the score sheet has: {state.situation}."
     surprising = state.possession is not None and not play.stated
-    return _Preamble((_assumed(play, type="adjust", set=position),), text if surprising else "")
+    missed = _assumed(play, type="play", kind="run", end="down", spot=spot)
+    others = ((f"A play was missed, and ended at spot {spot}", (missed,)), ("The score sheet is right", ()))
+    adjusted = (_assumed(play, type="adjust", set=position),)
+    return _Preamble(adjusted, text, others if ready else ()) if surprising else _Preamble(adjusted)
 
 
 def _before_free_kick(state: MiniFootball, play: Play) -> _Preamble:
@@ -118,8 +145,8 @@ def _before_free_kick(state: MiniFootball, play: Play) -> _Preamble:
     return _Preamble()
 
 
-def _warnings(state: MiniFootball, play: Play, before: _Preamble) -> Iterator[str]:
+def _warnings(play: Play) -> Iterator[str]:
     if play.warning:
         yield play.warning
-    if not before.events and state.spot is not None and abs(play.line - state.spot) > SAME_LINE_YARDS:
-        yield f"the teams lined up at spot {play.line:g}, but the ball is at {state.spot}"
+    for team, text in dict.fromkeys((pivot.after.team, pivot.text) for pivot in play.pivots):
+        yield f"at the stoppage, a man of {team.title()}'s was {text}"

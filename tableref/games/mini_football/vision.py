@@ -24,7 +24,15 @@ from vision.mini_football.tracker import PlayTracker
 from vision.observation import Activity, Observation, Piece
 from vision.sources.frame import Frame
 
-DEEPEST_SETTING_YARDS = 10
+LIMITS = {
+    "neutral_zone": 10,
+    "line_depth": 10,
+    "pivots": 11,
+    "stoppages": 11,
+    "automatic_pitch": 10,
+    "hash_gap": 1,
+    "run_box": 50,
+}
 SNAP_POINTERS = (
     Pointer("carrier", "Ball carrier"),
     Pointer("passer", "Quarterback, for a pass"),
@@ -34,6 +42,25 @@ SNAP_POINTERS = (
 KICKOFF_POINTERS = (Pointer("carrier", "Returner"), Pointer("ball", "The ball, for an onside kick"))
 CATCHER = Pointer("catcher", "Who took the ball")
 HOME_FIGURE = Pointer("home_figure", "Any home figure, to set the teams")
+
+
+def _house(settings: Mapping[str, Any]) -> House:
+    for key, most in LIMITS.items():
+        if not 0 <= (settings[key] or 0) <= most:
+            raise InputError(f"--{key.replace('_', '-')} is from 0 to {most}, not {settings[key]:g}")
+    return House(
+        settings["neutral_zone"],
+        settings["line_depth"],
+        settings["stacking"],
+        pivots=int(settings["pivots"]),
+        stoppages=math.inf if settings["stoppages"] is None else settings["stoppages"],
+        turn_and_burn=settings["turn_and_burn"],
+        pitch_lengths=settings["automatic_pitch"],
+        sticks=settings["passing"] == "sticks",
+        hash_gap=settings["hash_gap"] if settings["ball_spot"] == "hashes" else 0,
+        run_box_yards=settings["run_box"],
+        placement=settings["placement"],
+    )
 
 
 class MiniFootballVision(GameVision[MiniFootball]):
@@ -49,10 +76,7 @@ class MiniFootballVision(GameVision[MiniFootball]):
         settings, goal = self._settings, self._settings["home_goal"]
         for key in (*SNAP_KINDS, "catcher", "ball", "home_figure"):
             self._check_on_field(pixel(settings, key), f"--{key.replace('_', '-')}")
-        for key in ("neutral_zone", "line_depth"):
-            if not 0 <= settings[key] <= DEEPEST_SETTING_YARDS:
-                raise InputError(f"--{key.replace('_', '-')} is from 0 to {DEEPEST_SETTING_YARDS} yards")
-        house = House(settings["neutral_zone"], settings["line_depth"], settings["stacking"])
+        house = _house(settings)
         dress = Dress(settings["dark"], -1 if goal == "high" else 1, fixed_ends=goal != "auto")
         opening, plans = opening_plan(settings), read_plays(Path(settings["plays"])) if settings["plays"] else []
         if opening and plans and not (opening.carrier_px or opening.kind):
@@ -77,15 +101,19 @@ class MiniFootballVision(GameVision[MiniFootball]):
             detail = " ".join(f"Flag on {flag.team}: {flag.text}." for flag in flags) or "The formation is legal."
             lines = list(self._artist.lines(lineup.grid, lineup.line, None))
         else:
-            figures = [replace(figure, mark=None) for figure in figures]
-        return Sighting(tuple(figures), Exhibit(counts, detail, (*lines, *self.piece_shapes(figures))), call)
+            figures = [replace(figure, mark=None, note="") for figure in figures]
+        return Sighting(tuple(figures), Exhibit(counts, detail, (*lines, *self._artist.figures(figures))), call)
 
     def exhibit(self, observation: Observation) -> Exhibit:
         assert isinstance(observation, Play)
         return self._artist.exhibit(observation)
 
     def piece_shapes(self, pieces: Sequence[Piece]) -> Sequence[Shape]:
-        return self._artist.figures([piece for piece in pieces if isinstance(piece, Figure)])
+        lineup = self.tracker.line_up_at()
+        guides = (
+            self._artist.guides(replace(lineup, kind=PlayKind.KICKOFF) if self._kickoff else lineup) if lineup else ()
+        )
+        return [*guides, *self._artist.figures([piece for piece in pieces if isinstance(piece, Figure)])]
 
     def board_shapes(self) -> Sequence[Shape]:
         return self._artist.field()
@@ -106,7 +134,7 @@ class MiniFootballVision(GameVision[MiniFootball]):
             return (*(KICKOFF_POINTERS if self._kickoff else SNAP_POINTERS), HOME_FIGURE)
         if self._kickoff and tracker.lineup().kind.free_kick:
             return (CATCHER, *KICKOFF_POINTERS)
-        return (CATCHER,) if tracker.down.told.carrier is not None else SNAP_POINTERS
+        return (CATCHER,) if tracker.down.told.carrier is not None else (CATCHER, *SNAP_POINTERS)
 
     def rerun(self, observation: Observation) -> Rerun:
         """Everyone is tapped where he stands at the snap, and keeps his identity from there."""

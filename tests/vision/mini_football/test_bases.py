@@ -41,7 +41,7 @@ def test_upright_bases_are_measured_as_well_as_their_sigma_says():
     assert np.median(errors_mm) < 0.7
     assert np.median(np.abs(np.sin(misses[:, 2]))) < np.sin(np.radians(4))
     assert np.mean(np.cos(misses[:, 2]) > 0) >= 0.9
-    assert np.mean(errors_mm < [3 * base.sigma_mm for base, _ in pairs]) >= 0.85
+    assert np.mean(errors_mm < [3 * base.sigma_mm for base, _ in pairs]) >= 0.95
 
 
 def test_the_noise_of_a_dim_room_and_the_fields_lettering_are_not_figures():

@@ -65,6 +65,13 @@ def test_the_touch_is_timed_between_frames():
     assert (t, GRID.front(man)) == (pytest.approx(1.01, abs=0.005), pytest.approx(35, abs=0.1))
 
 
+@pytest.mark.parametrize(("across", "doubted"), [(0, True), (60, False)])
+def test_an_opponent_who_is_hidden_on_his_way_to_the_carrier_may_have_tackled_him(across, doubted):
+    hidden = Actor(False, {0: left(41, across), 0.6: left(38, across), 0.65: None})
+    ran = carry(RUNNER, hidden)
+    assert (ran.stop.end, ran.alternative and ran.alternative.end) == (End.STOPPED, End.TACKLE if doubted else None)
+
+
 def test_a_team_mate_cannot_tackle():
     assert carry(RUNNER, standing_beside(0, dark=True)).stop.end == End.STOPPED
 

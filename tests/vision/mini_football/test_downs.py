@@ -15,9 +15,10 @@ def played(kind, changes=None, again=False, house=None, setup_s=None, **told):
     offence, defence = eleven(40)
     actors = dict(enumerate([*(Actor(True, {0: p}) for p in offence), *(Actor(False, {0: p}) for p in defence)]))
     cast = (actors | (changes or {})).values()
-    down = Down(CoachInput(Plan(kind=kind), **told), setup_s or {}, bursts=[burst(*cast)])
+    down = Down(CoachInput(Plan(kind=kind), **told), setup_s or {})
+    down.add(burst(*cast), GRID)
     if again:
-        down.bursts.append(burst(*cast, start=3, end=4))
+        down.add(burst(*cast, start=3, end=4), GRID)
     lineup = read_lineup(down.bursts[0].start, down.told, Situation("home", 40), Dress(), house or House(), GRID)
     return down.play(lineup, lambda xy: 0.1)
 
@@ -33,9 +34,9 @@ def wide_to(*poses, **more):
         (wide_to(right(41, -120)), Mark.ENGAGED),
         (wide_to(right(41, -120)) | {CORNER: Actor(False, {0: left(41, -120)}, falls_at=1)}, Mark.ELIGIBLE),
         (wide_to(right(36.2 - LENGTH_YARDS, -120)), Mark.ELIGIBLE),
-        (wide_to(right(35.8 - LENGTH_YARDS, -120)), None),
+        (wide_to(right(35.8 - LENGTH_YARDS, -120)), Mark.FREE),
         (wide_to(right(45, -192), right(50, -170)), Mark.ELIGIBLE),
-        (wide_to(right(45, -194), right(50, -170)), None),
+        (wide_to(right(45, -194), right(50, -170)), Mark.FREE),
         (wide_to(right(45, -150), falls_at=1.5), None),
     ],
 )
@@ -51,7 +52,6 @@ def test_interior_linemen_are_never_eligible():
 def test_with_nobody_eligible_the_pass_is_incomplete():
     fallen = {n: Actor(True, {0: eleven(40)[0][n]}, falls_at=1) for n in (0, 6, 9, 10)}
     assert played(PlayKind.PASS, fallen, carrier=PASSER).result == Result.INCOMPLETE
-    assert played(PlayKind.PASS, carrier=PASSER).result is None
 
 
 def test_a_catch_by_an_engaged_receiver_is_questioned():
@@ -127,12 +127,3 @@ def test_a_plan_with_a_time_waits_for_its_play_and_puts_the_rest_back_in_step():
     assert [book.take(t) for t in (5, 61, 90, 120)] == [first, timed, last, None]
     book = Playbook([timed, last])
     assert [book.take(t) for t in (5, 90)] == [None, last]
-
-
-@pytest.mark.parametrize(("met_at", "asked"), [(30.9, False), (31.1, True)])
-def test_a_doubtful_touch_is_asked_only_if_the_next_tackle_is_in_another_yard(met_at, asked):
-    back = Actor(True, {0: right(30, -60), 1.8: right(met_at, -60), 2: right(met_at, -60)})
-    beside = Actor(False, {0: left(27.5, -60 - SHAPE.width - 0.5)})
-    changes = {8: back, CORNER: beside, CORNER + 1: Actor(False, {0: left(met_at, -57)})}
-    play = played(PlayKind.RUN, changes, carrier=8)
-    assert (play.ending.end, play.alternative is not None) == (End.TACKLE, asked)

@@ -130,3 +130,24 @@ def test_the_carriers_kit_names_the_offence_unless_teams_dress_by_possession(dar
 @pytest.mark.parametrize(("expected", "line"), [(39, 39), (45, 37)])
 def test_teams_that_line_up_far_from_the_ball_mean_another_line(expected, line):
     assert lineup(men_of(*eleven(37)), Situation("home", expected)).line == line
+
+
+def placed(carrier=8, across=0, ball_y=None, **house):
+    """What is wrong with the place of a legal formation that is shifted across the field."""
+    offence = [Man(n, True, (x, y + across, angle)) for n, (x, y, angle) in enumerate(eleven(30)[0])]
+    formation = Formation(offence, [], GRID, 30, House(**house), ball_y)
+    return [fault.text for fault in formation.misplaced(PlayKind.RUN, offence[carrier])]
+
+
+@pytest.mark.parametrize(
+    ("across", "ball_across", "hash_gap", "off"),
+    [(0, 150, 0, False), (40, 150, 0, True), (40, 150, 0.2, False), (0, 150, 0.2, True), (20, 20, 0.2, False)],
+)
+def test_the_centre_is_on_the_ball_in_the_middle_or_at_the_nearer_hash_mark(across, ball_across, hash_gap, off):
+    assert bool(placed(across=across, ball_y=right(0, ball_across)[1], hash_gap=hash_gap)) == off
+
+
+def test_a_run_starts_in_the_box_between_the_tackles():
+    assert placed() == []
+    assert placed(carrier=9) == ["the run starts outside the tackles"]
+    assert placed(run_box_yards=10) == ["the run starts more than 10 yards deep"]

@@ -2,11 +2,25 @@ from dataclasses import replace
 
 import pytest
 
+from tableref.games.mini_football.presets import PRESETS
+from tableref.games.mini_football.settings import SETTINGS
 from tableref.games.registry import load_referee
 from tableref.match.commands import Answer
 from tableref.match.header import Header
 from tableref.match.match import Match
-from vision.mini_football.observations import Catch, End, Ending, Flag, Foul, Play, PlayKind, Result, Stance
+from vision.mini_football.observations import (
+    Catch,
+    End,
+    Ending,
+    Flag,
+    Foul,
+    IllegalPivot,
+    OtherHistory,
+    Play,
+    PlayKind,
+    Result,
+    Stance,
+)
 
 HOME, AWAY = Stance(300, 200, 0, "home"), Stance(322, 200, 180, "away")
 
@@ -77,6 +91,56 @@ def test_a_touch_too_close_to_call_offers_both_endings():
 def test_a_play_that_was_not_followed_makes_no_call_and_asks(play):
     history = refereed(play).history
     assert (len(history.calls), len(history.questions)) == (0, 1)
+
+
+@pytest.mark.parametrize(("other_spot", "asked"), [(33.8, False), (34.1, True)])
+def test_a_doubtful_touch_is_always_marked_but_asked_only_if_it_moves_the_ball(other_spot, asked):
+    history = refereed(seen(ending=ending(33.2, tackler=AWAY, gap_mm=0.5), alternative=ending(other_spot))).history
+    assert (history.calls[0].event["close"], bool(history.questions)) == (True, asked)
+
+
+@pytest.mark.parametrize(("doubt", "close"), [({}, False), ({"sigma": 0.4}, True), ({"doubt_s": 0.4}, True)])
+def test_a_tackle_on_a_hidden_base_is_marked(doubt, close):
+    history = refereed(seen(ending=replace(ending(33.5), **doubt))).history
+    assert (history.calls[0].event.get("close", False), history.questions) == (close, [])
+
+
+@pytest.mark.parametrize(("other_spot", "asked"), [(33.8, False), (37.5, True)])
+def test_who_had_the_ball_is_asked_only_if_it_matters_with_the_likeliest_first(other_spot, asked):
+    other = OtherHistory(chance=0.4, play=PlayKind.RUN, ending=ending(other_spot))
+    match = refereed(seen(ending=ending(33.5), chance=0.6, others=(other,)))
+    assert (position(match), bool(match.history.questions)) == (("home", 33, 2), asked)
+    if asked:
+        match.do(Answer(match.history.questions[0].id, 1))
+        assert position(match) == ("home", 37, 2)
+
+
+def test_a_line_up_far_from_the_ball_may_mean_a_missed_play():
+    match = refereed(seen(line=36, ending=ending(38.5)))
+    assert position(match) == ("home", 38, 2)
+    assert position(answer(match, "was missed")) == ("home", 38, 3)
+
+
+def test_the_board_running_on_after_a_dead_ball_is_a_question_and_no_play():
+    history = refereed(seen(ending=ending(38.5), afterward=True)).history
+    assert (len(history.calls), len(history.questions)) == (0, 1)
+
+
+def test_an_illegal_pivot_is_a_warning_and_no_question():
+    play = seen(ending=ending(33.5), pivots=(IllegalPivot("turned while engaged", AWAY, AWAY, 2),))
+    state = Match.create(Header("mini-football", {"start": {"spot": 30}})).history.state
+    verdict = load_referee("mini-football", {}, live=False).judge(state, play)
+    assert (verdict.warnings, verdict.question) == (
+        ("at the stoppage, a man of Away's was turned while engaged",),
+        None,
+    )
+
+
+@pytest.mark.parametrize("preset", PRESETS, ids=lambda preset: preset.name)
+def test_each_preset_starts_a_game(preset):
+    settings = {option.key: option for option in SETTINGS}
+    assert all(settings[key].accepts(value) for key, value in preset.settings.items())
+    assert Match.create(Header("mini-football", preset.options, preset.settings)).history.state.phase == "toss"
 
 
 def test_a_flag_is_only_proposed_and_may_be_enforced_or_played_on():

@@ -118,15 +118,14 @@ def test_a_kick_is_returned_by_a_man_put_on_the_field_after_the_coverage_has_run
     assert match.history.state.possession == "away"
 
 
-def test_a_drive_is_cut_into_plays_through_a_change_of_ends_and_an_unnamed_play_is_asked(tmp_path):
+def test_a_drive_is_cut_into_plays_through_a_change_of_ends_and_an_unnamed_play_is_worked_out(tmp_path):
     third = [actor.mirrored() for actor in run(41, 2.5, 6.4)]
     drive = one_after_another(run(30, 4.5), run(34, 7.5, 3.4), third, [a.mirrored() for a in run(43, 3, 9.4)])
     lines = [f"run {typed(right(27))}", f"run {typed(right(31))}", f"run {typed(third[0].pose(0))}"]
     (plays := tmp_path / "plays.txt").write_text("\n".join(lines))
     match = refereed(drive, 11.3, line=30, plays=str(plays))
-    assert [event["spot"] for event in events(match)] == pytest.approx([34.5, 41.5, 43.5], abs=0.25)
-    assert (match.history.state.spot, match.history.state.down) == (43, 2)
-    assert ["no carrier" in question.body["text"] for question in match.history.questions] == [True]
+    assert [event["spot"] for event in events(match)] == pytest.approx([34.5, 41.5, 43.5, 46], abs=0.3)
+    assert match.history.calls[-1].event["close"]
 
 
 def test_a_carrier_lost_in_a_pile_is_a_question_and_never_his_blockers_spot():
@@ -179,7 +178,7 @@ def test_a_lens_covered_in_mid_run_is_a_question():
 def test_live_taps_name_the_passer_and_then_the_catcher():
     match, pipeline = Match.create(Header(GAME, {"start": {"spot": 40}})), Pipeline(GAME, TABLE, {})
     game_vision, taps = pipeline.game_vision, {2: ("passer", left(33)), 42: ("catcher", right(46, 60))}
-    for frame in film(pass_play(), 4.4):
+    for frame in film(pass_play(), 5):
         for seen in pipeline.feed(frame, match.history.state):
             match.observe(seen.observation)
         if frame.index in taps:
@@ -194,7 +193,6 @@ def test_live_taps_name_the_passer_and_then_the_catcher():
 def test_review_names_the_passer_and_then_the_receiver_of_a_play_that_nobody_named():
     match = refereed(pass_play(), 4.4, line=40)
     play = match.observation(match.history.observations[0])
-    assert play.ending is None
     for key, pose in (("passer", left(33)), ("catcher", right(40, 60))):
         rerun = load_vision(GAME, TABLE, {"line": 40}).rerun(play)
         assert key in [pointer.key for pointer in rerun.pointers]
@@ -207,6 +205,24 @@ def test_review_names_the_passer_and_then_the_receiver_of_a_play_that_nobody_nam
         (seen,) = [seen for frame in frames for seen in pipeline.feed(frame, match.history.state)] + pipeline.finish()
         play = seen.observation
     assert (play.play, play.ending.end, play.ending.spot) == ("pass", "tackle", pytest.approx(53, abs=0.2))
+
+
+def test_a_finger_on_a_back_names_him_before_the_snap():
+    offence, defence = eleven(30)
+    actors = [Actor(True, {0: pose}) for pose in offence] + [Actor(False, {0: pose}) for pose in defence]
+    x, y, _ = offence[10]
+    arm = [(x, y + 6, 9), (x, y + 20, 9), *((x, y + along, 30) for along in range(55, 220, 20))]
+    game_vision = load_vision(GAME, TABLE, {})
+    game_vision.brief(Match.create(Header(GAME, {"start": {"spot": 30}})).history.state)
+    for frame in film(actors, 1.6, covers=lambda t: arm if 0.3 < t < 1 else ()):
+        game_vision.tracker.feed(frame)
+    pieces = game_vision.tracker.pieces
+    (carrier,) = (piece for piece in pieces if piece.mark == "carrier")
+    assert ((carrier.x, carrier.y), carrier.note) == (
+        pytest.approx((x, y), abs=1),
+        "the run starts outside the tackles",
+    )
+    assert {"scrimmage 30", "to gain 40"} <= {getattr(shape, "text", "") for shape in game_vision.piece_shapes(pieces)}
 
 
 def test_a_still_formation_is_judged_and_its_offender_marked():
