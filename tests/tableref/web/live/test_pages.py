@@ -53,7 +53,10 @@ def choose_game(page, game, camera_height):
     press(page, load_game(game).title)
     expect(page.get_by_role("button", pressed=True).first).to_have_text(load_game(game).title)
     if camera_height:
+        expect(page.locator(".notice.good")).to_contain_text("Found it")
         page.get_by_label("The camera's height").fill(f"{camera_height},0")
+        with page.expect_response("**/api/setup/fit"):
+            page.keyboard.press("Tab")
 
 
 @pytest.mark.parametrize(("game", "seconds", "overturn"), PASSAGES)
@@ -64,8 +67,6 @@ def test_first_run_a_refereed_passage_and_a_correction(tmp_path, open_page, game
     with served(tmp_path / "table", video=str(clip), game=game, **given) as (live_table, client):
         phone = open_page(client.url, PHONE)
         choose_game(phone, game, about.get("camera_height"))
-        check_both_sizes(phone, f"{game}-1-game")
-        press(phone, "Next")
         expect(phone.locator(".notice.good")).to_contain_text("Found it" if "camera_height" in about else "no board")
         check_both_sizes(phone, f"{game}-2-fit")
         press(phone, "Next")
@@ -109,8 +110,8 @@ def test_a_stream_is_set_up_by_dragging_corners_and_is_remembered(tmp_path, open
             expect(page.locator(".notice.good")).to_contain_text("frames a second")
             check_layout(page, "camera-television")
             choose_game(page, "puck-football", None)
-            press(page, "Next")
-            expect(page.locator(".notice.warn")).to_contain_text("turn a light on")
+            expect(page.locator(".notice.warn").last).to_contain_text("turn a light on")
+            press(page, "Drag the corners")
             expect(page.locator(".handle")).to_have_count(4)
 
             camera.play([jpeg(picture)])
