@@ -168,4 +168,4 @@ def test_naming_the_carrier_measures_the_play(review, tmp_path):
     key(page, "Undo").click()
     key(page, "Save").click()
     expect(page.locator(".entry .badge.bad")).to_have_count(1)
-    assert Match.read(log).history.calls == []
+    assert [call.event["by"] for call in Match.read(log).history.calls] == ["camera"]
