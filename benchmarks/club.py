@@ -50,6 +50,7 @@ def pages(scratch, given):
         (competition,) = stored.competitions.values()
         for number, fixture in enumerate(competition.fixtures[: given.games]):
             _write_league_game(scratch, stored, competition, fixture, number, chance)
+    with club_at(scratch) as club:
         print_table("Opening the club", "CPU time")
         print_row(f"Reading {given.games} logs for the first time", _timed(lambda: club.get(league)))
     with club_at(scratch) as club:

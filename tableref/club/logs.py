@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from common.shapes import Shape
+from calibration.boards.models import Board
 from common.text import printable
 from rules.engine import Json
 from tableref.club.results import TIED, Assignment, GameResult, Person
@@ -53,7 +53,7 @@ class Digest:
 
     result: GameResult
     landings: Sequence[Landing]
-    outline: Sequence[Shape]
+    board: Board | None
 
 
 def digest(game_id: str, match: Match, log: Path) -> Digest:
@@ -79,7 +79,7 @@ def digest(game_id: str, match: Match, log: Path) -> Digest:
         questions=len(history.questions),
         mapped=bool(landings),
     )
-    return Digest(result, landings, club_play.outline(record.board) if landings and record.board else ())
+    return Digest(result, landings, record.board)
 
 
 def has_begun(match: Match) -> bool:
@@ -107,7 +107,7 @@ def calls_behind(match: Match, log: Path, seat: str, stat: Stat) -> list[tuple[P
 def landings_by_seat(landings: Sequence[Landing]) -> dict[str, list[Json]]:
     by_seat = defaultdict(list)
     for landing in landings:
-        by_seat[landing.seat].append(asdict(landing) | {"at": [round(mm, 1) for mm in landing.at]})
+        by_seat[landing.seat].append(vars(landing) | {"at": [round(mm, 1) for mm in landing.at]})
     return by_seat
 
 

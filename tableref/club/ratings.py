@@ -25,7 +25,7 @@ class Rating:
 def is_rated(result: GameResult) -> bool:
     """Finished, level, and between players of the roster, as many on one side as on the other."""
     first, second = result.sides
-    if result.winner is None or result.handicapped or not first or len(first) != len(second):
+    if result.winner is None or result.handicapped or len(first) not in (1, 2) or len(first) != len(second):
         return False
     return len(set(result.players())) == 2 * len(first)
 
@@ -36,6 +36,8 @@ class Ratings:
     def __init__(self) -> None:
         self.histories: dict[str, list[Rating]] = {}
         self._results: list[GameResult] = []
+        self._seats = [MODEL.rating() for _ in range(4)]
+        """The library's objects, used again for each game: making one draws a random id, which is slow."""
 
     def of(self, player_id: str) -> Rating:
         history = self.histories.get(player_id)
@@ -55,7 +57,9 @@ class Ratings:
 
     def _rate(self, result: GameResult) -> None:
         players = result.players()
-        before = [MODEL.rating(rating.value, rating.deviation) for rating in map(self.of, players)]
+        before = self._seats[: len(players)]
+        for seat, rating in zip(before, map(self.of, players), strict=True):
+            seat.mu, seat.sigma = rating.value, rating.deviation
         half = len(players) // 2
         ranks = [1.0, 1.0] if result.winner == TIED else [2.0, 1.0] if result.winner else [1.0, 2.0]
         first, second = MODEL.rate([before[:half], before[half:]], ranks)

@@ -13,6 +13,7 @@ from rules.engine import Json
 from tableref.club.logs import Digest, landings_by_seat
 from tableref.club.results import GameResult
 from tableref.club.storage.database import Database, StorageError
+from tableref.games.registry import plugin
 from tableref.version import VERSION
 
 SCHEMA = """
@@ -49,12 +50,13 @@ class LogIndex:
                 result = digest.result
                 row = result.id, VERSION, stamp, RESULT.dump_json(result).decode()
                 connection.execute("REPLACE INTO games VALUES (?, ?, ?, ?)", row)
-                if digest.landings:
-                    shapes = json.dumps([asdict(shape) for shape in digest.outline])
-                    key = hashlib.sha256(shapes.encode()).hexdigest()[:16]
+                if digest.landings and digest.board:
+                    key = hashlib.sha256(f"{VERSION}{result.game}{digest.board.model_dump_json()}".encode()).hexdigest()[:16]
                     by_seat = json.dumps(landings_by_seat(digest.landings))
-                    connection.execute("INSERT OR IGNORE INTO outlines VALUES (?, ?)", (key, shapes))
                     connection.execute("REPLACE INTO landings VALUES (?, ?, ?)", (result.id, key, by_seat))
+                    if not connection.execute("SELECT 1 FROM outlines WHERE key = ?", (key,)).fetchone():
+                        shapes = [asdict(shape) for shape in plugin(result.game).club().outline(digest.board)]
+                        connection.execute("INSERT INTO outlines VALUES (?, ?)", (key, json.dumps(shapes)))
 
     def landings(self, seats: Mapping[str, str]) -> list[tuple[Sequence[Json], list[Json]]]:
         """Given a seat in each of some games: each board's outline, and that seat's landings on it."""

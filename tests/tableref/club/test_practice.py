@@ -6,10 +6,12 @@ from math import radians, sin, tan
 import pytest
 
 from calibration.boards.files import read_board, read_keys
-from tableref.club.practice import SavedAttempt, Summary, by_week, summarise
+from tableref.club.club import Club
+from tableref.club.practice import SavedAttempt, Session, Summary, by_week, summarise
 from tableref.games.club_play import Attempt
 from tableref.games.registry import plugin
 from tableref.setup.catalogue import BOARDS
+from tests.support.club import club_at
 from vision.puck_football.observations import Ending, Puck, Slide
 from vision.puck_football.targets import call_puck
 from vision.puckpool.discs.disc import Disc
@@ -86,3 +88,22 @@ def test_an_attempt_after_midnight_on_sunday_belongs_to_that_week():
     dates = ("2026-03-03T20:00:00+01:00", "2026-03-09T00:30:00+01:00", "2026-03-09T19:00:00+01:00")
     weeks = by_week([SavedAttempt(0, "", "", "", date, Attempt(True)) for date in dates])
     assert [(monday, summary.attempts) for monday, summary in weeks] == [("2026-03-02", 2), ("2026-03-09", 1)]
+
+
+def test_a_session_saves_each_attempt_that_the_camera_sees_until_it_stops(tmp_path):
+    with club_at(tmp_path) as api:
+        (ann,) = api.add("Ann")
+        assert "measured by the camera" in api.refused("POST", "practice", player=ann, drill="kick")
+        api.table.warm_up()
+        club, live_game = Club(tmp_path, api.table.archive), api.table.current()
+        session = Session(club.database, live_game, club.roster[ann], FOOTBALL, drill(FOOTBALL, "kick", "blue"))
+        for at in ((1139, 205), (300, 200), (1149.1, 205), (1029, 205)):
+            live_game.match.observe(slide(*at))
+        session.stop()
+        live_game.match.observe(slide(1129, 205))
+        attempts = api.get(f"players/{ann}/practice")["drills"][0]["attempts"]
+        assert [(one["long_mm"], one["close"]) for one in attempts] == [(10, False), (20.1, True), (-100, False)]
+        api.call("PATCH", f"practice/attempts/{attempts[1]['id']}", hit=True)
+        api.call("DELETE", f"practice/attempts/{attempts[2]['id']}")
+        (week,) = api.get(f"players/{ann}/practice")["drills"][0]["weeks"]
+        assert (week["attempts"], week["hits"], week["in_doubt"], api.get("games")["games"]) == (2, 2, 0, [])

@@ -1,6 +1,6 @@
 // The club's pages: which one the address asks for, and drawing it again when the club changes.
 
-import { get, sleep } from "/static/api.js";
+import { get, markSpectator, sleep } from "/static/api.js";
 import { el, fill, view } from "/static/dom.js";
 import { competitionPage, competitionsPage, tonightPage } from "./competition.js";
 import { morePage } from "./more.js";
@@ -76,6 +76,7 @@ async function follow() {
 }
 
 addStyles();
+markSpectator();
 addEventListener(CHANGED, look);
 addEventListener("hashchange", () => {
   document.querySelectorAll("dialog[open]").forEach((sheet) => sheet.close());

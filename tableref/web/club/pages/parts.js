@@ -79,6 +79,4 @@ export async function takeTable(start) {
 export function addStyles() {
   const href = "/club/widgets.css";
   if (!document.querySelector(`link[href="${href}"]`)) document.head.append(el("link", { rel: "stylesheet", href }));
-  if (!addStyles.asked) get("/api/access").then(({ access }) => document.body.classList.toggle("spectator", access === "watch"), () => {});
-  addStyles.asked = true;
 }

@@ -1,6 +1,6 @@
 // The list of past games.
 
-import { get, post } from "/static/api.js";
+import { get, markSpectator, post } from "/static/api.js";
 import { button, el, fill, reporting } from "/static/dom.js";
 
 const when = (date) => (date ? new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : "");
@@ -8,7 +8,7 @@ const when = (date) => (date ? new Date(date).toLocaleString([], { dateStyle: "m
 function row(game) {
   if (game.error) return el("article", { class: "card notice bad" }, game.error);
   const side = ({ name, score, colour, key }) =>
-    el("div", { class: `result${key === game.winner ? " won" : ""}`, style: { "--team": colour } }, el("span", { class: "grow" }, name), el("b", {}, String(score)));
+    el("div", { class: `result${key === game.winner ? " won" : ""}`, style: { "--team": colour } }, el("bdi", {}, name), el("b", {}, String(score)));
   const resume = async () => {
     await post(`/api/games/${encodeURIComponent(game.id)}/resume`);
     location.assign("/");
@@ -21,7 +21,7 @@ function row(game) {
     el(
       "div",
       { class: "row" },
-      !game.over && !game.current && button("Continue", resume),
+      !game.over && !game.current && button("Continue", resume, { class: "organiser" }),
       el("a", { class: "button primary", href: game.current ? "/?review" : `/review/?${new URLSearchParams({ game: game.id })}` }, "Review"),
     ),
   );
@@ -39,4 +39,5 @@ const showFrom = reporting(async (skip) => {
   if (!list.children.length) fill(list, el("p", { class: "muted" }, "No game has been played yet."));
 });
 
+markSpectator();
 showFrom(0);
