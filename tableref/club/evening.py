@@ -11,7 +11,7 @@ from tableref.club.logs import HEADER_KEY, Ticket, has_begun
 from tableref.club.progress import Progress
 from tableref.club.results import Assignment
 from tableref.games.names import MAX_NAME_LENGTH
-from tableref.games.registry import load_game
+from tableref.games.registry import load_game, plugin
 from tableref.games.seats import PARTNERS, seats_by_side
 from tableref.live.live_table import LiveTable
 from tableref.match.commands import Enter
@@ -32,7 +32,9 @@ def start_fixture(club: Club, table: LiveTable, progress: Progress, fixture_id: 
     check_free(table, leave)
     set_up_for(table, competition.rules.game)
     if unfinished := progress.outcomes(fixture).unfinished:
+        own_options = table.choices.options
         table.resume(unfinished.id)
+        table.choices = table.choices.but(options=own_options)
         give_head_start(table)
     else:
         _start(club, table, progress, fixture)
@@ -54,11 +56,17 @@ def check_free(table: LiveTable, leave: bool) -> None:
 
 
 def set_up_for(table: LiveTable, game: str) -> None:
+    """Two games that share a board share its calibration."""
+    fit = table.table
     if table.choices.game == game:
         return
-    if table.choices.source and needs_table(game):
+    if fit and fit.board.game == plugin(game).board_kind:
+        table.choose(game=game, board=table.choices.board)
+        table.use_table(fit)
+    elif table.choices.source and needs_table(game):
         raise InputError(f"the camera is not set up for {load_game(game).title}; see Menu, Set up, on the table's page")
-    table.choose(game=game)
+    else:
+        table.choose(game=game)
 
 
 def give_head_start(table: LiveTable) -> None:

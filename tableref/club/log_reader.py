@@ -1,5 +1,6 @@
 """Keeping the club's results in step with the logs, however and whenever they change."""
 
+import logging
 import time
 from collections.abc import Iterable
 from itertools import islice
@@ -57,8 +58,10 @@ class LogReader:
             log = self._archive.log(game_id)
             try:
                 found = digest(game_id, Match.read(log), log)
-            except (InputError, RuleError) as error:
-                self.unreadable[game_id] = str(error)
+            except Exception as error:  # One log must not close the club.
+                if not isinstance(error, InputError | RuleError):
+                    logging.getLogger(__name__).exception("%s could not be counted", log)
+                self.unreadable[game_id] = str(error).replace(str(log), f"{game_id}/{log.name}")
                 self._results.drop(game_id)
             else:
                 self._results.put(found.result)

@@ -51,7 +51,9 @@ class LogIndex:
                 row = result.id, VERSION, stamp, RESULT.dump_json(result).decode()
                 connection.execute("REPLACE INTO games VALUES (?, ?, ?, ?)", row)
                 if digest.landings and digest.board:
-                    key = hashlib.sha256(f"{VERSION}{result.game}{digest.board.model_dump_json()}".encode()).hexdigest()[:16]
+                    key = hashlib.sha256(
+                        f"{VERSION}{result.game}{digest.board.model_dump_json()}".encode()
+                    ).hexdigest()[:16]
                     by_seat = json.dumps(landings_by_seat(digest.landings))
                     connection.execute("REPLACE INTO landings VALUES (?, ?, ?)", (result.id, key, by_seat))
                     if not connection.execute("SELECT 1 FROM outlines WHERE key = ?", (key,)).fetchone():

@@ -40,17 +40,17 @@ def routes(host: ClubHost) -> APIRouter:
         return calls[key] | {"table_in_use": in_use(host.table)}
 
     @router.get("")
-    def club_state() -> Json:
+    def club_state(polling: bool = False) -> Json:
         """As `/next`, with notices and a `revision` that differs whenever anything in the club may."""
-        with host.club(polling=True) as club:
+        with host.club(polling=polling) as club:
             state = call(club)
             unreadable = [f"A game is left out, as its log cannot be read: {why}" for why in club.unreadable.values()]
             return state | {"revision": club.revision, "notices": [*club.notices, *unreadable][:MOST_NOTICES]}
 
     @router.get("/next")
-    def who_is_next() -> Json:
+    def who_is_next(polling: bool = False) -> Json:
         """In the competition that is on the screens: the one last made, played or chosen."""
-        with host.club(refresh=False, polling=True) as club:
+        with host.club(refresh=False, polling=polling) as club:
             if any(not competition.closed for competition in club.competitions.values()):
                 club.refresh()
             return call(club)

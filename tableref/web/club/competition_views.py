@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from common.text import isolated
 from rules.engine import Json
 from tableref.club import organising, scoring, wording
 from tableref.club.club import Club
@@ -56,6 +57,7 @@ class CompetitionView:
             "queue": [self._entrant(entrant) for entrant in progress.queue],
             "bracket": self._bracket(),
             "dispute": self._dispute(),
+            "in_doubt": [self.fixture(fixture) for fixture in self._in_doubt()[-LEADERS:]],
             "call": self.call(),
         }
 
@@ -74,7 +76,7 @@ class CompetitionView:
     def leaders(self) -> list[Json]:
         """The top of the table that the last game counted in."""
         progress, game = self._progress, self._club.results.by_id.get(self._club.archive.playing or "")
-        if not progress.started or self._competition.rules.format is Format.KNOCKOUT:
+        if not progress.started or progress.knockout:
             return []
         last = self._competition.fixtures_by_id.get(game.assignment.fixture) if game and game.assignment else None
         table = progress.tables[last.group if last else 0]
@@ -142,6 +144,13 @@ class CompetitionView:
             "surplus": [_game(game, fixture) for game in finished if game not in outcome.games],
             "friendlies": [{"id": game.id, "date": game.date, "text": _score_line(game)} for game in friendlies],
         }
+
+    def _in_doubt(self) -> list[Fixture]:
+        """Those that count a game with an open question."""
+        games = [game for game in self._club.results.by_id.values() if game.questions]
+        found = (self._competition.fixtures_by_id.get(game.assignment.fixture) for game in games if game.assignment)
+        fixtures = dict.fromkeys(filter(None, found))
+        return [one for one in fixtures if any(game.questions for game in self._progress.outcomes(one).games)]
 
     def _entrant(self, entrant_id: str) -> Json:
         return {"id": entrant_id, "name": self._names[entrant_id]}
@@ -237,4 +246,4 @@ def _game(game: GameResult, fixture: Fixture) -> Json:
 
 def _score_line(game: GameResult) -> str:
     sides = zip(game.sides, game.scores, strict=True)
-    return ", ".join(f"{' & '.join(person.name for person in side)} {score}" for side, score in sides)
+    return ", ".join(f"{' & '.join(isolated(person.name) for person in side)} {score}" for side, score in sides)

@@ -1,8 +1,9 @@
 """Drills: the one being played, and each player's progress."""
 
 from dataclasses import asdict
+from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Path
 from pydantic import Field
 
 from rules.engine import Json
@@ -14,6 +15,7 @@ from tableref.web.orders import Body, Name
 from tableref.web.overlay import overlay
 
 LATEST_ATTEMPTS = 100
+AttemptId = Annotated[int, Path(ge=0, lt=2**63)]
 
 
 class NewSession(Body):
@@ -43,9 +45,9 @@ def routes(host: ClubHost) -> APIRouter:
         return {"outline": [asdict(shape) for shape in outline], "drills": rows}
 
     @router.get("/practice")
-    def session() -> Json:
+    def session(polling: bool = False) -> Json:
         """The drill being played, if any."""
-        with host.club(refresh=False, polling=True) as club:
+        with host.club(refresh=False, polling=polling) as club:
             under_way = host.session
             if under_way is None or under_way.live_game is not host.table.live_game:
                 return {"session": None}
@@ -71,12 +73,12 @@ def routes(host: ClubHost) -> APIRouter:
             host.session = None
 
     @router.patch("/practice/attempts/{attempt_id}", status_code=204)
-    def rule_on_attempt(attempt_id: int, ruling: AttemptRuling) -> None:
+    def rule_on_attempt(attempt_id: AttemptId, ruling: AttemptRuling) -> None:
         with host.club(refresh=False) as club:
             practice.rule_on_attempt(club.database, attempt_id, ruling.hit)
 
     @router.delete("/practice/attempts/{attempt_id}", status_code=204)
-    def delete_attempt(attempt_id: int) -> None:
+    def delete_attempt(attempt_id: AttemptId) -> None:
         with host.club(refresh=False) as club:
             practice.rule_on_attempt(club.database, attempt_id, None)
 

@@ -3,6 +3,8 @@
 import { svg } from "/static/dom.js";
 
 const BOARD_MARGIN = 0.04;
+const CROPPED_ASPECT = 1.2;
+const DOTS_ACROSS = 70;
 const LINE = { width: 400, height: 130, left: 40, pad: 12 };
 const RINGS_MM = [5, 10, 20, 50, 100, 200, 500, 1000];
 
@@ -19,13 +21,15 @@ function dot({ at: [cx, cy], tone, text, href, large }, radius) {
   return href ? svg("a", { href, "aria-label": text }, circle) : circle;
 }
 
-/** The first shape of an outline is the edge of the board. Lengths are millimetres. */
-export function boardMap(label, outline, marks = [], target = []) {
+/** The first shape of an outline is the edge of the board. With `crop`, a long board starts just short of its marks. */
+export function boardMap(label, outline, marks = [], target = [], crop = false) {
   const [width, height] = [0, 1].map((axis) => Math.max(...outline[0].points.map((point) => point[axis])));
-  const size = Math.max(width, height);
+  const left = crop ? Math.max(0, Math.min(width - CROPPED_ASPECT * height, ...marks.map(({ at }) => at[0]))) : 0;
+  const size = Math.max(width - left, height);
   const margin = BOARD_MARGIN * size;
-  const viewBox = `${-margin} ${-margin} ${width + 2 * margin} ${height + 2 * margin}`;
-  return svg("svg", { class: "chart board", viewBox, role: "group", "aria-label": label }, [...outline, ...target].map((one) => shape(one, size)), marks.map((mark) => dot(mark, size / 150)));
+  const viewBox = `${left - margin} ${-margin} ${width - left + 2 * margin} ${height + 2 * margin}`;
+  const shapes = [...outline, ...target].map((one) => shape(one, Math.max(width, height)));
+  return svg("svg", { class: "chart board", viewBox, role: "group", "aria-label": label }, shapes, marks.map((mark) => dot(mark, size / DOTS_ACROSS)));
 }
 
 /** Each point is { value, text, href }. */

@@ -56,7 +56,7 @@ async function draw() {
 
 async function look() {
   try {
-    const { revision, notices } = await get("/api/club");
+    const { revision, notices } = await get("/api/club?polling=true");
     showNotices(notices.map((text) => ["warn", text]));
     if (revision === drawnRevision) return;
     drawnRevision = revision;

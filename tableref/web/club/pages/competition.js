@@ -9,6 +9,8 @@ import { agree, badge, card, change, day, field, link, muted, name, organiser, p
 import { rulesForm } from "./rules.js";
 import { bracketCard, matchesCard, matchRow, standingsCard } from "./tables.js";
 
+const LARGE_PRINT_ROWS = 8;
+
 const newCompetition = () => el("a", { class: "button primary organiser", href: "#/competitions/new" }, "New competition");
 const about = (competition) => `${competition.title} · ${competition.format_title}`;
 
@@ -42,6 +44,8 @@ export async function competitionPage(id) {
     button("Entrants", () => openEntrants(competition)),
     button("Manage", () => openManagement(competition)),
   );
+  const doubts = competition.in_doubt.length > 0 && card("These may yet change", muted("Each has a question that nobody has answered. Open it, and review the game."), el("div", { class: "matches" }, competition.in_doubt.map(matchRow)));
+  tools.classList.add("tools");
   return [
     el("div", { class: "heading" }, el("div", {}, el("h1", {}, name(competition.name)), muted(about(competition))), tools),
     competition.dispute && disputeCard(competition),
@@ -49,7 +53,7 @@ export async function competitionPage(id) {
       "div",
       { class: "evening" },
       el("div", { class: "stack" }, callCard(competition), bracketCard(bracket)),
-      el("div", { class: "stack tables" }, standings, muted(competition.stated.join(" "))),
+      el("div", { class: `stack tables${competition.entrants.length <= LARGE_PRINT_ROWS ? " short" : ""}` }, standings, doubts, muted(competition.stated.join(" "))),
       el("div", { class: "lists" }, !closed && format !== "winner-stays-on" && due, results),
     ),
   ];

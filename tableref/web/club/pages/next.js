@@ -52,7 +52,7 @@ export function mountNext(element, onchange = () => {}) {
   let asked = 0;
   async function look() {
     const number = ++asked;
-    const state = await get("/api/club/next").catch(() => null);
+    const state = await get("/api/club/next?polling=true").catch(() => null);
     if (state && number === asked) {
       show(state);
       onchange(Boolean(state.call && state.call.next && !state.call.playing && !state.table_in_use));

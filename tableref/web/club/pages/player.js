@@ -93,7 +93,7 @@ function figuresCard(player) {
 
 function mapCard({ title, outline, landings }) {
   const marks = landings.map((one) => ({ ...one, href: reviewLink(one.game, one.call) }));
-  return card(title, boardMap(title, outline, marks), muted(`The latest ${plural(marks.length, "play")}, turned to be from one side. Green went well and red badly. Tap one to see its call.`));
+  return card(title, boardMap(title, outline, marks, [], true), muted(`The latest ${plural(marks.length, "play")}, turned to be from one side. Green went well and red badly. Tap one to see its call.`));
 }
 
 function openEditing(player) {
@@ -126,6 +126,6 @@ export async function playerPage(id, game) {
   const left = record ? [overview(player), bestsCard(player), recordsCard(player, "Head to head", record.head_to_head, "against"), recordsCard(player, "With partners", record.partners, "beside")] : muted("No finished game yet.");
   return [
     el("div", { class: "heading" }, el("h1", {}, name(player.name), " ", player.retired && badge("retired")), row(player.games.length > 1 && player.games.map(tab), organiser(button("Edit", () => openEditing(player))))),
-    el("div", { class: "columns" }, el("div", { class: "stack" }, left), el("div", { class: "stack" }, record && [record.maps.map(mapCard), figuresCard(player)], drills.map(progressCard))),
+    el("div", { class: "columns" }, el("div", { class: "stack" }, left, drills.map(progressCard)), el("div", { class: "stack" }, record && [record.maps.map(mapCard), figuresCard(player)])),
   ];
 }

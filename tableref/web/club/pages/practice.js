@@ -11,7 +11,7 @@ const POLL_MS = 600;
 const WEEKS_SHOWN = 8;
 let live;
 
-const mm = (value) => (value === null ? "–" : `${Math.round(value)} mm`);
+const mm = (value) => (value === null ? "–" : `${Math.round(value)}\u00a0mm`);
 
 /** "12 mm short, 3 mm left" */
 function offset({ long_mm: long, right_mm: right }) {
@@ -91,8 +91,8 @@ export async function practicePage() {
   const show = view(element, (session) => (session ? sessionView(session) : choosing));
   const warnings = el("div", { class: "stack" });
   const showWarnings = view(warnings, (notices) => notices.map(({ tone, text }) => el("p", { class: `notice ${tone}` }, text)));
-  async function look() {
-    const { session } = await get("/api/practice");
+  async function look(polling) {
+    const { session } = await get(`/api/practice?polling=${polling}`);
     show(session);
     const status = session && (await get("/api/state")).status;
     showWarnings(status ? status.notices.filter(({ tone }) => tone === "bad") : []);
@@ -101,10 +101,10 @@ export async function practicePage() {
   async function keepLooking() {
     do {
       await sleep(POLL_MS);
-      if (!document.hidden) await look().catch(() => {});
+      if (!document.hidden) await look(true).catch(() => {});
     } while (element.isConnected);
   }
-  await look();
+  await look(false);
   keepLooking();
   return [warnings, element];
 }

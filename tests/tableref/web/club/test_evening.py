@@ -5,11 +5,15 @@ import io
 import json
 
 import pytest
+from fastapi.testclient import TestClient
 
 from tableref.games.registry import GAMES
 from tableref.match.commands import Amend
 from tableref.match.match import Match
-from tests.support.club import NO_OVERTIME, club_at
+from tableref.web.app import create_app
+from tableref.web.keys import Access, Keys
+from tableref.web.live import sections
+from tests.support.club import NO_OVERTIME, club_at, write_game
 
 
 def start(club, competition):
@@ -175,3 +179,23 @@ def test_rules_that_play_has_fixed_stay_and_a_final_can_be_added(club):
 def test_the_routes_are_in_the_openapi_page(club):
     paths = json.dumps(list(club.get("openapi.json")["paths"]))
     assert all(f'"/api/{path}"' in paths for path in ("players", "competitions", "ratings", "practice", "club/backup"))
+
+
+def test_a_spectator_sees_the_club_and_can_change_nothing(club):
+    cup, keys = club.create("Ann", "Bo"), Keys()
+    app = create_app(sections(club.table), keys)
+    spectator = TestClient(app, base_url="http://127.0.0.1", headers={"Authorization": f"Bearer {keys[Access.WATCH]}"})
+    assert spectator.get(f"/api/{cup}").json() == club.get(cup)
+    paths = club.get("openapi.json")["paths"]
+    changes = [(method, path) for path, methods in paths.items() for method in methods if method != "get"]
+    statuses = {spectator.request(*asked).status_code for asked in (*changes, ("get", "/api/club/backup"))}
+    assert statuses == {403}
+
+
+def test_a_result_with_an_open_question_is_marked(club, folder):
+    cup = club.create("Ann", "Bo")
+    question = {"type": "question", "id": "q", "text": "Was it a hanger?", "choices": ["Yes", "No"]}
+    write_game(folder, "doubtful", ("Ann", "Bo"), 7, 6, events=[question])
+    club.call("POST", "club/rebuild")
+    club.call("PUT", f"{club.next(cup)}/games/doubtful")
+    assert [fixture["games"][0]["questions"] for fixture in club.get(cup)["in_doubt"]] == [1]
