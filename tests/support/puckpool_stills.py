@@ -47,5 +47,7 @@ def find_discs(bgr, table):
 
 def errors_mm(discs, layout):
     """How far each true disc is from the nearest one found of its kind. The kinds must tally."""
-    assert sorted(disc.kind for disc in discs) == sorted(kind for kind, *_ in layout)
+    assert sorted(disc.kind for disc in discs) == sorted(kind for kind, *_ in layout), [
+        (disc.kind, round(disc.x), round(disc.y)) for disc in discs
+    ]
     return np.array([min(math.dist((d.x, d.y), xy) for d in discs if d.kind == kind) for kind, xy, *_ in layout])

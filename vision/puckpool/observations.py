@@ -114,6 +114,8 @@ class Shot(Observation):
     paths: tuple[Path, ...] = ()
     before: tuple[Disc, ...]
     after: tuple[Disc, ...]
+    hidden: tuple[Kind, ...] = ()
+    """Pucks that were still under a hand, and are taken to be on the board. `after` has them at their old places."""
     rack: Rack | None = None
     board_size: Point
 

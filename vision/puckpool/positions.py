@@ -27,7 +27,7 @@ class Positions:
     def news(self, pucks: tuple[Disc, ...], added: Sequence[Disc], ready: Side | None, frame: Frame) -> Position | None:
         """The position, if its count or its rack has changed, or a player has just got ready to shoot."""
         known, self._known = self._known, self._summary(pucks)
-        if known == self._known and ready in (None, self._ready):
+        if known == self._known and not added and ready in (None, self._ready):
             return None
         rack, self._ready = self._known[1], ready or self._ready
         racked_again = self._broken and rack is not None and not rack.faults
@@ -41,6 +41,7 @@ class Positions:
             pucks=pucks,
             rack=rack,
             ready=ready,
+            added=tuple(added),
             off_star=tuple(puck for puck in added if not is_on_star(puck, pucks, self._design.board)),
             recounted=self._reported != reported,
             first=known is None,

@@ -9,8 +9,9 @@ from vision.puckpool.discs.disc import Disc
 from vision.scene.background import Foreground
 from vision.scene.top_view import PIXEL_MM, stencil, to_px
 
+SAME_PLACE_MM = 3.5
 UNLIKE_SHARE = 0.12
-"""How far a spot may go toward bare board before its disc has moved: a shift of about three millimetres."""
+"""How far a spot may go toward bare board before its disc has moved: a shift of about `SAME_PLACE_MM`."""
 COVERED_SHARE = 0.15
 FAINT_LEVELS = 25.0
 SHADOW_MM = 6.0

@@ -8,15 +8,14 @@ import numpy as np
 from calibration.boards.models import PuckPoolBoard
 from common.arrays import Image
 from vision.observation import SIDES, Side
-from vision.puckpool.discs.disc import Disc
-from vision.puckpool.discs.finder import Box, DiscFinder
+from vision.puckpool.discs.disc import Disc, gap
+from vision.puckpool.discs.finder import POSSIBLE, DiscFinder, box_about
+from vision.puckpool.discs.network import Box
 from vision.puckpool.drivelines import STRAY_MM, Seat, placement_of
-from vision.puckpool.layout import SAME_PLACE_MM, gap
-from vision.puckpool.shots.cushions import place, point
+from vision.puckpool.shots.cushions import point
 from vision.puckpool.shots.smears import Look, sight
-from vision.puckpool.shots.touch import hand_around
-from vision.puckpool.spots import Spots
-from vision.scene.background import SPECK, Foreground
+from vision.puckpool.spots import SAME_PLACE_MM, Spots
+from vision.scene.background import HALO, SPECK, Foreground
 from vision.scene.hands import Hands
 from vision.scene.top_view import PIXEL_MM, share, to_mm, to_px
 from vision.sources.frame import Frame
@@ -27,8 +26,6 @@ COMB_EVERY_S = 0.5
 CORE_SHARE = 0.55
 """So much of the striker's width must be new to the board and still: fingers may hide the rest."""
 GLIMPSE_MM = 12.0
-KNUCKLE_SHARE = 0.6
-"""A round thing with more hand than this about it, and not of the striker's colour, is part of the hand."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +80,8 @@ class StrikerWatch:
     def measured(self, lie: Lie) -> Lie:
         """The lie as it was just before the flick. In the very last frame the striker may have begun to blur."""
         frame = self._steady_frame or lie.frame
-        return replace(lie, disc=self._finder.remeasure(frame.bgr, [lie.disc])[0] or lie.disc)
+        found = self._finder.find(frame.bgr, [box_about(lie.disc.x, lie.disc.y, GLIMPSE_MM)], POSSIBLE)
+        return replace(lie, disc=next((disc for disc in found if disc.kind == "striker"), lie.disc))
 
     def search(self, foreground: Foreground, before: Foreground, look: Look | None) -> Disc | None:
         """The striker, if it has come to lie still near any drivelines, however close the hand is."""
@@ -105,10 +103,7 @@ class StrikerWatch:
         self._combed_t = self._combed_t if glimpse else foreground.t
         boxes = [glimpse] if glimpse else [_box(outline) for outline in outlines]
         found = self._finder.find(foreground.frame.bgr, boxes)
-        striker = next((disc for disc in found if disc.kind == "striker"), None)
-        if striker and not glimpse and hand_around(foreground, place(striker), striker.radius) > KNUCKLE_SHARE:
-            return None
-        return striker
+        return next((disc for disc in found if disc.kind == "striker"), None)
 
 
 def _bands(board: PuckPoolBoard, shape: tuple[int, ...]) -> Image:
@@ -127,9 +122,9 @@ def _bands(board: PuckPoolBoard, shape: tuple[int, ...]) -> Image:
 
 def _glimpse(foreground: Foreground, look: Look, cores: Image) -> Box | None:
     """Where a patch of the striker's colour lies still."""
-    for x, y in (point(seen.at) for seen in sight(foreground, {"striker": look}, None)):
+    for x, y in (point(seen.at) for seen in sight(foreground, {"striker": look}, None, cv2.dilate(cores, HALO))):
         if share(cores, (x, y), look.radius):
-            return x - GLIMPSE_MM, y - GLIMPSE_MM, x + GLIMPSE_MM, y + GLIMPSE_MM
+            return box_about(x, y, GLIMPSE_MM)
     return None
 
 

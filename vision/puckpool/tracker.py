@@ -10,7 +10,7 @@ from calibration.table import Table
 from vision.observation import Activity, Observation, Side
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.mount import BoardMount
-from vision.puckpool.state_machine import IDLE_STEP_S, ShotStateMachine
+from vision.puckpool.state_machine import IDLE_STEP_S, Phase, ShotStateMachine
 from vision.scene.background import Background, Foreground
 from vision.scene.hands import Hands
 from vision.sources.frame import Frame
@@ -18,8 +18,8 @@ from vision.sources.frame import Frame
 SHORTEST_STEP_S = 1 / 70
 OPENING_PATIENCE_S = 3.0
 """How long to wait for a board that is still and clear before the first count."""
-BLINK_S = 0.4
-"""With the board out of sight for longer, a shot may have been missed."""
+RECHECK_S = 0.4
+"""How often a board that looks blurred, or trembles, is checked for a knock."""
 SHAKING_S = 1.0
 """A board that still looks shifted after this time, though it fits the camera, has been relit."""
 
@@ -32,7 +32,7 @@ class PuckPoolTracker:
         self._hands = Hands()
         self._flow: ShotStateMachine | None = None
         self._unopened: Background | None = None
-        self._t = self._looked_t = self._aligned_t = self._blind_t = -math.inf
+        self._t = self._looked_t = self._aligned_t = self._checked_t = self._blind_t = -math.inf
         self._kept: list[Frame] = []
         """The frames passed over since the last look, in case something turns out to have begun in them."""
 
@@ -73,7 +73,7 @@ class PuckPoolTracker:
         if not (kept and self.camera is camera and flow.is_woken_by(foreground)):
             return flow.step(foreground)
         foregrounds = (self._foreground(flow, each) for each in (*kept, frame))
-        return [seen for each in foregrounds if foreground.shifted or not each.shifted for seen in flow.step(each)]
+        return [seen for each in foregrounds if foreground.displaced or not each.displaced for seen in flow.step(each)]
 
     def finish(self) -> Sequence[Observation]:
         return self._flow.finish() if self._flow else ()
@@ -91,19 +91,20 @@ class PuckPoolTracker:
         return self._flow.opening()
 
     def _foreground(self, flow: ShotStateMachine, frame: Frame) -> Foreground:
-        return flow.stock.background.foreground(frame, self.mount.view(frame))
+        return flow.surveyor.background.foreground(frame, self.mount.view(frame))
 
     def _aligned(self, flow: ShotStateMachine, frame: Frame) -> Foreground | None:
         """None while the board is shaking or out of sight."""
         foreground = self._foreground(flow, frame)
-        flow.stock.interrupted |= foreground.shifted and frame.t - self._aligned_t > BLINK_S
-        if foreground.shifted:
-            camera = self.camera
-            if blindness(frame.small) or not self.mount.finds_board(frame):
+        unsteady = foreground.shifted or self.mount.lost
+        waited = frame.t - max(self._aligned_t, self._checked_t) > RECHECK_S and flow.phase is not Phase.RUNNING
+        if foreground.displaced or (unsteady and waited):
+            camera, self._checked_t = self.camera, frame.t
+            if blindness(frame.small) or (not self.mount.finds_board(frame) and foreground.displaced):
                 return None
             if self.camera is not camera:
-                flow.stock.shaken = True
+                flow.surveyor.shaken = True
                 foreground = self._foreground(flow, frame)
         if not foreground.shifted:
             self._aligned_t = frame.t
-        return None if foreground.shifted and frame.t - self._aligned_t < SHAKING_S else foreground
+        return None if foreground.displaced and frame.t - self._aligned_t < SHAKING_S else foreground

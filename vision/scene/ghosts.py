@@ -1,31 +1,27 @@
 """Ghosts: a hand or a shadow that lay still was taken for part of the board, and the place that it left looks new."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
 from common.arrays import Image
-
-ACROSS_PX = (-3, 1)
-"""Where an outline is sampled, inside and outside it. Outlines are drawn a pixel wide of their patch."""
-EDGE_SHARE = 0.25
-"""So much of a ghost's outline is an edge on the board as it is remembered, and none in the picture."""
-OUTVOTED = 3
+from vision.scene.lighting import middle
+from vision.scene.top_view import INSIDE
 
 
-def ghosts_in(cover: Image, view: Image, plate: Image, threshold: float) -> Image | None:
-    """The patches of `cover` whose outline belongs to the plate, not to the view; None if there are none."""
-    outlines = cv2.findContours(cover, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
-    ghosts = [outline for outline in outlines if _is_ghost(outline.reshape(-1, 2), view, plate, threshold)]
-    return cv2.drawContours(np.zeros_like(cover), ghosts, -1, (255,), cv2.FILLED) if ghosts else None
+def patches_where(cover: Image, holds: Callable[[Image], bool]) -> Image | None:
+    """A mask of the connected patches of `cover` of whose own mask something holds; None if there are none."""
+    count, labels = cv2.connectedComponents(cover)
+    chosen = [number for number in range(1, count) if holds(labels == number)]
+    return np.isin(labels, chosen).astype(np.uint8) * 255 if chosen else None
 
 
-def _is_ghost(outline: Image, view: Image, plate: Image, threshold: float) -> bool:
-    height, width = view.shape[:2]
-    places = outline[::3] @ np.array([1, 1j])
-    outward = 1j * np.exp(1j * np.angle(places[2:] - places[:-2]))
-    across = places[1:-1] + np.outer(ACROSS_PX, outward)
-    index = (across.imag.round().clip(0, height - 1) * width + across.real.round().clip(0, width - 1)).astype(int)
-    samples = (image.reshape(-1, 3).take(index, 0).astype(int) for image in (view, plate))
-    now, then = (np.abs(inside - outside).sum(1) for inside, outside in samples)
-    gone, come = np.count_nonzero(then > now + threshold / 2), np.count_nonzero(now > then + threshold / 2)
-    return bool(gone > max(OUTVOTED * come, EDGE_SHARE * now.size))
+def is_ghost(patch: Image, view: Image, plate: Image, former: Image, threshold: float) -> bool:
+    """Whether the surface there looks as it formerly did, and the plate does not."""
+    inside = patch[INSIDE][::2, ::2]
+    if not inside.any():
+        return False
+    seen, kept, bare = (image[INSIDE][::2, ::2][inside].astype(int) for image in (view, plate, former))
+    now, then = (middle(np.abs(colours - bare).sum(1)) for colours in (seen, kept))
+    return bool(then > max(threshold, 2 * now))

@@ -13,10 +13,11 @@ from tableref.games.puckpool.shots import (
     placement_in_words,
     shot_event,
 )
+from tableref.games.puckpool.unseen import changes_in_words
 from vision.observation import SIDES
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import Seat
-from vision.puckpool.observations import PUCK_KINDS, Cause, Contact, Disturbance, Position, Shot, count
+from vision.puckpool.observations import PUCK_KINDS, Cause, Contact, Disturbance, Position, Shot, UnseenPlay, count
 
 PLACEMENT_REACH_MM = 48.0
 CONTACT_REACH_MM = 75.0
@@ -74,6 +75,16 @@ def disturbance_exhibit(board: PuckPoolBoard, seen: Disturbance) -> Exhibit:
     return Exhibit(title, f"The furthest went {math.dist(*furthest):.1f} mm.{reached}", tuple(shapes), close_ups)
 
 
+def unseen_exhibit(board: PuckPoolBoard, seen: UnseenPlay) -> Exhibit:
+    shapes = [
+        *disc_outlines(board, [each.before for each in seen.differences if each.before], Ink.DOUBT),
+        *disc_outlines(board, [each.after for each in seen.differences if each.after], Ink.FOCUS),
+    ]
+    middle, views = (board.size[0] / 2, board.size[1] / 2), (("Before", seen.before_frame_t), ("After", None))
+    close_ups = tuple(CloseUp(middle, max(middle), board.puck.height, caption, frame_t=t) for caption, t in views)
+    return Exhibit(changes_in_words(seen), "No shot was seen, and no hand.", tuple(shapes), close_ups, True)
+
+
 def shot_exhibit(board: PuckPoolBoard, shot: Shot) -> Exhibit:
     placement, contact, height = shot.placement, shot.contacts[0], board.striker.height
     seat, fouls = Seat(board, placement.side), shot_event(shot)["fouls"]
@@ -104,7 +115,7 @@ def shot_exhibit(board: PuckPoolBoard, shot: Shot) -> Exhibit:
         *(f"or {contact_in_words(rival)} ({rival.chance:.0%})" for rival in rivals),
     ]
     detail = f"{'; '.join(facts).capitalize() or 'Nothing sunk'}. Flicked at {shot.speed / 1000:.1f} m/s."
-    close = bool(rivals) or placement.margin.close or not all(gone.sure for gone in shot.exits)
+    close = bool(rivals or shot.hidden) or placement.margin.close or not all(gone.sure for gone in shot.exits)
     return Exhibit(
         f"{placement.side.title()}: {contact_in_words(contact)}", detail, tuple(shapes), tuple(close_ups), close
     )

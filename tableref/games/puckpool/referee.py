@@ -6,12 +6,14 @@ from types import MappingProxyType
 from rules.engine import Json
 from rules.puckpool import ENGINE, PuckPool
 from rules.puckpool.setup import PUCK_COUNTS
-from rules.puckpool.state import COLOURED, COLOURS, Phase
-from tableref.games.puckpool.shots import judge_shot
+from rules.puckpool.state import COLOURS, Phase
+from tableref.games.puckpool.counts import adjust, check_position, counted_already, counts, disagreement
+from tableref.games.puckpool.shots import judge_shot, shot_event, touched_nothing
+from tableref.games.puckpool.unseen import judge_unseen
 from tableref.games.referee import Choice, Question, Referee, Verdict
 from vision.observation import Observation
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.observations import Cause, Disturbance, Position, Rack, Shot, count
+from vision.puckpool.observations import Cause, Disturbance, Position, Rack, Shot, UnseenPlay, count
 
 MOST_JILTED = 4
 """A hand that moves more pucks than this is more likely clearing the board than fouling."""
@@ -19,11 +21,10 @@ CARROM_RULES = (
     "This carrom board is refereed by PuckPool's rules. For the Laws of Carrom, choose the game Carrom (--game carrom)."
 )
 NOT_RACKED = "The pucks are not racked. Rack them, or play on: the game then starts from the position seen."
-PUT_BACK = "A puck that left the board goes back in the middle of the star. "
 
 
 class PuckPoolReferee(Referee[PuckPool]):
-    observations = (Shot, Disturbance, Position)
+    observations = (Shot, Disturbance, Position, UnseenPlay)
     calls = MappingProxyType({"shot": "Shots", "foul": "Fouls between shots"})
 
     def opens_game(self, observation: Observation) -> bool:
@@ -34,11 +35,15 @@ class PuckPoolReferee(Referee[PuckPool]):
             return Verdict()
         if isinstance(observation, Position):
             return (
-                _judge_opening(state, observation) if state.phase is Phase.BREAK else _check_count(state, observation)
+                _judge_opening(state, observation) if state.phase is Phase.BREAK else check_position(state, observation)
             )
         if isinstance(observation, Shot) and observation.before:
             joined = _join(state, observation.before, observation.placement.side) if observation.rack is None else ()
-            return _after(joined, judge_shot(_adjusted(state, joined), observation))
+            return _after(joined, _judge_in_step(_adjusted(state, joined), observation))
+        if isinstance(observation, UnseenPlay) and observation.before:
+            joined = _join(state, observation.before, observation.ready) if observation.rack is None else ()
+            game = _adjusted(state, joined)
+            return _after(joined, judge_unseen(game, observation, tuple(_hand_fouls(game).values())))
         if isinstance(observation, Disturbance) and not (state.phase is Phase.BREAK and observation.arranging):
             joined = _join(state, observation.pucks, None) if observation.rack is None else ()
             return _after(joined, _judge_disturbance(state, observation))
@@ -56,31 +61,37 @@ def _judge_opening(game: PuckPool, position: Position) -> Verdict:
         return Verdict(joined, None, warnings + (NOT_RACKED,) * (position.first and not joined))
     black, white = (count(position.pucks, colour) for colour in COLOURS)
     recount = black == white != game.options.pucks and black in PUCK_COUNTS
-    return Verdict((_adjust({"pucks": black}),) if recount else (), None, warnings + rack_warnings(position.rack))
+    return Verdict((adjust({"pucks": black}),) if recount else (), None, warnings + rack_warnings(position.rack))
 
 
 def _join(game: PuckPool, pucks: tuple[Disc, ...], side: str | None) -> tuple[Json, ...]:
     """A game that is under way when the camera first sees it starts from that position."""
     if game.phase is not Phase.BREAK or not pucks:
         return ()
-    return (_adjust(_counts(game, pucks) | ({"turn": side} if side in game.options.sides else {})),)
+    return (adjust(counts(game, pucks) | ({"turn": side} if side in game.options.sides else {})),)
 
 
-def _check_count(game: PuckPool, position: Position) -> Verdict:
-    seen = {kind: count(position.pucks, kind) for kind in game.remaining}
-    warnings = tuple(f"The {puck.kind} puck belongs in the middle of the star." for puck in position.off_star)
-    if seen[COLOURED] == 0 and position.ready:
-        warnings += ("The coloured puck is not on the board. It goes back in the middle of the star.",)
-    if all(seen[colour] == game.remaining[colour] for colour in COLOURS):
-        return Verdict((), None, warnings)
-    board, ours = (f"{counts['black']} black and {counts['white']} white" for counts in (seen, game.remaining))
-    short = any(seen[colour] < game.remaining[colour] for colour in COLOURS)
-    disagreement = f"The camera counts {board} on the board, but the game has {ours}."
-    if not position.recounted:
-        return Verdict((), None, (*warnings, disagreement))
-    text = f"{disagreement} {PUT_BACK * short}Which is right?"
-    choices = (Choice(f"The game: {ours}"), Choice(f"The board: {board}", (_adjust(_counts(game, position.pucks)),)))
-    return Verdict((), Question(text, choices), warnings)
+def _judge_in_step(game: PuckPool, shot: Shot) -> Verdict:
+    """A shot that does not fit the game more likely shows that the game has lost its place than that it was a foul."""
+    side, changes, doubts, others = shot.placement.side, dict[str, object](), [], []
+    if side in game.options.sides and side != game.shooter and not touched_nothing(shot):
+        changes |= {"turn": side, "shots": 1}
+        if game.phase is not Phase.BREAK:
+            doubts.append(f"{side.title()} shot, but the game had {game.shooter.title()} to play.")
+            others.append(Choice(f"{side.title()} shot out of turn: a foul", (shot_event(shot),)))
+    miscount = disagreement(game, shot.before)
+    if miscount and (without := counted_already(game, shot)):
+        turn = (adjust(dict(changes)),) if changes else ()
+        others.append(Choice("The puck was down before this shot", (*turn, shot_event(without))))
+        changes |= counts(game, shot.before)
+        doubts.append(miscount.replace("counts", "counted").replace("on the board", "before this shot"))
+    first = (adjust(changes),) if changes else ()
+    verdict = _after(first, judge_shot(_adjusted(game, first), shot))
+    marked = tuple(event | {"close": True} for event in verdict.events) if doubts or miscount else verdict.events
+    if not doubts:
+        return Verdict(marked, verdict.question, verdict.warnings + ((miscount,) if miscount else ()))
+    asked = verdict.question or Question("Which was it?", (Choice("As called", verdict.events),))
+    return Verdict(marked, Question(" ".join([*doubts, asked.text]), (*asked.choices, *others)), verdict.warnings)
 
 
 def _judge_disturbance(game: PuckPool, seen: Disturbance) -> Verdict:
@@ -89,7 +100,7 @@ def _judge_disturbance(game: PuckPool, seen: Disturbance) -> Verdict:
         return Verdict((), Question(f"The board was shaken. {moved} moved. Who did it?", _earthquakes(game, seen)))
     if seen.on_striker:
         return Verdict()
-    fouls = {side: Choice(f"{side.title()} moved it", (_moved_by(game, side),)) for side in game.options.sides}
+    fouls = _hand_fouls(game)
     if seen.side not in fouls or len(seen.moves) > MOST_JILTED:
         unseen = _earthquakes(game, seen) if seen.cause is Cause.UNSEEN else (Choice("No foul"),)
         return Verdict((), Question(f"{moved} moved, with no shot seen. What happened?", (*fouls.values(), *unseen)))
@@ -104,22 +115,13 @@ def _earthquakes(game: PuckPool, seen: Disturbance) -> tuple[Choice, ...]:
     return (*(major if seen.every_puck else ()), *minor, Choice("No foul"))
 
 
-def _moved_by(game: PuckPool, side: str) -> Json:
-    return _foul(side, "jilt" if side == game.turn else "moved-out-of-turn")
+def _hand_fouls(game: PuckPool) -> dict[str, Choice]:
+    kinds = {side: "jilt" if side == game.turn else "moved-out-of-turn" for side in game.options.sides}
+    return {side: Choice(f"{side.title()} moved it", (_foul(side, kind),)) for side, kind in kinds.items()}
 
 
 def _foul(side: str, kind: str) -> Json:
     return {"type": "foul", "side": side, "kind": kind}
-
-
-def _counts(game: PuckPool, pucks: tuple[Disc, ...]) -> Json:
-    counts = {colour: min(count(pucks, colour), max(PUCK_COUNTS)) for colour in COLOURS}
-    most = max(counts.values())
-    return counts | ({"pucks": most} if most > game.options.pucks else {})
-
-
-def _adjust(changes: Json) -> Json:
-    return {"type": "adjust", "set": changes}
 
 
 def _adjusted(game: PuckPool, joined: tuple[Json, ...]) -> PuckPool:

@@ -18,6 +18,7 @@ UNSEEN_SIGMA_DEG = 6.0
 FLICK_UNSEEN = "The striker set off between two frames, and may have gone backwards first."
 FLICK_SIDEWAYS = "The flick went too nearly along the drivelines to call."
 PUSHED = "The striker seems to have been pushed; it must be flicked."
+STILL_HIDDEN = "A puck was still under a hand, and is taken to be on the board."
 PLACEMENT_UNSEEN = "The striker was hidden before the flick, so its placement was not judged."
 
 
@@ -34,21 +35,20 @@ def judge_shot(game: PuckPool, shot: Shot) -> Verdict:
     event, side = shot_event(shot), shot.placement.side
     if side not in game.options.sides:
         return _from_an_empty_seat(game, shot, event)
-    if _touched_nothing(shot) and side != game.turn:
+    if touched_nothing(shot) and side != game.turn:
         flicked = shot.speed >= PASS_MM_S and not (shot.pushed or shot.placement.margin.foul)
         return _shot_or_pass(f"{side.title()} flicked the striker out of turn", event) if flicked else Verdict()
     warnings = (PUSHED,) * shot.pushed + (PLACEMENT_UNSEEN,) * _placement_unseen(shot.placement)
-    if _touched_nothing(shot) and shot.placement.margin.foul and (shot.pushed or shot.speed < PASS_MM_S):
+    if touched_nothing(shot) and shot.placement.margin.foul and (shot.pushed or shot.speed < PASS_MM_S):
         return _shot_or_pass(f"{side.title()} slid the striker from off the drivelines", event)
     ruling = _ruling(game, event)
     doubts = [doubt for doubt in _doubts(shot, event) if _ruling(game, doubt.event) not in (ruling, None)]
+    called = event | {"close": True} if doubts or shot.hidden or _has_rival(shot) else event
     if not doubts:
-        return Verdict((event,), None, warnings)
+        return Verdict((called,), None, warnings + (STILL_HIDDEN,) * bool(shot.hidden))
     text = " ".join(dict.fromkeys(doubt.reason for doubt in doubts)) + " Which was it?"
     others = {doubt.label: Choice(doubt.label, (doubt.event,)) for doubt in doubts}
-    return Verdict(
-        (event | {"close": True},), Question(text, (Choice("As called", (event,)), *others.values())), warnings
-    )
+    return Verdict((called,), Question(text, (Choice("As called", (event,)), *others.values())), warnings)
 
 
 def shot_event(shot: Shot) -> Json:
@@ -62,7 +62,7 @@ def shot_event(shot: Shot) -> Json:
         "side": placement.side,
         "first_contact": None,
         "on_the_full": False,
-        **_exits(shot.exits),
+        **exits_of(shot.exits),
         "fouls": [foul for foul, committed in fouls.items() if committed],
         "striker": {"x": round(placement.at[0], 1), "y": round(placement.at[1], 1)},
         "placement_margin": None if _placement_unseen(placement) else placement.margin.value,
@@ -110,7 +110,7 @@ def _with_foul(event: Json, foul: str, committed: bool) -> Json:
     return event | {"fouls": sorted({*event["fouls"], foul} - (set() if committed else {foul}))}
 
 
-def _exits(exits: tuple[Exit, ...]) -> Json:
+def exits_of(exits: tuple[Exit, ...]) -> Json:
     return {
         "sunk": [gone.kind for gone in exits if gone.pocket],
         "off_board": [gone.kind for gone in exits if not gone.pocket],
@@ -135,9 +135,13 @@ def _doubts(shot: Shot, event: Json) -> Iterator[Doubt]:
         yield _either_way(event, "backwards", "The puck that was hit lay too near the front driveline to call.")
     if shot.interference and shot.interference.chance < 1:
         yield _either_way(event, "interference", "A hand hid the striker while it was still moving.")
-    for index, gone in enumerate(shot.exits):
-        if not gone.sure:
-            yield from _exit_doubts(gone, shot.exits[:index] + shot.exits[index + 1 :], event)
+    yield from exit_doubts(shot, event)
+
+
+def _has_rival(shot: Shot) -> bool:
+    """Whether another first contact is likely enough to mark the call, even if it would not change the ruling."""
+    called = contact_in_words(shot.contacts[0])
+    return sum(other.chance for other in shot.contacts if contact_in_words(other) != called) >= WORTH_ASKING
 
 
 def _either_way(event: Json, foul: str, reason: str) -> Doubt:
@@ -145,12 +149,15 @@ def _either_way(event: Json, foul: str, reason: str) -> Doubt:
     return Doubt(reason, f"No {foul} foul" if called else f"Foul: {foul}", _with_foul(event, foul, not called))
 
 
-def _exit_doubts(gone: Exit, others: tuple[Exit, ...], event: Json) -> Iterator[Doubt]:
-    name = "The striker" if gone.kind == "striker" else f"A {gone.kind} puck"
-    reason, without = f"{name} is gone, but was not seen to leave.", event | _exits(others)
-    key, label = ("off_board", "left the board") if gone.pocket else ("sunk", "was sunk")
-    yield Doubt(reason, f"{name} {label}", without | {key: [*without[key], gone.kind]})
-    yield Doubt(reason, f"{name} is still on the board", without)
+def exit_doubts(shot: Shot, event: Json) -> Iterator[Doubt]:
+    for index, gone in enumerate(shot.exits):
+        if not gone.sure:
+            name = "The striker" if gone.kind == "striker" else f"A {gone.kind} puck"
+            reason = f"{name} is gone, but was not seen to leave."
+            without = event | exits_of(shot.exits[:index] + shot.exits[index + 1 :])
+            key, label = ("off_board", "left the board") if gone.pocket else ("sunk", "was sunk")
+            yield Doubt(reason, f"{name} {label}", without | {key: [*without[key], gone.kind]})
+            yield Doubt(reason, f"{name} is still on the board", without)
 
 
 def _ruling(game: PuckPool, event: Json) -> Json | None:
@@ -167,7 +174,7 @@ def _shot_or_pass(what: str, event: Json) -> Verdict:
 
 
 def _from_an_empty_seat(game: PuckPool, shot: Shot, event: Json) -> Verdict:
-    if _touched_nothing(shot):
+    if touched_nothing(shot):
         return Verdict()
     side = shot.placement.side
     misplaced = _with_foul(event | {"side": game.shooter}, "placement", True)
@@ -176,7 +183,7 @@ def _from_an_empty_seat(game: PuckPool, shot: Shot, event: Json) -> Verdict:
     return Verdict((), Question(f"A shot came from {side}, where nobody plays. Does it count?", choices), (advice,))
 
 
-def _touched_nothing(shot: Shot) -> bool:
+def touched_nothing(shot: Shot) -> bool:
     return shot.contacts[0].puck is None and not shot.exits
 
 

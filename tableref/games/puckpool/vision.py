@@ -14,7 +14,7 @@ from tableref.games.vision import BOARD_UNSEEN, GameVision, Sighting
 from vision.observation import SIDES, Observation, Piece
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import placement_of
-from vision.puckpool.observations import Disturbance, Position, Shot
+from vision.puckpool.observations import Disturbance, Position, Shot, UnseenPlay
 from vision.puckpool.rack import rack_of
 from vision.puckpool.tracker import PuckPoolTracker
 from vision.sources.frame import Frame
@@ -55,6 +55,8 @@ class PuckPoolVision(GameVision[PuckPool]):
             return exhibits.shot_exhibit(self._board, observation)
         if isinstance(observation, Disturbance):
             return exhibits.disturbance_exhibit(self._board, observation)
+        if isinstance(observation, UnseenPlay):
+            return exhibits.unseen_exhibit(self._board, observation)
         if isinstance(observation, Position):
             return exhibits.position_exhibit(self._board, observation)
         raise TypeError(f"PuckPool has no {observation.kind}")

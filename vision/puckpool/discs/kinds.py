@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from common.arrays import Floats
-from vision.puckpool.discs.candidates import tone_gap
 from vision.puckpool.discs.disc import Kind
 from vision.puckpool.discs.light import tint
+from vision.puckpool.discs.spokes import tone_gap
 
 Palette = Mapping[Kind, Floats]
 """The tones in even light of each kind that has been seen."""

@@ -9,8 +9,6 @@ from common.arrays import Floats, Image
 SPOKES = 48
 ANGLES = np.arange(SPOKES) * 2 * np.pi / SPOKES
 DIRECTIONS = np.stack([np.cos(ANGLES), np.sin(ANGLES)], -1)
-MOST_CIRCLES = 600
-"""OpenCV remaps fewer than 32,768 rows at a time."""
 DARK_LEVELS = 50.0
 """Added before taking logarithms, so that the noise on a black puck does not pass for contrast."""
 
@@ -35,3 +33,9 @@ def to_tones(bgr: Image) -> Image:
 
 def to_bgr(tones: Floats) -> Floats:
     return np.asarray(np.maximum(np.exp(tones) - DARK_LEVELS, 0))
+
+
+def tone_gap(one: Floats, other: Floats) -> Floats:
+    """The root mean square difference over the colour channels."""
+    difference = one - other
+    return np.asarray(np.sqrt(np.einsum("...c,...c->...", difference, difference) / 3))

@@ -2,60 +2,70 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from calibration.boards.models import PuckPoolBoard
+from calibration.locate.carrom.picture import Picture
 from common.arrays import Floats
-from vision.puckpool.discs.candidates import TURNED_GROOVES, Candidate, tone_gap
-from vision.puckpool.discs.kinds import DYED_TINT, SAME_COLOUR, dye
-from vision.puckpool.discs.light import UNLIKE_WOOD, Light, relit
-from vision.puckpool.discs.neighbours import touching
-from vision.puckpool.discs.prints import MIDDLE_MM, mirror_images, on_the_surface
-from vision.puckpool.discs.spokes import read_spokes
+from vision.puckpool.discs.candidates import Candidate, apart
+from vision.puckpool.discs.fits import TOUCHING, Fit
+from vision.puckpool.discs.kinds import DYED_TINT, SAME_COLOUR, SAME_TINT, dye
+from vision.puckpool.discs.light import Light, tint
+from vision.puckpool.discs.spokes import read_spokes, tone_gap
 
+TURNED_GROOVES = 0.14
+"""Flat ink reaches 0.12 in a noisy, compressed picture."""
 RACKED_NEIGHBOURS = 4
-OTHER_THAN_BARE = 0.07
-"""Tones by which the spot must differ from how it looked bare, in the same place and light, to be covered."""
-OTHER_THAN_BASE_CIRCLES = 0.2
-PUCKS_IN_A_GAME = 3
+CENTRAL = 0.7
+"""The share of its radius by which the spot may lie off the measured middle of a board."""
+CLEAR = 4.0
+"""In log odds."""
 
 
 class CentreSpot:
+    """One picture seldom shows whether a plain red puck lies there. The rest of the board says more."""
+
     def __init__(self, board: PuckPoolBoard, pictured: bool) -> None:
-        self._board, self._pictured = board, pictured
-        self._bare: Floats | None = None
-        """Its tones in even light, once it has been seen with the coloured puck elsewhere."""
+        self._board, self._pictured, self.middle = board, pictured, np.divide(board.size, 2)
+        self._bare: tuple[Floats, float] | None = None
+        """Its tones in even light and its log odds, once it has been seen with the coloured puck elsewhere."""
 
-    def holds(self, candidate: Candidate, light: Light) -> bool:
-        place = on_the_surface(candidate, light.picture.camera)[:2]
-        return math.dist(place, np.divide(self._board.size, 2)) < MIDDLE_MM
+    def weighed(self, candidates: Sequence[Candidate], picture: Picture, light: Light) -> list[Candidate]:
+        """The same, with the odds of any that fills the spot corrected."""
+        central = [each for each in candidates if math.dist(each.fit.xy, self.middle) < CENTRAL * each.fit.radius]
+        pucks = apart([each for each in candidates if each.log_odds > 0 and not each.large and each not in central])
+        fits = [puck.fit for puck in pucks] if central else []
+        elsewhere = sum(dye(light.colour(fit, (), fits)) > DYED_TINT for fit in fits) == 1
+        odds = {each: self._log_odds(each, fits, elsewhere, picture, light) for each in central}
+        return [replace(each, log_odds=odds[each]) if each in odds else each for each in candidates]
 
-    def is_covered(self, spot: Candidate, pucks: Sequence[Candidate], light: Light) -> bool:
-        """Whether a circle that the spot would explain is a puck all the same."""
-        colour = light.colour(spot, pucks)
-        others = np.reshape([light.colour(puck, pucks) for puck in pucks], (-1, 3))
-        dyed = dye(colour) > DYED_TINT
-        if dyed and (dye(others) > DYED_TINT).sum() == 1:
-            self._bare = colour
-            return False
-        if spot.grooves > TURNED_GROOVES or touching(spot, pucks) >= RACKED_NEIGHBOURS:
-            return True
+    def _log_odds(
+        self, spot: Candidate, pucks: Sequence[Fit], elsewhere: bool, picture: Picture, light: Light
+    ) -> float:
+        colour = light.colour(spot.fit, (), [spot.fit, *pucks])
+        if not pucks:
+            return spot.log_odds - CLEAR if self._pictured else -math.inf
+        if spot.large or spot.underneath or dye(colour) < DYED_TINT:
+            return spot.log_odds - CLEAR * (not self._pictured or spot.underneath)
+        if elsewhere:
+            self._bare = colour, spot.log_odds
+            return -math.inf
+        touching = sum(math.dist(spot.fit.xy, puck.xy) < 2 * TOUCHING * puck.radius for puck in pucks)
+        if spot.fit.grooves > TURNED_GROOVES or touching >= RACKED_NEIGHBOURS:
+            return max(spot.log_odds, CLEAR)
         if self._bare is not None:
-            return bool(tone_gap(colour, self._bare) > OTHER_THAN_BARE)
-        if self._pictured or tone_gap(colour, light.wood) < UNLIKE_WOOD:
-            return False
-        if dyed:
-            return len(pucks) >= PUCKS_IN_A_GAME and not self._is_base_circle_ink(colour, light)
-        return bool((tone_gap(others, colour) < SAME_COLOUR).any())
+            recoloured = tone_gap(colour, self._bare[0]) > SAME_COLOUR / 2
+            return spot.log_odds - self._bare[1] + (CLEAR if recoloured else -CLEAR) / 2
+        # With a game on the board and the coloured puck nowhere else, it may well be here, unless this is only ink.
+        may_be = self._pictured or (len(pucks) > 2 and not self._is_base_circle_ink(spot.fit, picture))
+        return spot.log_odds if may_be else -math.inf
 
-    def _is_base_circle_ink(self, colour: Floats, light: Light) -> bool:
-        lines, middle = self._board.drivelines, np.divide(self._board.size, 2)
-        places = [
-            mirror_images(np.array((along, (lines.back + lines.front) / 2)), middle)
-            for along in (lines.blue_dot, lines.red_dot)
-        ]
-        circles = np.column_stack([np.concatenate(places), np.full(16, lines.dot_diameter / 2)])
-        tones = np.median(read_spokes(light.picture, circles, 0.0, np.array([0.4]))[:, :, 0], 1)
-        inks = np.array([relit(each, light.gain_at(circle)) for each, circle in zip(tones, circles, strict=True)])
-        return bool((tone_gap(inks, colour) < OTHER_THAN_BASE_CIRCLES).sum() >= 2)
+    def _is_base_circle_ink(self, spot: Fit, picture: Picture) -> bool:
+        lines, (width, _) = self._board.drivelines, self._board.size
+        depth = (lines.back + lines.front) / 2
+        places = [(x, y) for x in (lines.blue_dot, width - lines.blue_dot) for y in (depth, width - depth)]
+        circles = np.array([(*place, lines.dot_diameter / 2) for place in places])
+        inks = np.median(read_spokes(picture, circles, 0.0, np.array([0.4]))[:, :, 0], 1)
+        return bool((np.linalg.norm(tint(inks) - tint(spot.face()), axis=1) < 2 * SAME_TINT).sum() >= 2)

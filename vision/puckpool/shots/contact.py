@@ -6,7 +6,7 @@ what it would have caused: which pucks moved and when, where the striker turned 
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,11 +14,13 @@ from common.arrays import Floats, Image
 from common.doubt import CLOSE_SIGMAS
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.shots.cushions import RESTITUTION, Cushions, Places, beside, place
-from vision.puckpool.shots.flight import MOST_REBOUNDS, REBOUND_SIGMA, SMEAR_SIGMA_MM, Flight, free_flight
+from vision.puckpool.shots.flight import MOST_REBOUNDS, REBOUND_SIGMA, SMEAR_SIGMA_MM, SOLID_HIT_MM, Flight, free_flight
 from vision.puckpool.shots.smears import Sighting
 from vision.puckpool.shots.tracks import FASTEST_MM_S, SLACK_MM
 
 LINES = 2400
+USUAL_FLICK_MM_S = 2200.0
+"""Few flicks are much harder than this."""
 STRAY_CHANCE = 0.02
 """That the smears mislead, and the striker took some other line."""
 UNLIKELY = 0.01
@@ -80,32 +82,55 @@ class _Lines:
     """How far the striker could still have gone, from the origin, in the time that it had."""
     hit: Image
     run: Floats
+    earlier_legs: Floats
+    """The way from the last smear to the origin; negative if the smear lies beyond it."""
+
+    @property
+    def travel(self) -> Floats:
+        """From the last smear to the end."""
+        return np.maximum(self.earlier_legs + self.run, 0)
 
     @property
     def end(self) -> Places:
         return self.origin + self.run * self.heading
 
 
-def opening(start: Sighting, striker: Sequence[Sighting], cushions: Cushions, evidence: Evidence) -> Opening:
+def opening(
+    start: Sighting, ahead: complex, striker: Sequence[Sighting], cushions: Cushions, evidence: Evidence
+) -> Opening:
+    """`ahead` is the way that the player faces."""
     first_t = _first_departure(start, striker, evidence)
-    flight = free_flight(start, [smear for smear in striker if smear.t < first_t], cushions, evidence.pucks)
+    # A graze hardly turns the striker, so its flight is not followed past a puck that then moved.
+    grazed = evidence.nudged | (np.isfinite(evidence.gone_by) & (evidence.gone_by <= first_t))
+    pucks = [
+        replace(p, radius=p.radius + (SOLID_HIT_MM + TOUCHING_MM) * hit)
+        for p, hit in zip(evidence.pucks, grazed, strict=True)
+    ]
+    flight = free_flight(start, [smear for smear in striker if smear.t < first_t], cushions, pucks)
     later = [smear for smear in striker if smear.t > flight.last.t]
     rng = np.random.default_rng(0)
     lines = _fan(flight, first_t if math.isfinite(first_t) else min((s.t for s in later), default=flight.last.t), rng)
     _trace(lines, cushions, evidence.pucks, rng)
     hits = lines.hit >= 0
+    if not flight.seen:
+        lines.weight *= np.where((lines.launch / ahead).real > 0, 1, LATE)
+    if flight.speed is None and math.isfinite(first_t):
+        lines.weight *= UNLIKELY + _bell(lines.travel / (first_t - flight.last.t), USUAL_FLICK_MM_S * 0.7)
     lines.weight[~hits] *= UNLIKELY**2 if math.isfinite(first_t) else UNLIKELY if evidence.nudged.any() else 1
     if hits.any():
-        lines.weight[hits] *= _by_evidence(lines, later, first_t, cushions, evidence, rng)[hits]
+        lines.weight[hits] *= _by_evidence(lines, flight.last.t, later, first_t, cushions, evidence, rng)[hits]
     mean = np.average(lines.launch, weights=lines.weight)
-    heading, sigma = (flight.launch_heading, flight.launch_sigma) if flight.seen else (mean, _spread(lines, mean))
+    heading, sigma = (
+        (flight.launch_heading, flight.launch_sigma) if flight.seen else (mean, _spread(lines, mean, ahead))
+    )
     return Opening(flight, _accounts(lines, evidence.pucks), float(np.angle(heading)), sigma)
 
 
-def _spread(lines: _Lines, mean: complex) -> float:
-    """In radians, so that a flick is close to a limit only if a fair share of the lines may lie beyond it."""
-    turns = np.abs(np.angle(lines.launch / mean))
-    return float(np.quantile(turns, SPREAD_SHARE, weights=lines.weight, method="inverted_cdf")) / CLOSE_SIGMAS
+def _spread(lines: _Lines, mean: complex, ahead: complex) -> float:
+    """In radians, so that a flick is close to going backwards only if a fair share of the lines do."""
+    turns = np.abs(np.angle(lines.launch / ahead))
+    widest = np.quantile(turns, SPREAD_SHARE, weights=lines.weight, method="inverted_cdf")
+    return abs(float(widest - abs(np.angle(mean / ahead)))) / CLOSE_SIGMAS
 
 
 def _first_departure(start: Sighting, striker: Sequence[Sighting], evidence: Evidence) -> float:
@@ -131,16 +156,17 @@ def _fan(flight: Flight, until_t: float, rng: np.random.Generator) -> _Lines:
         leg *= np.exp(-1j * (shake / flight.heading).imag / max(flight.run, SLACK_MM))
     heading = np.where(along_leg, leg, np.exp(2j * math.pi * np.cumsum(~along_leg) / (~along_leg).sum()))
     speed = FASTEST_MM_S if flight.speed is None else 1.3 * flight.speed
-    reach = speed * (until_t - flight.last.t) + SLACK_MM
+    behind = np.where(along_leg, flight.run, abs(flight.last.at - sure))
     return _Lines(
         origin=np.asarray(np.where(along_leg, flight.corners[-1], sure) + shake, np.complex128),
         heading=heading,
         launch=heading.copy(),
         weight=np.where(along_leg, 1.0, STRAY_CHANCE),
         rebounds=np.where(along_leg | (flight.seen > 1), len(flight.corners) - 1, 0),
-        room=reach + np.where(along_leg, flight.run, abs(flight.last.at - sure)),
+        room=speed * (until_t - flight.last.t) + SLACK_MM + behind,
         hit=np.full(LINES, -1),
         run=np.zeros(LINES),
+        earlier_legs=-behind,
     )
 
 
@@ -164,6 +190,7 @@ def _trace(lines: _Lines, cushions: Cushions, pucks: Sequence[Disc], rng: np.ran
         lines.origin[going] += to_frame[on] * heading[on]
         lines.heading[going] = after[on] / np.abs(after[on])
         lines.room[going] -= to_frame[on]
+        lines.earlier_legs[going] += to_frame[on]
         lines.rebounds[going] += 1
 
 
@@ -179,6 +206,7 @@ def _wedged(hit: Image, normal: Places, pucks: Sequence[Disc], cushions: Cushion
 
 def _by_evidence(
     lines: _Lines,
+    last_t: float,
     later: Sequence[Sighting],
     first_t: float,
     cushions: Cushions,
@@ -193,7 +221,13 @@ def _by_evidence(
     if not later:
         return weights
     give = np.where(wedged, rng.uniform(*WEDGED_GIVE, LINES), rng.uniform(*GIVE, LINES))
-    onward = np.exp(1j * np.angle(lines.heading - give * (lines.heading * normal.conj()).real * normal))
+    kept = lines.heading - give * (lines.heading * normal.conj()).real * normal
+    onward = np.exp(1j * np.angle(kept))
+    if len(later) > 1:  # The speed that it kept says how far it can have come in the time.
+        speed = abs(later[1].at - later[0].at) / (later[1].t - later[0].t)
+        way = lines.travel * np.abs(kept) + np.abs(later[0].at - lines.end)
+        spare = speed * (later[0].t - last_t) + SLACK_MM
+        weights *= LATE + _bell(np.maximum(way - spare, 0), spare / 3)
     arriving = beside(later[0].at, lines.origin, lines.heading, np.maximum(lines.run, 0))[1]
     weights *= UNLIKELY + np.maximum(_on_ray(later[0].at, lines.end, onward), _bell(arriving, 2 * SMEAR_SIGMA_MM))
     kinds = np.array([puck.kind for puck in evidence.pucks])[lines.hit]

@@ -58,6 +58,8 @@ class Cushions:
 
     def over_pocket(self, at: complex) -> bool:
         pockets = self.board.pockets
+        if self.gap(at) > pockets.diameter:
+            return False
         return any(abs(at - complex(*centre)) < pockets.diameter / 2 - POCKET_LIP_MM for centre in pockets.centres)
 
     def gap(self, at: complex) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import cv2
 import numpy as np
 
 from calibration.boards.models import PuckPoolBoard
@@ -13,7 +14,7 @@ from vision.puckpool.shots.touch import hand_at
 from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track, extend
 from vision.puckpool.spots import Spots
 from vision.puckpool.striker import Lie
-from vision.scene.background import Foreground
+from vision.scene.background import SPECK, Foreground
 from vision.scene.hands import side_of
 from vision.scene.top_view import patch, share
 from vision.sources.frame import Frame
@@ -46,8 +47,8 @@ class Play:
         """Those at which a hand or its shadow was."""
         self.side: Side | None = None
         """That of the first such hand."""
-        self.rested = before
-        """The frame since which nothing has moved."""
+        self.opening = self.rested = before
+        """The last frame before the motion, and the one since which nothing has moved."""
         self.still: list[Frame] = []
         """The latest frames since then."""
         self.frame_s = 0.0
@@ -56,8 +57,8 @@ class Play:
         self._strays: list[Track] = []
         self._free_mm = 0.0
         self._stirred = False
-        self._plain_t = before.t
-        """When something was last plainly seen to move."""
+        self._tracked_t = before.t
+        """When a disc's track last showed it moving."""
 
     @property
     def moved_pucks(self) -> list[Track]:
@@ -72,7 +73,14 @@ class Play:
     @property
     def launch(self) -> int | None:
         """The index of the striker's last sighting before it was sent off, if it has been."""
-        if self.striker is None or not (self._free_mm >= FREE_MM or (self._stirred and self._from_spots)):
+        if self.striker is None:
+            return None
+        steps = zip(self.striker.sightings, self.striker.velocities, strict=True)
+        holed = any(
+            abs(velocity) >= PUSH_MM_S and each.t not in self.handled and self.striker.cushions.over_pocket(each.at)
+            for each, velocity in steps
+        )
+        if not (self._free_mm >= FREE_MM or (self._stirred and self._from_spots) or (holed and self.lie)):
             return None
         fast = (index for index, velocity in enumerate(self.striker.velocities) if abs(velocity) >= FLIGHT_MM_S)
         return next((index - 1 for index in fast), None)
@@ -99,28 +107,48 @@ class Play:
 
     def add(self, foreground: Foreground) -> None:
         self.frame_s, self.now = foreground.t - self.now, foreground.t
-        sightings = sight(foreground, self._looks, self.striker.expected(foreground.t).at if self.striker else None)
+        # What lay there before the motion is no disc in flight: a resting finger, or a puck put by on the frame.
+        within = cv2.dilate(foreground.moved_since(self.opening), SPECK)
+        if (expected := self.striker.expected(foreground.t).at if self.striker else None) is not None:
+            within[patch(within.shape, point(expected), FREE_MM)] = 255
+        sightings = sight(foreground, self._looks, expected, within)
         self.smears += sightings
         self._follow_pucks([sighting for sighting in sightings if sighting.kind != "striker"])
-        self._follow_striker([sighting for sighting in sightings if sighting.kind == "striker"])
-        self._feel_for_hand(foreground)
-        stirs = foreground.stirs_since(self.rested)
-        self._stirred |= stirs
-        if moves := stirs or self._striker_runs(foreground):
-            self._plain_t = foreground.t
-        if moves or self._pale_puck_runs(foreground):
+        # Motion that no track explains is a faint disc, but only for a while: after that it is a hand or the light.
+        launched, recent = self.launch is not None, self.now - self._tracked_t < LONGEST_FAINT_S
+        stirs = (recent or not launched) and foreground.stirs_since(self.rested, well_clear=launched)
+        tracked = any(track.last.t == self.now and track.coasts and not track.stray for track in self.moved_pucks)
+        self._stirred |= stirs or tracked
+        # Once the striker has stopped, only a puck can set it off again. Anything else is a hand that fetches it.
+        if stirs or tracked or not self._striker_stopped:
+            self._follow_striker([sighting for sighting in sightings if sighting.kind == "striker"])
+            self._feel_for_hand(foreground)
+            tracked |= self._striker_runs(foreground)
+        if tracked or not launched:
+            self._tracked_t = foreground.t
+        if tracked or stirs or (recent and self._from_spots and foreground.faintly_stirs_since(self.rested)):
             self.rested, self.still = foreground, []
         else:
             self.still = [*self.still[1 - MOST_STILL :], foreground.frame]
+
+    @property
+    def _striker_stopped(self) -> bool:
+        if self.striker is None or self.launch is None:
+            return False
+        return abs(self.striker.velocities[-1]) < CRAWL_MM_S or self.striker.cushions.over_pocket(self.striker.last.at)
 
     def _follow_pucks(self, sightings: list[Sighting]) -> None:
         self._from_spots = {
             index: self._from_spots.get(index) or self._set_off(self.spots.discs[index], self.spots.last_seen[index])
             for index in np.flatnonzero(self.spots.left).tolist()
         }
+        self._strays = [each for each in self._strays if len(each.sightings) > 1 or self._may_go_on(each)]
         self._strays += [
             self._track(sighting) for sighting in extend(self.moved_pucks, sightings) if self._on_surface(sighting)
         ]
+
+    def _may_go_on(self, stray: Track) -> bool:
+        return self.now - stray.last.t < RUSH_S or stray.cushions.over_pocket(stray.last.at)
 
     def _set_off(self, puck: Disc, last_seen_t: float) -> Track:
         """A puck's leading edge can show before its place looks empty, and is then no stray after all."""
@@ -162,12 +190,6 @@ class Play:
             return abs(slide.velocity) > CRAWL_MM_S
         under_cover = share(foreground.halo, point(slide.at), self.striker.cushions.radius) > 0
         return self._free_mm >= FREE_MM and under_cover and abs(slide.velocity) > CRAWL_MM_S / 2
-
-    def _pale_puck_runs(self, foreground: Foreground) -> bool:
-        """One that matches the wood can slide on, all but unseen, after the rest have stopped."""
-        if not self._from_spots or foreground.t - self._plain_t > LONGEST_FAINT_S:
-            return False
-        return foreground.faintly_stirs_since(self.rested)
 
     def _on_surface(self, sighting: Sighting) -> bool:
         return Cushions(self.board, 0).gap(sighting.at) > 0

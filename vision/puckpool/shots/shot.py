@@ -6,22 +6,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.drivelines import Seat
-from vision.puckpool.layout import Survey
-from vision.puckpool.observations import PUCK_KINDS, Contact, Interference, Margin, Path, Rack, Shot, count
+from vision.puckpool.drivelines import FORWARD, Seat
+from vision.puckpool.observations import PUCK_KINDS, Contact, Interference, Margin, Path, Rack, Shot
 from vision.puckpool.shots.contact import Account, Evidence, Opening, opening
 from vision.puckpool.shots.cushions import place, point
-from vision.puckpool.shots.exits import Exits, Fate
+from vision.puckpool.shots.exits import Exits, Fate, filled_pockets
 from vision.puckpool.shots.play import Play
 from vision.puckpool.shots.start import Start
 from vision.puckpool.shots.touch import POSSIBLE, SURE, interference, was_pushed
-from vision.puckpool.shots.tracks import CRAWL_MM_S, Track
+from vision.puckpool.shots.tracks import CRAWL_MM_S, LOST_MM, Track
+from vision.puckpool.spots import SAME_PLACE_MM
+from vision.puckpool.survey import Survey
 from vision.scene.background import Foreground
+from vision.scene.top_view import INSIDE, share
 
 GLIMPSED_SIGMA_MM = 5.0
 """For a puck that is placed by its track alone."""
 NUDGE_SIGMAS = 4.0
-REPLACED_MM = 40.0
 SHORTEST_PATH_MM = 5.0
 
 
@@ -33,58 +34,75 @@ class Flick:
     striker: Track
     launch: int
     start: Start
+    before: tuple[Disc, ...]
     rack: Rack | None
 
 
 class Aftermath:
-    """A flick set against the survey that follows it."""
+    """A flick set against the survey that follows it. Each puck that is missing must have a fate."""
 
-    def __init__(self, flick: Flick, survey: Survey, foreground: Foreground) -> None:
-        self._flick, self._play, self._survey = flick, flick.play, survey
-        self._hand_about = foreground.hand_on_surface
-        resting = [*survey.pucks, *filter(None, [survey.striker])]
-        self._exits = Exits(flick.play.board, foreground, resting, flick.play.frame_s, flick.play.now)
-        self._fates = {
-            kind: self._exits.of(kind, count(survey.missing, kind), flick.play.moved_pucks) for kind in PUCK_KINDS
-        }
-        self._striker_fate = self._where_striker_went()
+    def __init__(self, flick: Flick, survey: Survey, foreground: Foreground, earlier: "Aftermath | None") -> None:
+        """`earlier` is that of the last survey, if a hand made it inconclusive."""
+        self.flick, self.survey, self._play = flick, survey, flick.play
+        self._blurred, found = foreground.shifted, survey.striker
+        moved = found and earlier and abs(place(found) - earlier._striker_end) > LOST_MM / 2
+        self.striker_replaced = bool(moved) and foreground.hand_on_surface
+        """Whether a hand has fetched the striker and set it down again while the shot was held back."""
+        self._striker: Disc | None = (earlier and earlier._striker) or (None if self.striker_replaced else found)
+        """Where the shot left it."""
+        self._filled: list[complex] = earlier._filled if earlier else []
+        self._filled = [*self._filled, *filled_pockets(flick.play.board, flick.play.opening, foreground)]
+        self._exits = Exits(flick.play.board, survey, self._filled, flick.play.now)
+        self._fates = [
+            pair
+            for kind in PUCK_KINDS
+            for missing in [[puck for puck in survey.missing if puck.kind == kind]]
+            for pair in zip(missing, self._exits.of(kind, len(missing), flick.play.moved_pucks), strict=True)
+        ]
+        self._striker_fate = None if self._striker else self._where_striker_went()
 
     @property
     def hidden(self) -> bool:
-        """Whether a disc that is unaccounted for may be under a hand."""
-        lost = self._survey.striker is None and self._striker_fate is None and not self._striker_rested
-        return self._hand_about and (lost or any(fate.exit and not fate.exit.sure for fate in self._puck_fates))
+        """Whether a disc that is unaccounted for may be under a hand, or lost in a blur."""
+        covered = [puck for puck in self.survey.hidden if share(self.survey.blind, (puck.x, puck.y), puck.radius)]
+        in_the_way = any(self._was_reached(puck) for puck in covered)
+        return in_the_way or (self._unsettled and bool(self._exits.blind or self._blurred))
+
+    @property
+    def mistaken(self) -> bool:
+        """Whether all lies as it did, the striker too, so that what ran was a hand or a head."""
+        stayed = self._striker and abs(place(self._striker) - self.flick.start.sighting.at) < SAME_PLACE_MM
+        return bool(stayed) and not self.survey.differences
 
     @property
     def puzzling(self) -> bool:
-        """Whether the survey has gained a puck, or lacks one that was not seen to leave."""
-        return bool(self._survey.added) or not all(fate.exit and fate.exit.sure for fate in self._puck_fates)
+        """Whether the survey has gained a puck, or lacks a disc that was not seen to leave."""
+        return bool(self.survey.added) or self._unsettled
 
     @property
-    def striker_replaced(self) -> bool:
-        """Whether a hand has fetched the striker and set it down again while the shot was held back."""
-        found, striker = self._survey.striker, self._flick.striker
-        return (
-            found is not None and self._hand_about and abs(place(found) - striker.expected(math.inf).at) > REPLACED_MM
-        )
+    def pucks(self) -> tuple[Disc, ...]:
+        """Those surveyed, and any that is placed by its track alone."""
+        lying = [(puck, fate.at) for puck, fate in self._fates if fate.exit is None and fate.at is not None]
+        return (*self.survey.pucks, *(replace(p, x=at.real, y=at.imag, sigma=GLIMPSED_SIGMA_MM) for p, at in lying))
 
-    def survey(self) -> Survey:
-        """The survey once each missing puck has gone, been found under another, or been left as hidden."""
-        pucks, astray = list(self._survey.pucks), []
-        for kind, fates in self._fates.items():
-            for puck, fate in zip((puck for puck in self._survey.missing if puck.kind == kind), fates, strict=True):
-                if fate.exit is None:
-                    pucks.append(replace(puck, x=fate.at.real, y=fate.at.imag, sigma=GLIMPSED_SIGMA_MM))
-                elif not self._counts(fate):
-                    astray.append(puck)
-        return replace(self._survey, pucks=tuple(pucks), missing=tuple(astray))
+    @property
+    def astray(self) -> tuple[Disc, ...]:
+        return tuple(puck for puck, fate in self._fates if fate.at is None)
+
+    def shows_more(self, foreground: Foreground) -> bool:
+        """Whether a good part of what was hidden has come into view."""
+        blind = self.survey.blind[INSIDE]
+        still_blind = np.count_nonzero(np.minimum(blind, foreground.cover[INSIDE]))
+        return not foreground.shifted and (self._blurred or bool(still_blind <= np.count_nonzero(blind) / 2))
 
     def shot(self) -> Shot:
-        flick, play, rested = self._flick, self._play, self._play.rested.frame
-        first = opening(flick.start.sighting, flick.start.smears, flick.striker.cushions, self._evidence())
-        seat = Seat(play.board, flick.start.placement.side)
-        fates = [*self._puck_fates, *filter(None, [self._striker_fate])]
-        fates = [fate for fate in fates if self._counts(fate)]
+        flick, play, rested = self.flick, self._play, self._play.rested.frame
+        seat, start = Seat(play.board, flick.start.placement.side), flick.start
+        first = opening(
+            start.sighting, complex(*FORWARD[seat.side]), start.smears, flick.striker.cushions, self._evidence()
+        )
+        fates = [fate for fate in (*(fate for _, fate in self._fates), self._striker_fate) if fate and fate.exit]
+        pucks = [puck for puck in self.pucks if puck not in self.survey.added]
         return Shot(
             t=rested.t,
             began=flick.start.sighting.t,
@@ -100,39 +118,48 @@ class Aftermath:
             interference=self._interference(),
             pushed=was_pushed(flick.striker, flick.launch, play.handled),
             paths=self._paths(first, fates),
-            before=play.spots.discs,
-            after=(*self.survey().pucks, *filter(None, [self._survey.striker])),
+            before=flick.before,
+            after=(*pucks, *self.astray, *filter(None, [self._striker])),
+            hidden=tuple(puck.kind for puck in self.astray),
             rack=flick.rack,
             board_size=play.board.size,
         )
 
     @property
-    def _puck_fates(self) -> list[Fate]:
-        return [fate for fates in self._fates.values() for fate in fates]
+    def _unsettled(self) -> bool:
+        striker_lost = not (
+            self._striker or self._striker_rested or (self._striker_fate and self._striker_fate.settled)
+        )
+        return striker_lost or not all(fate.settled for _, fate in self._fates)
 
     @property
     def _striker_rested(self) -> bool:
-        return abs(self._flick.striker.velocities[-1]) < CRAWL_MM_S
+        striker = self.flick.striker
+        return abs(striker.velocities[-1]) < CRAWL_MM_S and not striker.cushions.over_pocket(striker.last.at)
 
-    def _counts(self, fate: Fate) -> bool:
-        """No disc leaves play just by vanishing while a hand is over the board."""
-        return fate.exit is not None and (fate.exit.sure or not self._hand_about)
+    @property
+    def _striker_end(self) -> complex:
+        return place(self._striker) if self._striker else self.flick.striker.expected(math.inf).at
+
+    def _was_reached(self, puck: Disc) -> bool:
+        """Whether any disc came near it, once clear of the hand that flicked."""
+        since = self.flick.start.smears[0].t
+        tracks = (self.flick.striker, *self._play.moved_pucks)
+        return any(abs(s.at - place(puck)) < 2 * LOST_MM for track in tracks for s in track.sightings if s.t > since)
 
     def _where_striker_went(self) -> Fate | None:
-        striker = self._flick.striker
-        if self._survey.striker is not None and not self.striker_replaced:
-            return None
+        """None if a hand may simply have taken it."""
+        striker = self.flick.striker
         fate = self._exits.of("striker", 1, [striker])[0]
         at_hand = any(t >= striker.last.t for t in self._play.handled)
         if fate.exit is None or (not fate.exit.sure and (at_hand or self._striker_rested)):
             return None
-        return fate if fate.exit.pocket or not at_hand else None
+        followed = fate.doubt_mm < 0 or not (at_hand or self._striker_rested or self.striker_replaced)
+        return fate if followed else None
 
     def _interference(self) -> Interference | None:
-        flick, found = self._flick, self._survey.striker
-        if self.striker_replaced:
-            found = None
-        end = place(found) if found else self._striker_fate.at if self._striker_fate else None
+        flick = self.flick
+        end = place(self._striker) if self._striker else self._striker_fate.at if self._striker_fate else None
         touched, shaded = (
             interference(flick.striker, flick.launch, times, end, self._play.pucks)
             for times in (self._play.handled, self._play.shaded)
@@ -142,7 +169,8 @@ class Aftermath:
 
     def _evidence(self) -> Evidence:
         spots = self._play.spots
-        shifts = {move.before: abs(place(move.after) - place(move.before)) for move in self._survey.moves}
+        moves = (*self.survey.still, *self.survey.moves)
+        shifts = {move.before: abs(place(move.after) - place(move.before)) for move in moves}
         nudged = np.array([shifts.get(puck, 0) > NUDGE_SIGMAS * puck.sigma for puck in spots.discs], bool)
         # A shadow or a finger can make a place look empty, but a puck that is measured there afterwards never left.
         stayed = spots.left & ~nudged & np.array([puck in shifts for puck in spots.discs], bool)
@@ -151,7 +179,7 @@ class Aftermath:
 
     def _paths(self, first: Opening, fates: list[Fate]) -> tuple[Path, ...]:
         ends = {id(fate.track): fate.at for fate in fates}
-        striker, contact = self._flick.striker, first.accounts[0].striker_at
+        striker, contact = self.flick.striker, first.accounts[0].striker_at
         opening_places = [*first.flight.corners, first.flight.last.at if contact is None else contact]
         since = first.flight.last.t
         paths = [striker.path(opening_places, since, ends.get(id(striker)))]

@@ -10,9 +10,9 @@ import numpy as np
 from common.arrays import Floats, Image
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.shots.cushions import point
-from vision.scene.background import CHANNEL_WEIGHTS, Foreground
+from vision.scene.background import CHANNEL_WEIGHTS, Foreground, over
 from vision.scene.lighting import SAMPLE
-from vision.scene.top_view import INSIDE, PIXEL_MM, patch, share, to_mm
+from vision.scene.top_view import INSIDE, PIXEL_MM, patch, to_mm
 
 TINT_LEVELS = 4.0
 TINT_SHARE = 0.3
@@ -22,7 +22,10 @@ FAINTEST = 0.15
 """The least by which a disc stands out from its surroundings: a smear three times its length still does."""
 LEAST_MASS = 0.4
 """The share of a whole disc that a smear must add up to."""
-MASS_BY_HAND = 0.6
+CLEAR_OF_HAND = 0.4
+"""On a hand or a head it must stand out by this much, as the edge of a wider patch of its colour does not."""
+BY_HAND_MM = 80.0
+"""Skin can pass for a striker, so among hands it is sought only this near to where it is expected."""
 FAR_MM = 400.0
 """A patch this far from where the striker is expected loses a whole disc's worth of credit."""
 CAMOUFLAGE = 2.5
@@ -82,16 +85,20 @@ class _Pixels:
         return self[(np.abs(self.places[:, None] - [sighting.at for sighting in sightings]) > reach).all(1)]
 
 
-def sight(foreground: Foreground, looks: Mapping[Kind, Look], striker_near: complex | None) -> list[Sighting]:
-    """The discs that are not where they last rested. Pucks are not sought near hands, which can have any colour."""
-    pixels = _Pixels.of(foreground, foreground.new)
-    sightings = []
+def sight(
+    foreground: Foreground, looks: Mapping[Kind, Look], striker_near: complex | None, within: Image
+) -> list[Sighting]:
+    """The discs in a mask that are not where they last rested. Pucks are not sought on hands, which have any colour."""
+    mask, sightings = within & foreground.new & ~over(foreground.cover, 0), []
+    if striker_near is not None:
+        near = patch(mask.shape, point(striker_near), BY_HAND_MM)
+        mask[near] = (within & foreground.new)[near]
+    pixels = _Pixels.of(foreground, within & foreground.new if striker_near is None else mask)
     if look := looks.get("striker"):
         at = _striker(pixels, foreground, look, striker_near)
         if at is None and striker_near is not None:
-            at = _striker(
-                _Pixels.of(foreground, foreground.faintly_new & ~foreground.halo), foreground, look, striker_near
-            )
+            faint = _Pixels.of(foreground, foreground.faintly_new & ~foreground.halo & (within | ~foreground.new))
+            at = _striker(faint, foreground, look, striker_near)
         if at is not None:
             sightings.append(Sighting(foreground.t, "striker", at))
             pixels = pixels.away_from(sightings, look.radius + PIXEL_MM)
@@ -130,9 +137,6 @@ def _camouflaged(
 def _striker(pixels: _Pixels, foreground: Foreground, look: Look, near: complex | None) -> complex | None:
     """An ivory striker looks like a white puck but for its size, and a red one like a patch of skin."""
     blobs = _blobs(pixels, _mixture(pixels, look)[0], foreground, look.radius, MOST_STRIKERS)
-    blobs = [
-        (at, mass) for at, mass in blobs if mass >= MASS_BY_HAND or not share(foreground.cover, point(at), PIXEL_MM)
-    ]
     scores = [min(mass, 1) - (0 if near is None else abs(at - near) / FAR_MM) for at, mass in blobs]
     return blobs[int(np.argmax(scores))][0] if blobs else None
 
@@ -166,9 +170,10 @@ def _blobs(
     blobs: list[tuple[complex, float]] = []
     while len(blobs) < most and standing_out[peak := standing_out.argmax()] >= FAINTEST * 255:
         centre, mass = _centre(places, masses, places[peak], radius + WINDOW_MM)
+        distinct = standing_out[peak] >= CLEAR_OF_HAND * 255 or not foreground.cover.ravel()[pixels.index[peak]]
         standing_out[np.abs(places - places[peak]) < 1.5 * radius] = 0
         masses[np.abs(places - centre) < radius] = 0
-        if mass >= LEAST_MASS:
+        if distinct and mass >= LEAST_MASS:
             blobs.append((centre, mass))
     return blobs
 

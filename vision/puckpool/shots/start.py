@@ -10,9 +10,9 @@ from vision.puckpool.shots.cushions import beside, place, point, unit
 from vision.puckpool.shots.play import Play
 from vision.puckpool.shots.smears import Sighting
 from vision.puckpool.shots.tracks import Track
+from vision.puckpool.spots import SAME_PLACE_MM
 from vision.puckpool.striker import Lie
 
-SAME_PLACE_MM = 4.0
 GLIMPSED_SIGMA_MM = 2.0
 """For a striker seen at rest only between the fingers, in the coarse view."""
 UNSEEN_SIGMA_MM = 50.0

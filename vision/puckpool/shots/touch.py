@@ -8,7 +8,7 @@ from vision.puckpool.observations import Interference
 from vision.puckpool.shots.cushions import SLOWING_MM_S2, beside, point, unit
 from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track
 from vision.scene.background import Foreground
-from vision.scene.lighting import NEUTRAL
+from vision.scene.lighting import NEUTRAL, SHADOW_TINT_LEVELS
 from vision.scene.top_view import patch, to_mm
 
 RING_MM = (5.0, 15.0)
@@ -16,7 +16,6 @@ RING_MM = (5.0, 15.0)
 FINGER_SHARE = 0.05
 """One fingertip fills a little more of the ring than this."""
 DEEPEST_SHADOW = 0.4
-SHADOW_TINT_LEVELS = 7.0
 PUSH_MM = 60.0
 """A flicking finger follows the striker for less than this."""
 OFF_COURSE_SHARE = 0.4
@@ -27,22 +26,18 @@ SURE, LIKELY, POSSIBLE = 1.0, 0.7, 0.3
 
 
 def hand_at(foreground: Foreground, at: complex, radius: float) -> bool:
-    return hand_around(foreground, at, radius) > FINGER_SHARE
-
-
-def hand_around(foreground: Foreground, at: complex, radius: float) -> float:
-    """The share of a disc's surroundings that is a hand, and not just its shadow."""
+    """Whether a hand, and not just its shadow, is beside a disc."""
     rows, columns = patch(foreground.plate.shape, point(at), radius + RING_MM[1])
     ring = np.hypot(*(to_mm(np.stack([columns, rows], -1)) - point(at)).T) > radius + RING_MM[0]
     rows, columns = rows[ring], columns[ring]
     covered = (foreground.cover[rows, columns] > 0) & (foreground.new[rows, columns] > 0)
     if not covered.any():
-        return 0.0
+        return False
     seen, board = foreground.view[rows, columns] - NEUTRAL, foreground.plate[rows, columns] - NEUTRAL
     dimming = (seen[:, :1] + 1) / (board[:, :1] + 1)
     same_hue = np.abs(seen - dimming * board)[:, 1:].sum(1) < SHADOW_TINT_LEVELS
     shadow = same_hue & (dimming[:, 0] > DEEPEST_SHADOW) & (dimming[:, 0] < 1)
-    return float((covered & ~shadow).mean())
+    return bool((covered & ~shadow).mean() > FINGER_SHARE)
 
 
 def was_pushed(striker: Track, launch: int, handled: Collection[float]) -> bool:

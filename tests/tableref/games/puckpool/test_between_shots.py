@@ -113,9 +113,10 @@ def test_a_lamp_going_off_is_no_event(off_t):
 
 def test_a_shot_played_while_the_lens_was_covered_is_asked_about_not_called_a_jilt():
     players = Players().wait(0.2).shoot("south", BLACK, 800).wait(0.6)
-    match = players.refereed(altered(players, in_the_dark, 0.4, players.rested_t))
+    match = players.refereed(altered(players, np.zeros_like, 0.4, players.rested_t))
+    assert calls(match, "type", "side", "close") == [("shot", "south", True)]
+    assert "no shot seen" in answer(match, "No shot")
     assert match.history.calls == []
-    assert "no shot seen" in answer(match, "No foul")
 
 
 def test_a_dark_room_gives_nothing():

@@ -44,6 +44,7 @@ def test_west_and_east_play_too_and_fetching_the_striker_is_no_foul():
     players = Players().shoot("west", 200 + 250j, 600).fetch("east").shoot("east", 560 + 480j, 600)
     match = players.refereed(sides=["west", "north", "east", "south"])
     assert calls(match, "side", "first_contact", "fouls") == [("west", "white", []), ("east", "black", [])]
+    assert "the game had North to play" in answer(match, "East shot out of turn")
     assert match.history.state.last_fouls == ("out-of-turn",)
 
 
@@ -124,16 +125,17 @@ def test_a_puck_that_stops_under_a_hand_is_not_sunk(hidden_s):
     assert (calls(match, "first_contact", "sunk", "off_board"), match.history.questions) == ([("black", [], [])], [])
 
 
-def test_a_puck_that_slides_under_a_hand_at_a_pocket_is_not_sunk_while_the_hand_stays():
+def test_a_puck_that_slides_under_a_hand_at_a_pocket_is_likeliest_sunk_and_is_asked_about():
     players = Players(near_the_pocket()).pot("south", 0, pocket=0, hovering=(30 + 110j, -1j))
-    assert calls(players.refereed(), "first_contact", "sunk") == [("black", [])]
+    match = players.refereed()
+    assert calls(match, "first_contact", "sunk", "close") == [("black", ["black"], True)]
+    assert "not seen to leave" in answer(match, "A black puck is still")
 
 
-def test_a_pot_that_a_hand_hid_is_asked_about():
+def test_a_pot_that_a_hand_hid_is_called_once_the_hand_has_gone():
     players = Players(near_the_pocket()).pot("south", 0, pocket=0, hovering=(130 + 160j, -0.6 - 0.8j), rest_s=0.6)
     match = players.wait(0.4).refereed()
-    assert "not seen to leave" in answer(match, "As called")
-    assert calls(match, "sunk") == [(["black"],)]
+    assert (calls(match, "sunk"), match.history.questions) == ([(["black"],)], [])
 
 
 @pytest.mark.parametrize("offset_mm", [16, 3], ids=["half", "wholly"])

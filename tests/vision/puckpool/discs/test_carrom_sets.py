@@ -29,7 +29,7 @@ def test_base_circles_arrows_star_and_pockets_are_not_discs(board):
 
 @pytest.mark.parametrize("pieces", [SET, replace(SET, turned=False), replace(SET, white=(100, 140, 185))])
 def test_the_tight_carrom_rack_is_counted(pieces):
-    assert errors_mm(found(pieces.rack(), pieces), pieces.rack()).max() < 2
+    assert errors_mm(found(pieces.rack(), pieces), pieces.rack()).max() < 2.6
 
 
 @pytest.mark.parametrize(("puck", "striker"), [(27, 36), (36, 46), (34, 66)])

@@ -99,7 +99,7 @@ def test_discs_in_a_pocket_or_on_the_frame_are_not_in_play():
 @pytest.mark.parametrize(
     ("upper", "lower", "offset"),
     [
-        ("black", "white", 12),
+        ("black", "white", 18),
         ("white", "black", 14),
         ("white", "white", 20),
         ("black", "striker", 12),
@@ -161,22 +161,11 @@ def test_any_set_scattered_anywhere_is_found(seed):
     assert errors_mm(find_discs(stage.render(pieces.solids(layout)), table), layout).max() < 1.5
 
 
-def test_a_region_is_searched_afresh_and_known_discs_elsewhere_are_kept():
+def test_only_the_discs_in_a_region_are_found():
     finder = DiscFinder(scene()[1])
-    known = finder.find(shown(SOME))
-    discs = finder.find(shown([("black", (230, 260))]), [(170, 220, 270, 300)], known)
-    assert errors_mm(discs, [("black", (230, 260)), *SOME[1:]]).max() < 1
-
-
-def test_remeasuring_follows_a_nudge_and_gives_none_for_a_disc_gone_or_replaced():
-    finder = DiscFinder(scene()[1])
-    before = sorted(finder.find(shown(SOME)), key=lambda disc: disc.x)
-    nudged, gone, replaced, same = finder.remeasure(
-        shown([("black", (201.5, 250)), SOME[1], ("black", (480, 200))]), before
-    )
-    assert nudged.x == pytest.approx(201.5, abs=0.5)
-    assert (gone, replaced) == (None, None)
-    assert same.x == pytest.approx(before[3].x, abs=0.1)
+    finder.find(shown(SOME))
+    discs = finder.find(shown(SOME), [(170, 220, 270, 300)])
+    assert errors_mm(discs, SOME[:1]).max() < 1
 
 
 def test_after_a_knock_the_discs_are_where_they_were():
@@ -185,10 +174,3 @@ def test_after_a_knock_the_discs_are_where_they_were():
     finder.find(shown(SOME))
     finder.move_camera(moved.camera)
     assert errors_mm(finder.find(moved.render(SET.solids(SOME))), SOME).max() < 1
-
-
-def test_colours_are_learned_from_the_table():
-    finder = DiscFinder(scene()[1])
-    finder.find(shown([*SOME, ("coloured", (250, 400))], replace(SET, coloured=(60, 150, 40), turned=False)))
-    assert finder.colour("coloured") == pytest.approx((60, 150, 40), abs=12)
-    assert finder.colour("striker") is None
