@@ -105,8 +105,8 @@ class Club:
         if competition_id not in self.competitions:
             raise InputError("there is no such competition; it may have been deleted")
         if competition_id not in self._progress:
-            competition = self.competitions[competition_id]
-            self._adopt(self._outcomes.pop(competition_id, None) or self._judge(competition), changed=False)
+            known = self._outcomes.pop(competition_id, None)
+            self._adopt(known or self._judge(self.competitions[competition_id]), changed=False)
         return self._progress[competition_id]
 
     def featured(self) -> Progress | None:

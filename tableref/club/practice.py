@@ -78,7 +78,10 @@ def attempts_of(database: Database, player_ids: Sequence[str], session: str | No
     query = f"SELECT {COLUMNS} FROM attempts WHERE player = ?1 AND (?2 IS NULL OR session = ?2)"
     with database.transaction() as connection:
         rows = sorted(row for player_id in player_ids for row in connection.execute(query, (player_id, session)))
-    return [SavedAttempt(*row[:5], Attempt(bool(row[5]), *row[6:9], bool(row[9]), row[10])) for row in rows]
+    return [
+        SavedAttempt(number, game, drill, title, when, Attempt(bool(hit), long, right, sigma, bool(close), note))
+        for number, game, drill, title, when, hit, long, right, sigma, close, note in rows
+    ]
 
 
 def rule_on_attempt(database: Database, attempt_id: int, hit: bool | None) -> None:

@@ -64,4 +64,7 @@ def _fixtures(connection: sqlite3.Connection, competition_id: str) -> tuple[Fixt
     rows = connection.execute(
         f"SELECT {columns} FROM fixtures WHERE competition = ? ORDER BY {order}", (competition_id,)
     )
-    return tuple(Fixture(*row[:6], bool(row[6]), row[7], bool(row[8])) for row in rows)
+    return tuple(
+        Fixture(fixture_id, home, away, number, slot, group, bool(knockout), forfeit, bool(elsewhere))
+        for fixture_id, home, away, number, slot, group, knockout, forfeit, elsewhere in rows
+    )
