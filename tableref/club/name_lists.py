@@ -19,7 +19,7 @@ LAST_NAME = re.compile(r"(last|family|sur) ?names?|last")
 LIST_MARK = re.compile(r"^(\d+[.)]|[-*•])\s+|^'(?=[=+\-@\d])")
 """A bullet, a number, or the apostrophe that keeps a name from being read as a formula."""
 FOOTER = re.compile(r"(grand )?totals?\b[\W\d]*(players|members|rows)?")
-FILLER = " ,;|.-_?"
+FILLER = " ,;|.-_?`"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 Row = tuple[int, list[str]]

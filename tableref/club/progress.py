@@ -83,6 +83,10 @@ class Progress:
         under_way = (fixture for fixture in self.open if fixture.elsewhere or self.at_table(fixture))
         return {entrant: fixture for fixture in under_way for entrant in fixture.pair}
 
+    def played_on(self, evening: str) -> bool:
+        latest = (games[-1].date for fixture in self.competition.fixtures if (games := self.outcomes(fixture).games))
+        return evening_of(max(latest, default="")) == evening
+
     def upcoming(self, evening: str, most: int) -> list[Fixture]:
         """The next matches for this table, in order. Nobody plays twice running while another match could be played."""
         competition, outcomes = self.competition, self.outcomes

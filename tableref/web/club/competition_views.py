@@ -110,6 +110,7 @@ class CompetitionView:
             "queue": [self._names[entrant] for entrant in progress.queue],
             "waiting": "" if upcoming or playing else self._why_nobody_plays(),
             "friendly": self._friendly_to_count(),
+            "played_tonight": progress.played_on(evening_of(now())),
         }
 
     def fixture(self, fixture: Fixture) -> Json:

@@ -201,6 +201,18 @@ def test_a_league_calls_only_those_who_are_here_and_shares_out_their_evening():
     assert draw.progress.upcoming("2026-03-12", 1)
 
 
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_competition_may_begin_empty_fill_up_and_be_deserted(name):
+    draw = Draw(0, format=name, **FORMATS[name])
+    draw.arrive()
+    assert (draw.next(), draw.progress.finished) == (None, False)
+    draw.arrive()
+    draw.play(draw.next(), 1, 0)
+    for entrant in everyone(draw):
+        leave(draw, entrant)
+    assert (draw.next(), draw.progress.played_on(EVENING)) == (None, True)
+
+
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize("name", FORMATS)
 def test_whatever_happens_nobody_plays_twice_at_once_no_game_is_lost_and_it_ends(name, seed):

@@ -74,6 +74,7 @@ function callCard(competition) {
     { class: "card stack calling", "aria-label": "Who is next" },
     competition.finished && !competition.champion && !competition.closed && el("p", { class: "called" }, "All played."),
     competition.champion && el("div", {}, el("h3", {}, "Winner"), el("p", { class: "billed champion" }, name(competition.champion))),
+    competition.format === "league" && !competition.finished && !competition.call.played_tonight && !playing && organiser(el("span", { class: "grow" }, "Only those who are here are called."), button("Say who is here", () => takeAttendance(competition))),
     playing && [billing("Now playing", playing, "billed"), row(link("See the table", "/"))],
     next && [billing("Next", next, playing ? "called" : "billed"), keys],
     waiting && el("p", { class: "called" }, waiting),

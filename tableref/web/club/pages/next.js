@@ -25,7 +25,7 @@ export function friendlyOffer(competition, friendly) {
 }
 
 function banner({ competition, call, leaders, table_in_use: inUse }) {
-  if (!competition) return null;
+  if (!competition || (competition.finished && !call.played_tonight)) return null;
   const { playing, next, waiting, friendly } = call;
   const standings = el("a", { href: "/club/" }, name(competition.name));
   if (playing || inUse) {
