@@ -137,7 +137,8 @@ def describe(event: Mapping[str, Any]) -> str:
     sunk = event["sunk"] if isinstance(event.get("sunk"), list | tuple) else ()
     match event:
         case {"type": "shot", "side": str(seat)}:
-            return f"{'Improper strike' if event.get('fouls') else 'Strike'} from the {seat}: {wording.pieces(sunk)}"
+            strike = "Improper strike" if event.get("fouls") else "Strike"
+            return f"{strike} from the {seat}: {wording.pieces(sunk)} pocketed"
         case {"type": "late-drop"}:
             return f"Late drop: {wording.pieces(sunk)}"
         case {"type": "foul", "side": str(seat), "kind": str(kind)}:

@@ -20,7 +20,7 @@ export function presetTiles(save, redraw) {
   };
   const remove = async (name) => window.confirm(`Remove the preset “${name}”?`) && draw(await post("/api/presets/remove", { name }));
   const tile = ({ name, help, own, chosen }) =>
-    button([own ? name : words(name), el("small", {}, own ? "Your own" : help)], () => choose(name), { class: "tile", "aria-pressed": String(chosen) });
+    button([own ? name : words(name), el("small", {}, own ? "Your own" : help)], () => choose(name), { class: "tile", style: { "overflow-wrap": "anywhere" }, "aria-pressed": String(chosen) });
 
   function draw({ presets }) {
     const removable = presets.filter(({ own, chosen }) => own && chosen);
