@@ -27,6 +27,8 @@ class BasePlacement:
 @dataclass(frozen=True, kw_only=True)
 class Strike(Shot):
     base: BasePlacement
+    arm_across: bool = False
+    """Whether the arm reached in from beyond an arrow's line."""
 
 
 @dataclass(frozen=True)

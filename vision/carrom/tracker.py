@@ -1,23 +1,31 @@
 """Following carrom: PuckPool's tracker sees the play, and this measures it against the Laws."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any
 
 from calibration.boards.models import PuckPoolBoard
 from calibration.table import Table
+from common.arrays import Image
+from vision.carrom.arms import arm_crosses_arrow
 from vision.carrom.base_lines import base_placement, has_arrows
 from vision.carrom.centre import check_return, rack_faults
 from vision.carrom.observations import CarromDisturbance, CarromPosition, Handling, Strike
-from vision.observation import Observation
+from vision.observation import Activity, Observation
 from vision.puckpool.discs.disc import Disc
+from vision.puckpool.drivelines import Seat
 from vision.puckpool.observations import Disturbance, Move, Position, Rack, Shot
+from vision.puckpool.state_machine import ShotStateMachine
 from vision.puckpool.tracker import PuckPoolTracker
+from vision.scene.background import Foreground
 from vision.sources.frame import Frame
 
 PUT_BACK_MM = 15.0
 """A disturbed piece that is set down this near to where it lay has been put back."""
+AIMING_FRAMES = 16
+"""A strike is known for one within so many frames of the flick."""
 
 
 class CarromTracker(PuckPoolTracker):
@@ -28,6 +36,7 @@ class CarromTracker(PuckPoolTracker):
         self._placed: list[Disc] = []
         """The pieces put on the board since the last strike, where they lie now."""
         self._disturbed: list[Move] = []
+        self._aiming: deque[tuple[float, Image]] = deque(maxlen=AIMING_FRAMES)
 
     def feed(self, frame: Frame) -> Sequence[Observation]:
         observations = super().feed(frame)
@@ -38,6 +47,17 @@ class CarromTracker(PuckPoolTracker):
     def finish(self) -> Sequence[Observation]:
         return self._measured(super().finish())
 
+    def _foreground(self, flow: ShotStateMachine, frame: Frame) -> Foreground:
+        foreground = super()._foreground(flow, frame)
+        if flow.activity is not Activity.MOVING:
+            self._aiming.append((frame.t, foreground.cover))
+        return foreground
+
+    def _arm_across(self, shot: Shot) -> bool:
+        hands = next((cover for t, cover in reversed(self._aiming) if t <= shot.placed_frame_t), None)
+        seat = Seat(self.mount.table.board, shot.placement.side)
+        return hands is not None and arm_crosses_arrow(seat, shot.placement.at, hands)
+
     def _measured(self, observations: Sequence[Observation]) -> list[Observation]:
         added = [piece for seen in observations if isinstance(seen, Position) for piece in seen.added]
         return [self._measure(seen, placing=bool(added)) for seen in observations]
@@ -46,7 +66,8 @@ class CarromTracker(PuckPoolTracker):
         table = self.mount.table
         if isinstance(seen, Shot):
             self._placed, self._disturbed = [], []
-            return Strike(**_fields(seen), base=base_placement(table, seen.placement, self.arrows))
+            base = base_placement(table, seen.placement, self.arrows)
+            return Strike(**_fields(seen), base=base, arm_across=self._arm_across(seen))
         if isinstance(seen, Position):
             self._placed = [piece for piece in self._placed if _among(piece, seen.pucks)] + list(seen.added)
             rack = seen.rack and Rack(tuple(rack_faults(table.board, seen.pucks)))

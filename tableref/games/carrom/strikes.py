@@ -8,25 +8,24 @@ from rules.carrom import Carrom, wording
 from rules.carrom.state import COLOURS, PIECES_EACH, QUEEN, Phase, Queen
 from rules.engine import Json
 from tableref.games.carrom.readings import Events, Reading, adjust, after, verdict
-from tableref.games.puckpool.shots import shot_event
+from tableref.games.puckpool.shots import PASS_MM_S, WORTH_ASKING, exit_doubts, exits_of, shot_event, touched_nothing
 from tableref.games.referee import Verdict
 from vision.carrom.observations import BasePlacement, Mark, Strike
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.observations import UnseenPlay, count
 
-PASS_MM_S = 700.0
-"""A striker that is slid across to the next player goes slower than this."""
 UNSEEN_SIGMA_MM, UNSEEN_SIGMA_DEG = 10.0, 6.0
 """A placement or a direction that is known no better than this was not seen, and is not judged."""
-WORTH_ASKING = 0.05
 PUSHED = "The striker seems to have been pushed. If it was, change the strike to a foul."
+ARM_ACROSS = "The arm seems to have crossed an arrow's line (Law 33). If it did, change the strike to a foul."
 PLACEMENT_UNSEEN = "The striker was hidden before the strike, so its placement was not judged."
 
 
 def judge_strike(game: Carrom, strike: Strike) -> Verdict:
     event, seat = strike_event(strike, game.options.back_shots), strike.placement.side
-    warnings = (PUSHED,) * strike.pushed + (PLACEMENT_UNSEEN,) * placement_unseen(strike.base)
-    if strike.contacts[0].puck is None and not strike.exits:
+    warnings = (PUSHED,) * strike.pushed + (ARM_ACROSS,) * strike.arm_across
+    warnings += (PLACEMENT_UNSEEN,) * placement_unseen(strike.base)
+    if touched_nothing(strike):
         on_turn = seat == game.shooter and (game.phase is Phase.PLAY or strike.rack is not None)
         flicked, fair = strike.speed >= PASS_MM_S and not strike.pushed, "placement" not in event["fouls"]
         if not on_turn and not (flicked and fair and game.phase is Phase.PLAY):
@@ -36,7 +35,7 @@ def judge_strike(game: Carrom, strike: Strike) -> Verdict:
             struck = (*_seatings(game, seat)[0].events, event)
             return verdict(game, Reading("It was only passed", (), doubt), [Reading("It was a strike", struck)])
     # A striker on a base circle is never far from a foul. One that measures fair is marked, but nobody is stopped.
-    event |= {"close": True} if _placement_close(strike.base) else {}
+    event |= {"close": True} if _placement_close(strike.base) or strike.hidden else {}
     return _judge(game, event, strike.before, strike.rack is not None, list(_doubts(strike, event)), warnings)
 
 
@@ -49,8 +48,7 @@ def judge_unseen(game: Carrom, seen: UnseenPlay) -> Verdict:
         "type": "shot",
         "side": seen.ready if seen.ready in game.options.sides else game.shooter,
         "first_contact": next(moved, None),
-        "sunk": [gone.kind for gone in seen.exits if gone.pocket],
-        "off_board": [gone.kind for gone in seen.exits if not gone.pocket],
+        **exits_of(seen.exits),
         "fouls": [],
     }
     nothing = Reading("There was no strike", (), "Pieces moved, but no strike was seen.")
@@ -212,6 +210,12 @@ def _doubts(strike: Strike, event: Json) -> Iterator[Reading]:
     for contact in (contact for contact in strike.contacts[1:] if contact.chance >= WORTH_ASKING):
         touched = event | {"first_contact": contact.puck and contact.puck.kind}
         yield Reading(f"It touched {'one' if contact.puck else 'none'}", (touched,), "It may have touched no piece.")
+    for doubt in exit_doubts(strike, event):
+        label, reason = (
+            text.replace("A coloured puck", "The queen").replace("puck", "piece")
+            for text in (doubt.label, doubt.reason)
+        )
+        yield Reading(label, (doubt.event,), reason)
 
 
 def _toggled(event: Json, foul: str) -> Json:

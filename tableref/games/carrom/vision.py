@@ -19,7 +19,7 @@ from vision.carrom.tracker import CarromTracker
 from vision.observation import SIDES, Observation, Piece
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import placement_of
-from vision.puckpool.observations import Disturbance, Rack
+from vision.puckpool.observations import Disturbance, Rack, UnseenPlay
 from vision.puckpool.rack import rack_of
 from vision.sources.frame import Frame
 
@@ -61,6 +61,8 @@ class CarromVision(GameVision[Carrom]):
                 return exhibits.position_exhibit(self._board, observation)
             case Disturbance():
                 return puckpool_exhibits.disturbance_exhibit(self._board, observation)
+            case UnseenPlay():
+                return puckpool_exhibits.unseen_exhibit(self._board, observation)
         raise TypeError(f"carrom has no {observation.kind}")
 
     def piece_shapes(self, pieces: Sequence[Piece]) -> Sequence[Shape]:

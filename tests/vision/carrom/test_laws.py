@@ -9,11 +9,13 @@ import pytest
 from tests.support.carrom import CarromBoard
 from tests.support.carrom_pieces import CENTRE, lawful_rack, piece
 from tests.support.render import overhead_camera
+from vision.carrom.arms import arm_crosses_arrow
 from vision.carrom.base_lines import base_placement, has_arrows
 from vision.carrom.centre import check_return, rack_faults
 from vision.carrom.observations import Mark
 from vision.observation import SIDES
 from vision.puckpool.drivelines import Seat
+from vision.scene.top_view import to_px
 
 TABLE = CarromBoard().table(overhead_camera((740, 740), (800, 600)))
 BOARD = TABLE.board
@@ -54,6 +56,19 @@ def test_arrows_are_judged_only_where_they_are_printed():
     for ends in (((80, 80), (660, 660)), ((80, 660), (660, 80))):
         cv2.line(printed, *np.rint(TABLE.camera.project(ends)).astype(int).tolist(), (90, 110, 130), 1, cv2.LINE_AA)
     assert (has_arrows(TABLE, bare), has_arrows(TABLE, printed)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("shoulders", "across"),
+    [([(500, 900)], False), ([(760, 900)], False), ([(900, 690)], True), ([(900, 690), (600, 900)], False)],
+    ids=["straight", "by the corner", "from the side", "a shadow from the side"],
+)
+def test_only_an_arm_that_comes_wholly_from_beyond_an_arrow_crosses_it(shoulders, across):
+    hands = np.zeros((221, 221), np.uint8)
+    for shoulder in shoulders:
+        cv2.line(hands, *np.rint(to_px([(490, 650), shoulder])).astype(int).tolist(), 1, 14)
+    assert arm_crosses_arrow(Seat(BOARD, "south"), (450, 622), hands) == across
+    assert not arm_crosses_arrow(Seat(BOARD, "south"), (200, 622), hands)
 
 
 def swapped(rack, one, other):
