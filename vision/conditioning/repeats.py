@@ -1,5 +1,8 @@
 """Dropping repeated frames, in which a moving piece would seem to have stopped."""
 
+import math
+from collections import deque
+
 import cv2
 
 from common.arrays import Image
@@ -18,6 +21,9 @@ STEADY_SHARE = 0.6
 """Friction leaves the last step of a slide at most a third of the one before. A freeze comes at full speed."""
 SAME_SPEED = (0.3, 1.5)
 """After a freeze, things move on at about their old speed. After a pause, as before a flick, they do not."""
+SKIPPED_SPEED = 2.5
+"""The step after a lone repeat may be two frames' worth."""
+CADENCE_REPEATS, CADENCE_S, CADENCE_LASTS_S = 4, 0.75, 30.0
 NOTED_REPEATS, NOTED_SHARE = 20, 0.1
 
 
@@ -34,6 +40,8 @@ class RepeatFilter:
         self._held: list[Frame] = []
         self._jumped: Frame | None = None
         """The frame that seems to end a freeze. The one after it decides."""
+        self._paused_at: deque[float] = deque(maxlen=CADENCE_REPEATS)
+        self._cadence_t = -math.inf
         self._step: Image | None = None
         self._motion = self._earlier_motion = 0.0
 
@@ -58,7 +66,10 @@ class RepeatFilter:
                 self._held.append(frame)
                 return []
         elif self._held and self._held[-1].t - self._shown.t <= PADDING_S:
-            self._drop()
+            if self._is_padding(frame.t) or (
+                self._is_steady and SAME_SPEED[0] <= motion / self._motion <= SKIPPED_SPEED
+            ):
+                self._drop()
         elif self._held and self._has_jumped(step, motion):
             self._jumped = frame
             return []
@@ -73,10 +84,20 @@ class RepeatFilter:
     def _drop(self) -> None:
         self._dropped, self._held = self._dropped + len(self._held), []
 
+    def _is_padding(self, t: float) -> bool:
+        """Whether repeats have lately come in a cadence. A lone one may be the last still frame before a flick."""
+        self._paused_at.append(t)
+        if len(self._paused_at) == CADENCE_REPEATS and t - self._paused_at[0] <= CADENCE_S:
+            self._cadence_t = t
+        return t - self._cadence_t <= CADENCE_LASTS_S
+
+    @property
+    def _is_steady(self) -> bool:
+        return self._earlier_motion >= LEAST_MOTION and self._motion >= STEADY_SHARE * self._earlier_motion
+
     def _may_be_frozen(self, change: Image) -> bool:
         """A live call cannot wait, unless the repeat is exact, as no sensor's picture is."""
-        steady = self._earlier_motion >= LEAST_MOTION and self._motion >= STEADY_SHARE * self._earlier_motion
-        return steady and (self._patient or not change.any())
+        return self._is_steady and (self._patient or not change.any())
 
     def _has_jumped(self, step: Image, motion: float) -> bool:
         """Whether what was moving has leapt on. After a true stop, motion starts gently or somewhere else."""
