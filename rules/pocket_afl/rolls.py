@@ -12,11 +12,13 @@ FOR_THE_OTHER_TEAM = {Die.DEFENCE: Die.FORWARD, Die.FORWARD: Die.DEFENCE}
 
 def roll(game: PocketAfl, event: Fields) -> Ruling:
     face = game.face(event.whole("face", low=1, high=FACES))
-    before = replace(game, clock=game.clock.start(), nominated=None, before_roll=None, rolling_again=False)
+    before = replace(
+        game, clock=game.clock.start(), nominated=None, before_roll=None, rolling_again=False, last_roll=None
+    )
     stands = game.rolling_again or game.skillz == 0 or face.effect in (Effect.GOAL, Effect.BEHIND)
-    rolled = replace(before, phase=Phase.PLAY, before_roll=None if stands else before)
+    rolled = replace(before, phase=Phase.PLAY, before_roll=None if stands else before, last_roll=face.name)
     commentary = face.commentary.format(us=game.team.title(), them=game.opponents.title())
-    return because(commentary, rolled).then(lambda game: _play_on(game, face))
+    return because(f"{face.name}! {commentary}", rolled).then(lambda game: _play_on(game, face))
 
 
 def ruck(game: PocketAfl, event: Fields) -> Ruling:

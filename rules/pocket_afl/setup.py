@@ -32,7 +32,7 @@ def set_by_hand(game: PocketAfl, changes: Fields) -> Ruling:
         game = replace(game, clock=Countdown(game.options.quarter_seconds))
     if game.over:
         game = replace(game, phase=Phase.CENTRE, clock=game.clock.stop(), winner=None)
-    after = _set(replace(game, before_roll=None), changes)
+    after = _set(replace(game, before_roll=None, last_roll=None), changes)
     return check_time(_in_open_play(after) if changes.has("position") else after)
 
 

@@ -1,6 +1,6 @@
 """A game of Pocket AFL at one moment."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 
@@ -46,6 +46,8 @@ class PocketAfl:
     """How things stood before the latest roll, while that roll can still be cancelled."""
     rolling_again: bool = False
     winner: str | None = None
+    last_roll: str | None = field(default=None, compare=False)
+    """The name of the face, for the scoreboard. It has no effect on play."""
 
     @property
     def over(self) -> bool:

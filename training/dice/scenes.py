@@ -133,7 +133,7 @@ def _places(rng: Generator, count: int, side_px: float, size: int) -> list[Float
     return places
 
 
-def _cast_shadows(rng: Generator, picture: Image, places: list[Floats], side_px: float, light: Light) -> None:
+def cast_shadows(rng: Generator, picture: Image, places: list[Floats], side_px: float, light: Light) -> None:
     shade = np.zeros(picture.shape[:2], np.uint8)
     reach = -light.direction[:2] / max(light.direction[2], 0.45) * side_px
     for place in places:
@@ -219,7 +219,7 @@ def render_scene(rng: Generator, size: int = SCENE_PX) -> Scene:
     picture = surface(rng, size, min(side_px, 40))
     table = picture[::8, ::8].mean(axis=(0, 1)).astype(float)
     places = _places(rng, 1 if close_up else int(rng.choice([0, 2, 4, 5, 6, 7, 8])), side_px, size)
-    _cast_shadows(rng, picture, [place - lean * side_px / 2 for place in places], side_px, light)
+    cast_shadows(rng, picture, [place - lean * side_px / 2 for place in places], side_px, light)
     make, spin = any_make(rng, table), 0.0
     dice: list[TrueDie] = []
     for place in sorted(places, key=lambda place: -float(place @ lean)):

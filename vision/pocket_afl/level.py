@@ -1,5 +1,6 @@
 """Learns how a die that lies flat looks from this camera, to tell when one is cocked."""
 
+import statistics
 from collections import deque
 
 import numpy as np
@@ -29,9 +30,14 @@ class Level:
         if die.face is not None:
             self._known.append(die)
 
+    @property
+    def may_be_low(self) -> bool:
+        """Whether the camera may look from so low that a die's top is not the face seen most squarely."""
+        return len(self._known) < LEAST_KNOWN or statistics.median(die.lean[1] for die in self._known) < -COCKED_LEAN
+
     def is_cocked(self, die: Die, propped: bool) -> bool:
         """`propped` says that something lies beside it."""
-        if len(self._known) < LEAST_KNOWN or not die.pips:
+        if len(self._known) < LEAST_KNOWN or not (die.pips or die.taught):
             return False
         away = (np.array([known.px for known in self._known]) - die.px) / self._length_px
         leans = np.array([known.lean for known in self._known])

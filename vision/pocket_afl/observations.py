@@ -35,6 +35,10 @@ class Die(Piece):
     """Those found on the top face, in pixels."""
     lean: Point = (0.0, 0.0)
     """The top face's normal along the picture's x and y: (0, 0) if it faces the camera squarely."""
+    word: str | None = None
+    """The name of the face, on a taught die."""
+    taught: tuple[tuple[str, int], ...] = ()
+    """The taught faces that it may be, as a die and a number, likeliest first."""
 
     def sides_from(self, px: Point) -> float:
         return math.dist(self.px, px) / self.side_px

@@ -1,5 +1,6 @@
 """Finds and reads the dice in a picture. A face is given only when the network and the pips' geometry agree."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from vision.pocket_afl.layouts import forms_a_face
 from vision.pocket_afl.observations import Die
 from vision.pocket_afl.paint import paint_odds
 from vision.pocket_afl.patches import CLEAR_PIP, Reading, read_places
+from vision.pocket_afl.words import FacePicture, TaughtFace, read_words
 
 MODELS = Path(__file__).with_name("models")
 MIRROR = np.diag([-1.0, 1.0])
@@ -29,7 +31,7 @@ WORTH_A_SECOND_LOOK = 0.2
 LEAST_PRESENCE = 0.6
 LEAST_UNREAD_PRESENCE = 0.85
 """No layout of pips vouches for a die that cannot be read."""
-LONE_PRESENCE = 0.92
+LONE_PRESENCE = 0.75
 """Doubtful dice are believed only in the company of one this likely: a busy picture always holds something like one."""
 EXPECTED_PRESENCE = 0.75
 """Takes its place in a box where a die is looked for."""
@@ -41,6 +43,8 @@ CROWDED_FACE = 3
 APART_SIDES = 0.7
 """Two cubes cannot be closer than a side; seen from low down, their tops look a little closer."""
 SURE = 0.95
+LOW_VIEW_LEAN = 0.65
+"""The sine of about 40 degrees."""
 ODD_SIZE_RATIO = 1.7
 """Dice on one table are much of a size, so a doubtful one that is this far from every sure one is something else."""
 
@@ -54,24 +58,57 @@ class Effort:
 
 THOROUGH = Effort(smallest_px=18, level_step=2**0.5, views=6)
 QUICK = Effort(smallest_px=25, level_step=1.9, views=4)
+WORDS = replace(THOROUGH, smallest_px=QUICK.smallest_px)
 
 
 class DiceReader:
     """Holds the two networks. Not to be shared between threads."""
 
     def __init__(self, models: Path = MODELS) -> None:
+        self.taught: Sequence[TaughtFace] = ()
         # From bytes, because OpenCV cannot open a path with accents on Windows.
         self._finder = cv2.dnn.readNetFromONNX(np.fromfile(models / "finder.onnx", np.uint8))
         self._reader = cv2.dnn.readNetFromONNX(np.fromfile(models / "reader.onnx", np.uint8))
 
-    def read(self, bgr: Image, effort: Effort = THOROUGH, box: Box | None = None) -> tuple[Die, ...]:
-        """The dice in the picture, or in a box of it, from left to right."""
+    def read(self, bgr: Image, effort: Effort = THOROUGH, box: Box | None = None, low: bool = True) -> tuple[Die, ...]:
+        """The dice in the picture, or in a box of it, from left to right.
+
+        Unless the camera may be `low`, a face that is seen nearly edge on is the side of a die.
+        """
+        effort = replace(effort, level_step=WORDS.level_step) if self.taught else effort
+        readings = [each for each in self._readings(bgr, effort, box) if low or each.lean[1] > -LOW_VIEW_LEAN]
+        dice = _dice_among(readings, EXPECTED_PRESENCE if box else LONE_PRESENCE)
+        taught = self._taught_dice(bgr, readings) if self.taught else []
+        others = [die for die in dice if not any(_overlap(die, each) for each in taught)]
+        return tuple(sorted((*taught, *others), key=lambda die: die.px))
+
+    def locate(self, bgr: Image) -> list[Die]:
+        """The likeliest dice, for teaching. Each is read again where it seems to be, which places it better."""
+        places = [each.corrected for each in self._readings(bgr, WORDS, None)]
+        readings = read_places(self._reader, bgr, places, VIEWS)
+        least = max([0.5, *(each.presence - 0.1 for each in readings if each.lean[1] > -LOW_VIEW_LEAN)])
+        return _apart(_by_presence([each for each in readings if each.presence > least]))
+
+    def _readings(self, bgr: Image, effort: Effort, box: Box | None) -> list[Reading]:
         glances = read_places(self._reader, bgr, self._proposals(bgr, effort, box), VIEWS[:1])
         hopeful = sorted((each for each in glances if each.presence > WORTH_A_SECOND_LOOK), key=_doubt)
         places = _distinct([each.corrected for each in hopeful])
         readings = read_places(self._reader, bgr, places, VIEWS[: effort.views])
-        kept = [each for each in readings if each.presence > WORTH_A_SECOND_LOOK]
-        return _dice_among(kept, EXPECTED_PRESENCE if box else LONE_PRESENCE)
+        return [each for each in readings if each.presence > WORTH_A_SECOND_LOOK]
+
+    def _taught_dice(self, bgr: Image, readings: list[Reading]) -> list[Die]:
+        """A likeness to a taught face vouches for a die that the network doubts."""
+        dice: list[Die] = []
+        for die in _by_presence(readings):
+            if any(_overlap(die, other) and other.word for other in dice):
+                continue
+            seen = read_words(FacePicture.cut_from(bgr, die.px, die.side_px, die.lean), self.taught)
+            if seen and (seen.sure or not (die.face and die.confidence >= SURE)):
+                face = min(each.number for each in seen.faces if each.die == seen.faces[0].die)
+                named = replace(die, face=face, word=seen.faces[0].name) if seen.sure else replace(die, face=None)
+                taught = tuple((each.die, each.number) for each in seen.faces)
+                dice.append(replace(named, confidence=round(seen.likeness, 3), pips=(), taught=taught))
+        return _apart(sorted(dice, key=lambda die: -die.confidence))
 
     def glance(self, bgr: Image, side_px: float) -> list[Reading]:
         """One look at each thing in a small picture that may be a die of this size, however blurred or tilted."""
@@ -155,6 +192,24 @@ def _point(xy: Floats, digits: int = 1) -> Point:
     return round(float(xy[0]), digits), round(float(xy[1]), digits)
 
 
+def _overlap(one: Die, other: Die) -> bool:
+    return min(one.sides_from(other.px), other.sides_from(one.px)) < APART_SIDES
+
+
+def _by_presence(readings: list[Reading]) -> list[Die]:
+    """The likeliest to be a die first. Words are not read from low down."""
+    return [_die(each) for each in sorted(readings, key=lambda each: -each.presence) if each.lean[1] > -LOW_VIEW_LEAN]
+
+
+def _apart(dice: list[Die]) -> list[Die]:
+    """Non-maximum suppression: of dice that overlap, the first."""
+    kept: list[Die] = []
+    for die in dice:
+        if not any(_overlap(die, other) for other in kept):
+            kept.append(die)
+    return kept
+
+
 def _is_within(small: Die, large: Die) -> bool:
     return small.side_px < large.side_px / 2 and large.sides_from(small.px) < APART_SIDES
 
@@ -166,10 +221,9 @@ def _plausible(dice: list[Die]) -> list[Die]:
     dice = [die for die in dice if not any(other.face != 1 and _is_within(other, die) for other in sure)]
     dice = [die for die in dice if not any(other.confidence >= SURE and _is_within(die, other) for other in dice)]
     sure = [die for die in sure if die in dice]
-    kept: list[Die] = []
-    for die in sorted(dice, key=lambda die: (die not in sure, die.face is None, -die.confidence)):
-        overlaps = any(min(die.sides_from(other.px), other.sides_from(die.px)) < APART_SIDES for other in kept)
-        odd = bool(sure) and all(abs(np.log(die.side_px / other.side_px)) > np.log(ODD_SIZE_RATIO) for other in sure)
-        if not overlaps and not odd:
-            kept.append(die)
-    return kept
+    dice = [
+        die
+        for die in sorted(dice, key=lambda die: (die not in sure, die.face is None, -die.confidence))
+        if not sure or any(abs(np.log(die.side_px / other.side_px)) <= np.log(ODD_SIZE_RATIO) for other in sure)
+    ]
+    return _apart(dice)

@@ -1,6 +1,6 @@
 """Follows the dice through time, and reports each throw once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 
@@ -35,7 +35,7 @@ class DiceTracker:
     camera = None
     board_lost = False
 
-    def __init__(self, reader: DiceReader) -> None:
+    def __init__(self, reader: Callable[[], DiceReader]) -> None:
         self._reader = reader
         self._view: _UnbrokenView | None = None
 
@@ -51,7 +51,7 @@ class DiceTracker:
         if self._view and self._view.continues_with(frame):
             return self._view.feed(frame)
         unreported = self.finish()
-        self._view = _UnbrokenView(self._reader, frame)
+        self._view = _UnbrokenView(self._reader(), frame)
         return unreported
 
     def finish(self) -> Sequence[Observation]:
@@ -116,7 +116,7 @@ class _UnbrokenView:
         def was_searched(die: Die) -> bool:
             return any(self._covers(patch, die) for patch in patches)
 
-        found = [die for box in boxes for die in read_box(self._reader, self._frame, box, QUICK)]
+        found = [die for box in boxes for die in read_box(self._reader, self._frame, box, QUICK, self._level.may_be_low)]
         found = [die for die in found if was_searched(die) and self._lies_still(die)]
         found = [second_opinion(self._reader, die, self._frame) for die in found]
         for patch in patches:

@@ -56,7 +56,9 @@ class RecentFrames:
             ]
             if seen:
                 px, reading = min(seen, key=lambda each: math.dist(each[0], px))
-                other_face = reading.chances[1:UNREADABLE].sum() - reading.chances[die.face] if die.face else 0
+                other_face = (
+                    reading.chances[1:UNREADABLE].sum() - reading.chances[die.face] if die.face and die.pips else 0
+                )
                 poses.append(Pose(t, px, other_face > 0.5 or math.dist(reading.lean, die.lean) > TILTED_LEAN))
         return poses[::-1]
 

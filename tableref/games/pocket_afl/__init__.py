@@ -41,7 +41,7 @@ class PocketAflPlugin(GamePlugin["PocketAfl"]):
     def vision(self, table: "Table[Any] | None", settings: Mapping[str, Any]) -> "GameVision[PocketAfl]":
         from tableref.games.pocket_afl.vision import DiceVision
 
-        return DiceVision(None, settings)
+        return DiceVision(settings)
 
     def club(self) -> "ClubPlay[PocketAfl]":
         from tableref.games.pocket_afl.club import CLUB

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from common.text import printable
 from rules.pocket_afl import ENGINE, PocketAfl
-from rules.pocket_afl.dice import FACES, POSITIONS, Die, Face
+from rules.pocket_afl.dice import FACES, POSITIONS, Die
 from rules.pocket_afl.state import QUARTERS, TEAMS, Phase
 from tableref.games.descriptor import Action, Clock, Game, Mark, Scoreboard, Side, ball, event_name, final_headline
 from tableref.games.keypad import legal, listing, number, one_of, team_numbers
@@ -71,6 +72,8 @@ def _headline(game: PocketAfl) -> str:
 
 def _facts(game: PocketAfl) -> tuple[tuple[str, str], ...]:
     facts = [("Ball", "Centre contest" if game.phase is Phase.CENTRE else game.position.title())]
+    if game.last_roll:
+        facts.insert(0, ("Rolled", game.last_roll))
     if game.options.skillz:
         facts.append(("Skillz", str(game.skillz)))
     if game.nominated is not None:
@@ -79,19 +82,15 @@ def _facts(game: PocketAfl) -> tuple[tuple[str, str], ...]:
 
 
 def actions(game: PocketAfl) -> list[Action]:
-    faces = {n: _meaning(game.face(n)) for n in range(1, FACES + 1)}
+    faces = {n: game.face(n).name for n in range(1, FACES + 1)}
     die = f"{game.due.title()} die"
     keys = [
-        *(Action(f"{n}: {meaning}", die, {"type": "roll", "face": n}) for n, meaning in faces.items()),
+        *(Action(f"{n}: {name}", die, {"type": "roll", "face": n}) for n, name in faces.items()),
         Action("Roll again (1 point)", "Skillz", {"type": "reroll"}),
         *(Action(f"Make {n} a goal (3 points)", "Skillz", {"type": "nominate", "face": n}) for n in faces),
         Action(f"{game.opponents.title()} rolls instead", "Centre contest", {"type": "ruck", "team": game.opponents}),
     ]
     return legal(ENGINE, game, keys)
-
-
-def _meaning(face: Face) -> str:
-    return face.effect if face.to is None else f"{face.effect} to {face.to}"
 
 
 def adjustable(game: PocketAfl) -> list[Option]:
@@ -111,6 +110,8 @@ def adjustable(game: PocketAfl) -> list[Option]:
 
 def describe(event: Mapping[str, Any]) -> str:
     match event:
+        case {"type": "roll", "name": str(name)}:
+            return f"Rolled “{printable(name)}”"
         case {"type": "roll", "face": face}:
             return f"Rolled {face}"
         case {"type": "nominate", "face": face}:

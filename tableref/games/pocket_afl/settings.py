@@ -16,4 +16,5 @@ SETTINGS: tuple[Option, ...] = (
         Kind.OBJECT,
         label="Colours of your dice",
     ),
+    Option("word_dice", "The folder of dice that you have taught, with a picture of each face.", Kind.FILE),
 )

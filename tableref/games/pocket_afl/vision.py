@@ -1,10 +1,13 @@
 """Pocket AFL's view of the table: dice and their pips, drawn in pixels, since nothing is calibrated."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from common.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline, Shape
 from rules.pocket_afl import PocketAfl
+from tableref.games.pocket_afl.word_dice import WordDice
 from tableref.games.vision import GameVision, Sighting
 from vision.observation import Observation, Piece
 from vision.pocket_afl.moment import read_moment
@@ -20,9 +23,17 @@ SMALL_DIE_PX = 24
 
 
 class DiceVision(GameVision[PocketAfl]):
-    def __init__(self, table: None, settings: Mapping[str, Any]) -> None:
-        self._reader = DiceReader()
-        self.tracker = DiceTracker(self._reader)
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        self._word_dice = settings.get("word_dice")
+        self.tracker = DiceTracker(lambda: self._reader)
+
+    @cached_property
+    def _reader(self) -> DiceReader:
+        """Loaded when first needed, so that a log's evidence can be drawn where its taught dice are not."""
+        reader = DiceReader()
+        if self._word_dice:
+            reader.taught = WordDice(Path(self._word_dice)).faces(reader)
+        return reader
 
     def look(self, frames: Sequence[Frame]) -> Sighting:
         dice = read_moment(self._reader, frames)
@@ -71,6 +82,8 @@ def _unexplained(observation: UnexplainedDice) -> Exhibit:
 
 
 def _name(die: Die) -> str:
+    if die.word:
+        return f"{die.taught[0][0]} die: {die.word.lower()}"
     return f"{die.colour} {die.face}" if die.face else f"unreadable {die.colour} die"
 
 
@@ -81,6 +94,13 @@ def _title(dice: Sequence[Die]) -> str:
 
 
 def _account(die: Die) -> str:
+    if die.taught:
+        likeness = f"Its top face is {die.confidence:.0%} like a taught face"
+        return (
+            f"{likeness}, and clearly unlike the others."
+            if die.word
+            else f"{likeness}, which is not enough to be sure."
+        )
     if die.face is None:
         return "Its top face could not be matched to one of the six layouts."
     return f"The ringed pips match the layout of a {die.face}." if die.face > 1 else "Its one pip is in the middle."
@@ -94,7 +114,9 @@ def _history(thrown: ThrownDie) -> str:
 
 def _marks(die: Die, ink: Ink) -> tuple[Shape, ...]:
     ink, radius = ink if die.face else Ink.DOUBT, RING_SIDES * die.side_px
-    return Circle(die.px, radius, ink), Label((die.px[0], die.px[1] - 1.7 * radius), str(die.face or "?"), ink)
+    return Circle(die.px, radius, ink), Label(
+        (die.px[0], die.px[1] - 1.7 * radius), str(die.word or die.face or "?"), ink
+    )
 
 
 def _path(thrown: ThrownDie) -> Outline:
@@ -112,5 +134,7 @@ def _advice(dice: Sequence[Die]) -> tuple[str, ...]:
     if not unread:
         return ()
     small = any(die.side_px < SMALL_DIE_PX for die in unread)
-    remedy = "move the camera closer" if small else "look for glare, blur or something in the way"
+    remedy = (
+        "move the camera closer" if small else "look for glare, blur or something in the way, and teach any with words"
+    )
     return (f"{len(unread)} of {len(dice)} dice could not be read: {remedy}",)

@@ -6,6 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
+from benchmarks.word_dice import word_die
 from tests.support.render import arm
 from training.dice.cube import DieModel, Light, draw, numbering, pose
 from training.dice.scenes import paste
@@ -41,6 +42,8 @@ class Cube:
     clarity: float = 0.0
     blank: bool = False
     six_spread: tuple = DieModel.six_spread
+    words: str | None = None
+    """Which of the game's own dice it is, if it has words."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,9 @@ class Hand:
     skin: tuple = (0.5, 0.62, 0.85)
 
 
+_word_die = cache(word_die)
+
+
 @cache
 def _sprite(cube):
     body = np.array(BODIES[cube.colour])
@@ -58,6 +64,7 @@ def _sprite(cube):
     make = DieModel(
         body, np.tile(ink, (7, 1)), six_spread=cube.six_spread, clarity=cube.clarity, dimple=0 if cube.blank else 0.5
     )
+    make = _word_die(cube.words, None) if cube.words else make
     rotation = pose(np.array(cube.lean), 0) @ cv2.Rodrigues(np.array([0, cube.tumble, 0.0]))[0]
     return draw(make, numbering(cube.face), rotation @ pose(np.zeros(2), cube.spin), cube.side_px, LIGHT)
 

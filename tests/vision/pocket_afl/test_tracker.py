@@ -20,7 +20,7 @@ SKINS = [(0.5, 0.62, 0.85), (0.14, 0.18, 0.28), (0.33, 0.46, 0.62)]
 
 
 def throws_in(frames, tracker=None):
-    tracker = tracker or DiceTracker(READER)
+    tracker = tracker or DiceTracker(lambda: READER)
     return [throw for frame in frames for throw in tracker.feed(frame)] + list(tracker.finish())
 
 
@@ -36,7 +36,7 @@ def faces(throws):
 
 @pytest.mark.parametrize("fps", [15, 24, 30, 60])
 def test_a_throw_is_reported_once_and_promptly(fps):
-    tracker = DiceTracker(READER)
+    tracker = DiceTracker(lambda: READER)
     frames = film(lambda t: thrown(t, FOUR, 0.2), 1.8, fps)
     ((reported_t, throw),) = [(frame.t, throw) for frame in frames for throw in tracker.feed(frame)]
     assert faces([throw]) == [[4]]
@@ -95,7 +95,7 @@ def test_a_die_carried_in_and_set_down_is_no_throw(skin, grip):
         carried = [replace(FOUR, xy=tuple(np.subtract(hand.tip, grip))) for hand in hands]
         return [*(carried if t < 0.6 else [FOUR]), *hands]
 
-    tracker = DiceTracker(READER)
+    tracker = DiceTracker(lambda: READER)
     assert throws_in(film(script, 1.8, cloth=WOOD), tracker) == []
     assert [die.face for die in tracker.pieces] == [4]
 
@@ -120,7 +120,7 @@ def test_a_die_covered_and_uncovered_is_not_thrown_again(skin):
 
 
 def test_a_hand_that_keeps_moving_does_not_hold_up_the_call():
-    tracker = DiceTracker(READER)
+    tracker = DiceTracker(lambda: READER)
     frames = film(lambda t: [*thrown(t, FOUR, 0.2), Hand((130 + 30 * np.sin(9 * t), 220))], 1.3)
     assert faces(throw for frame in frames for throw in tracker.feed(frame)) == [[4]]
     assert tracker.activity is Activity.HAND
@@ -151,7 +151,7 @@ def test_a_camera_that_sees_nothing_for_a_while_adds_no_throw(level):
         grain = rng.normal(level, 2 + level % 255, frame.grey.shape).clip(0, 255).astype(np.uint8)
         return Frame(cv2.merge([grain] * 3), frame.t, frame.index) if 0.3 < frame.t < 1.3 else frame
 
-    tracker = DiceTracker(READER)
+    tracker = DiceTracker(lambda: READER)
     assert faces(throws_in(map(blinded, film(lambda t: [*SPARES, *thrown(t, FOUR, 1.8)], 3)), tracker)) == [[4]]
     assert sorted(die.face for die in tracker.pieces) == [1, 2, 4, 6]
 
