@@ -27,7 +27,9 @@ def second_opinion(reader: DiceReader, die: Die, *frames: Frame) -> Die:
     if die.face and (die.word or die.confidence >= SURE):
         return die
     box = box_around(die.px, 1.5 * die.side_px)
-    again = [each for frame in frames for each in read_box(reader, frame, box, THOROUGH, die.lean[1] < -LOW_VIEW_LEAN / 2)]
+    again = [
+        each for frame in frames for each in read_box(reader, frame, box, THOROUGH, die.lean[1] < -LOW_VIEW_LEAN / 2)
+    ]
     read = [each for each in (die, *again) if each.face and die.sides_from(each.px) < 0.5]
     if len({each.face for each in read}) != 1:
         return replace(die, face=None, word=None)

@@ -116,7 +116,9 @@ class _UnbrokenView:
         def was_searched(die: Die) -> bool:
             return any(self._covers(patch, die) for patch in patches)
 
-        found = [die for box in boxes for die in read_box(self._reader, self._frame, box, QUICK, self._level.may_be_low)]
+        found = [
+            die for box in boxes for die in read_box(self._reader, self._frame, box, QUICK, self._level.may_be_low)
+        ]
         found = [die for die in found if was_searched(die) and self._lies_still(die)]
         found = [second_opinion(self._reader, die, self._frame) for die in found]
         for patch in patches:
