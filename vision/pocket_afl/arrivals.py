@@ -14,6 +14,8 @@ class Cause(Enum):
     THROWN = auto()
     HANDLED = auto()
     """Carried, set down, pushed or uncovered."""
+    KEPT_ITS_FACE = auto()
+    """Most likely handled, unless it came down with dice that were thrown."""
     UNKNOWN = auto()
 
 
@@ -26,6 +28,8 @@ class Arrival:
     ended: float
     path: tuple[Point, ...]
     tumbled: bool
+    tilted: bool
+    """It was seen on its way with another face up, if only once."""
     touched: bool
     """A hand was at it."""
     held: bool
@@ -43,7 +47,9 @@ def cause_of(arrival: Arrival, before: Die | None, pushed: Die | None) -> Cause:
     if arrival.tumbled:
         return Cause.THROWN
     if before is None:
-        handled = arrival.held or arrival.was_there or die.face is None
-    else:
-        handled = same_face and (arrival.touched or arrival.was_there or before.sides_from(die.px) < BUMP_SIDES)
-    return Cause.HANDLED if handled else Cause.UNKNOWN
+        return Cause.HANDLED if arrival.held or arrival.was_there or die.face is None else Cause.UNKNOWN
+    if same_face and (arrival.held or arrival.was_there):
+        return Cause.HANDLED
+    if same_face and not arrival.tilted and (arrival.touched or before.sides_from(die.px) < BUMP_SIDES):
+        return Cause.KEPT_ITS_FACE
+    return Cause.UNKNOWN

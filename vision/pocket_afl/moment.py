@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from vision.pocket_afl.crops import Box, Planes, box_around
 from vision.pocket_afl.observations import Die
-from vision.pocket_afl.reader import LOW_VIEW_LEAN, SURE, THOROUGH, DiceReader, Effort
+from vision.pocket_afl.plausible import LOW_VIEW_LEAN, SURE
+from vision.pocket_afl.reader import THOROUGH, DiceReader, Effort
 from vision.sources.frame import Frame
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from vision.observation import Observation
 from vision.pieces.differences import Difference
-from vision.pocket_afl.arrivals import BUMP_SIDES
+from vision.pocket_afl.arrivals import BUMP_SIDES, Cause
 from vision.pocket_afl.observations import Die, Throw, ThrownDie, UnexplainedDice
 from vision.sources.frame import Frame
 
@@ -18,6 +18,7 @@ STRAGGLER_S = 1.2
 @dataclass(frozen=True)
 class Landing:
     thrown: ThrownDie
+    cause: Cause
     difference: Difference[Die]
     began: float
     ended: float
@@ -37,7 +38,9 @@ class OpenThrows:
         for each in self._landings:
             if each.thrown.die == earlier and earlier.sides_from(die.px) < BUMP_SIDES:
                 self._landings.remove(each)
-                landing = replace(landing, thrown=replace(each.thrown, die=die), began=each.began)
+                cause = Cause.THROWN if Cause.THROWN in (each.cause, landing.cause) else Cause.UNKNOWN
+                thrown = replace(each.thrown, die=die, clear_of_hands=cause is Cause.THROWN)
+                landing = replace(landing, thrown=thrown, cause=cause, began=each.began)
                 break
         self._landings.append(landing)
 
@@ -47,12 +50,19 @@ class OpenThrows:
             return []
         groups: list[list[Landing]] = []
         for landing in sorted(self._landings, key=lambda each: each.began):
-            seen_apart = groups and landing.thrown.clear_of_hands and landing.began - groups[-1][-1].began > TOGETHER_S
-            if not groups or seen_apart:
+            if not groups or _seen_apart(groups[-1], landing):
                 groups.append([])
             groups[-1].append(landing)
         self._landings = []
+        groups = [group for group in groups if any(each.cause is not Cause.KEPT_ITS_FACE for each in group)]
         return [_observation(group, lying, hurried=len(groups) > 1) for group in groups]
+
+
+def _seen_apart(group: Sequence[Landing], later: Landing) -> bool:
+    """A die that was not seen to tumble may have set off long before it was first seen."""
+    if later.cause is Cause.THROWN:
+        return later.began - group[-1].began > TOGETHER_S
+    return later.began > max(each.ended for each in group) + TOGETHER_S
 
 
 def _observation(group: Sequence[Landing], lying: Sequence[Die], hurried: bool) -> Observation:

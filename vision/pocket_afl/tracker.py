@@ -151,6 +151,7 @@ class _UnbrokenView:
         flight = trace_flight(changes, centre, side)
         path, settling_t = [(t, self._in_full(point)) for t, point in flight.path], flight.ended - SETTLING_S
         tumbled, held = flight.free and not was_held(changes, centre, side, settling_t, flight.ended), False
+        poses = []
         if not tumbled:
             others = [each for each in self.lying.dice if each != die]
             poses = self._recent.poses(self._reader, die, flight.ended, others)
@@ -164,7 +165,8 @@ class _UnbrokenView:
             ended=flight.ended,
             path=(*(px for _, px in path), die.px),
             tumbled=tumbled,
-            touched=held or (flight.from_hand and not flight.free),
+            tilted=any(pose.turned and die.sides_from(pose.px) > 0.5 for pose in poses),
+            touched=flight.from_hand and not flight.free,
             held=held,
             was_there=any(looked_the_same(changes, changes.edges, centre, side)),
         )
@@ -179,7 +181,7 @@ class _UnbrokenView:
         if cause is not Cause.HANDLED:
             cocked = self._level.is_cocked(die, self._is_propped(die))
             thrown = ThrownDie(die=die, path=arrival.path, cocked=cocked, clear_of_hands=cause is Cause.THROWN)
-            self._throws.add(Landing(thrown, difference, arrival.began, arrival.ended, self._frame))
+            self._throws.add(Landing(thrown, cause, difference, arrival.began, arrival.ended, self._frame))
         self._learn(die)
 
     def _is_propped(self, die: Die) -> bool:

@@ -110,7 +110,7 @@ def adjustable(game: PocketAfl) -> list[Option]:
 
 def describe(event: Mapping[str, Any]) -> str:
     match event:
-        case {"type": "roll", "name": str(name)}:
+        case {"type": "roll", "label": str(name)}:
             return f"Rolled “{printable(name)}”"
         case {"type": "roll", "face": face}:
             return f"Rolled {face}"

@@ -82,7 +82,7 @@ def _likely_faces(state: PocketAfl, die: Die) -> list[int]:
 
 
 def _roll(state: PocketAfl, die: Die, face: int) -> Json:
-    name = {"name": state.face(face).name} if die.taught else {}
+    name = {"label": state.face(face).name} if die.taught else {}
     return {"type": "roll", "face": face, **name, "colour": die.colour.value, "px": list(die.px)}
 
 

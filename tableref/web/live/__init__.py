@@ -21,6 +21,7 @@ from tableref.web.live import (
 from tableref.web.live.teaching import editor_host
 from tableref.web.phone import link as phone_link
 from tableref.web.review import review_section
+from tableref.web.word_dice import word_dice_section
 
 
 def sections(live_table: LiveTable) -> list[Section]:
@@ -32,4 +33,4 @@ def sections(live_table: LiveTable) -> list[Section]:
     router.include_router(club.routes(live_table))
     editor = editor_section(BoardEditor(live_table.home.folder), editor_host(live_table))
     table = Section("", router, Path(__file__).parent / "pages")
-    return [table, review_section(live_table.archive.match), editor, club.PAGES]
+    return [table, review_section(live_table.archive.match), editor, club.PAGES, word_dice_section(live_table)]

@@ -1,13 +1,14 @@
 """Teaching word dice to a live table, in a real browser."""
 
 import pytest
+from av import VideoFrame
 
 from rules.pocket_afl.dice import Die
 from tableref.live.feeds import Feed
 from tests.support.browser import PHONE, check_layout
 from tests.support.live import served
 from tests.vision.pocket_afl.staging import Cube, picture
-from vision.sources.frame import Frame
+from vision.sources.decoded import DecodedFrame
 
 expect = pytest.importorskip("playwright.sync_api").expect
 NAMES = ("Goal", "Behind", "Goal", "Smothered", "Hit the post", "Out on the full")
@@ -16,8 +17,7 @@ NAMES = ("Goal", "Behind", "Goal", "Smothered", "Hit the post", "Out on the full
 def test_a_die_is_taught_face_by_face_then_used_then_forgotten(tmp_path, open_page):
     feed = Feed()
     with served(tmp_path, feed, game="pocket-afl") as (live_table, client):
-        page = open_page(client.url, PHONE)
-        page.goto(f"{client.base_url}word-dice/")
+        page = open_page(str(client.base_url.join("/word-dice/")), PHONE)
         take, forward = page.get_by_role("button", name="Take this face"), page.get_by_label("Forward die")
         take.click()
         expect(page.get_by_role("alert")).to_contain_text("no picture")
@@ -27,7 +27,8 @@ def test_a_die_is_taught_face_by_face_then_used_then_forgotten(tmp_path, open_pa
             if face == 2:
                 take.click()
                 expect(page.get_by_role("alert")).to_contain_text("Turn the die to “Behind”")
-            feed.latest = Frame(picture([Cube((320, 180), face, side_px=56, words=Die.FORWARD)]), t=face)
+            image = picture([Cube((320, 180), face, side_px=56, words=Die.FORWARD)])
+            feed.latest = DecodedFrame(VideoFrame.from_ndarray(image, format="bgr24"), face, face)
             take.click()
         expect(page.get_by_text("1 of 7 dice are ready")).to_be_visible()
         check_layout(page, "word-dice-phone")

@@ -4,6 +4,7 @@ import { post } from "/static/api.js";
 import { button, el, fill } from "/static/dom.js";
 import { form } from "/static/forms.js";
 import { rosterPicker } from "/club/picker.js";
+import { wordDiceCard } from "/word-dice/card.js";
 import { kindOptions, nameOptions, proposedTypes } from "./menus.js";
 import { presetTiles } from "./presets.js";
 
@@ -55,6 +56,7 @@ export function playersStep(wizard) {
     card("Players", players, el("small", {}, "For a roster, competitions and ratings, see the ", el("a", { href: "/club/" }, "club"), ".")),
     el("div", { class: "row" }, button("Warm up first", begin("warm-up"), { class: "primary grow" }), button("Start the game", begin("start"), { class: "grow" })),
     el("div", { onchange }, card("Options", presets.element, options.element)),
+    wordDiceCard(wizard),
     choices.camera && folded("What the camera calls", kinds.element, settings.element),
     choices.camera && folded("Recording", recording.element, el("small", {}, `Games are kept in ${folder}`)),
   ];

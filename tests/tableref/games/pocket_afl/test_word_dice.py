@@ -98,7 +98,7 @@ def test_analyze_takes_photos_of_the_faces(tmp_path, capsys):
     video = write_video(tmp_path / "roll.mp4", film(lambda t: thrown(t, cube(Die.CONTEST, 6, spin=4), 0.1), 1.3))
     run(["analyze", str(video), "--board", "pocket-afl", "--word-dice", str(tmp_path), "--json"])
     rolls = [json.loads(line) for line in capsys.readouterr().out.splitlines()][1:]
-    assert [(roll["face"], roll["name"]) for roll in rolls] == [(6, "Quick hands")]
+    assert [(roll["face"], roll["label"]) for roll in rolls] == [(6, "Quick hands")]
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ PASSAGES = [
     ("puck-football", 4.5, "Fumble"),
     ("puckpool", 5.0, "Striker sunk"),
     ("mini-football", 5.0, "Touchdown"),
-    ("pocket-afl", 2.5, "1: turnover"),
+    ("pocket-afl", 2.5, "1: Barges through"),
 ]
 """Each game, the seconds of its demo that hold the first call, and a key that overturns it."""
 
