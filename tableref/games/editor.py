@@ -168,13 +168,8 @@ class Editor(ABC, Generic[B]):
     def sheets(self) -> Sequence[Sheet]: ...
 
     @abstractmethod
-    def pieces(self) -> Sequence[Piece]: ...
-
-    def sort_pieces(self, widths_mm: Sequence[float]) -> Mapping[str, Sequence[int]]:
-        """Which of the things on the table, given from the widest down, are of each kind. By default the widest is
-        the first kind, and the others the last."""
-        first, *_, last = [piece.key for piece in self.pieces()] * 2
-        return {first: range(len(widths_mm))} if first == last else {first: [0], last: range(1, len(widths_mm))}
+    def pieces(self) -> Sequence[Piece]:
+        """If there are two kinds, a game has one of the first, which is the wider, and several of the last."""
 
     def problems(self) -> list[Mistake]:
         return mistakes(self.board)

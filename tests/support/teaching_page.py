@@ -129,13 +129,11 @@ class Player:
         return editor_class(true.game)(changed(true, ends), self.kept.editor.surface)
 
     def _correct_measures(self, wanted, parts_of):
-        chosen = False
         for index, measure in enumerate(wanted.measures):
             part = next(each for each in parts_of(self.kept.editor) if each.key == wanted.key)
             if abs(part.measures[index].mm - measure.mm) > NOTICED_MM:
-                if not chosen:
+                if not self.page.get_by_role("button", name=part.label, exact=True, pressed=True).count():
                     self.press(part.label)
-                chosen = True
                 self.type(measure.label, f"{measure.mm:.1f}")
 
     def _name_the_ends(self, true):

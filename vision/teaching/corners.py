@@ -30,8 +30,9 @@ SHADE_WORTH = 0.2
 HALF_EDGE = 0.012
 """In log levels a pixel. A steeper edge counts little more."""
 CANDIDATES = 12
-OUTSIDE_PX = np.arange(3, 7)
-"""Where, beyond a side, the trough or frame is sampled."""
+BESIDE_PX = np.arange(3, 7)
+"""Where the tint is sampled on either hand of a side."""
+SHADOW_MERIT = 0.5
 SAME_MATERIAL = 0.15
 ONWARD_PX = (5, 25)
 """Where, beyond a corner, a side must have ended: those of the field go on past the goal lines."""
@@ -152,8 +153,13 @@ def _sides(edges: Image, tints: Image, columns: Image, rows: Image) -> tuple[Flo
         first, last = (row.clip(0, len(values) - 1) for row in (first, last))
         return np.asarray(((sums[last] - sums[first]).T / (last - first).clip(1)).T.swapaxes(0, 1))
 
-    beyond = (columns[..., None] + np.outer((-1, 1), OUTSIDE_PX)).clip(0, tints.shape[1] - 1)
+    beyond, within = (
+        along(tints[:, (columns[..., None] + np.outer(way, BESIDE_PX)).clip(0, tints.shape[1] - 1)].mean(-2), *rows.T)
+        for way in ((-1, 1), (1, -1))
+    )
+    # The frame's shadow has an edge too, but the same tint on either hand.
+    parting = np.interp(np.linalg.norm(beyond - within, axis=-1), (0, SAME_TINT), (SHADOW_MERIT, 1))
     lines = cv2.dilate(np.ascontiguousarray(edges), np.ones((1, 3), np.uint8))[:, columns]
     (top, bottom), (near, far) = rows.T, ONWARD_PX
     onward = np.maximum(along(lines, top - far, top - near).min(-1), along(lines, bottom + near, bottom + far).min(-1))
-    return along(lines, top, bottom).min(-1) * (1 - onward), along(tints[:, beyond].mean(-2), top, bottom)
+    return (along(lines, top, bottom) * parting).min(-1) * (1 - onward), beyond

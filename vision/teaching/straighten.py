@@ -30,7 +30,6 @@ ASTRAY_CLICKS, MOST_CLICKS_OUT = 2.5, 20
 SMALLEST_AREA_PX = 100**2
 OUT_OF_SHAPE = 0.7 * MOST_STRETCH
 """Calibration takes a board whose proportions are much further from the photo's for another board."""
-OUT_OF_SQUARE = 0.04
 OBLONG = 1.3
 """A square table that is seen at a slant may look this much longer one way."""
 FINER = 1.5
@@ -88,20 +87,19 @@ def straighten(
     camera, size_mm = lens_and_size(bgr, corners_px, length_mm, width_mm, click_px, turned)
     camera, unseen = to_the_borders(bgr, camera, size_mm, click_px) if snap else (camera, 0)
     picture = _picture(bgr, camera, size_mm)
-    if snap and (shifts_mm := slips(Surface(picture, size_mm))) is not None:
+    shifts_mm = slips(Surface(picture, size_mm)) if snap else None
+    if shifts_mm is not None:
         camera = _reframed(camera, shifts_mm, size_mm)
         picture = _picture(bgr, camera, size_mm)
     advice = picture_advice(bgr, Table(Design("", Board(game="", size=size_mm), None), camera))
-    if (
-        np.linalg.norm(camera.project(UNIT_CORNERS * size_mm)[:, None] - corners_px, axis=-1).min(1).max()
-        > ASTRAY_CLICKS * click_px
-    ):
+    misses_px = np.linalg.norm(camera.project(UNIT_CORNERS * size_mm)[:, None] - corners_px, axis=-1).min(1)
+    if shifts_mm is None and misses_px.max() > ASTRAY_CLICKS * click_px:
         advice += ("a corner is not where the edges meet, so a wrong edge may have been taken: place each exactly",)
     warnings = (*_warnings(camera, size_mm, unseen), *advice)
     flat = Straightening(camera, size_mm, picture, warnings)
     shown_mm = round(size_mm[1] * (1 - camera.stretch) / (1 + camera.stretch), 1)
     if width_mm is None:
-        return _with_width(flat, length_mm if square and abs(shown_mm / length_mm - 1) < OUT_OF_SQUARE else shown_mm)
+        return _with_width(flat, length_mm if square and abs(shown_mm / length_mm - 1) < 2 * OUT_OF_SHAPE else shown_mm)
     if abs(camera.stretch) < OUT_OF_SHAPE:
         return flat
     doubt = f"for a length of {length_mm:.0f} mm the table looks {shown_mm:.0f} mm wide, not {width_mm:.0f}"

@@ -100,10 +100,10 @@ def _plain(text: str) -> str:
 def as_typed(zone: Zone) -> str:
     """What `typed_worth` reads back as this zone's worth."""
     if zone.result == "penalty" and zone.yards is not None:
-        return f"{'foul' if zone.loss_of_down else 'penalty'} {zone.yards:+}"
+        return f"{'foul' if zone.loss_of_down else 'pen'} {zone.yards:+}"
     if zone.result == "ring":
         return str(zone.punt)
-    return {UNSET: "", "miss": "0"}.get(zone.result, zone.result) if zone.yards is None else f"{zone.yards:+}"
+    return {UNSET: "", "miss": "0", "interception": "int"}.get(zone.result, zone.result) if zone.yards is None else f"{zone.yards:+}"
 
 
 def meaning(zone: Zone) -> str:
