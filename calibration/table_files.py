@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field, ValidationError
 
 from calibration.boards.files import Design, playable, read_board
-from calibration.boards.models import Board, Part
+from calibration.boards.models import Board, StrictModel
 from calibration.boards.pictures import checked_picture
 from calibration.boards.typed_files import Keys, complaints, parse_json, read_text, tidy
 from calibration.camera.adjustment import COUNT
@@ -28,7 +28,7 @@ Slight = Annotated[float, Field(ge=-100, le=100)]
 Positive = Annotated[float, Field(ge=1, le=1e6)]
 
 
-class StoredCamera(Part):
+class StoredCamera(StrictModel):
     size_px: tuple[Pixels, Pixels]
     focal_px: Positive
     centre_px: tuple[Number, Number]
@@ -40,7 +40,7 @@ class StoredCamera(Part):
     mirrored: bool = False
 
 
-class StoredTable(Part):
+class StoredTable(StrictModel):
     format: Literal[1]
     name: Annotated[str, Field(max_length=255)]
     camera: StoredCamera

@@ -21,16 +21,16 @@ Outline = Annotated[tuple[Point, ...], pydantic.Field(min_length=3, max_length=M
 Lane = Literal["run", "kick", "pass"]
 
 
-class Part(BaseModel):
+class StrictModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
 
-class Disc(Part):
+class Disc(StrictModel):
     diameter: Length
     height: Thickness
 
 
-class Board(Part):
+class Board(StrictModel):
     sides_alike: ClassVar[bool] = False
     """Whether the game is the same from all four sides, so that the camera's picture decides which is south."""
 
@@ -67,7 +67,7 @@ class CrosshairPuck(Disc):
     crosshair_height: Annotated[float, pydantic.Field(ge=0)]
 
 
-class End(Part):
+class End(StrictModel):
     name: Literal["red", "blue"]
     edge: Place
     goal: Place
@@ -75,7 +75,7 @@ class End(Part):
     lanes: dict[Lane, Span]
 
 
-class Zone(Part):
+class Zone(StrictModel):
     id: Name
     end: Literal["red", "blue"]
     lane: Lane
@@ -99,12 +99,12 @@ class PuckFootballBoard(Board):
         return self.puck.crosshair_height
 
 
-class Pockets(Part):
+class Pockets(StrictModel):
     diameter: Length
     centres: tuple[Point, Point, Point, Point]
 
 
-class Drivelines(Part):
+class Drivelines(StrictModel):
     back: Length
     back_width: Length
     front: Length
@@ -131,25 +131,25 @@ class PuckPoolBoard(Board):
         return self.puck.height
 
 
-class Field(Part):
+class Field(StrictModel):
     goal_lines: Span
     end_lines: Span
     sidelines: Span
 
 
-class Base(Part):
+class FigureBase(StrictModel):
     height: Thickness
     outline: Outline
 
 
-class Figure(Part):
+class FigureSize(StrictModel):
     height: Thickness
 
 
 class MiniFootballBoard(Board):
     field: Field
-    base: Base
-    figure: Figure
+    base: FigureBase
+    figure: FigureSize
 
     @property
     def marker_height(self) -> float:

@@ -16,7 +16,7 @@ from calibration.camera.model import Camera
 from calibration.locate.artwork import Artwork, Scene
 from calibration.locate.drift import with_snapshot
 from calibration.locate.orientation import likeliest_ways
-from calibration.locate.registration import Survey, closest_survey, locate, register, survey
+from calibration.locate.registration import PatchSurvey, closest_survey, locate, register, survey
 from calibration.table import Table
 from common.arrays import Floats, Image
 from common.errors import CalibrationError
@@ -92,7 +92,7 @@ def _check_agreement(camera: Camera, corners: Marks, name: str) -> None:
         )
 
 
-def _matched(artwork: Artwork, scene: Scene, rough: Fit | None) -> tuple[Survey | None, bool]:
+def _matched(artwork: Artwork, scene: Scene, rough: Fit | None) -> tuple[PatchSurvey | None, bool]:
     """The closest survey, the right way round; and whether that way was a guess, by which end is to the left."""
     seen = (rough and register(artwork, scene, rough)) or locate(artwork, scene)
     if seen is None:

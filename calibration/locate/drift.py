@@ -15,7 +15,7 @@ from calibration.greys import grey_of
 from calibration.locate.artwork import Artwork, Scene
 from calibration.locate.landmarks import Landmarks
 from calibration.locate.orientation import likeliest_ways
-from calibration.locate.registration import Survey, closest_survey, locate, register, survey
+from calibration.locate.registration import PatchSurvey, closest_survey, locate, register, survey
 from calibration.table import Table
 from calibration.topdown import straightened
 from common.arrays import Image
@@ -85,7 +85,7 @@ class DriftMonitor(Generic[B_co]):
             warnings = (*others, f"{KNOCKED} by {moved_mm:.1f} mm; this is corrected")
             self.table = replace(self.table, camera=camera, warnings=warnings, snapshot=None)
 
-    def _nearby(self, scene: Scene) -> Survey | None:
+    def _nearby(self, scene: Scene) -> PatchSurvey | None:
         """The board where it was, or within a couple of centimetres."""
         artwork, before = self._artwork, self.table.camera
         if not artwork.has_detail:

@@ -39,7 +39,7 @@ REGIONS, LEAST_IN_REGION, MOST_REGIONS_FAILED = 12, 0.35, 0.2
 
 
 @dataclass(frozen=True)
-class Survey:
+class PatchSurvey:
     """What became of each patch of the artwork under one camera."""
 
     scale: Scale
@@ -100,7 +100,7 @@ class Survey:
         return np.asarray(row * columns + column)
 
 
-def survey(scale: Scale, scene: Scene, camera: Camera, reach_px: int = 0, among: Flags | None = None) -> Survey:
+def survey(scale: Scale, scene: Scene, camera: Camera, reach_px: int = 0, among: Flags | None = None) -> PatchSurvey:
     """Look for the artwork's patches near where the camera puts them."""
     view = scale.view(camera)
     patch_px = SIDE_PX / scale.px_per_mm / camera.mm_per_px(np.divide(scale.size_mm, 2))
@@ -115,7 +115,7 @@ def survey(scale: Scale, scene: Scene, camera: Camera, reach_px: int = 0, among:
     xy_mm = scale.centres_mm[found]
     px = camera.project(xy_mm + shifts.px[shifts.found] / scale.px_per_mm)
     whitening = shifts.whitening[shifts.found] @ np.linalg.inv(camera.px_by_mm(xy_mm)) * scale.px_per_mm
-    return Survey(scale, sought, found, contradicted, Marks(xy_mm, px, whitening), camera)
+    return PatchSurvey(scale, sought, found, contradicted, Marks(xy_mm, px, whitening), camera)
 
 
 def grow(artwork: Artwork, scene: Scene, fit: Fit, keep_lens: bool = False) -> Fit | None:
@@ -137,7 +137,7 @@ def grow(artwork: Artwork, scene: Scene, fit: Fit, keep_lens: bool = False) -> F
     return fit if plausible(fit.camera, artwork) else None
 
 
-def register(artwork: Artwork, scene: Scene, rough: Fit, keep_lens: bool = False) -> Survey | None:
+def register(artwork: Artwork, scene: Scene, rough: Fit, keep_lens: bool = False) -> PatchSurvey | None:
     """The survey under a camera good to a fraction of a pixel, or None unless the whole board then matches."""
     fit = grow(artwork, scene, rough, keep_lens)
     if fit is None:
@@ -150,7 +150,7 @@ def register(artwork: Artwork, scene: Scene, rough: Fit, keep_lens: bool = False
     return seen if seen.convincing and not forced else None
 
 
-def locate(artwork: Artwork, scene: Scene, lens: Camera | None = None) -> Survey | None:
+def locate(artwork: Artwork, scene: Scene, lens: Camera | None = None) -> PatchSurvey | None:
     """Search the whole picture for the board, through a known lens if one is given."""
     best, tries_since = None, 0
     for rough in _rough_fits(artwork, scene, lens):
@@ -163,7 +163,7 @@ def locate(artwork: Artwork, scene: Scene, lens: Camera | None = None) -> Survey
     return best
 
 
-def closest_survey(artwork: Artwork, scene: Scene, middle: Survey, keep_lens: bool = False) -> Survey:
+def closest_survey(artwork: Artwork, scene: Scene, middle: PatchSurvey, keep_lens: bool = False) -> PatchSurvey:
     """The survey at the fine scale, unless the picture is too coarse or too noisy to gain by it."""
     camera = middle.fitted(keep_lens)
     if camera.mm_per_px(artwork.middle_mm) * artwork.fine.px_per_mm > MOST_MAGNIFIED:

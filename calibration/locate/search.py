@@ -23,7 +23,7 @@ TURN_TOLERANCE, SCALE_TOLERANCE, SKEW = math.radians(25), 0.4, 0.25
 
 
 @dataclass(frozen=True)
-class Pass:
+class KeypointPass:
     """One way of looking. The quick ones come first."""
 
     sift: bool
@@ -31,7 +31,13 @@ class Pass:
     mirrored: bool = False
 
 
-PASSES = (Pass(False, 800), Pass(False, 800, True), Pass(True, 960), Pass(True, 960, True), Pass(False, 1600))
+PASSES = (
+    KeypointPass(False, 800),
+    KeypointPass(False, 800, True),
+    KeypointPass(True, 960),
+    KeypointPass(True, 960, True),
+    KeypointPass(False, 1600),
+)
 
 
 @dataclass(frozen=True)

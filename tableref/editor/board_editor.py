@@ -25,7 +25,7 @@ from tableref.editor.lengths import Unit, read_length
 from tableref.editor.measuring import Measured, measure_all, measure_one
 from tableref.evidence.drawing import trace
 from tableref.evidence.stills import encode_jpeg
-from tableref.games.editor import Editor, Outcome, Part, Piece, changed
+from tableref.games.editor import BoardPart, Edit, Editor, PieceKind, changed
 from tableref.games.registry import editor_class
 from tableref.setup.catalogue import BOARDS
 from vision.teaching.straighten import straighten
@@ -41,7 +41,7 @@ UNMEASURED_HEIGHT_SHARE = 0.25
 TOO_PLAIN = "the table is too plain to be found by its picture: add a few bold marks, and take the photo again"
 
 Item = TypeVar("Item")
-Keyed = TypeVar("Keyed", bound=Part | Piece)
+Keyed = TypeVar("Keyed", bound=BoardPart | PieceKind)
 
 
 class BoardEditor:
@@ -124,7 +124,7 @@ class BoardEditor:
         fresh = {"size": flat.size_mm, "picture": None, "printed_circles": (), "outline_sigma": sigma_mm}
         unmeasured = changed(usual, {"height_sigma": UNMEASURED_HEIGHT_SHARE * usual.marker_height})
         board, hints = changed(before or unmeasured, fresh), draft.hints
-        outcome = Outcome({}, "Your marks are kept. Check that they still lie on the paint.")
+        outcome = Edit({}, "Your marks are kept. Check that they still lie on the paint.")
         if before is None or not np.allclose(before.size, board.size, atol=1) or placing.turned != draft.was_turned:
             outcome = kind(board, Surface(flat.picture, board.size)).proposal()
             hints = dict(outcome.hints)
@@ -158,7 +158,7 @@ class BoardEditor:
         editor = self.editor
         x, y = np.clip(to, 0, editor.board.size).tolist()
         changes = _numbered(_keyed(_parts(editor), key).grips, grip).put((x, y))
-        self._apply(Outcome(changes | {"outline_sigma": max(editor.board.outline_sigma, DRAGGED_SIGMA_MM)}))
+        self._apply(Edit(changes | {"outline_sigma": max(editor.board.outline_sigma, DRAGGED_SIGMA_MM)}))
 
     def type_value(self, key: str, text: str) -> None:
         card = _keyed(_parts(self.editor), key).card
@@ -166,9 +166,9 @@ class BoardEditor:
 
     def type_length(self, key: str, index: int, text: str) -> None:
         editor = self.editor
-        both: list[Part | Piece] = [*_parts(editor), *editor.pieces()]
+        both: list[BoardPart | PieceKind] = [*_parts(editor), *editor.pieces()]
         measure = _numbered(_keyed(both, key).measures, index)
-        self._apply(Outcome(measure.put(read_length(text, self.draft.unit, measure.label))))
+        self._apply(Edit(measure.put(read_length(text, self.draft.unit, measure.label))))
 
     def press(self, sheet_index: int, key: str | None, label: str, values: Mapping[str, Any]) -> str:
         """One of a part's keys or, with no part, of the sheet's."""
@@ -262,7 +262,7 @@ class BoardEditor:
     def _kept(self, bgr: Image) -> str:
         return self.store.add(encode_jpeg(bgr, QUALITY))
 
-    def _apply(self, outcome: Outcome) -> str:
+    def _apply(self, outcome: Edit) -> str:
         if outcome.changes:
             board = changed(self.design.board, outcome.changes).model_dump(mode="json")
             self._change(board=board, hints={**self.draft.hints, **outcome.hints})
@@ -302,11 +302,11 @@ def _photo(bgr: Image) -> Image:
     return cv2.resize(bgr, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
 
 
-def _parts(editor: Editor[Any]) -> list[Part]:
+def _parts(editor: Editor[Any]) -> list[BoardPart]:
     return [part for sheet in editor.sheets() for part in sheet.parts]
 
 
-def _distance(part: Part, at: Point) -> float:
+def _distance(part: BoardPart, at: Point) -> float:
     drawn = [
         shapely.Point(each.at) if isinstance(each, Label) else shapely.LineString(trace(each)) for each in part.shapes
     ]

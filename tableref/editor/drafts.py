@@ -27,11 +27,11 @@ Px = tuple[Pixel, Pixel]
 PictureName = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
 
 
-class Record(BaseModel):
+class FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
 
-class Placing(Record):
+class Placing(FrozenModel):
     """Where the table is in its photo, and how large it is."""
 
     corners: tuple[Px, Px, Px, Px]
@@ -41,7 +41,7 @@ class Placing(Record):
     turned: bool = False
 
 
-class CloseView(Record):
+class CloseView(FrozenModel):
     """A measured piece, to draw its sizes over."""
 
     picture: PictureName
@@ -49,7 +49,7 @@ class CloseView(Record):
     angle_deg: float
 
 
-class Trial(Record):
+class Trial(FrozenModel):
     """A call that was made on the board as it stands."""
 
     picture: PictureName
@@ -59,7 +59,7 @@ class Trial(Record):
     warnings: tuple[str, ...]
 
 
-class Draft(Record):
+class Draft(FrozenModel):
     game: str | None = None
     unit: Unit = "mm"
     photo: PictureName | None = None

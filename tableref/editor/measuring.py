@@ -14,7 +14,7 @@ from calibration.table import Table
 from common.arrays import Image
 from common.errors import InputError
 from common.shapes import Circle, Point
-from tableref.games.editor import Editor, Piece, Sizing, changed
+from tableref.games.editor import Editor, PieceKind, Sizing, changed
 from vision.teaching.piece_views import piece_view, things_on
 
 MOST_MEASURED = 7
@@ -32,7 +32,7 @@ class Measured:
     """Of the piece, from straight above."""
 
 
-def measure_one(editor: Editor[Any], piece: Piece, photo: Image, camera: Camera, px: Point) -> Measured:
+def measure_one(editor: Editor[Any], piece: PieceKind, photo: Image, camera: Camera, px: Point) -> Measured:
     view = piece_view(photo, camera, editor.surface, px, piece.height_mm)
     return Measured(piece.size(view), view.seen.picture)
 
@@ -44,11 +44,15 @@ def measure_all(editor: Editor[Any], photo: Image, table: Table[Board]) -> tuple
     measured: dict[str, Measured] = {}
     if found and first.key != last.key:
         widest_mm, px, _ = found[-1]
-        others_mm = np.median([mm for mm, _, _ in found[:-1]] or [(first.measures[0].mm + last.measures[0].mm) / 2 / WIDER])
+        others_mm = np.median(
+            [mm for mm, _, _ in found[:-1]] or [(first.measures[0].mm + last.measures[0].mm) / 2 / WIDER]
+        )
         if widest_mm > WIDER * others_mm:
             found.pop()
             with suppress(InputError):
-                measured[first.key] = _with_camera_doubt(measure_one(editor, first, photo, table.camera, px), editor, table)
+                measured[first.key] = _with_camera_doubt(
+                    measure_one(editor, first, photo, table.camera, px), editor, table
+                )
     if found:
         # A figure hides part of its base, which then measures short and never long.
         measured[last.key] = found[len(found) // 2 if _is_round(last) else len(found) * 3 // 4][2]
@@ -57,7 +61,9 @@ def measure_all(editor: Editor[Any], photo: Image, table: Table[Board]) -> tuple
     return measured, " ".join([*notes, *(each.sizing.note for each in measured.values())]).strip()
 
 
-def _found(editor: Editor[Any], piece: Piece, photo: Image, camera: Camera) -> Iterator[tuple[float, Point, Measured]]:
+def _found(
+    editor: Editor[Any], piece: PieceKind, photo: Image, camera: Camera
+) -> Iterator[tuple[float, Point, Measured]]:
     """The width, pixel and measurement of each thing on the table, taken as that kind of piece."""
     things = [
         (px, across_mm)
@@ -68,11 +74,13 @@ def _found(editor: Editor[Any], piece: Piece, photo: Image, camera: Camera) -> I
     for px, across_mm in things[:MOST_MEASURED]:
         with suppress(InputError):
             measured = measure_one(editor, piece, photo, camera, px)
-            if (width_mm := _width_mm(editor, piece.key, measured.sizing)) < SHADOWED * across_mm or not _is_round(piece):
+            if (width_mm := _width_mm(editor, piece.key, measured.sizing)) < SHADOWED * across_mm or not _is_round(
+                piece
+            ):
                 yield width_mm, px, measured
 
 
-def _is_round(piece: Piece) -> bool:
+def _is_round(piece: PieceKind) -> bool:
     return isinstance(piece.shapes[0], Circle)
 
 

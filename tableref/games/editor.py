@@ -35,7 +35,7 @@ class Hint:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Edit:
     changes: Changes
     note: str = ""
     select: str | None = None
@@ -63,12 +63,12 @@ class Grip:
 
 
 @dataclass(frozen=True)
-class Choice:
+class EditKey:
     """A key. `make` takes the values of its inputs."""
 
     label: str
     group: str
-    make: Callable[[Mapping[str, Any]], Outcome]
+    make: Callable[[Mapping[str, Any]], Edit]
     chosen: bool = False
     inputs: tuple[Option, ...] = ()
 
@@ -82,17 +82,17 @@ class Card:
     hint: Hint
     text: str
     meaning: str
-    put: Callable[[str], Outcome]
+    put: Callable[[str], Edit]
 
 
 @dataclass(frozen=True)
-class Part:
+class BoardPart:
     key: str
     label: str
     shapes: Sequence[Shape]
     grips: Sequence[Grip] = ()
     measures: Sequence[Measure] = ()
-    choices: Sequence[Choice] = ()
+    choices: Sequence[EditKey] = ()
     help: str = ""
     card: Card | None = None
 
@@ -104,9 +104,9 @@ class Sheet:
     title: str
     question: str
     help: str
-    parts: Sequence[Part]
-    choices: Sequence[Choice] = ()
-    tap: Callable[[Point], Outcome] | None = None
+    parts: Sequence[BoardPart]
+    choices: Sequence[EditKey] = ()
+    tap: Callable[[Point], Edit] | None = None
     card_help: str = ""
 
 
@@ -120,7 +120,7 @@ class Sizing:
 
 
 @dataclass(frozen=True)
-class Piece:
+class PieceKind:
     key: str
     label: str
     height_mm: float
@@ -132,7 +132,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Insert:
+class PaperInsert:
     """A paper disc with a crosshair, to cut out and put on a piece."""
 
     diameter_mm: float
@@ -161,20 +161,20 @@ class Editor(ABC, Generic[B]):
         return None
 
     @abstractmethod
-    def proposal(self) -> Outcome:
+    def proposal(self) -> Edit:
         """What the surface shows. The board is still the built-in one, but for its size."""
 
     @abstractmethod
     def sheets(self) -> Sequence[Sheet]: ...
 
     @abstractmethod
-    def pieces(self) -> Sequence[Piece]:
+    def pieces(self) -> Sequence[PieceKind]:
         """If there are two kinds, a game has one of the first, which is the wider, and several of the last."""
 
     def problems(self) -> list[Mistake]:
         return mistakes(self.board)
 
-    def insert(self) -> Insert | None:
+    def insert(self) -> PaperInsert | None:
         return None
 
     def shapes(self) -> list[Shape]:
@@ -182,20 +182,20 @@ class Editor(ABC, Generic[B]):
 
     def line(
         self, key: str, label: str, axis: int, at_mm: float, *paths: str, span: Point | None = None, help: str = ""
-    ) -> Part:
+    ) -> BoardPart:
         """A straight line at that x (axis 0) or y, across a span of the other. Moving it sets each path."""
         low, high = span or (0, self.board.size[1 - axis])
         start, middle, end = (((at_mm, along), (along, at_mm))[axis] for along in (low, (low + high) / 2, high))
         measure = length(("From the left edge", "From the top edge")[axis], at_mm, *paths)
         grip = Grip(middle, lambda to: measure.put(to[axis]))
-        return Part(key, label, [Outline((start, end), Ink.LINE)], [grip], [measure], help=help)
+        return BoardPart(key, label, [Outline((start, end), Ink.LINE)], [grip], [measure], help=help)
 
 
 def length(label: str, mm: float, *paths: str, help: str = "") -> Measure:
     return Measure(label, mm, lambda typed: dict.fromkeys(paths, typed), help)
 
 
-def disc_piece(key: str, label: str, disc: Disc, marker: bool = False) -> Piece:
+def disc_piece(key: str, label: str, disc: Disc, marker: bool = False) -> PieceKind:
     """A plain round piece, whose `diameter` and `height` are under that key. The `marker` is the one that is called."""
 
     def size(view: PieceView) -> Sizing:
@@ -204,7 +204,7 @@ def disc_piece(key: str, label: str, disc: Disc, marker: bool = False) -> Piece:
 
     height = Measure("Height", disc.height, lambda mm: {f"{key}.height": mm} | ({"height_sigma": 0} if marker else {}))
     measures = [length("Diameter", disc.diameter, f"{key}.diameter"), height]
-    return Piece(key, label, disc.height, measures, [Circle((0, 0), disc.diameter / 2, Ink.FOCUS)], size)
+    return PieceKind(key, label, disc.height, measures, [Circle((0, 0), disc.diameter / 2, Ink.FOCUS)], size)
 
 
 def changed(board: B, changes: Changes) -> B:

@@ -12,7 +12,7 @@ from shapely import affinity
 from calibration.boards.files import read_board
 from tableref.editor.library import usual_board
 from tableref.games.editor import changed
-from tests.support.render import Stage, overhead_camera
+from tests.support.render import Solid, Stage, bar, circle, disc, mark, overhead_camera, placed
 
 SCALE = 3
 """Pixels a millimetre."""
@@ -47,6 +47,18 @@ class DrawnTable:
     @property
     def corners_px(self):
         return self.stage.camera.project(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * self.board.size + self.margin_mm)
+
+    @property
+    def pieces(self):
+        """A few, lying apart."""
+        board, (long, wide) = self.board, self.board.size
+        if hasattr(board, "base"):
+            return [Solid(placed(board.base.outline, (x, 150), x), 0, 4.5, (30, 30, 210)) for x in (300, 420, 560)]
+        xy, puck = (0.3 * long, 0.25 * wide), board.puck
+        hairs = [mark(bar(xy, puck.crosshair, 1.2, angle), puck.height, BLACK) for angle in (20, 110)]
+        window = mark(circle(xy, puck.window), puck.height, WHITE)
+        defender = disc((0.66 * long, 0.8 * wide), board.defender.diameter, board.defender.height, (30, 30, 200))
+        return [disc(xy, puck.diameter, puck.height, (170, 170, 170), marks=[window, *hairs]), defender]
 
     def photo(self, solids=()):
         """Under a lamp to one side, and compressed."""

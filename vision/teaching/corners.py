@@ -34,8 +34,8 @@ BESIDE_PX = np.arange(3, 7)
 """Where the tint is sampled on either hand of a side."""
 SHADOW_MERIT = 0.5
 SAME_MATERIAL = 0.15
-ONWARD_PX = (5, 25)
-"""Where, beyond a corner, a side must have ended: those of the field go on past the goal lines."""
+ONWARD_PX = (20, 50)
+"""Where, beyond a corner, a side must have ended: the field's go on, a frame's joints only a little way."""
 PATCH_SLACK_PX = 6
 LEAST_MERIT, NEARLY_BEST = 0.1, 0.7
 

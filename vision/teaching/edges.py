@@ -26,7 +26,7 @@ Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
-class Edges:
+class EdgePoints:
     """Points on edges, numbered by the straight line that each belongs to."""
 
     px: Floats
@@ -42,15 +42,15 @@ class Edges:
     def places_mm(self, camera: Camera) -> Floats:
         return camera.unproject(self.px)[np.arange(len(self.px)), self.axis]
 
-    def joined(self, camera: Camera, mm_per_px: float) -> "Edges":
+    def joined(self, camera: Camera, mm_per_px: float) -> "EdgePoints":
         """With pieces that lie in line made one: a long line tells far more of the lens than its pieces do."""
         apart = 1e6 * (2 * self.axis + self.rising)
         places, pieces = np.unique(self.means(self.places_mm(camera)) + apart, return_inverse=True)
         lines = np.cumsum(np.diff(places, prepend=places[:1]) > SAME_LINE_PX * mm_per_px, dtype=np.intp)
-        return Edges(self.px, self.axis, self.rising, lines[pieces])
+        return EdgePoints(self.px, self.axis, self.rising, lines[pieces])
 
 
-def straight_edges(bgr: Image, rough: Camera, size_mm: Point) -> Edges:
+def straight_edges(bgr: Image, rough: Camera, size_mm: Point) -> EdgePoints:
     px, cells, slopes = _edge_points(bgr)
     with np.errstate(all="ignore"):
         xy = rough.unproject(px)
@@ -68,7 +68,7 @@ def straight_edges(bgr: Image, rough: Camera, size_mm: Point) -> Edges:
     shortest_px = SHORTEST_SHARE * np.sqrt(np.prod(size_mm)) / rough.mm_per_px(np.divide(size_mm, 2))
     kept = np.flatnonzero(square & (np.bincount(line, minlength=1)[line] > shortest_px))
     kept = kept[np.argsort(line[kept], kind="stable")][::EVERY]
-    return Edges(px[kept], axis[kept], rising[kept], line[kept])
+    return EdgePoints(px[kept], axis[kept], rising[kept], line[kept])
 
 
 def _edge_points(bgr: Image) -> tuple[Floats, Indices, Floats]:

@@ -9,7 +9,7 @@ from calibration.camera.fitting import Marks
 from calibration.camera.model import Camera
 from common.arrays import Floats
 from common.shapes import Point
-from vision.teaching.edges import Edges
+from vision.teaching.edges import EdgePoints
 
 EDGE_SIGMA_PX = 0.6
 """Wider than one point's own error, since neighbours share theirs."""
@@ -24,7 +24,7 @@ SKEW_SIGMA = 0.0005
 LONGEST_STEP = 0.2
 
 
-def fit_lens(edges: Edges, corners: Marks, rough: Camera, size_mm: Point, taped: bool) -> Camera:
+def fit_lens(edges: EdgePoints, corners: Marks, rough: Camera, size_mm: Point, taped: bool) -> Camera:
     """The corners fix only where the table is and how large; the edges fix everything else."""
     camera, middle = rough, np.divide(size_mm, 2)
     for crooked_px in CROOKED_PX:
@@ -35,7 +35,9 @@ def fit_lens(edges: Edges, corners: Marks, rough: Camera, size_mm: Point, taped:
     return camera
 
 
-def _stepped(camera: Camera, edges: Edges, corners: Marks, middle: Floats, crooked_px: float, taped: bool) -> Camera:
+def _stepped(
+    camera: Camera, edges: EdgePoints, corners: Marks, middle: Floats, crooked_px: float, taped: bool
+) -> Camera:
     by_corners = corners.whitening @ adjustment.px_by_step(camera, corners.xy_mm, middle)
     equations = [(by_corners.reshape(-1, adjustment.COUNT), corners.misfit(camera).ravel()), _usual(camera, taped)]
     if len(edges.px):
@@ -47,7 +49,7 @@ def _stepped(camera: Camera, edges: Edges, corners: Marks, middle: Floats, crook
     return adjustment.adjusted(camera, step * min(1.0, LONGEST_STEP / max(largest, 1e-9)), middle)
 
 
-def _straightness(camera: Camera, edges: Edges, middle: Floats, crooked_px: float) -> tuple[Floats, Floats]:
+def _straightness(camera: Camera, edges: EdgePoints, middle: Floats, crooked_px: float) -> tuple[Floats, Floats]:
     """Each point should lie level with the rest of its line, wherever that line is."""
     xy, rows = camera.unproject(edges.px), np.arange(len(edges.px))
     mm_by_px = np.linalg.inv(camera.px_by_mm(xy))[rows, edges.axis]

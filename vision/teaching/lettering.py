@@ -27,7 +27,7 @@ LIKENESS_PX = 24
 
 
 @dataclass(frozen=True)
-class Reading:
+class TextReading:
     text: str
     confidence: float
     """From 0 to 1: that of its least certain line."""
@@ -71,10 +71,10 @@ class Lettering:
         mean = (self.ink + cv2.resize(np.rot90(other.ink, quarter_turns), self.ink.shape[::-1])) / 2
         return Lettering((2 * mean - cv2.GaussianBlur(mean, (0, 0), PX_PER_MM)).clip(0, 1))
 
-    def read(self, quarter_turns: int) -> Reading:
+    def read(self, quarter_turns: int) -> TextReading:
         """Once it is turned anticlockwise. Lines are joined by spaces."""
         lines = [_read_line(line) for line in _lines(np.rot90(self.ink, quarter_turns))]
-        return Reading(" ".join(line.text for line in lines), min((line.confidence for line in lines), default=0.0))
+        return TextReading(" ".join(line.text for line in lines), min((line.confidence for line in lines), default=0.0))
 
     @cached_property
     def _thumbnail(self) -> Image:
@@ -100,9 +100,9 @@ def _lines(ink: Image) -> list[Image]:
     return lines
 
 
-def _read_line(line: Image) -> Reading:
+def _read_line(line: Image) -> TextReading:
     result = _reader()(cv2.cvtColor(line, cv2.COLOR_GRAY2BGR), use_det=False, use_cls=False, use_rec=True)
-    return Reading(result.txts[0].strip(), float(result.scores[0])) if result.txts else Reading("", 0.0)
+    return TextReading(result.txts[0].strip(), float(result.scores[0])) if result.txts else TextReading("", 0.0)
 
 
 @cache

@@ -7,7 +7,7 @@ from itertools import compress, pairwise
 import numpy as np
 
 from common.shapes import Point
-from vision.teaching.profiles import Step, changes, steps
+from vision.teaching.profiles import ColourStep, changes, steps
 from vision.teaching.surface import Surface
 
 ROWS, LONGEST_ROW = 41, 30_000
@@ -24,7 +24,7 @@ SPECK_SHARE = 0.1
 
 
 @dataclass(frozen=True)
-class Line:
+class PaintedLine:
     """Its two edges, which are one where two colours meet with no line between them."""
 
     low: float
@@ -41,7 +41,7 @@ class Line:
 
 
 @lru_cache(maxsize=4)
-def lines_across(surface: Surface, axis: int, span_mm: Point) -> list[Line]:
+def lines_across(surface: Surface, axis: int, span_mm: Point) -> list[PaintedLine]:
     """In order along that axis, the lines that run for most of a span of the other."""
     offsets = np.arange(0, surface.size_mm[axis], max(PITCH_MM, surface.size_mm[axis] / LONGEST_ROW))
     xy = np.empty((ROWS, len(offsets), 2))
@@ -50,17 +50,17 @@ def lines_across(surface: Surface, axis: int, span_mm: Point) -> list[Line]:
     return _lines_among(_clear_steps([step for step in found if step.strength > FAINTEST_STEP]))
 
 
-def _clear_steps(found: list[Step]) -> list[Step]:
+def _clear_steps(found: list[ColourStep]) -> list[ColourStep]:
     places, strengths = np.array([(step.at, step.strength) for step in found]).reshape(-1, 2).T
     gaps = np.abs(places[:, None] - places)
     shares = np.select([gaps < HALO_MM, gaps < WIDEST_LINE_MM / 2], [HALO_SHARE, SPECK_SHARE])
     return list(compress(found, strengths > (shares * strengths).max(1, initial=0)))
 
 
-def _lines_among(found: list[Step]) -> list[Line]:
+def _lines_among(found: list[ColourStep]) -> list[PaintedLine]:
     """A step and the next one back make a line. The clearest, narrowest pairs are taken first."""
     pairs = [
-        (index, Line(low.at, high.at, min(low.strength, high.strength)))
+        (index, PaintedLine(low.at, high.at, min(low.strength, high.strength)))
         for index, (low, high) in enumerate(pairwise(found))
         if high.at - low.at < WIDEST_LINE_MM and low.change.sum() * high.change.sum() < 0
     ]
@@ -69,17 +69,17 @@ def _lines_among(found: list[Step]) -> list[Line]:
         if {index, index + 1} <= free:
             lines.append(line)
             free -= {index, index + 1}
-    lines += [Line(found[index].at, found[index].at, found[index].strength) for index in free]
+    lines += [PaintedLine(found[index].at, found[index].at, found[index].strength) for index in free]
     return sorted(lines, key=lambda line: line.middle)
 
 
-def line_near(lines: list[Line], at_mm: float, reach_mm: float) -> Line | None:
+def line_near(lines: list[PaintedLine], at_mm: float, reach_mm: float) -> PaintedLine | None:
     """The clearest of those within reach, with the nearer favoured."""
     near = [line for line in lines if abs(line.middle - at_mm) < reach_mm]
     return max(near, key=lambda line: line.strength * (1.2 - abs(line.middle - at_mm) / reach_mm), default=None)
 
 
-def is_unbroken(surface: Surface, line: Line) -> bool:
+def is_unbroken(surface: Surface, line: PaintedLine) -> bool:
     """Whether a line across the surface shows nearly all the way, as the edges of a row of targets do not."""
     offsets = np.arange(line.low - 2, line.high + 2, PITCH_MM)
     xy = np.stack(np.meshgrid(offsets, np.linspace(0.03, 0.97, 2 * ROWS) * surface.size_mm[1]), -1)
@@ -88,7 +88,7 @@ def is_unbroken(surface: Surface, line: Line) -> bool:
 
 
 @lru_cache(maxsize=2)
-def ruled_lines(surface: Surface) -> list[Line]:
+def ruled_lines(surface: Surface) -> list[PaintedLine]:
     """The lines that are painted right across the surface, and stand well out from its grain."""
     long, wide = surface.size_mm
     lines = lines_across(surface, 0, (0.03 * wide, 0.97 * wide))

@@ -41,7 +41,7 @@ SCRAP_SHARE = 1 / 12
 
 
 @dataclass(frozen=True)
-class Snap:
+class SnappedFigure:
     figure: Figure
     support: float
 
@@ -50,7 +50,7 @@ class Snap:
         corners = len(self.figure.points) if isinstance(self.figure, Outline) else 0
         return 1 - self.support + DOUBT_A_CORNER * corners
 
-    def is_scrap_of(self, other: "Snap") -> bool:
+    def is_scrap_of(self, other: "SnappedFigure") -> bool:
         """Whether this is what lettering has left of a cleaner figure, whose outline it partly follows."""
         own, others = area_of(self.figure).boundary, area_of(other.figure).boundary
         shared = own.intersection(others.buffer(3 * ON_EDGE_MM)).length / own.length
@@ -80,7 +80,7 @@ def _smaller(roughs: Iterable[Figure], area_mm2: float) -> Iterator[Figure]:
     return takewhile(lambda rough: area_of(rough).area < area_mm2, roughs)
 
 
-def _snaps(surface: Surface, roughs: Iterable[Figure]) -> Iterator[Snap]:
+def _snaps(surface: Surface, roughs: Iterable[Figure]) -> Iterator[SnappedFigure]:
     return filter(None, (snap_near(surface, rough) for rough in islice(roughs, MOST_TRIED)))
 
 
@@ -103,7 +103,7 @@ def snapped(surface: Surface, rough: Figure) -> Figure | None:
     return snap.figure if (snap := snap_near(surface, rough)) else None
 
 
-def snap_near(surface: Surface, rough: Figure) -> Snap | None:
+def snap_near(surface: Surface, rough: Figure) -> SnappedFigure | None:
     figure: Figure | None = rough
     for outer in (False, True):
         if figure is None or (rim := rim_near(surface, *_stations(figure), outer)) is None:
@@ -115,7 +115,7 @@ def snap_near(surface: Surface, rough: Figure) -> Snap | None:
     if rim.strength < CLEAR_ODD_EDGE and not is_plain(figure):
         return None
     support = float((rim.seen & on_edge).mean())
-    return Snap(figure, support) if support >= LEAST_SUPPORT else None
+    return SnappedFigure(figure, support) if support >= LEAST_SUPPORT else None
 
 
 def circle_near(surface: Surface, rough: Circle, reach_mm: float) -> Circle:

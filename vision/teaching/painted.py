@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from common.arrays import Image
 from common.shapes import Circle, Point
 from vision.teaching.lines import BLUR_MM, PITCH_MM
-from vision.teaching.outlines import Snap, snap_near
+from vision.teaching.outlines import SnappedFigure, snap_near
 from vision.teaching.profiles import changes, steps
 from vision.teaching.regions import Figure, area_of, carried, circle, figures_of
 from vision.teaching.rims import WIDEST_PAINT_MM
@@ -24,6 +24,7 @@ Box = tuple[float, float, float, float]
 
 STEEPNESSES = (2.0, 3.5, 6.0, 10.0)
 """In Lab levels a millimetre: from the faintest edge that may close a patch to one that wear and grain never reach."""
+LAB_WEIGHTS = np.array((0.5, 1, 1), np.float32)
 NARROWEST_MM = 23.0
 """Half a puck. Anything narrower is lettering."""
 SOLID_SHARE, HOLLOW_SHARE = 0.75, 0.88
@@ -44,7 +45,7 @@ FAINTEST_RING = 3.0
 
 def painted_figures(surface: Surface, box: Box, widest_mm: float) -> list[Figure]:
     """Those that paint outlines all round. None lies within another."""
-    window, found = _Window(surface, box), list[Snap]()
+    window, found = _Window(surface, box), list[SnappedFigure]()
     tried: list[BaseGeometry] = []
     for patch in window.likeliest_patches(widest_mm):
         hull = patch.convex_hull
@@ -79,12 +80,13 @@ def overlap(one: BaseGeometry, other: BaseGeometry) -> float:
     return shared / max(one.area + other.area - shared, 1e-9)
 
 
-def _with(snap: Snap | None, found: list[Snap]) -> list[Snap]:
-    kept = snap and _kept_beside(area_of(snap.figure), snap.support, found)
-    return found if snap is None or kept is None else [*kept, snap]
+def _with(snap: SnappedFigure | None, found: list[SnappedFigure]) -> list[SnappedFigure]:
+    if snap is None or (kept := _kept_beside(area_of(snap.figure), snap.support, found)) is None:
+        return found
+    return [*kept, snap]
 
 
-def _kept_beside(area: BaseGeometry, support: float, found: list[Snap]) -> list[Snap] | None:
+def _kept_beside(area: BaseGeometry, support: float, found: list[SnappedFigure]) -> list[SnappedFigure] | None:
     """Those that would stay if this were added: it displaces its own scrap, or a worse outline of itself."""
     kept, displaced = [], 0
     for snap in found:
@@ -100,7 +102,7 @@ def _kept_beside(area: BaseGeometry, support: float, found: list[Snap]) -> list[
     return kept
 
 
-def _repeated(found: list[Snap]) -> Iterator[Figure]:
+def _repeated(found: list[SnappedFigure]) -> Iterator[Figure]:
     """The best of each shape and size that occurs more than once."""
     left = [snap.figure for snap in sorted(found, key=lambda snap: -snap.support)]
     while left:
@@ -160,9 +162,8 @@ class _Window:
 
     def _patches(self, widest_mm: float) -> Iterator[BaseGeometry]:
         for sketch in self._sketches:
-            steepness = (
-                np.sqrt(sum(np.square(slope) @ np.float32((0.5, 1, 1)) for slope in _slopes(sketch))) * self._scale
-            )
+            across, down = _slopes(sketch)
+            steepness = np.sqrt((across**2 + down**2) @ LAB_WEIGHTS) * self._scale
             for least in STEEPNESSES:
                 even = cv2.morphologyEx((steepness < least).astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
                 for outline in cv2.findContours(even, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -176,7 +177,9 @@ class _Window:
         """How much of the hull has an edge running beside it. Its worst stretches count most."""
         shares = np.arange(STATIONS) / STATIONS
         ring = shapely.get_coordinates(
-            shapely.line_interpolate_point(patch.convex_hull.boundary, shares, normalized=True)
+            shapely.line_interpolate_point(
+                shapely.LineString(shapely.get_coordinates(patch.convex_hull)), shares, normalized=True
+            )
         )
         points = ring @ (1, 1j)
         normals = np.exp(1j * np.angle(np.roll(points, -1) - np.roll(points, 1))) * 1j

@@ -9,7 +9,7 @@ from common.arrays import Floats, Image
 
 
 @dataclass(frozen=True)
-class Step:
+class ColourStep:
     at: float
     change: Floats
     """Of each channel, per unit of the offsets."""
@@ -36,14 +36,14 @@ def changes(colours: Floats, offsets: Floats, blur: float) -> Floats:
     return np.asarray(slopes, np.float64).reshape(colours.shape)
 
 
-def steps(change: Floats, offsets: Floats) -> list[Step]:
+def steps(change: Floats, offsets: Floats) -> list[ColourStep]:
     """The steepest places of one profile, in order, each placed between its samples."""
     steepness, pitch = np.linalg.norm(change, axis=-1), offsets[1] - offsets[0]
     before, at, after = steepness[:-2], steepness[1:-1], steepness[2:]
     crests = np.flatnonzero((at > before) & (at >= after))
     shifts = (after - before)[crests] / (2 * (2 * at - before - after)[crests])
     places = offsets[crests + 1] + shifts * pitch
-    return [Step(float(place), change[crest + 1]) for crest, place in zip(crests, places, strict=True)]
+    return [ColourStep(float(place), change[crest + 1]) for crest, place in zip(crests, places, strict=True)]
 
 
 def in_light(colours: Floats) -> Floats:

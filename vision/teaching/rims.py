@@ -7,7 +7,7 @@ import numpy as np
 from common.arrays import Flags, Floats
 from vision.teaching.edges import Indices
 from vision.teaching.lines import BLUR_MM, FAINTEST_STEP, PITCH_MM
-from vision.teaching.profiles import Step, changes, in_light, steps
+from vision.teaching.profiles import ColourStep, changes, in_light, steps
 from vision.teaching.surface import Surface
 
 OFFSETS_MM = np.arange(-7, 12, PITCH_MM)
@@ -69,8 +69,8 @@ def _slips(change: Floats) -> tuple[Indices, Floats]:
     return SLIPS[best], matches.max(1) / max(float((usual**2).sum(1) @ near), 1e-9)
 
 
-def _outer_edge(edge: Step, found: list[Step], change: Floats) -> Step:
-    def all_round(step: Step) -> bool:
+def _outer_edge(edge: ColourStep, found: list[ColourStep], change: Floats) -> ColourStep:
+    def all_round(step: ColourStep) -> bool:
         shown = change[:, np.abs(OFFSETS_MM - step.at).argmin()] @ step.change / step.strength**2
         return bool((shown > SHOWING).mean() > ALL_ROUND)
 
@@ -81,12 +81,12 @@ def _outer_edge(edge: Step, found: list[Step], change: Floats) -> Step:
     return other if other and other.at > edge.at else edge
 
 
-def _unbloomed(edge: Step, colours: Floats) -> float:
+def _unbloomed(edge: ColourStep, colours: Floats) -> float:
     found = steps(changes(np.median(in_light(colours), 0), OFFSETS_MM, PITCH_MM), OFFSETS_MM)
     return (
         _clearest([step for step in found if abs(step.at - edge.at) < 1 and step.change @ edge.change > 0]) or edge
     ).at
 
 
-def _clearest(found: list[Step]) -> Step | None:
+def _clearest(found: list[ColourStep]) -> ColourStep | None:
     return max(found, key=lambda step: step.strength, default=None)

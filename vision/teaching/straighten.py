@@ -92,7 +92,7 @@ def straighten(
         camera = _reframed(camera, shifts_mm, size_mm)
         picture = _picture(bgr, camera, size_mm)
     advice = picture_advice(bgr, Table(Design("", Board(game="", size=size_mm), None), camera))
-    misses_px = np.linalg.norm(camera.project(UNIT_CORNERS * size_mm)[:, None] - corners_px, axis=-1).min(1)
+    misses_px = np.linalg.norm(camera.project(UNIT_CORNERS * size_mm)[:, None] - np.asarray(corners_px), axis=-1).min(1)
     if shifts_mm is None and misses_px.max() > ASTRAY_CLICKS * click_px:
         advice += ("a corner is not where the edges meet, so a wrong edge may have been taken: place each exactly",)
     warnings = (*_warnings(camera, size_mm, unseen), *advice)

@@ -11,14 +11,14 @@ from calibration.boards.files import Design
 from calibration.boards.models import Disc, Drivelines, Pockets, PuckPoolBoard
 from calibration.camera.fitting import WIDE_FOCAL, Height, Marks, aimed, usual_camera
 from calibration.locate.calibrate import check_height
-from calibration.locate.carrom.markings import Plan
+from calibration.locate.carrom.markings import CarromPlan
 from calibration.locate.carrom.outlines import clockwise
 from calibration.locate.carrom.picture import Picture
 from calibration.locate.carrom.search import WORK_PX, find_board
 from calibration.locate.carrom.survey import (
     INSET_MM,
     SIZE_MM,
-    Survey,
+    CarromSurvey,
     along_the_lines,
     most_regular,
     on_round_pockets,
@@ -62,7 +62,7 @@ def calibrate_carrom(
     check_height(camera_height_mm)
     size_px = image_bgr.shape[1], image_bgr.shape[0]
     starts = _found(image_bgr) if pockets_px is None else [_clicked(pockets_px, size_px)]
-    survey, drivelines = _surveyed([Survey.of_pockets(size_px, *start) for start in starts], image_bgr)
+    survey, drivelines = _surveyed([CarromSurvey.of_pockets(size_px, *start) for start in starts], image_bgr)
     if drivelines is None and pockets_px is None:
         tries = (_surveyed(wide, image_bgr) for k1 in FISHEYES if (wide := _through_a_fisheye(image_bgr, k1)))
         survey, drivelines = next((each for each in tries if each[1]), (survey, None))
@@ -73,7 +73,7 @@ def calibrate_carrom(
     return with_snapshot(replace(table, warnings=warnings + fit_warnings(table, taped=True)), image_bgr)
 
 
-def _surveyed(starts: list[Survey], bgr: Image) -> tuple[Survey, Drivelines | None]:
+def _surveyed(starts: list[CarromSurvey], bgr: Image) -> tuple[CarromSurvey, Drivelines | None]:
     small = Picture(bgr, starts[0].camera).no_finer_than(FINEST_MM_PER_PX, np.divide(SIZE_MM, 2)).bgr
     survey = most_regular([along_the_lines(each, small) for each in starts], small)
     for step in (on_round_pockets, along_the_lines, to_the_frame):
@@ -81,7 +81,7 @@ def _surveyed(starts: list[Survey], bgr: Image) -> tuple[Survey, Drivelines | No
     return survey, _drivelines(survey.plan(small)) if survey.line_marks else None
 
 
-def _through_a_fisheye(bgr: Image, k1: float) -> list[Survey]:
+def _through_a_fisheye(bgr: Image, k1: float) -> list[CarromSurvey]:
     """Such a lens squeezes the pockets, so that the base circles pass for them. Search with its bending undone."""
     lens = replace(
         usual_camera((bgr.shape[1], bgr.shape[0])), focal_px=WIDE_FOCAL * max(bgr.shape), distortion=(k1, 0, 0, 0)
@@ -92,7 +92,7 @@ def _through_a_fisheye(bgr: Image, k1: float) -> list[Survey]:
     for sighting in find_board(unbent.render(bgr)):
         pockets_px = lens.project(unbent.to_mm(sighting.pockets_px))
         camera = aimed(lens, Marks.of_points(pocket_centres(INSET_MM), pockets_px, 1.0))
-        surveys.append(Survey(camera, pockets_px, np.full(4, FOUND_SIGMA_MM)))
+        surveys.append(CarromSurvey(camera, pockets_px, np.full(4, FOUND_SIGMA_MM)))
     return surveys
 
 
@@ -120,7 +120,7 @@ def _clicked(pockets_px: ArrayLike, size_px: tuple[int, int]) -> tuple[Floats, F
     return ring, np.full(4, CLICK_SIGMA_MM)
 
 
-def _drivelines(plan: Plan) -> Drivelines | None:
+def _drivelines(plan: CarromPlan) -> Drivelines | None:
     """Base circles stand in for the blue dots, with red ones just beyond a striker that still covers them."""
     if (lines := plan.base_lines()) is None:
         return None
@@ -138,7 +138,7 @@ def _drivelines(plan: Plan) -> Drivelines | None:
     )
 
 
-def _board(survey: Survey, drivelines: Drivelines | None) -> PuckPoolBoard:
+def _board(survey: CarromSurvey, drivelines: Drivelines | None) -> PuckPoolBoard:
     pockets = Pockets(diameter=round(survey.pocket_mm, 1), centres=survey.pockets_mm.round(1).tolist())
     return PuckPoolBoard(
         game="puckpool",

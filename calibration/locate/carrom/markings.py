@@ -50,7 +50,7 @@ class BaseLines:
         return float(np.median(self.offsets_mm[self.seen]))
 
 
-class Plan:
+class CarromPlan:
     """A board from straight above at one pixel a millimetre, side by side: north, east, south, west."""
 
     def __init__(self, bgr: Image, camera: Camera, side_mm: float) -> None:

@@ -43,7 +43,7 @@ RIVAL_MERIT, MOST_RIVALS = 0.7, 3
 
 
 @dataclass(frozen=True)
-class Sighting:
+class PocketSighting:
     pockets_px: Floats
     """Clockwise from the top left."""
     pocket_share: float
@@ -55,7 +55,7 @@ class Sighting:
         return float(np.sqrt(cv2.contourArea(self.pockets_px.astype(np.float32))))
 
 
-def find_board(bgr: Image) -> list[Sighting]:
+def find_board(bgr: Image) -> list[PocketSighting]:
     """The best sighting and any close rivals that lie elsewhere, best first. Empty if no board shows."""
     scale = min(1.0, WORK_PX / max(bgr.shape))
     small = cv2.resize(bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -72,28 +72,28 @@ def find_board(bgr: Image) -> list[Sighting]:
     ]
 
 
-def _sightings(textured: Image, outline_px: Floats) -> Iterator[Sighting]:
+def _sightings(textured: Image, outline_px: Floats) -> Iterator[PocketSighting]:
     to_picture = _homography((VIEW_PX - 1) / 2 + CORNERS * OUTLINE_PX / 2, outline_px)
     view = cv2.pyrDown(_warped(textured, to_picture @ np.diag((0.5, 0.5, 1)), 2 * VIEW_PX))
     arcs = corner_arcs(view, CORNER_PX, POCKET_RADII_PX, INNER_ARC_DEGREES)
     for slack in SLACKS_PX:
         found = [
-            Sighting(cv2.perspectiveTransform(holes.centres[None], to_picture)[0], holes.share, holes.scores)
+            PocketSighting(cv2.perspectiveTransform(holes.centres[None], to_picture)[0], holes.share, holes.scores)
             for holes in matching_holes(arcs, VIEW_PX, slack)
             if holes.scores.mean() > LEAST_POCKETS
         ]
         yield from _distinct(found, 0.03)[:3]
 
 
-def _distinct(sightings: Sequence[Sighting], share: float = 0.008) -> list[Sighting]:
-    kept: list[Sighting] = []
+def _distinct(sightings: Sequence[PocketSighting], share: float = 0.008) -> list[PocketSighting]:
+    kept: list[PocketSighting] = []
     for each in sightings:
         if all(np.abs(each.pockets_px - other.pockets_px).max() > share * each.side_px for other in kept):
             kept.append(each)
     return kept
 
 
-def _merit(bgr: Image, sighting: Sighting) -> float:
+def _merit(bgr: Image, sighting: PocketSighting) -> float:
     """Good pockets, where the surface ends, about a symmetrical pattern."""
     open_sides = float(_surface_beyond(bgr, sighting, STATIONS).mean())
     # A puck near a corner looks like a pocket, but has more of the surface behind it.
@@ -105,7 +105,7 @@ def _merit(bgr: Image, sighting: Sighting) -> float:
     return float(pockets * pattern * (1 - OPEN_COST * open_sides) / (1 + (_lining(bgr, sighting) / LINED) ** 4))
 
 
-def _strips(bgr: Image, sighting: Sighting, along: Floats, outward: Floats) -> Image:
+def _strips(bgr: Image, sighting: PocketSighting, along: Floats, outward: Floats) -> Image:
     """Log levels by side, station and distance from the middle, in units that put the pockets at 1.
 
     The sides are north, east, south and west, and each starts at the pocket of its own number, at 1 along it.
@@ -116,7 +116,7 @@ def _strips(bgr: Image, sighting: Sighting, along: Floats, outward: Floats) -> I
     return np.asarray(np.log(colours + np.float32(20)).reshape(4, len(along), len(outward), 3))
 
 
-def _surface_beyond(bgr: Image, sighting: Sighting, along: Floats) -> Flags:
+def _surface_beyond(bgr: Image, sighting: PocketSighting, along: Floats) -> Flags:
     """By side and station, whether the surface goes on where the frame should be."""
     beyond = 1 + 2 * sighting.pocket_share + np.array((0.04, 0.06, 0.08))
     within = _strips(bgr, sighting, np.clip(along, -0.86, 0.86), np.array((0.86, 0.9))).mean(2, keepdims=True)
@@ -124,7 +124,7 @@ def _surface_beyond(bgr: Image, sighting: Sighting, along: Floats) -> Flags:
     return np.asarray((np.hypot(gaps.std(-1), gaps.mean(-1) / 3) < SAME_SURFACE).all(-1))
 
 
-def _lining(bgr: Image, sighting: Sighting) -> float:
+def _lining(bgr: Image, sighting: PocketSighting) -> float:
     """How dark a line runs close along two sides or more, as between base circles. Between pockets it is bare."""
     tones = _strips(bgr, sighting, STATIONS, np.linspace(0.86, 1.08, 45))[..., 1].copy()
     ink = cv2.morphologyEx(tones.reshape(-1, 45), cv2.MORPH_BLACKHAT, np.ones((1, 9), np.uint8))

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.camera.fitting import Fit, Height, Marks, aimed, fit_camera, usual_camera
 from calibration.camera.model import Camera
-from calibration.locate.carrom.markings import MARGIN_MM, STATIONS, BaseLines, Plan
+from calibration.locate.carrom.markings import MARGIN_MM, STATIONS, BaseLines, CarromPlan
 from calibration.locate.carrom.pockets import CORNERS, corner_arcs, matching_holes, with_texture
 from calibration.locate.carrom.search import PATTERN_PX, symmetry
 from common.arrays import Flags, Floats, Image
@@ -34,7 +34,7 @@ POCKET_SLACK_MM = 6.0
 
 
 @dataclass(frozen=True)
-class Survey:
+class CarromSurvey:
     """The state of the measuring. Millimetres are those of `camera`, in which the frame is near 0, not yet on it."""
 
     camera: Camera
@@ -45,7 +45,7 @@ class Survey:
     line_marks: Marks | None = None
 
     @classmethod
-    def of_pockets(cls, size_px: tuple[int, int], pockets_px: Floats, sigmas_mm: Floats) -> "Survey":
+    def of_pockets(cls, size_px: tuple[int, int], pockets_px: Floats, sigmas_mm: Floats) -> "CarromSurvey":
         start = aimed(usual_camera(size_px), Marks.of_points(pocket_centres(INSET_MM), pockets_px, 1.0))
         return cls(start, pockets_px, sigmas_mm).refitted()
 
@@ -71,23 +71,23 @@ class Survey:
         # From a square start the fit would hold the board square; from this one it finds the shape that it has.
         return fit_camera(self.marks, replace(self.camera, stretch=OUT_OF_SQUARE), SIZE_MM, height)
 
-    def refitted(self) -> "Survey":
+    def refitted(self) -> "CarromSurvey":
         return replace(self, camera=self.fit().camera)
 
-    def plan(self, bgr: Image) -> Plan:
-        return Plan(bgr, self.camera, SIDE_MM)
+    def plan(self, bgr: Image) -> CarromPlan:
+        return CarromPlan(bgr, self.camera, SIDE_MM)
 
 
 def pocket_centres(inset_mm: float) -> Floats:
     return np.asarray(SIDE_MM / 2 + CORNERS * (SIDE_MM / 2 - inset_mm))
 
 
-def pattern_symmetry(plan: Plan) -> float:
+def pattern_symmetry(plan: CarromPlan) -> float:
     inside = plan.bgr[MARGIN_MM + 20 : -MARGIN_MM - 20, MARGIN_MM + 20 : -MARGIN_MM - 20]
     return symmetry(cv2.resize(inside, (PATTERN_PX, PATTERN_PX), interpolation=cv2.INTER_AREA))
 
 
-def most_regular(surveys: list[Survey], bgr: Image) -> Survey:
+def most_regular(surveys: list[CarromSurvey], bgr: Image) -> CarromSurvey:
     """The first, unless another makes the print clearly more symmetrical."""
     if len(surveys) == 1:
         return surveys[0]
@@ -96,7 +96,7 @@ def most_regular(surveys: list[Survey], bgr: Image) -> Survey:
     return surveys[int(np.argmax(symmetries))]
 
 
-def along_the_lines(survey: Survey, bgr: Image) -> Survey:
+def along_the_lines(survey: CarromSurvey, bgr: Image) -> CarromSurvey:
     """Bring the camera on to the base lines, for as long as that makes the board look more regular."""
     plan = survey.plan(bgr)
     best, least_symmetry = survey, pattern_symmetry(plan) - 0.02
@@ -110,7 +110,7 @@ def along_the_lines(survey: Survey, bgr: Image) -> Survey:
     return best
 
 
-def on_round_pockets(survey: Survey, bgr: Image) -> Survey:
+def on_round_pockets(survey: CarromSurvey, bgr: Image) -> CarromSurvey:
     """Measure the pockets' size and centres, if they are round and clear. Others stay as they were given."""
     view = cv2.resize(
         survey.plan(bgr).bgr, None, fx=POCKET_PX_PER_MM, fy=POCKET_PX_PER_MM, interpolation=cv2.INTER_AREA
@@ -124,11 +124,11 @@ def on_round_pockets(survey: Survey, bgr: Image) -> Survey:
             inset = SIDE_MM / 2 - float(np.abs(centres[clear] - SIDE_MM / 2).mean())
             pockets_px = np.where(clear[:, None], survey.camera.project(centres), survey.pockets_px)
             sigmas = np.where(clear, ROUND_POCKET_SIGMA_MM, survey.pocket_sigmas_mm + abs(inset - survey.inset_mm))
-            return Survey(survey.camera, pockets_px, sigmas, inset, 2 * radius, survey.line_marks).refitted()
+            return CarromSurvey(survey.camera, pockets_px, sigmas, inset, 2 * radius, survey.line_marks).refitted()
     return survey
 
 
-def to_the_frame(survey: Survey, bgr: Image) -> Survey:
+def to_the_frame(survey: CarromSurvey, bgr: Image) -> CarromSurvey:
     """Rescale so that the surface runs from 0 to the standard side. If its edge does not show, it meets the pockets."""
     touching = survey.inset_mm - survey.pocket_mm / 2
     frame = survey.plan(bgr).frame_mm(touching - 16, touching + 6)
@@ -141,7 +141,7 @@ def to_the_frame(survey: Survey, bgr: Image) -> Survey:
     return replace(survey, camera=camera, inset_mm=inset, pocket_mm=pocket, line_marks=lines)
 
 
-def _line_marks(plan: Plan, lines: BaseLines) -> Marks:
+def _line_marks(plan: CarromPlan, lines: BaseLines) -> Marks:
     along, back = STATIONS * SIDE_MM, np.full(len(STATIONS), lines.back_mm)
     wanted = np.array([plan.place(side, along, back) for side in range(4)])[lines.seen]
     seen, onward = (

@@ -10,7 +10,7 @@ from common.shapes import Point
 from tableref.editor.library import surface_of
 from tableref.editor.printing.pen import BOLD, RULER_MM, Pen
 from tableref.editor.printing.tiles import MARGIN_MM, PAPERS_MM, Paper, Tile, Tiling, tiling
-from tableref.games.editor import Insert
+from tableref.games.editor import PaperInsert
 from tableref.games.registry import editor_class
 
 CROSSHAIR_MM = 1.2
@@ -59,7 +59,7 @@ def _tile(pen: Pen, name: str, tile: Tile) -> None:
     pen.text(f"Both rulers: {RULER_MM} mm", (start + RULER_MM + 5, start + height + 6), 2.6)
 
 
-def _instructions(pen: Pen, design: Design[Board], sheets: Tiling | None, insert: Insert | None) -> None:
+def _instructions(pen: Pen, design: Design[Board], sheets: Tiling | None, insert: PaperInsert | None) -> None:
     width, height = design.board.size
     pen.text(design.name[:40], (MARGIN_MM, 24), 8, BOLD)
     top = pen.paragraph(f"{width:g} by {height:g} mm ({width / 25.4:.2f} by {height / 25.4:.2f} in)", 32) + 3
@@ -97,7 +97,7 @@ def _map(pen: Pen, size: Point, tiles: list[Tile], top: float) -> float:
     return top + scale * size[1]
 
 
-def _inserts(pen: Pen, insert: Insert, top: float) -> None:
+def _inserts(pen: Pen, insert: PaperInsert, top: float) -> None:
     pen.text("Crosshairs", (MARGIN_MM, top), 5, BOLD)
     top = pen.paragraph(f"{insert.use} Each is {insert.crosshair_mm:g} mm from tip to tip.", top + 7)
     pitch, arm = insert.diameter_mm + 5, insert.crosshair_mm / 2

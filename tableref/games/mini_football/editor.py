@@ -8,8 +8,8 @@ from calibration.boards.mistakes import Mistake, Severity
 from calibration.boards.models import MiniFootballBoard
 from common.arrays import Floats
 from common.shapes import Ink, Label, Outline, Point
-from tableref.games.editor import Changes, Editor, Measure, Outcome, Part, Piece, Sheet, Sizing, length
-from vision.teaching.lines import Line, lines_across
+from tableref.games.editor import BoardPart, Changes, Edit, Editor, Measure, PieceKind, Sheet, Sizing, length
+from vision.teaching.lines import PaintedLine, lines_across
 from vision.teaching.oblongs import find_oblong
 from vision.teaching.piece_views import PieceView
 
@@ -28,7 +28,7 @@ class MiniFootballEditor(Editor[MiniFootballBoard]):
     length_help = "Of the whole flat surface, from frame to frame."
     pieces_help = "Put a few bases on the field, well apart. Those with no figure on them are measured best."
 
-    def proposal(self) -> Outcome:
+    def proposal(self) -> Edit:
         long, wide = self.board.size
         across = self._clear_lines(0)
         goals = _goal_lines(across, long)
@@ -43,7 +43,7 @@ class MiniFootballEditor(Editor[MiniFootballBoard]):
             "sidelines": _inner_edges(*sides, (0, wide)),
         }
         found = goals and all(sides)
-        return Outcome({"field": field}, "" if found else "Not all the lines show, so drag each one into place.")
+        return Edit({"field": field}, "" if found else "Not all the lines show, so drag each one into place.")
 
     def sheets(self) -> list[Sheet]:
         field = self.board.field
@@ -61,7 +61,7 @@ class MiniFootballEditor(Editor[MiniFootballBoard]):
         help = "The dashed ten-yard lines follow the goal lines, and should lie on the painted ones."
         return [Sheet("Lines", "Are these the field's lines?", help, [*parts, self._yard_lines()])]
 
-    def pieces(self) -> list[Piece]:
+    def pieces(self) -> list[PieceKind]:
         base = self.board.base
         long, wide = np.ptp(base.outline, axis=0).tolist()
         measures = [
@@ -72,7 +72,7 @@ class MiniFootballEditor(Editor[MiniFootballBoard]):
         ]
         corners = ((-long / 2, -wide / 2), (long / 2, -wide / 2), (long / 2, wide / 2), (-long / 2, wide / 2))
         box, help = Outline(corners, Ink.FOCUS, closed=True), "One with no figure on it is measured best."
-        return [Piece("base", "Base", base.height, measures, [box], self._sized, help)]
+        return [PieceKind("base", "Base", base.height, measures, [box], self._sized, help)]
 
     def problems(self) -> list[Mistake]:
         painted = [line.middle for line in self._clear_lines(0)]
@@ -81,7 +81,7 @@ class MiniFootballEditor(Editor[MiniFootballBoard]):
         unsure = met < FEWEST_TENS <= len(painted)
         return [*super().problems(), *([Mistake(doubt, Severity.WARNING)] if unsure else [])]
 
-    def _clear_lines(self, axis: int) -> list[Line]:
+    def _clear_lines(self, axis: int) -> list[PaintedLine]:
         other = self.board.size[1 - axis]
         lines = lines_across(self.surface, axis, (0.15 * other, 0.85 * other))
         clear = max((line.strength for line in lines), default=0) * CLEAR_SHARE
@@ -90,12 +90,12 @@ class MiniFootballEditor(Editor[MiniFootballBoard]):
     def _tens(self) -> list[float]:
         return list(np.interp(FIVES[2:-1:2], (0, 1), self.board.field.goal_lines).tolist())
 
-    def _yard_lines(self) -> Part:
+    def _yard_lines(self) -> BoardPart:
         field = self.board.field
         lines = [Outline(tuple((x, y) for y in field.sidelines), Ink.BOARD) for x in self._tens()]
         ends = zip(("Home", "Away"), field.goal_lines, field.end_lines, strict=True)
         names = [Label(((goal + end) / 2, field.sidelines[0] + 25), team, Ink.LINE) for team, goal, end in ends]
-        return Part("yards", "Yard lines", [*lines, *names], help="They follow the goal lines.")
+        return BoardPart("yards", "Yard lines", [*lines, *names], help="They follow the goal lines.")
 
     def _resized(self, long: float, wide: float) -> Changes:
         outline = np.array(self.board.base.outline)
@@ -106,7 +106,7 @@ class MiniFootballEditor(Editor[MiniFootballBoard]):
         return Sizing(self._resized(box.length_mm, box.width_mm), box.centre, box.angle_deg)
 
 
-def _goal_lines(lines: list[Line], long: float) -> Point | None:
+def _goal_lines(lines: list[PaintedLine], long: float) -> Point | None:
     """The pair, about as far from either end, between which most fifth yards fall on a line."""
     places = np.array([line.middle for line in lines])
 
@@ -121,11 +121,11 @@ def _goal_lines(lines: list[Line], long: float) -> Point | None:
     return best if best and merit(best) >= FEWEST_TENS else None
 
 
-def _clearest(lines: list[Line], at_mm: float, reach_mm: float) -> list[Line]:
+def _clearest(lines: list[PaintedLine], at_mm: float, reach_mm: float) -> list[PaintedLine]:
     near = [line for line in lines if abs(line.middle - at_mm) < reach_mm]
     return [line for line in near if line.strength > CLEAR_SHARE * max(each.strength for each in near)]
 
 
-def _inner_edges(first: list[Line], second: list[Line], otherwise: Point) -> Point:
+def _inner_edges(first: list[PaintedLine], second: list[PaintedLine], otherwise: Point) -> Point:
     """Whatever lies further out is the paint's other edge, or the frame's shadow."""
     return first[-1].high if first else otherwise[0], second[0].low if second else otherwise[1]

@@ -13,10 +13,10 @@ from calibration.table import Table
 from common.arrays import Floats, Image
 from common.errors import CalibrationError
 from common.shapes import Circle, Ink, Outline, Point
-from tableref.games.editor import Changes, Editor, Grip, Outcome, Part, Piece, Sheet, changed, disc_piece, length
+from tableref.games.editor import BoardPart, Changes, Edit, Editor, Grip, PieceKind, Sheet, changed, disc_piece, length
 from vision.observation import SIDES
 from vision.puckpool.drivelines import Seat
-from vision.teaching.lines import Line, line_near, lines_across
+from vision.teaching.lines import PaintedLine, line_near, lines_across
 from vision.teaching.outlines import circle_near
 from vision.teaching.regions import circle
 from vision.teaching.straighten import UNIT_CORNERS
@@ -58,7 +58,7 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
         slips = depths - np.median(depths)
         return slips.reshape(2, 2) * (1, -1) if np.abs(slips).max() < MOST_SLIP_MM else None
 
-    def proposal(self) -> Outcome:
+    def proposal(self) -> Edit:
         """As a carrom board is found, and then to a fraction of a millimetre."""
         scale = SEARCH_PX / max(self.board.size)
         try:
@@ -67,8 +67,8 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
             usual = changed(self.board, {"size": (2 * np.mean(self.board.pockets.centres, 0)).tolist()})
             across, down = np.divide(self.board.size, usual.size).tolist()
             changes = self._measured(usual, lambda xy: (xy[0] * across, xy[1] * down))
-            return Outcome(changes, "The pockets do not show, so drag each part into place.")
-        return Outcome(self._measured(table.board, lambda xy: tuple((table.camera.project(xy) + 0.5) / scale)))
+            return Edit(changes, "The pockets do not show, so drag each part into place.")
+        return Edit(self._measured(table.board, lambda xy: tuple((table.camera.project(xy) + 0.5) / scale)))
 
     def sheets(self) -> list[Sheet]:
         parts = [
@@ -87,7 +87,7 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
         help = "All four sides are alike, so moving one line or dot moves them all."
         return [Sheet("Marks", "Are these the pockets, drivelines and dots?", help, parts)]
 
-    def pieces(self) -> list[Piece]:
+    def pieces(self) -> list[PieceKind]:
         return [
             disc_piece("striker", "Striker", self.board.striker),
             disc_piece("puck", "Puck", self.board.puck, marker=True),
@@ -130,10 +130,10 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
             found = circle_near(self.surface, found, reach_mm)
         return found
 
-    def _painted(self, depth_mm: float) -> list[Line]:
+    def _painted(self, depth_mm: float) -> list[PaintedLine]:
         return list(filter(None, (line_near(lines, depth_mm, LINE_REACH_MM) for lines in _lines_by_side(self.surface))))
 
-    def _pocket(self, index: int) -> Part:
+    def _pocket(self, index: int) -> BoardPart:
         pockets, path = self.board.pockets, f"pockets.centres.{index}"
         (x, y), radius = pockets.centres[index], pockets.diameter / 2
         right, low = x > self.board.size[0] / 2, y > self.board.size[1] / 2
@@ -143,9 +143,9 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
         ]
         measure = length("Diameter", pockets.diameter, "pockets.diameter", help="Of all four pockets.")
         label = f"{CORNER_NAMES[3 - right if low else right]} pocket"
-        return Part(path, label, [Circle((x, y), radius, Ink.LINE)], grips, [measure])
+        return BoardPart(path, label, [Circle((x, y), radius, Ink.LINE)], grips, [measure])
 
-    def _driveline(self, key: str, label: str) -> Part:
+    def _driveline(self, key: str, label: str) -> BoardPart:
         marks, path, seats = self.board.drivelines, f"drivelines.{key}", [Seat(self.board, side) for side in SIDES]
         depth, width = getattr(marks, key), getattr(marks, f"{key}_width")
         shapes = [
@@ -156,9 +156,9 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
             length("From the frame", depth, path, help="To the middle of the line."),
             length("Width of the paint", width, f"{path}_width"),
         ]
-        return Part(key, label, shapes, [grip], measures)
+        return BoardPart(key, label, shapes, [grip], measures)
 
-    def _dots(self, key: str, label: str, help: str) -> Part:
+    def _dots(self, key: str, label: str, help: str) -> BoardPart:
         marks, path, seats = self.board.drivelines, f"drivelines.{key}", [Seat(self.board, side) for side in SIDES]
         centres = [centre for seat in seats for centre in _dot_centres(seat, getattr(marks, key))]
         measures = [
@@ -166,18 +166,18 @@ class PuckPoolEditor(Editor[PuckPoolBoard]):
             length("Diameter", marks.dot_diameter, "drivelines.dot_diameter"),
         ]
         shapes = [Circle(centre, marks.dot_diameter / 2, Ink.LINE) for centre in centres]
-        return Part(
+        return BoardPart(
             key, label, shapes, [Grip(centres[0], lambda to: {path: _from_side(seats[0], to)})], measures, help=help
         )
 
 
-def _lines_by_side(surface: Surface) -> list[list[Line]]:
+def _lines_by_side(surface: Surface) -> list[list[PaintedLine]]:
     """Left, right, top and bottom, by their distance from that side's frame."""
     sides = []
     for axis, far in enumerate(surface.size_mm):
         other = surface.size_mm[1 - axis]
         lines = [line for line in lines_across(surface, axis, (0.3 * other, 0.7 * other)) if line.width]
-        sides += [lines, [Line(far - line.high, far - line.low, line.strength) for line in lines]]
+        sides += [lines, [PaintedLine(far - line.high, far - line.low, line.strength) for line in lines]]
     return sides
 
 

@@ -18,7 +18,7 @@ from common.errors import InputError
 from rules.engine import Json
 from tableref.editor import library
 from tableref.editor.board_editor import BoardEditor
-from tableref.editor.drafts import Placing, Px, Record, Typed
+from tableref.editor.drafts import FrozenModel, Placing, Px, Typed
 from tableref.editor.lengths import Unit
 from tableref.editor.printing.tiles import Paper
 from tableref.setup.catalogue import board_choices, board_folder
@@ -29,37 +29,37 @@ Use = Literal["table", "pieces", "trial"]
 Name = Annotated[str, Body(embed=True, max_length=2000)]
 
 
-class Tap(Record):
+class SheetTap(FrozenModel):
     sheet: int
     at: Px
     reach: float = 5.0
 
 
-class Drag(Record):
+class Drag(FrozenModel):
     part: Typed
     grip: int
     to: Px
 
 
-class Typing(Record):
+class Typing(FrozenModel):
     part: Typed
     measure: int
     text: Typed
 
 
-class Value(Record):
+class Value(FrozenModel):
     part: Typed
     text: Typed
 
 
-class Press(Record):
+class KeyPress(FrozenModel):
     sheet: int
     part: Typed | None = None
     label: Typed
     values: Json = Field(default_factory=dict)
 
 
-class PieceTap(Record):
+class PieceTap(FrozenModel):
     piece: Typed
     at: Px
 
@@ -89,7 +89,11 @@ def routes(board_editor: BoardEditor, host: Host) -> APIRouter:
     def take(use: Use, bgr: Image, camera_height_mm: float | None = None) -> str | None:
         if use == "pieces":
             return board_editor.take_piece_photo(bgr, camera_height_mm)
-        return board_editor.take_photo(bgr) if use == "table" else board_editor.try_out(bgr, camera_height_mm)
+        if use == "table":
+            board_editor.take_photo(bgr)
+        else:
+            board_editor.try_out(bgr, camera_height_mm)
+        return None
 
     def folders() -> dict[str, Path]:
         """A page chooses among these, and never names a file on this computer."""
@@ -172,7 +176,7 @@ def routes(board_editor: BoardEditor, host: Host) -> APIRouter:
         return after(lambda: board_editor.select(part))
 
     @router.post("/tap")
-    def tap(body: Tap, after: Apply = unless_stale) -> Json:
+    def tap(body: SheetTap, after: Apply = unless_stale) -> Json:
         return after(lambda: board_editor.tap(body.sheet, body.at, body.reach))
 
     @router.post("/drag")
@@ -206,7 +210,7 @@ def routes(board_editor: BoardEditor, host: Host) -> APIRouter:
         return await run_in_threadpool(after, opened)
 
     @router.post("/press")
-    def press(body: Press, after: Apply = unless_stale) -> Json:
+    def press(body: KeyPress, after: Apply = unless_stale) -> Json:
         return after(lambda: board_editor.press(body.sheet, body.part, body.label, body.values))
 
     @router.post("/measure")

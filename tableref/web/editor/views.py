@@ -13,7 +13,7 @@ from tableref.editor.check_picture import mistake_shapes, numbered
 from tableref.editor.drafts import Draft
 from tableref.editor.lengths import written
 from tableref.editor.library import free_folder
-from tableref.games.editor import Card, Choice, Measure, Part, Piece, Sheet
+from tableref.games.editor import BoardPart, Card, EditKey, Measure, PieceKind, Sheet
 from tableref.games.registry import GAMES, editor_class, load_game
 from tableref.web.overlay import overlay
 from vision.teaching.piece_views import SIDE_MM, placed
@@ -87,12 +87,12 @@ def _sheet(sheet: Sheet, draft: Draft) -> Json:
     }
 
 
-def _card(part: Part, card: Card) -> Json:
+def _card(part: BoardPart, card: Card) -> Json:
     words = {"key": part.key, "label": part.label, "text": card.text, "meaning": card.meaning, "doubt": card.hint.doubt}
     return words | {"box": card.box, "quarter_turns": card.hint.quarter_turns}
 
 
-def _part(part: Part, draft: Draft) -> Json:
+def _part(part: BoardPart, draft: Draft) -> Json:
     return {
         "key": part.key,
         "label": part.label,
@@ -103,7 +103,7 @@ def _part(part: Part, draft: Draft) -> Json:
     }
 
 
-def _piece(piece: Piece, draft: Draft) -> Json:
+def _piece(piece: PieceKind, draft: Draft) -> Json:
     view: Json = {
         "key": piece.key,
         "label": piece.label,
@@ -120,7 +120,7 @@ def _measures(measures: Sequence[Measure], draft: Draft) -> list[Json]:
     return [{"label": each.label, "text": written(each.mm, draft.unit), "help": each.help} for each in measures]
 
 
-def _choices(choices: Sequence[Choice]) -> list[Json]:
+def _choices(choices: Sequence[EditKey]) -> list[Json]:
     return [
         {"label": each.label, "group": each.group, "chosen": each.chosen, "inputs": list(map(asdict, each.inputs))}
         for each in choices

@@ -9,11 +9,11 @@ from calibration.boards.check import mistakes
 from calibration.boards.mistakes import Mistake, Severity
 from calibration.boards.models import End, PuckFootballBoard
 from common.shapes import Ink, Label
-from tableref.games.editor import Choice, Editor, Insert, Outcome, Part, Piece, Sheet, changed, disc_piece
+from tableref.games.editor import BoardPart, Edit, EditKey, Editor, PaperInsert, PieceKind, Sheet, changed, disc_piece
 from tableref.games.puck_football.editor import ends, pucks
 from tableref.games.puck_football.editor.outcomes import UNSET
 from tableref.games.puck_football.editor.survey import survey
-from tableref.games.puck_football.editor.targets import Targets
+from tableref.games.puck_football.editor.targets import TargetSheet
 
 LINE_HELP = {
     "goal": "It belongs on the field's side of the paint. A puck that stops before it is short.",
@@ -29,7 +29,7 @@ class PuckFootballEditor(Editor[PuckFootballBoard]):
     pieces_help = "Put the puck on a plain spot, far from under the camera, and a defender or two apart from it."
     least_aspect = 2.2
 
-    def proposal(self) -> Outcome:
+    def proposal(self) -> Edit:
         lines = ends.proposal(self.surface)
         targets = survey(changed(self.board, lines.changes), self.surface)
         return replace(targets, note=f"{lines.note} {targets.note}".strip())
@@ -37,17 +37,17 @@ class PuckFootballEditor(Editor[PuckFootballBoard]):
     def sheets(self) -> list[Sheet]:
         parts = [part for index, end in enumerate(self.board.ends) for part in self._lines(index, end)]
         choices = [
-            Choice("Swap red and blue", "Ends", lambda _: ends.recoloured(self.board)),
+            EditKey("Swap red and blue", "Ends", lambda _: ends.recoloured(self.board)),
             *(choice for index in range(2) for choice in self._lane_swaps(index)),
         ]
         help = "Check the goal, release and lane lines, and each lane's name. Red slides toward the blue end."
         lines = Sheet("Lines", "Are these the table's lines?", help, parts, choices)
-        return [lines, Targets(self.board, self.surface, self.hints).sheet()]
+        return [lines, TargetSheet(self.board, self.surface, self.hints).sheet()]
 
-    def pieces(self) -> list[Piece]:
+    def pieces(self) -> list[PieceKind]:
         return [pucks.puck_piece(self.board.puck), disc_piece("defender", "Defender", self.board.defender)]
 
-    def insert(self) -> Insert:
+    def insert(self) -> PaperInsert:
         return pucks.insert(self.board.puck)
 
     def problems(self) -> list[Mistake]:
@@ -58,7 +58,7 @@ class PuckFootballEditor(Editor[PuckFootballBoard]):
         bare = [end.name for end in self.board.ends if all(zone.end != end.name for zone in self.board.zones)]
         return [*found, *(Mistake(f"the {name} end has no targets", Severity.WARNING) for name in bare)]
 
-    def _lines(self, index: int, end: End) -> Iterator[Part]:
+    def _lines(self, index: int, end: End) -> Iterator[BoardPart]:
         name, at = end.name.title(), f"ends.{index}"
         for key, words in LINE_NAMES.items():
             yield self.line(f"{at}.{key}", f"{name} {words}", 0, getattr(end, key), f"{at}.{key}", help=LINE_HELP[key])
@@ -69,14 +69,14 @@ class PuckFootballEditor(Editor[PuckFootballBoard]):
             yield self.line(paths[0], label, 1, end.lanes[upper][1], *paths, span=(end.goal, end.edge))
         x = (end.goal + end.release) / 2
         names = [Label((x, sum(span) / 2), f"{name} {lane}", Ink.LINE) for lane, span in end.lanes.items()]
-        yield Part(f"{at}.lanes", f"{name} lanes", names, choices=list(self._lane_swaps(index, every=True)))
+        yield BoardPart(f"{at}.lanes", f"{name} lanes", names, choices=list(self._lane_swaps(index, every=True)))
 
-    def _lane_swaps(self, index: int, every: bool = False) -> Iterator[Choice]:
+    def _lane_swaps(self, index: int, every: bool = False) -> Iterator[EditKey]:
         end = self.board.ends[index]
         for pair in (("run", "pass"), ("run", "kick"), ("kick", "pass"))[: None if every else 1]:
 
-            def swap(_: Mapping[str, Any], pair: tuple[str, str] = pair) -> Outcome:
+            def swap(_: Mapping[str, Any], pair: tuple[str, str] = pair) -> Edit:
                 return ends.lanes_swapped(self.board, index, *pair)
 
             if end.lanes.keys() >= set(pair):
-                yield Choice(f"Swap {end.name} {pair[0]} and {pair[1]}", "Lanes", swap)
+                yield EditKey(f"Swap {end.name} {pair[0]} and {pair[1]}", "Lanes", swap)

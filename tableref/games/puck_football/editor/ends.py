@@ -7,9 +7,9 @@ import numpy as np
 from calibration.boards.models import End, Lane, PuckFootballBoard
 from common.arrays import Floats
 from rules.engine import Json
-from tableref.games.editor import Outcome
+from tableref.games.editor import Edit
 from tableref.games.puck_football.editor.outcomes import in_lane
-from vision.teaching.lines import Line, is_unbroken, line_near, lines_across, ruled_lines
+from vision.teaching.lines import PaintedLine, is_unbroken, line_near, lines_across, ruled_lines
 from vision.teaching.surface import Surface
 
 END_SHARES = (0.08, 0.42)
@@ -32,7 +32,7 @@ CLEAR_LANE = 0.3
 OTHER_END = {"red": "blue", "blue": "red"}
 
 
-def proposal(surface: Surface) -> Outcome:
+def proposal(surface: Surface) -> Edit:
     long, wide = surface.size_mm
     across = lines_across(surface, 0, (0.03 * wide, 0.97 * wide))
     left, right = (_goal_line(surface, across, edge) for edge in (0, long))
@@ -56,38 +56,36 @@ def proposal(surface: Surface) -> Outcome:
             }
         )
     note = "" if found else "A goal line does not show, so drag it into place."
-    return Outcome({"ends": ends[::-1], "zones": []}, note)
+    return Edit({"ends": ends[::-1], "zones": []}, note)
 
 
 def lanes_in_order(end: End) -> list[Lane]:
     return sorted(end.lanes, key=end.lanes.__getitem__)
 
 
-def recoloured(board: PuckFootballBoard) -> Outcome:
+def recoloured(board: PuckFootballBoard) -> Edit:
     zones = [zone.model_dump() | {"end": OTHER_END[zone.end]} for zone in board.zones]
-    return Outcome(
-        {"zones": zones} | {f"ends.{index}.name": OTHER_END[end.name] for index, end in enumerate(board.ends)}
-    )
+    return Edit({"zones": zones} | {f"ends.{index}.name": OTHER_END[end.name] for index, end in enumerate(board.ends)})
 
 
-def lanes_swapped(board: PuckFootballBoard, index: int, one: str, other: str) -> Outcome:
+def lanes_swapped(board: PuckFootballBoard, index: int, one: str, other: str) -> Edit:
     """The targets stay where they are, and so change lanes."""
     end, swap = board.ends[index], {one: other, other: one}
     zones = [
         in_lane(zone, swap.get(zone.lane, zone.lane) if zone.end == end.name else zone.lane) for zone in board.zones
     ]
     lanes = {swap.get(lane, lane): span for lane, span in end.lanes.items()}
-    return Outcome({f"ends.{index}.lanes": lanes, "zones": zones})
+    return Edit({f"ends.{index}.lanes": lanes, "zones": zones})
 
 
-def _goal_line(surface: Surface, lines: list[Line], edge: float) -> Line | None:
+def _goal_line(surface: Surface, lines: list[PaintedLine], edge: float) -> PaintedLine | None:
     """Of the lines where the colour changes, the clearest.
 
     On bare wood it is the last of the yard lines or, with none, the first of the lines that rule the end.
     """
     near, far = np.multiply(END_SHARES, surface.size_mm[0])
 
-    def change(line: Line) -> float:
+    def change(line: PaintedLine) -> float:
         return float(np.linalg.norm(_tint(surface, line.low - BESIDE_MM) - _tint(surface, line.high + BESIDE_MM)))
 
     clearest = sorted((line for line in lines if near < abs(line.middle - edge) < far), key=lambda line: -line.strength)

@@ -10,7 +10,7 @@ import numpy as np
 
 from common.errors import InputError
 from common.shapes import Circle, Ink, Point
-from tableref.games.editor import Changes, Choice, Grip, Outcome
+from tableref.games.editor import Changes, Edit, EditKey, Grip
 from vision.teaching.outlines import snapped
 from vision.teaching.regions import Figure, area_of, carried, circle, polygon
 from vision.teaching.surface import Surface
@@ -36,16 +36,16 @@ def grips(figure: Figure, put: Put) -> list[Grip]:
     return [whole, *(Grip(corner, partial(moved, index)) for index, corner in enumerate(corners))]
 
 
-def reshapings(surface: Surface, figure: Figure, put: Put) -> Iterator[Choice]:
-    def choice(label: str, reshaped: Callable[[], Figure]) -> Choice:
-        return Choice(label, "Outline", lambda _: Outcome(put(reshaped())))
+def reshapings(surface: Surface, figure: Figure, put: Put) -> Iterator[EditKey]:
+    def choice(label: str, reshaped: Callable[[], Figure]) -> EditKey:
+        return EditKey(label, "Outline", lambda _: Edit(put(reshaped())))
 
-    def snap(_: Mapping[str, Any]) -> Outcome:
+    def snap(_: Mapping[str, Any]) -> Edit:
         if (painted := snapped(surface, figure)) is None:
             raise InputError("No painted outline runs all round it. Drag it nearer, or leave it as it is.")
-        return Outcome(put(painted))
+        return Edit(put(painted))
 
-    yield Choice("Snap to the paint", "Outline", snap)
+    yield EditKey("Snap to the paint", "Outline", snap)
     if isinstance(figure, Circle):
         yield choice(
             "Make it square",

@@ -103,7 +103,11 @@ def as_typed(zone: Zone) -> str:
         return f"{'foul' if zone.loss_of_down else 'pen'} {zone.yards:+}"
     if zone.result == "ring":
         return str(zone.punt)
-    return {UNSET: "", "miss": "0", "interception": "int"}.get(zone.result, zone.result) if zone.yards is None else f"{zone.yards:+}"
+    return (
+        {UNSET: "", "miss": "0", "interception": "int"}.get(zone.result, zone.result)
+        if zone.yards is None
+        else f"{zone.yards:+}"
+    )
 
 
 def meaning(zone: Zone) -> str:

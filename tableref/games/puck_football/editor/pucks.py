@@ -2,7 +2,7 @@
 
 from calibration.boards.models import CrosshairPuck
 from common.shapes import Circle, Ink, Outline
-from tableref.games.editor import Changes, Insert, Measure, Piece, Sizing, length
+from tableref.games.editor import Changes, Measure, PaperInsert, PieceKind, Sizing, length
 from vision.teaching.discs import find_crosshair, find_window
 from vision.teaching.piece_views import PieceView
 from vision.teaching.regions import circle
@@ -15,7 +15,7 @@ NO_HEIGHT = " Its side does not show from here: type its height, or put it furth
 UNSEEN = "The crosshair could not be measured. Type its length, or put the puck on a plain part of the table."
 
 
-def puck_piece(puck: CrosshairPuck) -> Piece:
+def puck_piece(puck: CrosshairPuck) -> PieceKind:
     def height(mm: float) -> Changes:
         on_top = puck.crosshair_height == puck.height
         return {"puck.height": mm, "height_sigma": 0} | ({"puck.crosshair_height": mm} if on_top else {})
@@ -46,9 +46,9 @@ def puck_piece(puck: CrosshairPuck) -> Piece:
     arm = puck.crosshair / 2
     hairs = [Outline(((-arm, 0), (arm, 0)), Ink.FOCUS), Outline(((0, -arm), (0, arm)), Ink.FOCUS)]
     rings = [Circle((0, 0), across / 2, Ink.FOCUS) for across in (puck.diameter, puck.window) if across]
-    return Piece("puck", "Puck", puck.height, measures, [*rings, *hairs], size)
+    return PieceKind("puck", "Puck", puck.height, measures, [*rings, *hairs], size)
 
 
-def insert(puck: CrosshairPuck) -> Insert:
+def insert(puck: CrosshairPuck) -> PaperInsert:
     use = f"Stick one on the very middle of a puck {puck.diameter:g} mm across and {puck.height:g} mm high."
-    return Insert(max(puck.window or INSERT_SHARE * puck.diameter, puck.crosshair + 2), puck.crosshair, use)
+    return PaperInsert(max(puck.window or INSERT_SHARE * puck.diameter, puck.crosshair + 2), puck.crosshair, use)

@@ -9,13 +9,13 @@ import numpy as np
 
 from calibration.boards.models import End, PuckFootballBoard
 from rules.engine import Json
-from tableref.games.editor import Hint, Outcome
+from tableref.games.editor import Edit, Hint
 from tableref.games.puck_football.editor.ends import lanes_in_order
 from tableref.games.puck_football.editor.outcomes import NOTHING, Worth, printed_worth, worths
 from tableref.games.puck_football.editor.targets import COPY_SLACK_MM, zone_place
 from tableref.games.puck_football.keys import TURNOVERS
 from vision.puck_football.targets import lane_at
-from vision.teaching.lettering import Lettering, Reading, can_read
+from vision.teaching.lettering import Lettering, TextReading, can_read
 from vision.teaching.outlines import snapped
 from vision.teaching.painted import SAME_SHARE, overlap, painted_figures, rings_about
 from vision.teaching.regions import Figure, area_of, carried
@@ -52,7 +52,7 @@ class _Target:
     doubts: list[str] = field(default_factory=list)
 
 
-def survey(board: PuckFootballBoard, surface: Surface) -> Outcome:
+def survey(board: PuckFootballBoard, surface: Surface) -> Edit:
     """The board has its lines already."""
     found = [_figures(surface, end) for end in board.ends]
     targets = [[_target(surface, figure) for figure in figures] for figures, _ in found]
@@ -68,7 +68,7 @@ def survey(board: PuckFootballBoard, surface: Surface) -> Outcome:
     ends = _agreed(ends, targets)
     zones, keys = [], {}
     for end, own, (_, rings) in zip(ends, targets, found, strict=True):
-        numbers = {lane: count(1) for lane in end.lanes}
+        numbers = {str(lane): count(1) for lane in end.lanes}
         for target in sorted(own, key=lambda target: abs(_middle(target)[0] - end.goal)):
             lane = _lane(end, target)
             keys[target] = f"{end.name}-{lane}-{next(numbers[lane])}"
@@ -78,12 +78,12 @@ def survey(board: PuckFootballBoard, surface: Surface) -> Outcome:
             worth = known[index] if len(rings) == len(known) else None
             zones.append(_zone(f"{end.name}-kick-{index + 1}", end, "kick", figure, worth))
     hints = {
-        key: Hint(" ".join(dict.fromkeys(each.doubts)), each.quarter_turns, each.twin and keys[each.twin])
+        key: Hint(" ".join(dict.fromkeys(each.doubts)), each.quarter_turns, keys.get(each.twin) if each.twin else None)
         for each, key in keys.items()
     }
     hints |= {zone["id"]: Hint(RINGS) for zone in zones if zone["lane"] == "kick" and not zone["punt"]}
     note = "" if zones else "No targets show, so tap inside each one."
-    return Outcome({"ends": [end.model_dump() for end in ends], "zones": zones}, note, hints=hints)
+    return Edit({"ends": [end.model_dump() for end in ends], "zones": zones}, note, hints=hints)
 
 
 def _figures(surface: Surface, end: End) -> tuple[list[Figure], Sequence[Figure]]:
@@ -91,7 +91,8 @@ def _figures(surface: Surface, end: End) -> tuple[list[Figure], Sequence[Figure]
     (left, right), wide = sorted((end.edge, end.goal)), surface.size_mm[1]
     figures = painted_figures(surface, (left, 0, right, wide), WIDEST_SHARE * wide)
     central = [figure for figure in figures if lane_at(end, area_of(figure).centroid.y) == "kick"]
-    rings = (rings_about(surface, area_of(each).centroid.coords[0][:2], WIDEST_SHARE * wide) for each in central)
+    middles = (area_of(each).centroid for each in central)
+    rings = (rings_about(surface, (middle.x, middle.y), WIDEST_SHARE * wide) for middle in middles)
     return [figure for figure in figures if figure not in central], max(rings, key=len, default=[])
 
 
@@ -144,7 +145,7 @@ def _likeness(one: _Target, other: _Target) -> float:
     return max(one.lettering.likeness(other.lettering, turns) for turns in (0, 2))
 
 
-def _understood(reading: Reading) -> tuple[float, Worth | None]:
+def _understood(reading: TextReading) -> tuple[float, Worth | None]:
     worth, exact = printed_worth(reading.text)
     # A bare number reads nearly as well upside down, and may have lost its sign.
     bare = reading.text.strip().isdecimal()

@@ -14,7 +14,7 @@ from calibration.boards.models import End, PuckFootballBoard, Zone
 from common.errors import InputError
 from common.shapes import Circle, Ink, Label, Point
 from rules.engine import Json
-from tableref.games.editor import Card, Changes, Choice, Hint, Outcome, Part, Sheet
+from tableref.games.editor import BoardPart, Card, Changes, Edit, EditKey, Hint, Sheet
 from tableref.games.puck_football.editor import handles
 from tableref.games.puck_football.editor.ends import lanes_in_order
 from tableref.games.puck_football.editor.outcomes import (
@@ -54,7 +54,7 @@ NO_READER = " To have the values read for you, install tableref's extra: pip ins
 
 
 @dataclass(frozen=True)
-class Targets:
+class TargetSheet:
     board: PuckFootballBoard
     surface: Surface
     hints: Mapping[str, Hint]
@@ -64,22 +64,22 @@ class Targets:
         card_help = CARD_HELP + NO_READER * (not can_read())
         return Sheet("Targets", "Are these the targets?", HELP, parts, list(self._copies()), self._tapped, card_help)
 
-    def _tapped(self, at: Point) -> Outcome:
+    def _tapped(self, at: Point) -> Edit:
         end = nearer_end(self.board, at[0])
         under = [zone for zone in self.board.zones if _area(zone).contains(shapely.Point(at))][-1:]
         if under and under[0].lane != "kick":
-            return Outcome({}, select=under[0].id)
+            return Edit({}, select=under[0].id)
         if not under and ((at[0] - end.goal) * outward(end) < 0 or not end.lanes):
             raise InputError("Targets lie behind a goal line. Tap inside one, or go back and move the line.")
         lane = lane_at(end, at[1])
         figure = outline_at(self.surface, at)
         if under and not (figure and area_of(figure).area < NESTED_SHARE * _area(under[0]).area):
-            return Outcome({}, select=under[0].id)
+            return Edit({}, select=under[0].id)
         figure = self._band(end, lane, at, figure)
         note = "" if figure else "No painted outline shows here, so drag this one into shape, or remove it."
         name = next(self._free_ids(end.name, lane))
         keys = {"id": name, "end": end.name, "lane": lane, **NOTHING, **zone_place(figure or circle(at, BY_HAND_MM))}
-        return Outcome(_stacked([*map(Zone.model_dump, self.board.zones), keys]), note, name, {name: Hint()})
+        return Edit(_stacked([*map(Zone.model_dump, self.board.zones), keys]), note, name, {name: Hint()})
 
     def _band(self, end: End, lane: str, at: Point, found: Figure | None) -> Figure | None:
         """What was found or, on an end that is ruled right across like a shuffleboard's, the lane between two lines."""
@@ -96,7 +96,7 @@ class Targets:
         taken = {zone.id for zone in self.board.zones}
         return (name for number in count(1) if (name := f"{end}-{lane}-{number}") not in taken)
 
-    def _part(self, zone: Zone, figure: Figure) -> Part:
+    def _part(self, zone: Zone, figure: Figure) -> BoardPart:
         def put(moved: Figure) -> Changes:
             end = nearer_end(self.board, (middle := area_of(moved).centroid).x)
             lane = lane_at(end, middle.y) if end.lanes else zone.lane
@@ -106,29 +106,34 @@ class Targets:
         ink = Ink.DOUBT if zone.result == UNSET or hint.doubt else Ink.LINE
         shapes = [handles.inked(figure, ink), Label(_label_place(figure), tag(zone), ink)]
         choices = [
-            *(Choice(it.label, "Worth", partial(self._set, zone, it), it.is_that_of(zone)) for it in worths(zone.lane)),
+            *(
+                EditKey(it.label, "Worth", partial(self._set, zone, it), it.is_that_of(zone))
+                for it in worths(zone.lane)
+            ),
             *(
                 []
                 if zone.lane == "kick"
-                else [Choice("Other…", "Worth", partial(self._other, zone), inputs=OTHER_INPUTS)]
+                else [EditKey("Other…", "Worth", partial(self._other, zone), inputs=OTHER_INPUTS)]
             ),
             *handles.reshapings(self.surface, figure, put),
-            Choice("Remove", "Outline", lambda _: Outcome(self._with(zone, None))),
+            EditKey("Remove", "Outline", lambda _: Edit(self._with(zone, None))),
         ]
         label = f"{zone.end.title()} {zone.lane} target"
         follows = any(twin.id < zone.id for twin in self._twins(zone))
         card = Card(area_of(figure).bounds, hint, as_typed(zone), meaning(zone), partial(self._typed, zone))
-        return Part(zone.id, label, shapes, handles.grips(figure, put), (), choices, card=None if follows else card)
+        return BoardPart(
+            zone.id, label, shapes, handles.grips(figure, put), (), choices, card=None if follows else card
+        )
 
     def _twins(self, zone: Zone) -> list[Zone]:
         """The one at the other end that looks the same and is worth the same, if there is one."""
         key, worth = self.hints.get(zone.id, Hint()).twin, Worth("", zone.model_dump(include=set(NOTHING)))
         return [each for each in self.board.zones if each.id == key and worth.is_that_of(each)]
 
-    def _typed(self, zone: Zone, text: str) -> Outcome:
+    def _typed(self, zone: Zone, text: str) -> Edit:
         if text.strip().lower() == NO_TARGET:
             gone = (zone, *self._twins(zone))
-            return Outcome({"zones": [each.model_dump() for each in self.board.zones if each not in gone]})
+            return Edit({"zones": [each.model_dump() for each in self.board.zones if each not in gone]})
         if zone.lane == "kick":
             known = {str(worth.keys["punt"]): worth for worth in worths("kick")}
             if (worth := known.get(text.strip())) is None:
@@ -142,26 +147,26 @@ class Targets:
         zones = [keys if each is zone else each.model_dump() for each in self.board.zones]
         return {"zones": list(filter(None, zones))}
 
-    def _set(self, zone: Zone, worth: Worth, _: Mapping[str, Any]) -> Outcome:
+    def _set(self, zone: Zone, worth: Worth, _: Mapping[str, Any]) -> Edit:
         both = {each.id for each in (zone, *self._twins(zone))}
         zones = [each.model_dump() | (worth.keys if each.id in both else {}) for each in self.board.zones]
-        return Outcome({"zones": zones}, hints={key: replace(self.hints.get(key, Hint()), doubt="") for key in both})
+        return Edit({"zones": zones}, hints={key: replace(self.hints.get(key, Hint()), doubt="") for key in both})
 
-    def _other(self, zone: Zone, values: Mapping[str, Any]) -> Outcome:
+    def _other(self, zone: Zone, values: Mapping[str, Any]) -> Edit:
         yards, penalty = values.get("yards"), values.get("result") == "penalty"
         if not isinstance(yards, int):
             raise InputError("Yards: type a whole number")
         costly = penalty and bool(values.get("loss_of_down"))
         return self._set(zone, Worth.of("", "penalty" if penalty else "gain", yards=yards, loss_of_down=costly), {})
 
-    def _copies(self) -> Iterator[Choice]:
+    def _copies(self) -> Iterator[EditKey]:
         for source, other in (self.board.ends, self.board.ends[::-1]):
             if any(zone.end == source.name for zone in self.board.zones):
                 group = f"Copy {source.name} to {other.name}"
-                yield Choice(f"Turned round to {other.name}", group, partial(self._copied, source, other, True))
-                yield Choice(f"Mirrored to {other.name}", group, partial(self._copied, source, other, False))
+                yield EditKey(f"Turned round to {other.name}", group, partial(self._copied, source, other, True))
+                yield EditKey(f"Mirrored to {other.name}", group, partial(self._copied, source, other, False))
 
-    def _copied(self, source: End, other: End, turned: bool, _: Mapping[str, Any]) -> Outcome:
+    def _copied(self, source: End, other: End, turned: bool, _: Mapping[str, Any]) -> Edit:
         """The other end's lanes keep their lines, and take the names that go with the copy."""
         long, wide = self.board.size
         zones = [zone.model_dump() for zone in self.board.zones if zone.end == source.name]
@@ -181,7 +186,7 @@ class Targets:
             )
         doubt = f"{unpainted} of the copies lie on no painted outline. Drag them, or undo and copy the other way."
         note = doubt if unpainted else "Copied. Check that each target's worth matches its paint."
-        return Outcome(changes, note, hints={zone["id"]: Hint() for zone in zones})
+        return Edit(changes, note, hints={zone["id"]: Hint() for zone in zones})
 
 
 def _figure(zone: Zone) -> Figure | None:
