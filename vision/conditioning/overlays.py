@@ -13,7 +13,7 @@ from common.shapes import Point
 from vision.conditioning.corrected import CorrectedFrame
 from vision.sources.frame import Frame
 
-USUAL_INKS = ((205, 255), (0, 45))
+INKS = ((205, 255), (0, 45))
 """Most printed text is pure white or pure black, less what compression takes from thin strokes."""
 SMALLEST_GLYPH_PX, TALLEST_GLYPH_SHARE = 8, 1 / 12
 FULLEST_GLYPH = 0.72
@@ -21,9 +21,7 @@ FULLEST_GLYPH = 0.72
 FEWEST_GLYPHS = 4
 WORD_GAP_HEIGHTS = 2.0
 TICK_LEVELS, CROSSING_LEVELS = 50, 30
-SEARCH_EVERY_S, PROBE_EVERY_S = 30.0, 0.45
-"""Text of another colour is looked for only beside a small change in a picture that is otherwise still."""
-INK_LEVELS = 28
+SEARCH_EVERY_S = 30.0
 CLEAR_S = 1.5
 """For this long after something crossed a line, a change inside it may be that thing."""
 KEPT_GLYPHS = 0.7
@@ -82,9 +80,10 @@ class ClockFilter:
         self.note: str | None = None
         self.crossed_t: dict[Point, float] = {}
         """When something last moved under each clock, by pixels along it."""
-        self._lines: dict[TextLine, float] = {}
-        """Each with the time at which something last crossed it."""
-        self._searched_t = self._probed_t = -math.inf
+        self._lines: dict[TextLine, Image] = {}
+        """Each with its window as it was first seen."""
+        self._disturbed_t: dict[TextLine, float] = {}
+        self._searched_t = -math.inf
         self._filmed: Frame | None = None
         self._patches: tuple[Patch, ...] = ()
 
@@ -92,13 +91,10 @@ class ClockFilter:
         before, self._filmed, tallest_px = self._filmed, frame, min(frame.size) * TALLEST_GLYPH_SHARE
         if abs(frame.t - self._searched_t) >= SEARCH_EVERY_S:
             self._searched_t = frame.t
-            self._adopt(line for ink in USUAL_INKS for line in text_lines(frame.grey, ink, tallest_px))
-        if before and abs(frame.t - self._probed_t) >= PROBE_EVERY_S and (rows := _lone_change(frame, before)):
-            self._probed_t = frame.t
-            inks = _inks(frame.grey[rows], before.grey[rows])
-            self._adopt(line for ink in inks for line in text_lines(before.grey, ink, tallest_px, rows))
-        for line in self._lines if before else ():
-            self._follow(line, frame, before or frame)
+            self._adopt((line for ink in INKS for line in text_lines(frame.grey, ink, tallest_px)), frame)
+        if before:
+            for line in self._lines:
+                self._follow(line, frame, before)
         if self._patches:
             self.note = "a clock is printed on the picture, and hides any piece under it; turn it off in the camera"
         return [PatchedFrame(frame, self._patches) if self._patches else frame]
@@ -106,13 +102,13 @@ class ClockFilter:
     def flush(self) -> list[Frame]:
         return []
 
-    def _adopt(self, found: Iterable[TextLine]) -> None:
+    def _adopt(self, found: Iterable[TextLine], frame: Frame) -> None:
         """Of lines on the same rows the longest is kept: the others are its outline, or a part of it."""
-        kept: dict[TextLine, float] = {}
+        kept: dict[TextLine, Image] = {}
         for line in sorted((*self._lines, *found), key=lambda line: -len(line.spans)):
             if len(kept) < MOST_LINES and not any(line.overlaps(other) for other in kept):
-                kept[line] = self._lines.get(line, -math.inf)
-        self._lines = kept
+                kept[line] = self._lines.get(line, frame.grey[line.window].copy())
+        self._lines, self._disturbed_t = kept, {line: self._disturbed_t.get(line, -math.inf) for line in kept}
 
     def _follow(self, line: TextLine, frame: Frame, before: Frame) -> None:
         rows, columns = line.window
@@ -125,10 +121,13 @@ class ClockFilter:
         border = cv2.erode(changed, np.ones((3, 3), np.uint8), borderValue=(0,)) > CROSSING_LEVELS
         border[top - rows.start : bottom - rows.start, 2:-2] = False
         if border.sum() > line.margin:
-            self._lines[line] = frame.t
+            self._disturbed_t[line] = frame.t
             along = ((x, line.top) for x in (columns.start, (columns.start + columns.stop) // 2, columns.stop))
             self.crossed_t |= dict.fromkeys(along if stopped else (), frame.t)
-        elif stopped or frame.t - self._lines[line] > CLEAR_S:
+        elif stopped or (
+            frame.t - self._disturbed_t[line] > CLEAR_S
+            and _has_new_strokes(line, frame.grey[rows, columns], self._lines[line])
+        ):
             for left, _, right, _ in stopped:
                 changed[:, max(0, left - columns.start) : max(0, right - columns.start)] = 0
             for left, right in _ticked(line, changed > TICK_LEVELS, frame):
@@ -158,8 +157,8 @@ class PatchedFrame(CorrectedFrame):
         return picture
 
 
-def text_lines(grey: Image, ink: tuple[int, int], tallest_px: float, within: slice = slice(0, None)) -> list[TextLine]:
-    inked = cv2.inRange(grey[within], np.array(ink[0]), np.array(ink[1]))
+def text_lines(grey: Image, ink: tuple[int, int], tallest_px: float) -> list[TextLine]:
+    inked = cv2.inRange(grey, np.array(ink[0]), np.array(ink[1]))
     contours, nesting = cv2.findContours(inked, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     outlines = (contours[index] for index in np.flatnonzero(nesting[0, :, 3] < 0)) if contours else ()
     rows: list[TextLine] = []
@@ -168,7 +167,7 @@ def text_lines(grey: Image, ink: tuple[int, int], tallest_px: float, within: sli
             continue
         if 3 * across >= down and cv2.mean(inked[top : top + down, left : left + across])[0] > 255 * FULLEST_GLYPH:
             continue
-        span, top = (left, left + across), top + within.start
+        span = (left, left + across)
         for number, row in enumerate(rows):
             level = abs(top - row.top) <= 1 and abs(top + down - row.bottom) <= 1
             if level and left - row.spans[-1][1] <= WORD_GAP_HEIGHTS * down:
@@ -179,20 +178,10 @@ def text_lines(grey: Image, ink: tuple[int, int], tallest_px: float, within: sli
     return [row for row in rows if row.is_lettering]
 
 
-def _lone_change(frame: Frame, before: Frame) -> slice | None:
-    """The rows round all that has changed, if a line of text could hold it."""
-    change = cv2.threshold(cv2.absdiff(frame.thumbnail, before.thumbnail), TICK_LEVELS, 1, cv2.THRESH_BINARY)[1]
-    _, top, _, height = (side * frame.shrink for side in cv2.boundingRect(change))
-    reach = round(min(frame.size) * TALLEST_GLYPH_SHARE)
-    return slice(max(0, top + height - reach - 2), top + reach + 2) if 0 < height <= reach else None
-
-
-def _inks(now: Image, before: Image) -> list[tuple[int, int]]:
-    """Of the pixels that changed, the lightest and the darkest: one of them is ink."""
-    changed = cv2.absdiff(now, before) > TICK_LEVELS
-    levels = np.concatenate([now[changed], before[changed]])
-    ends = np.quantile(levels, (0.15, 0.85)).astype(int).tolist() if levels.size else ()
-    return [(max(0, level - INK_LEVELS), min(255, level + INK_LEVELS)) for level in ends]
+def _has_new_strokes(line: TextLine, now: Image, first: Image) -> bool:
+    """A piece that slides over print only hides and bares it. A new digit has ink where there was none."""
+    inked = cv2.inRange(now, np.array(line.ink[0]), np.array(line.ink[1])) > 0
+    return bool((inked & (cv2.absdiff(now, first) > TICK_LEVELS)).sum() >= line.margin)
 
 
 def _ticked(line: TextLine, changed: Image, frame: Frame) -> list[tuple[int, int]]:

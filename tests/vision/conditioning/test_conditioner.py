@@ -86,7 +86,7 @@ def test_bands_are_levelled_from_the_first_frame(axis):
 def test_a_printed_clock_is_stopped_while_the_puck_still_moves(ink):
     images = [scene(60 + 10 * n) for n in range(12)]
     for n, image in enumerate(images):
-        for place, digit in enumerate(f"1830{58 + n // 3}"):
+        for place, digit in enumerate(f"1830{51 + n // 3}"):
             cv2.putText(image, digit, (200 + 20 * place, 60), cv2.FONT_HERSHEY_SIMPLEX, 0.8, ink, 2)
     frames = filmed(images)
     passed, conditioner = conditioned(frames)
@@ -128,6 +128,23 @@ def test_a_puck_that_slides_along_inside_large_print_is_not_taken_for_a_tick():
             cv2.putText(image, letter, (150 + 24 * place, 261), cv2.FONT_HERSHEY_SIMPLEX, 1.05, (255, 255, 255), 2)
     conditioner = conditioned(filmed(images))[1]
     assert text_lines(filmed(images)[0].grey, (205, 255), 30) and conditioner.faults == []
+
+
+def test_a_clear_puck_that_dims_the_yard_numbers_is_not_taken_for_a_tick():
+    images = [scene() for _ in range(8)]
+    for n, image in enumerate(images):
+        for place, digit in enumerate("20305030"):
+            cv2.putText(
+                image,
+                digit,
+                (200 + 20 * place, 60),
+                cv2.FONT_HERSHEY_SIMPLEX,
+                0.8,
+                (150 if place == n - 1 else 255,) * 3,
+                2,
+            )
+    frames = filmed(images)
+    assert text_lines(frames[0].grey, (205, 255), 30) and conditioned(frames)[1].faults == []
 
 
 def test_hash_marks_are_not_taken_for_a_clock():
