@@ -36,8 +36,6 @@ LONGEST_PHOTO_PX = 4096
 OUTLINE_SIGMA_PX, LEAST_OUTLINE_SIGMA_MM = 0.35, 0.2
 """How far a proposed outline lies from the paint, in pixels of the photo; and the paint's own raggedness."""
 DRAGGED_SIGMA_MM = 0.6
-UNMEASURED_HEIGHT_SHARE = 0.25
-"""How far another table's pieces may be from the built-in ones' height."""
 TOO_PLAIN = "the table is too plain to be found by its picture: add a few bold marks, and take the photo again"
 
 Item = TypeVar("Item")
@@ -122,7 +120,7 @@ class BoardEditor:
         before = read_board(draft.board, "The draft") if draft.board else None
         sigma_mm = max(OUTLINE_SIGMA_PX * flat.camera.mm_per_px(np.divide(flat.size_mm, 2)), LEAST_OUTLINE_SIGMA_MM)
         fresh = {"size": flat.size_mm, "picture": None, "printed_circles": (), "outline_sigma": sigma_mm}
-        unmeasured = changed(usual, {"height_sigma": UNMEASURED_HEIGHT_SHARE * usual.marker_height})
+        unmeasured = changed(usual, {"height_sigma": kind.unmeasured_height_mm})
         board, hints = changed(before or unmeasured, fresh), draft.hints
         outcome = Edit({}, "Your marks are kept. Check that they still lie on the paint.")
         if before is None or not np.allclose(before.size, board.size, atol=1) or placing.turned != draft.was_turned:

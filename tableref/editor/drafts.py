@@ -165,7 +165,7 @@ class DraftStore:
         """Earlier steps of the same board now belong there too, so that one can be undone and saved again."""
         own, home = self.draft.folder, {"folder": folder, "based_on": based_on}
         for index, (_, draft) in enumerate(list(self._history)):
-            if draft.folder == own and draft.surface == self.draft.surface:
+            if draft.folder == folder or (draft.folder == own and draft.surface == self.draft.surface):
                 self._history[index] = _named(draft.model_copy(update=home | {"saved": False}))
         self.draft, self._unsaved = self.draft.model_copy(update=home | {"saved": True}), False
         self.revision += 1

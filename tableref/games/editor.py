@@ -144,6 +144,8 @@ class Editor(ABC, Generic[B]):
     corner_help = ""
     length_help = "Of the surface's longer side."
     pieces_help = "Put the pieces on the table, apart."
+    unmeasured_height_mm = 1.0
+    """One standard deviation of how far another set's pieces are from the built-in ones' height."""
     least_aspect = 1.0
     """The length over the width of the squattest table on which the game is played."""
 

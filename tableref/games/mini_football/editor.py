@@ -67,7 +67,7 @@ class MiniFootballEditor(Editor[MiniFootballBoard]):
         measures = [
             Measure("Length", long, lambda mm: self._resized(mm, wide)),
             Measure("Width", wide, lambda mm: self._resized(long, mm)),
-            length("Height", base.height, "base.height", help="Of the base alone."),
+            Measure("Height", base.height, lambda mm: {"base.height": mm, "height_sigma": 0}, "Of the base alone."),
             length("The figure's height", self.board.figure.height, "figure.height", help="Standing on the field."),
         ]
         corners = ((-long / 2, -wide / 2), (long / 2, -wide / 2), (long / 2, wide / 2), (-long / 2, wide / 2))

@@ -27,6 +27,7 @@ class PuckFootballEditor(Editor[PuckFootballBoard]):
     corner_help = "Take in the surface that the puck slides on, up to the back edges, and leave out the trough."
     length_help = "From one back edge to the other."
     pieces_help = "Put the puck on a plain spot, far from under the camera, and a defender or two apart from it."
+    unmeasured_height_mm = 2.5
     least_aspect = 2.2
 
     def proposal(self) -> Edit:

@@ -28,6 +28,7 @@ export function tableStep(wizard) {
   /** Tries each in turn, and stays on the first if none is found. */
   async function look(game, candidates) {
     const search = panel.begin();
+    if (!candidates.length) candidates = [{ board: null }];
     for (const { board } of candidates) {
       await wizard.change({ game, board });
       draw();
