@@ -160,9 +160,9 @@ class PatchedFrame(CorrectedFrame):
 def text_lines(grey: Image, ink: tuple[int, int], tallest_px: float) -> list[TextLine]:
     inked = cv2.inRange(grey, np.array(ink[0]), np.array(ink[1]))
     contours, nesting = cv2.findContours(inked, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    outlines = (contours[index] for index in np.flatnonzero(nesting[0, :, 3] < 0)) if contours else ()
+    outlines = (contours[index] for index in np.flatnonzero(nesting[0, :, 3] < 0).tolist()) if contours else ()
     rows: list[TextLine] = []
-    for left, top, across, down in sorted(map(cv2.boundingRect, outlines)):
+    for left, top, across, down in sorted(map(cv2.boundingRect, outlines), key=lambda box: box[0]):
         if not (SMALLEST_GLYPH_PX <= down <= tallest_px and across < down):
             continue
         if 3 * across >= down and cv2.mean(inked[top : top + down, left : left + across])[0] > 255 * FULLEST_GLYPH:

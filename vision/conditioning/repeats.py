@@ -66,9 +66,8 @@ class RepeatFilter:
                 self._held.append(frame)
                 return []
         elif self._held and self._held[-1].t - self._shown.t <= PADDING_S:
-            if self._is_padding(frame.t) or (
-                self._is_steady and SAME_SPEED[0] <= motion / self._motion <= SKIPPED_SPEED
-            ):
+            speed = motion / self._motion
+            if speed >= SAME_SPEED[0] and (self._is_padding(frame.t) or (self._is_steady and speed <= SKIPPED_SPEED)):
                 self._drop()
         elif self._held and self._has_jumped(step, motion):
             self._jumped = frame
