@@ -129,7 +129,7 @@ class ShotStateMachine:
 
     def _place(self, striker: Disc, foreground: Foreground) -> list[Observation]:
         self._striker.rest(striker, foreground, placed=self._was_placed(striker))
-        self.surveyor.looks |= looks_of([striker], foreground.view)
+        self.surveyor.looks = looks_of([striker], foreground.view) | self.surveyor.looks  # The hand's shade spoils it.
         return self._position(foreground)
 
     def _was_placed(self, striker: Disc | None) -> bool:

@@ -134,14 +134,14 @@ class Surveyor:
     def settle(self, survey: Survey, foreground: Foreground, astray: Sequence[Disc] = ()) -> None:
         """Take a survey as the board's new rest."""
         discs = [*survey.pucks, *filter(None, [survey.striker])]
-        in_view = [puck for puck in survey.pucks if not foreground.covers(puck)]
+        in_view = [disc for disc in discs if not foreground.covers(disc)]
         found = [disc for disc in discs if disc not in survey.hidden]
         hidden = foreground.halo & ~footprints(
             foreground.halo.shape, [replace(d, radius=d.radius - DISC_SHADOW_MM) for d in found]
         )
         self.background.settle(foreground.view, discs, hidden, self._pockets)
         self.spots = Spots(survey.pucks, self.background.rest, self.background.plate, foreground.t)
-        self.looks |= looks_of([*in_view, *filter(None, [survey.striker])], foreground.view)
+        self.looks |= looks_of(in_view, foreground.view)
         self.striker, self.astray, self._surveyed_t = survey.striker, tuple(astray), foreground.t
         self.shaken = self.interrupted = False
 

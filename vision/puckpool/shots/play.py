@@ -12,7 +12,7 @@ from vision.puckpool.shots.cushions import Cushions, place, point
 from vision.puckpool.shots.smears import Look, Sighting, sight
 from vision.puckpool.shots.touch import hand_at
 from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track, extend
-from vision.puckpool.spots import Spots
+from vision.puckpool.spots import SAME_PLACE_MM, Spots
 from vision.puckpool.striker import Lie
 from vision.scene.background import SPECK, Foreground
 from vision.scene.hands import side_of
@@ -82,8 +82,11 @@ class Play:
         )
         if not (self._free_mm >= FREE_MM or (self._stirred and self._from_spots) or (holed and self.lie)):
             return None
-        fast = (index for index, velocity in enumerate(self.striker.velocities) if abs(velocity) >= FLIGHT_MM_S)
-        return next((index - 1 for index in fast), None)
+        seen, speeds = self.striker.sightings, [abs(velocity) for velocity in self.striker.velocities]
+        # A finger over the striker can make it seem to jump, but it is then seen at rest where it was.
+        there = [index for index, each in enumerate(seen) if abs(each.at - seen[0].at) < SAME_PLACE_MM]
+        waited = max(index for index in there if speeds[index] < CRAWL_MM_S)
+        return next((index - 1 for index in range(waited + 1, len(seen)) if speeds[index] >= FLIGHT_MM_S), None)
 
     @property
     def under_way(self) -> bool:
