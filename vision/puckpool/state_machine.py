@@ -22,7 +22,7 @@ from vision.sources.frame import Frame
 
 IDLE_STEP_S = 0.095
 SLOW_STEP_S = 0.06
-BLINK_S = 0.45
+BLINK_S = 0.6
 """With the board out of sight for longer, a shot may have been missed."""
 HAND_PATIENCE_S = 4.0
 """A shot is reported after this time even if a hand may still be hiding one of its discs."""
@@ -59,7 +59,8 @@ class ShotStateMachine:
     def step_s(self) -> float:
         """How soon the next frame is wanted."""
         if self._play is None:
-            return IDLE_STEP_S
+            placing = self._last.hand_on_surface and not (self._striker.ready and self._striker.in_place)
+            return IDLE_STEP_S if placing or self._held or self.surveyor.is_disturbed else 2 * IDLE_STEP_S
         return SLOW_STEP_S if self._play.slow else 0.0
 
     @property

@@ -64,7 +64,7 @@ class DiscFinder:
         chosen = apart([each for each in self._spot.weighed(candidates, picture, light) if each.log_odds > least])
         fits = self._polished(picture, chosen)
         kinds = self._kinds(fits, light, whole=regions is None)
-        return tuple(self._disc(fits[each], kinds[each], each.rides(chosen)) for each in chosen)
+        return self._discs(fits, kinds) if fits else ()
 
     def _learn_size(self, picture: Picture, found: Sequence[Detection]) -> None:
         """Real sets differ. With few discs on the board, the standard size has a vote."""
@@ -100,11 +100,25 @@ class DiscFinder:
             self._palette[kind] = np.median(colours[[each == kind for each in kinds]], 0)
         return {each: "striker" if each.large else kinds[pucks.index(each)] for each in fits}
 
-    def _disc(self, fit: Fit, kind: Kind, riding: bool) -> Disc:
-        height = self._level(kind == "striker", riding).top_mm
-        (x, y), (across, down) = fit.xy.tolist(), self._table.camera.project(fit.xy, height).tolist()
-        sigma = math.hypot(float(self._table.sigmas_mm(fit.xy[None], height)[0]), fit.sigma_mm)
-        return Disc(kind=kind, px=(across, down), x=x, y=y, sigma=sigma, radius=fit.radius, piggy_back=riding)
+    def _discs(self, fits: dict[Candidate, Fit], kinds: dict[Candidate, Kind]) -> tuple[Disc, ...]:
+        places, riding = np.array([fit.xy for fit in fits.values()]), [each.rides(list(fits)) for each in fits]
+        heights = [self._level(each.large, rides).top_mm for each, rides in zip(fits, riding, strict=True)]
+        pixels = self._table.camera.project(places, heights).tolist()
+        doubts = self._table.sigmas_mm(places, heights[0]).tolist()
+        return tuple(
+            Disc(
+                kind=kinds[each],
+                px=(u, v),
+                x=x,
+                y=y,
+                sigma=math.hypot(doubt, fit.sigma_mm),
+                radius=fit.radius,
+                piggy_back=rides,
+            )
+            for (each, fit), (x, y), (u, v), doubt, rides in zip(
+                fits.items(), places.tolist(), pixels, doubts, riding, strict=True
+            )
+        )
 
 
 def box_about(x: float, y: float, reach_mm: float) -> Box:

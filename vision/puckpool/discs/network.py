@@ -5,7 +5,7 @@ It sees the board from above beside a reference picture of the bare board, and s
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -76,9 +76,11 @@ class DiscDetector:
                 on_surface = view.to_mm(px + corner_px)
                 doubted = log_odds < 0 or self._is_marked(on_surface)
                 if not (doubted and _shows_print(tones, reference, px, radius)):
-                    xy = picture.camera.unproject(picture.camera.project(on_surface), self._board.puck.height)
-                    found.append(Detection(xy, radius, log_odds, underneath))
-        return found
+                    found.append(Detection(on_surface, radius, log_odds, underneath))
+        if not found:
+            return []
+        places = picture.camera.unproject(picture.camera.project([each.xy for each in found]), self._board.puck.height)
+        return [replace(each, xy=xy) for each, xy in zip(found, places, strict=True)]
 
     def _cells(self, planes: Image, thorough: bool) -> Image:
         """By layer: the log odds, the offsets across and down, and the log size of each cell."""

@@ -9,7 +9,7 @@ from calibration.boards.models import PuckPoolBoard
 from vision.observation import Side
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.shots.cushions import Cushions, place, point
-from vision.puckpool.shots.smears import Look, Sighting, sight
+from vision.puckpool.shots.smears import Look, Sighting, looks_of, sight
 from vision.puckpool.shots.touch import hand_at
 from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track, extend
 from vision.puckpool.spots import SAME_PLACE_MM, Spots
@@ -51,8 +51,12 @@ class Play:
         """The last frame before the motion, and the one since which nothing has moved."""
         self.still: list[Frame] = []
         """The latest frames since then."""
+        self.launch: int | None = None
+        """The index of the striker's last sighting before it was sent off, if it has been."""
         self.frame_s = 0.0
         self._looks, self._began, self.now = looks, before.t, before.t
+        self._as_placed = looks_of([lie.disc], before.view) if lie and lie.frame is before.frame else {}
+        """The striker's colour in the light in which it set off."""
         self._from_spots: dict[int, Track] = {}
         self._strays: list[Track] = []
         self._free_mm = 0.0
@@ -70,13 +74,11 @@ class Play:
         still = (disc for index, disc in enumerate(self.spots.discs) if index not in self._from_spots)
         return [*self.moved_pucks, *(self._track_from(disc, self._began) for disc in still)]
 
-    @property
-    def launch(self) -> int | None:
-        """The index of the striker's last sighting before it was sent off, if it has been."""
+    def _find_launch(self) -> int | None:
         if self.striker is None:
             return None
         steps = zip(self.striker.sightings, self.striker.velocities, strict=True)
-        holed = any(
+        holed = self.launch is not None or any(
             abs(velocity) >= PUSH_MM_S and each.t not in self.handled and self.striker.cushions.over_pocket(each.at)
             for each, velocity in steps
         )
@@ -115,6 +117,8 @@ class Play:
         if (expected := self.striker.expected(foreground.t).at if self.striker else None) is not None:
             within[patch(within.shape, point(expected), FREE_MM)] = 255
         sightings = sight(foreground, self._looks, expected, within)
+        if self._as_placed and not any(sighting.kind == "striker" for sighting in sightings):
+            sightings += sight(foreground, self._as_placed, expected, within)
         self.smears += sightings
         self._follow_pucks([sighting for sighting in sightings if sighting.kind != "striker"])
         # Motion that no track explains is a faint disc, but only for a while: after that it is a hand or the light.
@@ -127,6 +131,7 @@ class Play:
             self._follow_striker([sighting for sighting in sightings if sighting.kind == "striker"])
             self._feel_for_hand(foreground)
             tracked |= self._striker_runs(foreground)
+        self.launch = self._find_launch()
         if tracked or not launched:
             self._tracked_t = foreground.t
         if tracked or stirs or (recent and self._from_spots and foreground.faintly_stirs_since(self.rested)):

@@ -17,6 +17,8 @@ from vision.scene.top_view import INSIDE, PIXEL_MM, patch, to_mm
 TINT_LEVELS = 4.0
 TINT_SHARE = 0.3
 """A pixel may miss its mixture by so many levels, and this share of its difference from the board."""
+BOLDEST = 2.5
+"""A disc whose colour was learnt in glare or shade can stand out so many times more elsewhere."""
 ONES = np.ones(3, np.float32)
 FAINTEST = 0.15
 """The least by which a disc stands out from its surroundings: a smear three times its length still does."""
@@ -145,7 +147,7 @@ def _mixture(pixels: _Pixels, look: Look) -> tuple[Image, Image]:
     """How much of the colour each pixel holds, and how badly any such mixture fits it."""
     weights = CHANNEL_WEIGHTS.astype(np.float32)
     change, full = (pixels.seen - pixels.board) * weights, (look.colour.astype(np.float32) - pixels.board) * weights
-    amount = np.clip(_dot(change, full) / (_dot(full, full) + TINT_LEVELS**2), 0, 1.3)
+    amount = np.clip(_dot(change, full) / (_dot(full, full) + TINT_LEVELS**2), 0, BOLDEST)
     miss = change - amount[:, None] * full
     misfit = _dot(miss, miss) / (TINT_LEVELS + TINT_SHARE * np.sqrt(_dot(change, change))) ** 2
     return np.minimum(amount, 1) * np.exp(-(misfit**2) / 2), misfit

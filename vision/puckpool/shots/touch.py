@@ -60,7 +60,9 @@ def interference(
         stop_t = last.t + abs(velocity) / SLOWING_MM_S2
         ahead = smears[index + 1 : index + 3][-1:]
         t, at = (ahead[0].t, ahead[0].at) if ahead else (stop_t, end)
-        if abs(velocity) < CRAWL_MM_S or not any(last.t <= when <= min(t, stop_t, last.t + HIDDEN_S) for when in handled):
+        if abs(velocity) < CRAWL_MM_S or not any(
+            last.t <= when <= min(t, stop_t, last.t + HIDDEN_S) for when in handled
+        ):
             continue
         slide = striker.cushions.slide(last.at, velocity, t - last.t)
         if at is None:
