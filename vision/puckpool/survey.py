@@ -163,6 +163,9 @@ class Surveyor:
         in_place = [puck for puck, alike in zip(spots.discs, spots.in_place_at(foreground), strict=True) if alike]
         stayed, unfound, fresh = match(in_place, pucks, gap, 2 * SAME_PLACE_MM)
         still = [Move(known, replace(puck, kind=known.kind)) for known, puck in stayed]
+        # A shadow can pass for a puck that has slid under another, so only its track is believed for that.
+        riders = [disc for disc in found if disc.piggy_back]
+        fresh = [puck for puck in fresh if puck.piggy_back or not any(overlap(puck, rider) for rider in riders)]
         fresh = [_as_seen(puck, foreground) for puck in fresh]
         overlooked = [puck for puck in fresh if not (self.astray or _has_trace(puck, foreground))]
         waiting = [puck for puck, left in zip(spots.discs, spots.left, strict=True) if not left]

@@ -92,4 +92,4 @@ class Cushions:
 
     def _run(self, start: Any, rate: Any, side: float) -> Any:
         room = np.where(rate > 0, side - self.radius - start, start - self.radius)
-        return np.maximum(room, 0) / np.maximum(np.abs(rate), 1e-9)
+        return np.where(np.abs(rate) < 1e-6, 1e9, np.maximum(room, 0) / np.maximum(np.abs(rate), 1e-6))
