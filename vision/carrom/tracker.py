@@ -1,6 +1,5 @@
 """Following carrom: PuckPool's tracker sees the play, and this measures it against the Laws."""
 
-import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import fields, replace
@@ -14,7 +13,7 @@ from vision.carrom.base_lines import base_placement, has_arrows
 from vision.carrom.centre import check_return, rack_faults
 from vision.carrom.observations import CarromDisturbance, CarromPosition, Handling, Strike
 from vision.observation import Activity, Observation
-from vision.puckpool.discs.disc import Disc
+from vision.puckpool.discs.disc import Disc, gap
 from vision.puckpool.drivelines import Seat
 from vision.puckpool.observations import Disturbance, Move, Position, Rack, Shot
 from vision.puckpool.state_machine import ShotStateMachine
@@ -87,17 +86,13 @@ class CarromTracker(PuckPoolTracker):
     def _restores(self, move: Move) -> bool:
         """Whether a disturbed piece has gone back toward its place (Law 134)."""
         return any(
-            _among(move.before, [earlier.after]) and _gap(move.after, earlier.before) < PUT_BACK_MM
+            _among(move.before, [earlier.after]) and gap(move.after, earlier.before) < PUT_BACK_MM
             for earlier in self._disturbed
         )
 
 
-def _gap(one: Disc, other: Disc) -> float:
-    return math.dist((one.x, one.y), (other.x, other.y))
-
-
 def _among(piece: Disc, pieces: Sequence[Disc]) -> bool:
-    return any(other.kind == piece.kind and _gap(piece, other) < piece.radius for other in pieces)
+    return any(other.kind == piece.kind and gap(piece, other) < piece.radius for other in pieces)
 
 
 def _fields(seen: Observation) -> dict[str, Any]:

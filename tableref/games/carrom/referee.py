@@ -1,6 +1,5 @@
 """What the camera's observations mean for a match of carrom."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from types import MappingProxyType
@@ -14,6 +13,7 @@ from tableref.games.carrom.strikes import judge_strike, judge_unseen
 from tableref.games.referee import Referee, Verdict
 from vision.carrom.observations import CarromDisturbance, CarromPosition, Handling, Strike
 from vision.observation import Observation
+from vision.puckpool.discs.disc import gap
 from vision.puckpool.observations import Cause, Rack, UnseenPlay, count
 
 MOST_JILTED, FURTHEST_JILT_MM = 4, 60.0
@@ -106,7 +106,7 @@ def _judge_disturbance(game: Carrom, seen: CarromDisturbance) -> Verdict:
         fouls = [_blaming(game, seat, "placing") for seat in likeliest_first]
         return verdict(game, replace(nothing, doubt=f"{moved} moved as another was put back (Law 86)."), fouls)
     fouls = [_blaming(game, seat, "jilt" if seat == game.shooter else "moved-out-of-turn") for seat in likeliest_first]
-    furthest = max(math.dist((move.before.x, move.before.y), (move.after.x, move.after.y)) for move in seen.moves)
+    furthest = max(gap(move.before, move.after) for move in seen.moves)
     slight = len(seen.moves) <= MOST_JILTED and furthest <= FURTHEST_JILT_MM
     if seen.arranging and not slight:
         return Verdict(warnings=(GATHERED,))

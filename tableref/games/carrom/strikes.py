@@ -11,11 +11,14 @@ from tableref.games.carrom.readings import Events, Reading, adjust, after, verdi
 from tableref.games.puckpool.shots import PASS_MM_S, WORTH_ASKING, exit_doubts, exits_of, shot_event, touched_nothing
 from tableref.games.referee import Verdict
 from vision.carrom.observations import BasePlacement, Mark, Strike
-from vision.puckpool.discs.disc import Disc
+from vision.puckpool.discs.disc import Disc, gap
 from vision.puckpool.observations import UnseenPlay, count
 
 UNSEEN_SIGMA_MM, UNSEEN_SIGMA_DEG = 10.0, 6.0
 """A placement or a direction that is known no better than this was not seen, and is not judged."""
+ON_THE_SPOT_MM = 5.0
+OVERLAPPING = 1.5
+"""In radii between centres. Pieces that touch are two apart."""
 PUSHED = "The striker seems to have been pushed. If it was, change the strike to a foul."
 ARM_ACROSS = "The arm seems to have crossed an arrow's line (Law 33). If it did, change the strike to a foul."
 PLACEMENT_UNSEEN = "The striker was hidden before the strike, so its placement was not judged."
@@ -210,12 +213,27 @@ def _doubts(strike: Strike, event: Json) -> Iterator[Reading]:
     for contact in (contact for contact in strike.contacts[1:] if contact.chance >= WORTH_ASKING):
         touched = event | {"first_contact": contact.puck and contact.puck.kind}
         yield Reading(f"It touched {'one' if contact.puck else 'none'}", (touched,), "It may have touched no piece.")
+    for kind, doubt in _doubtful_survivors(strike):
+        pocketed = event | {"sunk": [*event["sunk"], kind]}
+        yield Reading(_in_brief(pocketed).capitalize(), (pocketed,), doubt)
     for doubt in exit_doubts(strike, event):
         label, reason = (
             text.replace("A coloured puck", "The queen").replace("puck", "piece")
             for text in (doubt.label, doubt.reason)
         )
         yield Reading(label, (doubt.event,), reason)
+
+
+def _doubtful_survivors(strike: Strike) -> Iterator[tuple[str, str]]:
+    """Pieces that seem to be on the board still, but lie where print can pass for one."""
+    middle = (strike.board_size[0] / 2, strike.board_size[1] / 2)
+    for piece in (piece for piece in strike.after if piece.kind != "striker"):
+        if any(was.kind == piece.kind and gap(was, piece) < ON_THE_SPOT_MM for was in strike.before):
+            continue
+        if piece.kind == QUEEN and math.dist((piece.x, piece.y), middle) < ON_THE_SPOT_MM:
+            yield QUEEN, "The queen seems to have stopped just on the centre circle, which looks much like it."
+        elif any(other is not piece and gap(piece, other) < OVERLAPPING * piece.radius for other in strike.after):
+            yield piece.kind, "Two pieces seem to overlap, so one of them may not be there."
 
 
 def _toggled(event: Json, foul: str) -> Json:
@@ -225,4 +243,4 @@ def _toggled(event: Json, foul: str) -> Json:
 def _gathered(seen: UnseenPlay) -> bool:
     """Whether the rack is still whole: no piece has gone, or moved by more than its own width."""
     moves = [(it.before, it.after) for it in seen.differences if it.before and it.before.kind != "striker"]
-    return all(now and math.dist((was.x, was.y), (now.x, now.y)) < 2 * was.radius for was, now in moves)
+    return all(now and gap(was, now) < 2 * was.radius for was, now in moves)

@@ -34,8 +34,9 @@ class Table:
             "exits": exits(*sunk),
             "rack": Rack() if racked else None,
             "speed": 1500,
+            "after": before,
         }
-        return self.see(Strike, **fields | more, before=before, after=before, placed_frame_t=0, board_size=(740, 740))
+        return self.see(Strike, **fields | more, before=before, placed_frame_t=0, board_size=(740, 740))
 
     def position(self, pieces=None, **more):
         return self.see(CarromPosition, pucks=pieces or spread(*self.view["remaining"].values()), **more)
@@ -159,6 +160,16 @@ def test_a_queen_that_is_not_seen_is_asked_about_only_when_it_decides_the_board(
     table = Table(start={"black": 3, "white": 2}).strike("south", "white", before=spread(3, 2, 0)).shows()
     table.strike("south", "white", before=spread(3, 1, 0)).answer("covered by white")
     table.shows(last_board={"winner": "south", "points": 6})
+
+
+def test_a_queen_that_seems_to_stop_on_the_centre_circle_may_have_been_pocketed(table):
+    table.strike("south", after=(*spread(5, 5, 0), piece("coloured", CENTRE + 3))).shows(asked=True, queen="board")
+    table.answer("The queen pocketed").shows(queen="pending", turn="south")
+
+
+def test_of_two_pieces_that_seem_to_overlap_one_may_have_been_pocketed(table):
+    after = (*spread(5, 3), piece("white", 341 + 362j), piece("white", 347 + 345j))
+    table.strike("south", after=after).answer("1 white pocketed").shows(remaining=left(5, 4))
 
 
 def test_a_late_drop_changes_the_last_strike(table):
