@@ -88,7 +88,7 @@ class Evidence:
             yield from ((PlayKind.RUN, 1), (PlayKind.PASS, 2))
             if kick := formation.kick:
                 ran = any(self._ran(man) for man in formation.holder) or (kick == PlayKind.PUNT and kind != kick)
-                yield kick, 1 / STRONG if ran else STRONG**2
+                yield kick, 1 / STRONG if ran else STRONG * FAIR
 
     def _ran(self, man: Man) -> bool:
         trail = self.bursts[0].trails.get(man.number)
@@ -116,7 +116,7 @@ class Evidence:
         """He keeps the ball or nobody takes it; and then each man who may have taken it, at each stoppage."""
         kind, last = lineup.kind, len(self.bursts)
         if told.catcher is not None or told.plan.result not in (None, Result.FUMBLE):
-            yield told, 1
+            yield told, 1 / FAIR**2 if kind == PlayKind.RUN and told.catcher is not None else 1
             return
         if kind == PlayKind.PASS:
             kept = _at(told, max(last, told.plan.stoppage))
@@ -160,7 +160,8 @@ class Evidence:
         usual = 1 if stoppage == 1 else 1 / FAIR
         if self._swapped(told.carrier, stoppage):
             return usual * STRONG
-        return usual if self.lineup.formation.house.sticks or stoppage >= len(self.touches) else usual / FAIR**2
+        still_to_come = stoppage == len(self.bursts) and not self.final
+        return usual if self.lineup.formation.house.sticks or still_to_come else usual / FAIR**2
 
     def _aims(self, number: int | None, stoppage: int) -> float:
         """Opponents are turned toward the carrier, and his team-mates are seldom turned at all."""

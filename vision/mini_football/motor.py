@@ -70,13 +70,13 @@ class MotorDetector:
         if not self.mount.checked:
             self._stillness.region = self._field_mask(frame)
             self.survey(frame)
+        if self._recent and frame.t - self._recent[-1].t < STEP_S:
+            return None
         still = self._stillness.update(frame) >= SETTLE_S
         if self.state is Motor.RUNNING:
             return self._run(frame, watched, still)
         if self.moving:
             self._stirred_t = min(self._stirred_t, frame.t)
-        if self._recent and frame.t - self._recent[-1].t < STEP_S:
-            return None
         self._recent.append(frame)
         if self.state is Motor.SUSPECTED:
             self._confirm(frame)
@@ -147,8 +147,8 @@ class MotorDetector:
         near = np.ones((figure_px // 2 | 1,) * 2, np.uint8)
         _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(first | second, near))
         small = boxes[:, cv2.CC_STAT_WIDTH : cv2.CC_STAT_HEIGHT + 1].max(1) <= 3 * figure_px
-        lasting = np.intersect1d(labels[first > 0], labels[second > 0])
-        return int(small[lasting].sum()) >= STIRRING_FIGURES
+        before, after = (np.bincount(labels[mask > 0], minlength=len(boxes)) > 0 for mask in (first, second))
+        return int((small & before & after).sum()) >= STIRRING_FIGURES
 
     def _confirm(self, frame: Frame) -> None:
         """A jolt of the table moves the figures at once, and a trembling camera to and fro. The motor keeps on."""

@@ -259,11 +259,15 @@ class PlayTracker:
         return down.histories(self.lineup(), final=False)
 
     def _report_if_over(self) -> None:
+        """A recording can wait for what the hands do next, which may show that somebody else had the ball."""
         down = self.down
-        if down and (
-            down.afterward or sum(h.chance for h in self._histories(down) if not h.outcome.over) < STILL_LIVE_CHANCE
-        ):
+        assert down
+        if down.afterward:
             self._close()
+        elif self._shown or down.told.carrier is not None:
+            live = sum(history.chance for history in self._histories(down) if not history.outcome.over)
+            if live < STILL_LIVE_CHANCE:
+                self._close()
 
     def _close(self) -> None:
         if self.down and self.down.bursts and not self.down.reported:
