@@ -118,6 +118,9 @@ class MotorDetector:
 
     def _suspect(self) -> None:
         frames = list(self._recent)
+        if not self._scattered_before and frames[-1].t - self._suspected_t < 2 * STEP_S:
+            return
+        self._suspected_t = frames[-1].t
         scattered, before = self._scattered(frames), self._scattered_before
         self._scattered_before = scattered
         if not (scattered and before):
@@ -129,7 +132,6 @@ class MotorDetector:
         if self.mount.lost:
             return
         self.state, self.moments = Motor.SUSPECTED, [Moment(first.t, first.index)]
-        self._suspected_t = frames[-1].t
         self.roster.begin_burst(first.t)
         for frame in since:
             self._follow(frame, self.roster.tracks)
@@ -138,9 +140,7 @@ class MotorDetector:
         """Whether several patches of a figure's size keep changing, clear of anything as large as a hand."""
         if len(frames) < 3:
             return False
-        early, middle, late = (
-            frame.small for frame in (frames[-5:][0], frames[-3:][0 if len(frames) > 3 else 1], frames[-1])
-        )
+        early, middle, late = (frames[n].small for n in ((-5, -3, -1) if len(frames) >= 5 else (-3, -2, -1)))
         first, second = (changed(now, then) & self._stillness.region for now, then in ((middle, early), (late, middle)))
         px_mm = self.table.camera.mm_per_px(self.table.middle_mm) * frames[-1].shrink
         figure_px = math.ceil(self.roster.reader.shape.length / px_mm)

@@ -127,7 +127,9 @@ class Roster:
 
         known = self.tracks + self._absent
         still, unfound, fresh = match(known, bases, lambda track, base: _apart(track.base, base), SECOND_LOOK_MM)
-        turned, unfound, fresh = match(unfound, fresh, apart, PIVOT_LENGTHS * self.reader.shape.length)
+        lined_up_anew = 4 * len(still) < len(bases) and len(bases) > SIDE_MEN
+        reach = 0 if lined_up_anew else PIVOT_LENGTHS * self.reader.shape.length
+        turned, unfound, fresh = match(unfound, fresh, apart, reach)
         for track, base in (*still, *turned):
             track.base, track.dark, track.seen_t, track.in_view = base, darks[base], t, True
         for track in unfound:
@@ -145,12 +147,13 @@ class Roster:
         """Those to measure now: the carrier and the opponents near him most often, and the rest by their speed."""
         balls, reach = [track for track in self.tracks if track.number in watched], 3 * self.reader.shape.reach
 
+        pairs = ((ball, track) for ball in balls for track in self.tracks if track.dark != ball.dark)
+        closing = {track for pair in pairs if _apart(pair[0].base, pair[1].base) < reach for track in pair}
+
         def wait_s(track: Track) -> float:
-            if any(
-                track is ball or (track.dark != ball.dark and _apart(track.base, ball.base) < reach) for ball in balls
-            ):
-                return step_s / 2
-            return min(max(STRIDE_MM / (math.hypot(*track.velocity[:2]) + 1), step_s), 2 * step_s) if balls else step_s
+            if track in closing or track in balls or not balls:
+                return step_s / (2 if track in closing else 1)
+            return min(max(STRIDE_MM / (math.hypot(*track.velocity[:2]) + 1), step_s), 2 * step_s)
 
         known = (track for track in self.tracks if t - track.seen_t <= LONGEST_GAP_S or track.in_view)
         return [track for track in known if t - track.seen_t >= wait_s(track)]

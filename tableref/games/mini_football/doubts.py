@@ -10,7 +10,7 @@ from vision.mini_football.observations import GOAL_LINE, End, Ending, PlayKind, 
 
 SPOT_STEP_YARDS = 0.01
 SURE_CHANCE = 0.95
-ROUGH_YARDS, ROUGH_S = 0.15, 0.3
+ROUGH_YARDS, ROUGH_S = 0.2, 0.25
 """A call whose spot has this sigma, or whose touch was this long in doubt, is marked as close."""
 
 
