@@ -1,10 +1,9 @@
 """Which figures the coaches touched or pointed at while the board was off."""
 
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import cv2
 import numpy as np
@@ -24,7 +23,7 @@ UNLIKE_LEVELS = 22.0
 DEEPEST_SHADE = 0.3
 HAND_MM2 = 2500.0
 FINGER_MM = 8.0
-"""Half a finger's width. A tip that moves less than this between views is at rest."""
+"""Half a finger's width."""
 DWELL_S = 0.24
 
 
@@ -65,24 +64,29 @@ class HandLog:
             return []
         lighting = Lighting(self._first.shape)
         views = [lighting(view, self._first) for t, view in self._views if t <= until_t]
-        # A hand differs from two views of the field, and one that was in either of them leaves no ghost.
-        later = np.median(views[:: len(views) // 5 + 1], 0) if as_stopped else views[-1]
-        first, last = _Backdrop(self._first), _Backdrop(later)
-        unlike = [(first.unlike(view), last.unlike(view)) for view in views]
-        hands = [_hands(one & other) for one, other in unlike]
-        tips = [list(_fingertips(hand)) for hand in hands]
-        nearest = [[_nearest(tip, men, reach_mm) for tip in now] for now in tips]
+        # Any one view of the field may have a hand in it, so three vote.
+        backdrops = [_Backdrop(view) for view in (self._first, views[len(views) // 2], views[-1])]
+        unlike = [[backdrop.unlike(view) for backdrop in backdrops] for view in views]
+        hands = [_hands((first & middle) | (last & (first | middle))) for first, middle, last in unlike]
+        nearest = [[_nearest(tip, men, reach_mm) for tip in _fingertips(hand)] for hand in hands]
         under = [{number: numbers for numbers in now for number in numbers} for now in nearest]
         found = []
         for man in men:
-            for touched, group in groupby(range(len(views)), lambda i, number=man.number: number in under[i]):  # type: ignore[misc]
-                places = list(group)
-                seconds = times[min(places[-1] + 1, len(times) - 1)] - EVERY_S - times[places[0]]
-                if touched and seconds >= DWELL_S:
-                    clear = (i for i in range(places[0], -1, -1) if not share(hands[i], man.xy, reach_mm / 2))
-                    placed = bool(share(unlike[next(clear, 0)][not as_stopped], man.xy, FINGER_MM) > 0.5)
-                    found.append(Touch(under[places[len(places) // 2]][man.number], times[places[0]], placed, seconds))
+            for first, last in _spells([man.number in now for now in under]):
+                seconds = times[min(last + 1, len(times) - 1)] - EVERY_S - times[first]
+                if seconds >= DWELL_S:
+                    clear = next((i for i in range(first, -1, -1) if not share(hands[i], man.xy, reach_mm / 2)), 0)
+                    placed = bool(share(unlike[clear][0 if as_stopped else -1], man.xy, FINGER_MM) > 0.5)
+                    numbers = Counter(now[man.number] for now in under[first : last + 1] if man.number in now)
+                    found.append(Touch(numbers.most_common(1)[0][0], times[first], placed, seconds))
         return sorted(found, key=lambda touch: touch.t)
+
+
+def _spells(flags: Sequence[bool]) -> list[tuple[int, int]]:
+    """The first and last place of each stretch that is true, but for single lapses."""
+    places = np.flatnonzero(flags)
+    stretches = np.split(places, np.flatnonzero(np.diff(places) > 2) + 1)
+    return [(int(stretch[0]), int(stretch[-1])) for stretch in stretches if len(stretch)]
 
 
 class _Backdrop:
