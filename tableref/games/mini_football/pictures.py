@@ -14,7 +14,6 @@ from vision.mini_football.observations import GOAL_LINE, End, Ending, Figure, Fl
 from vision.mini_football.outlines import BaseShape, nearest_points, turned
 
 INKS = {Mark.CARRIER: Ink.FOCUS, Mark.FLAGGED: Ink.FOUL, Mark.ENGAGED: Ink.DOUBT, Mark.ELIGIBLE: Ink.PATH}
-TAGS = {Mark.FREE: "may turn"}
 CLOSE_UP_LENGTHS = 1.5
 MOST_FLAGS_SHOWN = 2
 TITLES = {End.STOPPED: "Down", End.LOST: "Carrier lost from view"}
@@ -40,7 +39,11 @@ class Artist:
             stances.append(Stance(x, y, figure.angle, figure.team, figure.fallen, figure.mark))
         tags = (self._tag(stance, figure.note) for stance, figure in zip(stances, figures, strict=True))
         ghosts = (shape for figure in figures if figure.belongs for shape in self._put_back(figure.belongs, figure))
-        return [*self._bases(stances), *tags, *ghosts]
+        stopped = any(figure.mark in (Mark.ENGAGED, Mark.FREE) for figure in figures)
+        key = Label(
+            (self.board.size[0] / 2, self.board.field.sidelines[0]), "x is engaged; the rest may turn", Ink.DOUBT
+        )
+        return [*self._bases(stances), *tags, *ghosts, *[key] * stopped]
 
     def guides(self, lineup: Lineup) -> Iterator[Shape]:
         """Where each coach lines up."""
@@ -114,9 +117,15 @@ class Artist:
             yield self._base(stance, INKS.get(stance.mark, plain) if stance.mark else plain)
 
     def _tag(self, stance: Stance, note: str) -> Label:
-        state = "fallen" if stance.fallen else TAGS.get(stance.mark, stance.mark) if stance.mark else ""
-        text = f"{stance.team[0].upper()} {state}".strip()
-        return Label((stance.x, stance.y), f"{text}: {note}" if note else text, Ink.PIECE, self.board.base.height)
+        """One letter on the base, since a scrum has no room for more. Words go beside the few who need them."""
+        words = note or (
+            "fallen" if stance.fallen else stance.mark if stance.mark in (Mark.CARRIER, Mark.ELIGIBLE) else ""
+        )
+        if words:
+            ink = INKS.get(stance.mark, Ink.PIECE) if stance.mark else Ink.DOUBT
+            return Label((stance.x, stance.y - self.shape.length * 0.75), str(words), ink, self.board.base.height)
+        letter, ink = ("x", Ink.DOUBT) if stance.mark == Mark.ENGAGED else (stance.team[0].upper(), Ink.PIECE)
+        return Label((stance.x, stance.y), letter, ink, self.board.base.height)
 
     def _put_back(self, place: Stance, now: Stance | Figure) -> Iterator[Shape]:
         """His old outline, and the way to it."""

@@ -125,7 +125,14 @@ def test_a_drive_is_cut_into_plays_through_a_change_of_ends_and_an_unnamed_play_
     (plays := tmp_path / "plays.txt").write_text("\n".join(lines))
     match = refereed(drive, 11.3, line=30, plays=str(plays))
     assert [event["spot"] for event in events(match)] == pytest.approx([34.5, 41.5, 43.5, 46], abs=0.3)
-    assert match.history.calls[-1].event["close"]
+    assert (match.history.state.down, match.history.questions) == (3, [])
+
+
+def test_a_burst_after_the_tackle_with_no_new_line_up_is_asked_about_and_uses_no_down():
+    actors = [*run(30, 4)[:2], *extras(30, 0.4, 1.8, (2.6, 3.3))]
+    match = refereed(actors, 3.7, line=30, carrier=pixel(right(27)))
+    assert (len(events(match)), match.history.state.down) == (1, 2)
+    assert ["ran again" in question.body["text"] for question in match.history.questions] == [True]
 
 
 def test_a_carrier_lost_in_a_pile_is_a_question_and_never_his_blockers_spot():
