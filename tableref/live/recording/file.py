@@ -2,8 +2,9 @@
 
 import contextlib
 import shutil
+import struct
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from pathlib import Path
 
@@ -33,12 +34,20 @@ def check_room(folder: Path, more_bytes: int) -> None:
 
 
 class RecordingFile:
-    """`older` are the recordings that may be deleted to stay within the budget, oldest first.
+    """`older` are the recordings that may make room within the budget, oldest first. Each keeps its `disputed` times.
 
     `tag` is what the game's log knows its recording by.
     """
 
-    def __init__(self, path: Path, keep: Keep, budget_bytes: int, older: Iterable[Path] = (), tag: str = "") -> None:
+    def __init__(
+        self,
+        path: Path,
+        keep: Keep,
+        budget_bytes: int,
+        older: Iterable[Path] = (),
+        tag: str = "",
+        disputed: Callable[[Path], Sequence[tuple[float, float]]] = lambda recording: (),
+    ) -> None:
         self.path = path
         self._tag = tag
         self.problem: str | None = None
@@ -47,14 +56,15 @@ class RecordingFile:
         self._keep = keep
         self._budget_bytes = budget_bytes
         self._older = [path for path in older if path.exists()]
+        self._disputed = disputed
+        self._spared_bytes = 0
         self._lock = threading.Lock()
         self._wanted: list[tuple[float, float]] = [(0.0, 0.0)]
         self._stored_until: float | None = None
 
     def want(self, began: float, ended: float) -> None:
         with self._lock:
-            stretch = (began - BEFORE_CALL_SECONDS, ended + AFTER_CALL_SECONDS)
-            self._wanted = [*self._wanted[-REMEMBERED_CALLS:], stretch]
+            self._wanted = [*self._wanted[-REMEMBERED_CALLS:], _around(began, ended)]
 
     def store(self, header: bytes, recent: Iterable[Fragment]) -> None:
         """Write those of the recent fragments that are wanted and not yet written."""
@@ -83,10 +93,27 @@ class RecordingFile:
         room = self._budget_bytes - more_bytes - _size(self.path)
         if room < 0:
             raise NoRoomError("this game has used up the disk budget")
-        while sum(map(_size, self._older)) > room:
-            with contextlib.suppress(OSError):  # On Windows, one that is being reviewed cannot be deleted.
-                self._older.pop(0).unlink()
+        while self._spared_bytes + sum(map(_size, self._older)) > room:
+            if not self._older:
+                raise NoRoomError("disputed calls of earlier games have used up the disk budget")
+            self._give_up(oldest := self._older.pop(0))
+            self._spared_bytes += _size(oldest)
         check_room(self.path.parent, more_bytes)
+
+    def _give_up(self, recording: Path) -> None:
+        # On Windows, one that is being reviewed cannot be changed. A damaged one is left as it is.
+        with contextlib.suppress(OSError, ValueError, struct.error):
+            if fragments.is_trimmed(recording):
+                return
+            if stretches := self._disputed(recording):
+                check_room(recording.parent, 0)
+                fragments.trim(recording, [_around(*stretch) for stretch in stretches])
+            else:
+                recording.unlink()
+
+
+def _around(began: float, ended: float) -> tuple[float, float]:
+    return began - BEFORE_CALL_SECONDS, ended + AFTER_CALL_SECONDS
 
 
 def _size(path: Path) -> int:

@@ -1,15 +1,21 @@
 """An MP4 file that grows by whole fragments, so that it plays after a crash and can be continued."""
 
+import math
 import os
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
 
+from common.files import replacing
+
 BOX = struct.Struct(">I4s")
 """Every part of an MP4 opens with its length and its type."""
-HEADER_END, FRAGMENT_END = b"moov", b"mdat"
+HEADER_END, FRAGMENT_START, FRAGMENT_END = b"moov", b"moof", b"mdat"
+TRIMMED = BOX.pack(BOX.size + 7, b"free") + b"trimmed"
+"""Ends a file that has been cut down already. Players skip it, and continuing the file takes it off."""
 
 
 class OtherFormatError(Exception):
@@ -87,15 +93,47 @@ def append(path: Path, data: bytes) -> None:
         raise
 
 
+def is_trimmed(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - len(TRIMMED)))
+        return file.read() == TRIMMED
+
+
+def trim(path: Path, stretches: Sequence[tuple[float, float]]) -> None:
+    """Keep only the fragments that show those times, and the first, from which players count the time."""
+    with replacing(path) as partial, path.open("rb") as file, partial.open("wb") as kept:
+        whole = _end_of_fragments(file)
+        openings = [at for at, kind, _ in _boxes(file) if kind == FRAGMENT_START and at < whole]
+        file.seek(0)
+        kept.write(header := file.read(openings[0] if openings else 0))
+        starts = [_start(file, at, header) for at in openings]
+        for (at, until), (start, end) in zip(pairwise([*openings, whole]), pairwise([*starts, math.inf]), strict=True):
+            if at == openings[0] or any(start <= last and first < end for first, last in stretches):
+                file.seek(at)
+                kept.write(file.read(until - at))
+        kept.write(TRIMMED)
+
+
+def _start(file: BinaryIO, at: int, header: bytes) -> float:
+    """A fragment's `tfdt` box has its time, in the units of the header's `mdhd` (ISO/IEC 14496-12)."""
+    file.seek(at)
+    opening = file.read(256)
+    (ticks,) = struct.unpack_from(">Q", opening, opening.index(b"tfdt") + 8)
+    (ticks_a_second,) = struct.unpack_from(">I", header, header.index(b"mdhd") + 16)
+    return float(ticks / ticks_a_second)
+
+
 def _end_of_fragments(file: BinaryIO) -> int:
-    size = file.seek(0, os.SEEK_END)
-    at = whole = 0
+    return max((end for _, kind, end in _boxes(file) if kind == FRAGMENT_END), default=0)
+
+
+def _boxes(file: BinaryIO) -> Iterator[tuple[int, bytes, int]]:
+    """Each whole box's start, type and end."""
+    size, at = file.seek(0, os.SEEK_END), 0
     while at + BOX.size <= size:
         file.seek(at)
         length, kind = BOX.unpack(file.read(BOX.size))
+        if length < BOX.size or at + length > size:
+            return
+        yield at, kind, at + length
         at += length
-        if length < BOX.size or at > size:
-            break
-        if kind == FRAGMENT_END:
-            whole = at
-    return whole
