@@ -9,6 +9,7 @@ from calibration.camera.model import Camera
 from common.arrays import Image
 from common.errors import InputError
 from common.shapes import Exhibit
+from tableref.evidence.replays import FilmedPlay
 from tableref.evidence.stills import draw_evidence, save_picture
 from tableref.games.registry import load_vision
 from tableref.games.vision import GameVision
@@ -80,6 +81,12 @@ class Exhibits:
             return self.game_vision.exhibit(seen)
         except (LookupError, ArithmeticError, ValueError) as error:
             raise LogError(f"line {observation.first.number}: this observation's parts do not fit together") from error
+
+    def filmed_play(self, observation: Entry) -> FilmedPlay:
+        seen, camera = self.match.observation(observation), logged_camera(observation, self.table)
+        began, ended = (self.match.history.video_time(t, observation) for t in (seen.began, seen.t))
+        board_mm = self.table.board.size if self.table else None
+        return FilmedPlay(self.exhibit(observation), camera, board_mm, min(began, ended), ended, seen.frame_t)
 
     def as_measured(self, video: Video, frame: Frame) -> Frame:
         """In the pixels that the game was measured in: a hand-held video's frames are held still."""

@@ -25,6 +25,7 @@ COMMANDS = (
     "replay",
     "review",
     "report",
+    "highlights",
     "board",
     "inspect",
     "fixture",

@@ -1,7 +1,6 @@
 """Drawing shapes and text on pictures."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
 
 import cv2
 import numpy as np
@@ -9,13 +8,16 @@ import numpy as np
 from calibration.camera.model import Camera
 from common.arrays import Floats, Image
 from common.shapes import Circle, Ink, Label, Outline, Shape
+from tableref.evidence.lettering import Colour, text_width, write
 
-Colour = tuple[int, int, int]
 Projection = Callable[[Floats, float], Floats]
 """From a shape's points and height to pixels of the picture being drawn on."""
 
 WHITE: Colour = (255, 255, 255)
 BLACK: Colour = (0, 0, 0)
+BACKGROUND: Colour = (34, 26, 20)
+FAINT: Colour = (190, 180, 170)
+SCALE_BARS_MM = (200, 100, 50, 20, 10, 5, 2, 1)
 INKS: dict[Ink, Colour] = {
     Ink.BOARD: (225, 225, 225),
     Ink.LINE: (60, 225, 255),
@@ -49,7 +51,9 @@ def trace(shape: Outline | Circle) -> Floats:
     return np.concatenate([*sides, corners[-1:]])
 
 
-def draw_shapes(image: Image, shapes: Iterable[Shape], project: Projection, text_px: int = 16) -> None:
+def draw_shapes(
+    image: Image, shapes: Iterable[Shape], project: Projection, text_px: int = 16, line_px: int = 1
+) -> None:
     """Lines first, each over a dark edge that shows on any board; then labels."""
     labels = []
     for shape in shapes:
@@ -58,9 +62,10 @@ def draw_shapes(image: Image, shapes: Iterable[Shape], project: Projection, text
         elif len(points := trace(shape)):
             px = np.nan_to_num(project(points, shape.height)).clip(-FAR_PX, FAR_PX)
             fixed = [np.round(px * 2**SUBPIXEL_BITS).astype(np.int32)]
+            width_px = 1 if shape.ink is Ink.BOARD else line_px
             if shape.ink is not Ink.BOARD:
-                cv2.polylines(image, fixed, False, BLACK, 2, cv2.LINE_AA, SUBPIXEL_BITS)
-            cv2.polylines(image, fixed, False, INKS[shape.ink], 1, cv2.LINE_AA, SUBPIXEL_BITS)
+                cv2.polylines(image, fixed, False, BLACK, width_px + 1, cv2.LINE_AA, SUBPIXEL_BITS)
+            cv2.polylines(image, fixed, False, INKS[shape.ink], width_px, cv2.LINE_AA, SUBPIXEL_BITS)
     for label in labels:
         x, y = project(np.array([label.at], np.float64), label.height)[0]
         if 0 <= x < image.shape[1] and 0 <= y < image.shape[0]:
@@ -76,28 +81,18 @@ def tag(image: Image, text: str, centre: tuple[float, float], colour: Colour, si
     write(image, text, (left + size_px // 4, top + round(1.08 * size_px)), colour, size_px)
 
 
-def write(image: Image, text: str, baseline: tuple[int, int], colour: Colour, size_px: int, bold: bool = False) -> None:
-    cv2.putText(image, _one_line(text), baseline, colour, _font(), size_px, 650 if bold else 450)
+def scale_bar(panel: Image, px_per_mm: float) -> None:
+    length_mm = next((mm for mm in SCALE_BARS_MM if mm * px_per_mm < len(panel) / 4), SCALE_BARS_MM[-1])
+    left, right, y = 14, 14 + round(length_mm * px_per_mm), len(panel) - 14
+    panel[y - 3 : y + 5, left - 2 : right + 2] = 0
+    panel[y - 1 : y + 3, left:right] = WHITE
+    tag(panel, f"{length_mm} mm", ((left + right) / 2, y - 17), WHITE, 14)
 
 
-def text_width(text: str, size_px: int, bold: bool = False) -> int:
-    return int(cv2.getTextSize((0, 0), _one_line(text), (0, 0), _font(), size_px, 650 if bold else 450)[2])
-
-
-def wrap(text: str, width_px: int, size_px: int) -> list[str]:
-    rows: list[str] = []
-    for word in text.split():
-        if rows and text_width(f"{rows[-1]} {word}", size_px) <= width_px:
-            rows[-1] += f" {word}"
-        else:
-            rows.append(word)
-    return rows
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.encode(errors="replace").decode().split()) or " "
-
-
-@cache
-def _font() -> cv2.FontFace:
-    return cv2.FontFace("sans")
+def letterboxed(image: Image, size: tuple[int, int]) -> Image:
+    scale = min(size[0] / image.shape[1], size[1] / image.shape[0])
+    fitted = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)[: size[1], : size[0]]
+    canvas = np.full((size[1], size[0], 3), BACKGROUND, np.uint8)
+    top, left = (len(canvas) - len(fitted)) // 2, (canvas.shape[1] - fitted.shape[1]) // 2
+    canvas[top : top + len(fitted), left : left + fitted.shape[1]] = fitted
+    return canvas

@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 import av
+from av.video.reformatter import VideoReformatter
 
 from common.errors import InputError
 from common.files import replacing
@@ -30,8 +31,12 @@ def write_film(path: Path, frames: Iterable[Frame], quality: int = 23) -> None:
             codec = stream.codec_context
             codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
             codec.time_base, codec.colorspace = TIME_BASE, BT601
+            converter, shown = VideoReformatter(), None
             for frame in chain([first], frames):
-                raw = av.VideoFrame.from_ndarray(frame.bgr[:height, :width], format="bgr24")
+                if frame.bgr is not shown:  # A held picture is converted once.
+                    shown = frame.bgr
+                    raw = av.VideoFrame.from_ndarray(shown[:height, :width], format="bgr24")
+                    raw = converter.reformat(raw, format=codec.pix_fmt)
                 raw.pts, raw.time_base = round((frame.t - first.t) / TIME_BASE), TIME_BASE
                 container.mux(stream.encode(raw))
             container.mux(stream.encode(None))

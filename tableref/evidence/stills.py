@@ -11,16 +11,14 @@ from calibration.topdown import TopDown
 from common.arrays import Floats, Image
 from common.errors import InputError
 from common.shapes import CloseUp, Exhibit, Ink, Label, Outline, Shape
-from tableref.evidence.drawing import INKS, WHITE, Projection, draw_shapes, tag, text_width, through, wrap, write
+from tableref.evidence.drawing import BACKGROUND, FAINT, INKS, WHITE, Projection, draw_shapes, scale_bar, tag, through
+from tableref.evidence.lettering import text_width, wrap, write
 
 HEIGHT_PX = 640
 FRAME_WIDTH_PX, CROWDED_FRAME_WIDTH_PX = 1140, 800
 """Beside several close-ups the frame gives way, since they are what a player needs to see on a small screen."""
 GAP_PX = 12
 TITLE_PX, DETAIL_PX = 34, 20
-BACKGROUND = (34, 26, 20)
-FAINT = (190, 180, 170)
-SCALE_BARS_MM = (200, 100, 50, 20, 10, 5, 2, 1)
 JPEG_QUALITY = 90
 
 
@@ -81,7 +79,7 @@ def _close_up(image: Image, camera: Camera | None, view: CloseUp, shared: Sequen
     lines = [shape for shape in shared if not isinstance(shape, Label)]
     draw_shapes(panel, [*lines, *view.shapes], _from_above(corner, scale), text_px=20)
     if camera:
-        _scale_bar(panel, scale)
+        scale_bar(panel, scale)
     if view.caption:
         tag(panel, view.caption, (0, 0), WHITE, 18)
     return panel
@@ -90,14 +88,6 @@ def _close_up(image: Image, camera: Camera | None, view: CloseUp, shared: Sequen
 def _from_above(corner: Floats, scale: float) -> Projection:
     """Each shape is drawn where it stands on the table, whatever its height: that is what the call is made on."""
     return lambda xy, _: (xy - corner) * scale - 0.5
-
-
-def _scale_bar(panel: Image, px_per_mm: float) -> None:
-    length_mm = next((mm for mm in SCALE_BARS_MM if mm * px_per_mm < len(panel) / 4), SCALE_BARS_MM[-1])
-    left, right, y = 14, 14 + round(length_mm * px_per_mm), len(panel) - 14
-    panel[y - 3 : y + 5, left - 2 : right + 2] = 0
-    panel[y - 1 : y + 3, left:right] = WHITE
-    tag(panel, f"{length_mm} mm", ((left + right) / 2, y - 17), WHITE, 14)
 
 
 def _padded(panel: Image) -> Image:

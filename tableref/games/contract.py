@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from common.arrays import Image
     from common.shapes import Point
     from tableref.games.club_play import ClubPlay
-    from tableref.games.descriptor import Game
+    from tableref.games.descriptor import Game, Scoreboard
     from tableref.games.editor import Editor
     from tableref.games.options import Option, Preset
     from tableref.games.records import Statistics
@@ -78,6 +78,10 @@ class GamePlugin(Protocol[State]):
 
     def editor(self) -> "type[Editor[Any]] | None":
         """None where the game has no board of its own to teach."""
+        return None
+
+    def feat(self, event: Mapping[str, Any], before: "Scoreboard", after: "Scoreboard") -> str | None:
+        """What makes a play worth a replay beyond its score, in a few words. `tableref.games.feats` has some."""
         return None
 
     def club(self) -> "ClubPlay[State]":

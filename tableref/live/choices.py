@@ -31,6 +31,9 @@ class Choices(BaseModel):
     """The types of event that the camera only proposes."""
     keep: Keep = Keep.GAME
     budget_gb: Annotated[float, Field(gt=0)] = 10.0
+    auto_replay: bool = True
+    challenges: Annotated[int, Field(ge=0)] | None = None
+    """How many a side may lose in a game."""
 
     @property
     def source(self) -> str | None:

@@ -19,8 +19,10 @@ from tableref.live.feeds import Feed, Signal
 from tableref.live.gallery import Gallery
 from tableref.live.home import Home
 from tableref.live.presses import Press, Presses
+from tableref.live.recording.disputes import disputed_stretches
 from tableref.live.recording.file import RecordingFile
 from tableref.live.recording.recorder import Recorder
+from tableref.live.replays import InstantReplay
 from tableref.live.timekeeper import Timekeeper
 from tableref.match.lines import LogError
 from tableref.match.match import Match, Outcome
@@ -74,7 +76,8 @@ class LiveGame:
         self._refitted: dict[str, Any] = {}
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._keep_time, name="timekeeper", daemon=True)
-        match.listeners.append(self.timekeeper.hear)
+        self.replays = InstantReplay(self)
+        match.listeners += [self.timekeeper.hear, self.replays.hear]
 
     @property
     def counts(self) -> bool:
@@ -123,6 +126,7 @@ class LiveGame:
         self._bookmark()
         with self.match.lock:
             self.match.listeners.remove(self.timekeeper.hear)
+            self.match.listeners.remove(self.replays.hear)
 
     def _stop_camera_loop(self) -> None:
         camera_loop, self.camera_loop = self.camera_loop, None
@@ -133,7 +137,9 @@ class LiveGame:
         if self.folder is None or self.match.header.recording.get("file") != RECORDING:
             return None
         budget_bytes, tag = round(self.choices.budget_gb * GIGABYTE), str(self.match.header.recording.get("tag", ""))
-        return RecordingFile(self.folder / RECORDING, self.choices.keep, budget_bytes, self._older_recordings, tag)
+        return RecordingFile(
+            self.folder / RECORDING, self.choices.keep, budget_bytes, self._older_recordings, tag, disputed_stretches
+        )
 
     def _report(self, seen: Seen, evidence: Callable[[], Image]) -> bool:
         observation = seen.observation
@@ -155,6 +161,8 @@ class LiveGame:
                 self.gallery.add(logged.body["id"], evidence)
         if self._recording_file:
             self._recording_file.want(observation.began, observation.t)
+        if matters and (camera_loop := self.camera_loop) and camera_loop.recorder:
+            camera_loop.recorder.keep_call(observation.began, observation.t)
         return matters
 
     def _mark_gap(self, gap: Gap) -> None:

@@ -15,6 +15,7 @@ from tableref.live.archive import RECORDING, Archive
 from tableref.live.bookmark import Bookmark
 from tableref.live.choices import Choices
 from tableref.live.feeds import Feed
+from tableref.live.film_maker import FilmMaker
 from tableref.live.home import Home
 from tableref.live.live_game import LiveGame, Start
 from tableref.live.recording.file import Keep
@@ -35,6 +36,7 @@ class LiveTable:
     def __init__(self, home: Home, choices: Choices, feed: Feed | None = None) -> None:
         self.home = home
         self.archive = Archive(home.games)
+        self.films = FilmMaker(self.archive)
         self.choices = choices
         self.feed = feed or open_feed(choices)
         self.table = home.table(choices)
@@ -159,4 +161,5 @@ class LiveTable:
             if self.live_game:
                 self.live_game.close()
             self.feed.close()
+            self.films.close()
             self.archive.close()

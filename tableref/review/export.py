@@ -10,9 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-import cv2
 import jinja2
-import numpy as np
 
 from calibration.advice import accuracy
 from calibration.table_files import table_to_json
@@ -20,7 +18,7 @@ from common.arrays import Image
 from common.errors import InputError
 from common.files import write_whole
 from common.shapes import Exhibit
-from tableref.evidence.drawing import WHITE, tag
+from tableref.evidence.drawing import WHITE, letterboxed, tag
 from tableref.evidence.films import write_film
 from tableref.evidence.stills import encode_jpeg, save_picture
 from tableref.match.ledger import Entry
@@ -104,10 +102,10 @@ class RulingExport:
                     break
                 if frame.t < end.t - self.lead_s - LEAD_S:  # The last frame before a hole in the recording.
                     continue
-                image, t = _letterboxed(frame.bgr), frame.t
+                image, t = letterboxed(frame.bgr, CLIP_PX), frame.t
                 tag(image, f"{video.path.name}, frame {frame.index}, {frame.t:.2f} s", (0, 0), WHITE, 22)
                 yield Frame(image, t)
-        held = _letterboxed(evidence)
+        held = letterboxed(evidence, CLIP_PX)
         tag(held, f"Ruling: {self.title}", (CLIP_PX[0] / 2, 40), WHITE, 36)
         yield from (Frame(held, t + step / CLIP_RATE_HZ) for step in range(1, round(HOLD_S * CLIP_RATE_HZ)))
 
@@ -158,15 +156,6 @@ def _calibration(table: "Table[Any]") -> str:
     digest = hashlib.sha256(json.dumps(table_to_json(table), sort_keys=True).encode()).hexdigest()[:16]
     height = f"{table.camera.position_mm[2]:.0f} ± {table.height_sigma_mm:.0f} mm"
     return f"Board {table.design.name}; camera {height} above it; {accuracy(table)}. Fingerprint {digest}."
-
-
-def _letterboxed(image: Image) -> Image:
-    scale = min(CLIP_PX[0] / image.shape[1], CLIP_PX[1] / image.shape[0])
-    fitted = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)[: CLIP_PX[1], : CLIP_PX[0]]
-    canvas = np.zeros((CLIP_PX[1], CLIP_PX[0], 3), np.uint8)
-    top, left = (len(canvas) - len(fitted)) // 2, (canvas.shape[1] - fitted.shape[1]) // 2
-    canvas[top : top + len(fitted), left : left + fitted.shape[1]] = fitted
-    return canvas
 
 
 def _base64(data: bytes) -> str:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from calibration.table import Table
     from rules.carrom import Carrom
     from tableref.games.club_play import ClubPlay
-    from tableref.games.descriptor import Game
+    from tableref.games.descriptor import Game, Scoreboard
     from tableref.games.records import Statistics
     from tableref.games.referee import Referee
     from tableref.games.vision import GameVision
@@ -51,6 +51,11 @@ class CarromPlugin(GamePlugin["Carrom"]):
         from tableref.games.carrom.club import CLUB
 
         return CLUB
+
+    def feat(self, event: Mapping[str, Any], before: "Scoreboard", after: "Scoreboard") -> str | None:
+        from tableref.games import feats
+
+        return feats.several_sunk(event)
 
     def statistics(self) -> "Statistics[Carrom]":
         from tableref.games.carrom.statistics import STATISTICS

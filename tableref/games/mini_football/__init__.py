@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from calibration.table import Table
     from rules.mini_football.state import MiniFootball
     from tableref.games.club_play import ClubPlay
-    from tableref.games.descriptor import Game
+    from tableref.games.descriptor import Game, Scoreboard
     from tableref.games.editor import Editor
     from tableref.games.records import Statistics
     from tableref.games.referee import Referee
@@ -52,6 +52,11 @@ class MiniFootballPlugin(GamePlugin["MiniFootball"]):
         from tableref.games.mini_football.club import CLUB
 
         return CLUB
+
+    def feat(self, event: Mapping[str, Any], before: "Scoreboard", after: "Scoreboard") -> str | None:
+        from tableref.games import feats
+
+        return feats.long_gain(before, after)
 
     def statistics(self) -> "Statistics[MiniFootball]":
         from tableref.games.mini_football.statistics import STATISTICS

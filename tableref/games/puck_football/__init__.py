@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from calibration.table import Table
     from rules.puck_football import PuckFootball
     from tableref.games.club_play import ClubPlay
-    from tableref.games.descriptor import Game
+    from tableref.games.descriptor import Game, Scoreboard
     from tableref.games.editor import Editor
     from tableref.games.records import Statistics
     from tableref.games.referee import Referee
@@ -48,6 +48,11 @@ class PuckFootballPlugin(GamePlugin["PuckFootball"]):
         from tableref.games.puck_football.club import CLUB
 
         return CLUB
+
+    def feat(self, event: Mapping[str, Any], before: "Scoreboard", after: "Scoreboard") -> str | None:
+        from tableref.games import feats
+
+        return feats.hanger(event) or feats.long_gain(before, after)
 
     def statistics(self) -> "Statistics[PuckFootball]":
         from tableref.games.puck_football.statistics import STATISTICS

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from common.shapes import Point
     from rules.puckpool import PuckPool
     from tableref.games.club_play import ClubPlay
-    from tableref.games.descriptor import Game
+    from tableref.games.descriptor import Game, Scoreboard
     from tableref.games.editor import Editor
     from tableref.games.records import Statistics
     from tableref.games.referee import Referee
@@ -50,6 +50,11 @@ class PuckPoolPlugin(GamePlugin["PuckPool"]):
         from tableref.games.puckpool.club import CLUB
 
         return CLUB
+
+    def feat(self, event: Mapping[str, Any], before: "Scoreboard", after: "Scoreboard") -> str | None:
+        from tableref.games import feats
+
+        return feats.several_sunk(event)
 
     def statistics(self) -> "Statistics[PuckPool]":
         from tableref.games.puckpool.statistics import STATISTICS

@@ -9,8 +9,9 @@ from itertools import chain
 import av
 
 from tableref.live.process import give_way
+from tableref.live.recording.clip import Clip
 from tableref.live.recording.encoder import Encoder, decode
-from tableref.live.recording.file import RecordingFile
+from tableref.live.recording.file import REMEMBERED_CALLS, RecordingFile
 from tableref.live.recording.fragments import Fragment, OtherFormatError, holds_frames
 from vision.scene.motion import Stillness
 from vision.sources.decoded import DecodedFrame
@@ -23,10 +24,13 @@ STILL_FRAME_SECONDS = 0.25
 """A settled table is recorded this seldom, which spares most of an evening's encoding."""
 LONGEST_PLAY_SECONDS = 30.0
 RECALL_SECONDS = 3.0
+KEPT_CALL_BYTES = 32_000_000
+"""The latest calls stay in memory beyond the half minute, for replays when nothing is being recorded."""
+CALL_LEAD_SECONDS = 1.0
 
 
 class Recorder:
-    """Without a reel nothing reaches the disk. Whatever goes wrong stops the recording and nothing else."""
+    """Without a file nothing reaches the disk. Whatever goes wrong stops the recording and nothing else."""
 
     def __init__(self, recording_file: RecordingFile | None) -> None:
         self.recording_file = recording_file
@@ -34,6 +38,8 @@ class Recorder:
         """When a frame was last left out because the encoder was behind."""
         self._frames: queue.SimpleQueue[tuple[DecodedFrame, bool] | None] = queue.SimpleQueue()
         self._recent: deque[Fragment] = deque()
+        self._of_calls: deque[Fragment] = deque()
+        self._calls: deque[tuple[float, float]] = deque(maxlen=REMEMBERED_CALLS)
         self._header = b""
         self._encoded = threading.Condition()
         self._cut = False
@@ -60,6 +66,17 @@ class Recorder:
             self._encoded.wait_for(lambda: bool(self._recent) and self._recent[-1].end > t, RECALL_SECONDS)
             fragment = next((each for each in self._recent if each.start <= t < each.end), None)
         return decode(self._header + fragment.data, t) if fragment else None
+
+    def keep_call(self, began: float, ended: float) -> None:
+        with self._encoded:
+            self._calls.append((began - CALL_LEAD_SECONDS, ended))
+
+    def clip(self, start: float, end: float) -> Clip | None:
+        """What is in memory of that stretch, if its end is."""
+        with self._encoded:
+            self._encoded.wait_for(lambda: bool(self._recent) and self._recent[-1].end > end, RECALL_SECONDS)
+            held = [each for each in (*self._of_calls, *self._recent) if each.start <= end and start < each.end]
+        return Clip(self._header, held) if held and held[-1].end >= end else None
 
     def close(self) -> None:
         self._frames.put(None)
@@ -88,7 +105,11 @@ class Recorder:
         with self._encoded:
             self._recent.extend(fresh)
             while self._recent[-1].end - self._recent[0].end > LONGEST_PLAY_SECONDS:
-                self._recent.popleft()
+                old = self._recent.popleft()
+                if any(old.start <= ended and began < old.end for began, ended in self._calls):
+                    self._of_calls.append(old)
+            while sum(len(each.data) for each in self._of_calls) > KEPT_CALL_BYTES:
+                self._of_calls.popleft()
             self._encoded.notify_all()
         if self.recording_file:
             self.recording_file.store(self._header, self._recent)

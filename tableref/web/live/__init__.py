@@ -14,6 +14,7 @@ from tableref.web.live import (
     link_routes,
     picture_routes,
     preset_routes,
+    replay_routes,
     setup_routes,
     stream,
     table_routes,
@@ -26,7 +27,7 @@ from tableref.web.word_dice import word_dice_section
 
 def sections(live_table: LiveTable) -> list[Section]:
     router = APIRouter(prefix="/api")
-    for part in (game_routes, picture_routes, preset_routes, setup_routes, stream, table_routes):
+    for part in (game_routes, picture_routes, preset_routes, replay_routes, setup_routes, stream, table_routes):
         router.include_router(part.routes(live_table))
     router.include_router(link_routes.routes())
     router.include_router(phone_link.routes(live_table))

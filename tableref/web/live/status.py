@@ -7,6 +7,7 @@ from rules.engine import Json
 from tableref.live.feeds import SAY_BEHIND_SECONDS, Feed, Signal
 from tableref.live.live_game import LiveGame
 from tableref.live.live_table import LiveTable
+from tableref.web.live.replay_routes import replay_view
 from vision.observation import Activity
 from vision.sources.frame import MIN_RATE_HZ
 
@@ -21,6 +22,7 @@ def status_view(live_table: LiveTable) -> Json:
         "held": bool(live_game and live_game.counts and live_game.timekeeper.held and not live_game.over),
         "pointers": [asdict(pointer) for pointer in camera_loop.pointers] if camera_loop else [],
         "overlay": {name: layer.version for name, layer in camera_loop.layers.items()} if camera_loop else {},
+        "replay": replay_view(live_game) if live_game else None,
         "notices": [{"tone": tone, "text": text} for tone, text in _notices(live_game)] if live_game else [],
     }
 

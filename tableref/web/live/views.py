@@ -34,6 +34,8 @@ def state_view(live_game: LiveGame | None) -> Json:
             "questions": [question_view(live_game, entry) for entry in history.questions],
             "keypad": keypad_view(history.game, history.state),
             "kinds": kinds_view(kinds, live_game.choices.proposed),
+            "replays": live_game.choices.model_dump(include={"auto_replay", "challenges"})
+            | {"challenges_left": live_game.replays.challenges_left()},
         }
 
 

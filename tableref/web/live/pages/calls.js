@@ -4,7 +4,9 @@ import { get } from "/static/api.js";
 import { CONFLICT, badges, caveats, confirm, decisionList } from "/static/corrections.js";
 import { button, dialog, el, fill, key, minutes, toast } from "/static/dom.js";
 import { keypad } from "/static/keypad.js";
+import { askChallenger, replay } from "./challenge.js";
 import { command, holdWhileOpen } from "./connection.js";
+import { openFilm } from "./films.js";
 
 const EVIDENCE_RETRIES = 3;
 const RECORDING_LAG_MS = 1500;
@@ -83,6 +85,8 @@ const callSheet = (state, call, change) => [
     key("It stands", () => change("The call stands", { do: "uphold" }), { class: "organiser" }),
     key("Withdraw it", () => change("Withdraw the call", { do: "void" }), { class: "danger organiser" }),
     state.counts && call.event.observation && key("Review the recording", () => openReview(state.id, { call: call.id })),
+    call.event.observation && key("Challenge", (event) => (event.target.closest("dialog").close(), askChallenger(call.id)), { class: "organiser" }),
+    state.counts && call.event.observation && key("Save a clip", () => openFilm(state.id, call.id), { class: "organiser" }),
     state.counts && el("a", { class: "button", href: reviewUrl("api/ruling.html", { game: state.id, entry: call.id }), download: true }, "Export the ruling"),
   ),
   el("h2", { class: "organiser" }, "Change it to"),
@@ -110,6 +114,7 @@ export function latestCall(state) {
     el("div", { class: "row" }, el("h2", {}, call.text), badges(call)),
     reasons(call),
     sameSight.map(alternatives),
+    call.event.observation && el("div", { class: "row again organiser" }, key("Replay", () => replay(call.id)), key("Challenge", () => askChallenger(call.id))),
     call.evidence && key(evidence(call.evidence), change, { class: "look", "aria-label": "Enlarge" }),
   );
 }
@@ -117,7 +122,8 @@ export function latestCall(state) {
 function callList(state, calls) {
   const row = (call) => {
     const parts = [el("time", {}, minutes(call.t)), el("span", { class: "grow" }, call.text), badges(call)];
-    return el("li", {}, key(parts, () => openCall(state, call.id), { title: call.reasons.join(" ") }));
+    const again = call.event.observation && key("▶", () => replay(call.id), { class: "again organiser", "aria-label": `Replay ${minutes(call.t)}` });
+    return el("li", {}, key(parts, () => openCall(state, call.id), { title: call.reasons.join(" ") }), again);
   };
   return el("ol", { class: "history" }, calls.map(row).reverse());
 }
@@ -155,7 +161,7 @@ function question(state, { id, t, text, choices, observation, evidence: url }) {
     "article",
     { class: "card question stack", role: "alert" },
     el("div", {}, el("h3", {}, `Your call · ${minutes(t)}`), el("h2", {}, text)),
-    el("div", { class: "row organiser" }, state.counts && observation && tapKeys(state, id), choices.map(choose), key("Something else…", other), dismiss),
+    el("div", { class: "row organiser" }, state.counts && observation && tapKeys(state, id), choices.map(choose), key("Something else…", other), observation && key("Replay", () => replay(id)), dismiss),
     url && key(evidence(url), other, { class: "look", "aria-label": "Enlarge" }),
   );
 }

@@ -2,6 +2,7 @@
 
 import { get, markSpectator, post } from "/static/api.js";
 import { button, el, fill, reporting } from "/static/dom.js";
+import { openFilm } from "./films.js";
 
 const when = (date) => (date ? new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : "");
 
@@ -22,6 +23,7 @@ function row(game) {
       "div",
       { class: "row" },
       !game.over && !game.current && button("Continue", resume, { class: "organiser" }),
+      button("Highlights", () => openFilm(game.id), { class: "organiser" }),
       el("a", { class: "button primary", href: game.current ? "/?review" : `/review/?${new URLSearchParams({ game: game.id })}` }, "Review"),
     ),
   );

@@ -7,7 +7,9 @@ import { button, dialog, el, toast } from "/static/dom.js";
 import { ask, form } from "/static/forms.js";
 import { Picture } from "/static/picture.js";
 import { openAllCalls, openReview, undo } from "./calls.js";
+import { askReplayOptions } from "./challenge.js";
 import { command, evening, holdWhileOpen } from "./connection.js";
+import { openFilm } from "./films.js";
 import { canSpeak, isSpeaking, setSpeaking } from "./speech.js";
 
 const HOW = ["automatic", "only proposed"];
@@ -101,6 +103,8 @@ export function openMenu(state) {
       item("Set by hand", askAdjustment),
       state.counts && item("Review", () => openReview(state.id), true),
       state.kinds.length > 0 && item("Automatic calls", () => askAutomatic(state)),
+      state.kinds.length > 0 && item("Replays", () => askReplayOptions(state)),
+      state.counts && item("Highlights", () => openFilm(state.id)),
     ),
     group(
       "The evening",

@@ -1,14 +1,16 @@
 // The play page: scoreboard, picture, calls and keypad.
 
 import { mountNext } from "/club/next.js";
-import { markSpectator } from "/static/api.js";
+import { markSpectator, request } from "/static/api.js";
 import { keepAwake } from "/static/awake.js";
 import { button, el, fill, reporting, view } from "/static/dom.js";
 import { keypad } from "/static/keypad.js";
 import { earlierCalls, latestCall, openQuestions, openReview } from "./calls.js";
 import { LivePicture } from "./camera.js";
 import { command, evening, follow } from "./connection.js";
+import { openFilm } from "./films.js";
 import { askNextPlayers, askPoint, openMenu, openRules, point } from "./menus.js";
+import { ReplayScreen } from "./replay.js";
 import { Scoreboard } from "./scoreboard.js";
 import { announce, speakAfterFirstTap } from "./speech.js";
 
@@ -19,6 +21,7 @@ const TELEVISION_PX = 1800;
 const part = (id) => document.getElementById(id);
 const scoreboard = new Scoreboard(part("scoreboard"));
 const live = new LivePicture();
+const replayScreen = new ReplayScreen(button("✕", () => request("/api/replay", { method: "DELETE" }), { class: "organiser", "aria-label": "End the replay" }));
 const pointerKeys = el("section", { class: "pointers" });
 let state;
 let pointers = [];
@@ -34,7 +37,7 @@ function stageBanner({ stage: name, waiting, winner, ended, rests_on, fixtureDue
   const start = (label) => button(label, () => evening("start"), { class: !fixtureDue && "primary" });
   if (name === "warm-up") return banner("good", [el("b", {}, "Warm-up. "), "Calls are shown, but do not count."], start("Start"));
   if (name === "over") {
-    const keys = [start("Rematch"), button("Next players", () => askNextPlayers(state)), button("Review", () => openReview(state.id))];
+    const keys = [start("Rematch"), button("Next players", () => askNextPlayers(state)), button("Highlights", () => openFilm(state.id)), button("Review", () => openReview(state.id))];
     const result = el("b", {}, "Game over.", winner && [" ", el("bdi", {}, winner), " wins."]);
     return banner(rests_on ? "warn" : "good", [result, rests_on && ` The result rests on ${rests_on.text}.`], keys);
   }
@@ -119,15 +122,17 @@ function showStatus(status) {
   document.body.classList.toggle("blind", status.camera.signal === "none");
   live.element.classList.toggle("pointable", pointers.length > 0);
   live.update(status);
+  replayScreen.update(status.replay, state.scoreboard.sides);
 }
 
 function showLost() {
   document.body.classList.add("offline");
+  replayScreen.update(null);
   scoreboard.setClocks(scoreboard.running.map((clock) => ({ ...clock, running: false })));
   show.troubles([{ tone: "bad", text: "This screen has lost touch with tableref. Trying again…" }]);
 }
 
-fill(part("camera"), live.element);
+fill(part("camera"), live.element, replayScreen.element);
 fill(
   part("tools"),
   button("Keypad", toggleKeypad, { id: "keys" }),

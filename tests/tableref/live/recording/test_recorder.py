@@ -1,13 +1,19 @@
 import shutil
+from contextlib import closing
 from types import SimpleNamespace
 
 import av
 import numpy as np
 import pytest
 
+from tableref.analysis.exhibits import is_recorded
 from tableref.live.recording import recorder as recorders
+from tableref.live.recording.disputes import disputed_stretches
 from tableref.live.recording.file import Keep, RecordingFile
 from tableref.live.recording.recorder import Recorder
+from tableref.match.commands import Enter, Uphold
+from tableref.match.header import Header
+from tableref.match.match import Match
 from vision.sources.decoded import DecodedFrame
 from vision.sources.videos import Video
 
@@ -120,3 +126,55 @@ def test_another_picture_size_stops_the_recording_and_leaves_it_whole(path):
     record(recording_file, 5, 7, size=(320, 96))
     assert "no longer" in recording_file.problem
     assert path.read_bytes() == before
+
+
+def test_a_call_stays_in_memory_after_the_half_minute_and_steps_both_ways():
+    recorder = Recorder(None)
+    recorder.keep_call(3.0, 5.0)
+    for index in range(50 * RATE_HZ):
+        recorder.add(frame(index / RATE_HZ))
+    recorder.close()
+    assert recorder.clip(10.0, 12.0) is None
+    clip = recorder.clip(3.0, 5.0)
+    assert clip.times[0] <= 3.0 and clip.times[-1] >= 5.0
+    for index in (0, 25, 24, 19, 20, 39, 1):
+        assert shows(clip.frame(index), clip.times[index])
+
+
+def test_calls_in_memory_are_bounded(monkeypatch):
+    monkeypatch.setattr(recorders, "KEPT_CALL_BYTES", 1)
+    recorder = Recorder(None)
+    recorder.keep_call(3.0, 5.0)
+    for index in range(40 * RATE_HZ):
+        recorder.add(frame(index / RATE_HZ))
+    recorder.close()
+    assert recorder.clip(3.0, 5.0) is None
+
+
+def old_game(folder, disputed_t=None):
+    folder.mkdir()
+    record(RecordingFile(folder / "game.mp4", Keep.GAME, GIGABYTE), 0, 60)
+    with closing(Match.create(Header("puck-football"), folder / "game.jsonl")) as match:
+        slide = {"type": "slide", "lane": "run", "result": "gain", "yards": 3, "t": disputed_t or 40}
+        (call,) = match.do(Enter(slide)).calls
+        if disputed_t:
+            match.do(Uphold(call.id))
+    return folder / "game.mp4"
+
+
+def test_an_old_recording_that_makes_room_keeps_its_disputed_calls(path, tmp_path):
+    disputed, plain = old_game(tmp_path / "disputed", disputed_t=40), old_game(tmp_path / "plain")
+    whole = disputed.stat().st_size
+    recording_file = RecordingFile(path, Keep.GAME, whole, [disputed, plain], disputed=disputed_stretches)
+    record(recording_file, 0, 4)
+    assert (recording_file.problem, plain.exists()) == (None, False)
+    assert disputed.stat().st_size < whole / 2
+    video = Video(disputed)
+    assert [is_recorded(video, t) for t in (15, 31, 40, 55)] == [False, True, True, False]
+    assert shows(video.frame_at(39.5), 39.5)
+
+    kept = disputed.read_bytes()
+    recording_file = RecordingFile(tmp_path / "next.mp4", Keep.GAME, len(kept), [disputed], disputed=disputed_stretches)
+    record(recording_file, 0, 4)
+    assert "disputed calls" in recording_file.problem
+    assert disputed.read_bytes() == kept

@@ -1,0 +1,1 @@
+"""The plays that mattered, and films of them."""
