@@ -24,6 +24,8 @@ SMALLEST_BLOB = 0.3
 STEP_SIDES, STEP_S = 2.5, 0.1
 """A die slows to a stop. Going back, a step of this long may be so much more than twice the one after it."""
 STANDSTILL_SIDES = 0.08
+LONG_FLIGHT = 4
+"""In frames looked at. Parts of a hand can seem to travel alone for fewer."""
 STIRRED = 0.15
 """The share of a die's top that differs when it is not lying as it does now."""
 COVERED = 0.4
@@ -69,6 +71,12 @@ def is_die_sized(patch: Patch, side: float, shape: tuple[int, ...]) -> bool:
 def looked_the_same(changes: EdgeChanges, edges: Edges, centre: Point, side: float) -> list[bool]:
     """Whether a die's place is in `edges` as it was at the last rest, and as it was a while ago."""
     return [not top_differs(earlier, edges, centre, side) for earlier in (changes.before, changes.history[0].edges)]
+
+
+def is_part_of_a_hand(changes: EdgeChanges, centre: Point, side: float) -> bool:
+    """Whether it is joined to something large that was not there a while ago, and did not fly there."""
+    joined = _lone_blobs(differ(changes.edges, changes.history[0].edges), centre, side, 0) is None
+    return joined and len(trace_flight(changes, centre, side).path) < LONG_FLIGHT
 
 
 def was_held(changes: EdgeChanges, centre: Point, side: float, since: float, until: float) -> bool:

@@ -9,7 +9,17 @@ from vision.observation import Activity, Observation
 from vision.pieces.differences import Difference
 from vision.pocket_afl.arrivals import Arrival, Cause, cause_of
 from vision.pocket_afl.colours import colour_at
-from vision.pocket_afl.flight import around, is_die_sized, looked_the_same, stirred, top_differs, trace_flight, was_held
+from vision.pocket_afl.flight import (
+    LONG_FLIGHT,
+    around,
+    is_die_sized,
+    is_part_of_a_hand,
+    looked_the_same,
+    stirred,
+    top_differs,
+    trace_flight,
+    was_held,
+)
 from vision.pocket_afl.level import Level
 from vision.pocket_afl.lying import LyingDice
 from vision.pocket_afl.moment import read_box, second_opinion
@@ -27,8 +37,6 @@ USUAL_SIDE_SMALL_PX = 9
 """Until a die has been measured."""
 CLUSTER_DICE = 1.6
 """Dice that tumble together make a patch this much larger than one does."""
-LONG_FLIGHT = 4
-"""In frames looked at. Parts of a hand can seem to travel alone for fewer."""
 
 
 class DiceTracker:
@@ -121,6 +129,8 @@ class _UnbrokenView:
         ]
         found = [die for die in found if was_searched(die) and self._lies_still(die)]
         found = [second_opinion(self._reader, die, self._frame) for die in found]
+        # Knuckles can pass for a die that cannot be read.
+        found = [die for die in found if die.face or not is_part_of_a_hand(self._changes, *self._in_small(die))]
         for patch in patches:
             if not any(self._covers(patch, die) for die in (*found, *self.lying.dice)):
                 found += self._unrecognised(patch)
