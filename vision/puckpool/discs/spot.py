@@ -11,7 +11,7 @@ from calibration.locate.carrom.picture import Picture
 from common.arrays import Floats
 from vision.puckpool.discs.candidates import Candidate, apart
 from vision.puckpool.discs.fits import TOUCHING, Fit
-from vision.puckpool.discs.kinds import DYED_TINT, SAME_COLOUR, SAME_TINT, dye
+from vision.puckpool.discs.kinds import DYED_TINT, SAME_TINT, dye
 from vision.puckpool.discs.light import Light, tint
 from vision.puckpool.discs.spokes import read_spokes, tone_gap
 
@@ -22,6 +22,16 @@ CENTRAL = 0.7
 """The share of its radius by which the spot may lie off the measured middle of a board."""
 CLEAR = 4.0
 """In log odds."""
+NEIGHBOURS_LOG_ODDS = 2.5
+"""The network thinks so much more of a bare spot when the pucks beside it move away."""
+SAME_INK, OTHER_PAINT = 0.015, 0.045
+"""In tones: a bare spot keeps within the first of its earlier self, and a red puck on it differs by the second."""
+
+
+def odds_against_bare(gain: float, recolouring: float) -> float:
+    """The log odds of a puck on the spot, from what the network and the colour have gained since it was seen bare."""
+    by_colour = float(np.interp(recolouring, (SAME_INK, OTHER_PAINT), (-CLEAR / 2, CLEAR / 2)))
+    return by_colour + min(gain, max(gain - NEIGHBOURS_LOG_ODDS, 0))
 
 
 class CentreSpot:
@@ -56,8 +66,7 @@ class CentreSpot:
         if spot.fit.grooves > TURNED_GROOVES or touching >= RACKED_NEIGHBOURS:
             return max(spot.log_odds, CLEAR)
         if self._bare is not None:
-            recoloured = tone_gap(colour, self._bare[0]) > SAME_COLOUR / 2
-            return spot.log_odds - self._bare[1] + (CLEAR if recoloured else -CLEAR) / 2
+            return odds_against_bare(spot.log_odds - self._bare[1], float(tone_gap(colour, self._bare[0])))
         # With a game on the board and the coloured puck nowhere else, it may well be here, unless this is only ink.
         may_be = self._pictured or (len(pucks) > 2 and not self._is_base_circle_ink(spot.fit, picture))
         return spot.log_odds if may_be else -math.inf
