@@ -68,6 +68,7 @@ def strike_event(strike: Strike, back_shots: bool = True) -> Json:
     return shot_event(strike) | {
         "fouls": [foul for foul, committed in fouls.items() if committed],
         "placement_margin": None if unseen else strike.base.margin.value,
+        "contact_chance": round(strike.contacts[0].chance, 2),
     }
 
 
