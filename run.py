@@ -2,10 +2,10 @@
 """Run tableref from a checkout, with nothing installed but Python.
 
     python run.py demo    any tableref command
-    python run.py test    the tests; further words go to pytest
+    python run.py test    the tests; with --quick, the two-minute tier; further words go to pytest
     python run.py lint    ruff, mypy and import-linter
 
-The first run makes .venv and installs what that job needs.
+The first run makes .venv, or the folder that TABLEREF_VENV names, and installs what that job needs.
 """
 
 import hashlib
@@ -16,7 +16,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-ENVIRONMENT = ROOT / ".venv"
+ENVIRONMENT = Path(os.environ.get("TABLEREF_VENV") or ROOT / ".venv")
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
@@ -31,7 +31,7 @@ def install(extras: str, *flags: str) -> None:
     stamp = ENVIRONMENT / f"installed-{extras}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
-    print("Installing tableref's libraries into .venv; this takes a minute, once.", file=sys.stderr)
+    print(f"Installing tableref's libraries into {ENVIRONMENT.name}; this takes a minute, once.", file=sys.stderr)
     if not PYTHON.exists() or subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode:
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *flags]
