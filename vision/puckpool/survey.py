@@ -25,7 +25,8 @@ from vision.sources.frame import Frame
 CLEAR_S = 0.12
 """How long the surface must be clear of hands before it is surveyed."""
 BLUR_S = 1.2
-HALF_HIDDEN_SIGMA_MM = 2.0
+BY_HAND_SIGMA_MM = 6.0
+"""A puck that has come to a hand's side may be half hidden, or still creeping, and is measured again later."""
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,8 @@ class Surveyor:
 
     @property
     def is_disturbed(self) -> bool:
-        return (
-            self.shaken or self.interrupted or self.background.uncovered or bool(self.astray or self.spots.left.any())
-        )
+        unsure = self.astray or self.spots.left.any() or any(puck.sigma == BY_HAND_SIGMA_MM for puck in self.in_play)
+        return self.shaken or self.interrupted or self.background.uncovered or bool(unsure)
 
     def watch(self, foreground: Foreground, before: Foreground) -> None:
         self.spots.update(foreground)
@@ -213,7 +213,7 @@ def _distance(one: Disc, other: Disc) -> float:
 
 
 def _as_seen(disc: Disc, foreground: Foreground) -> Disc:
-    return replace(disc, sigma=max(disc.sigma, HALF_HIDDEN_SIGMA_MM)) if _is_covered(disc, foreground) else disc
+    return replace(disc, sigma=BY_HAND_SIGMA_MM) if foreground.covers(disc) else disc
 
 
 def _is_covered(disc: Disc | None, foreground: Foreground) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 
 from common.arrays import Image
 from vision.scene.ghosts import is_ghost, patches_where
-from vision.scene.hands import Hands
+from vision.scene.hands import ENTERING_MM2, Hands
 from vision.scene.lighting import SAMPLE, Lighting, middle
 from vision.scene.top_view import INSIDE, PIXEL_MM, patch, share
 from vision.sources.frame import Frame
@@ -143,11 +143,12 @@ class Foreground:
         return over(difference(self.view, earlier.view), self.threshold)
 
     def stirs_since(self, earlier: "Foreground", well_clear: bool = False) -> bool:
-        """Whether something has moved on the surface, clear of any hand."""
+        """Whether something has moved on the surface, clear of any hand; or well clear of one that moves."""
         if not self.differs:
             return False
-        hands = (self.within_reach if well_clear else self.halo) | earlier.halo
-        free = self.moved_since(earlier) & self.new & self.bright & ~hands
+        moved = self.moved_since(earlier)
+        sweeping = well_clear and np.count_nonzero(moved & self.halo) * PIXEL_MM**2 > ENTERING_MM2 / 2
+        free = moved & self.new & self.bright & ~((self.within_reach if sweeping else self.halo) | earlier.halo)
         return bool(np.count_nonzero(free[INSIDE]) >= STIRRING_PIXELS)
 
     def faintly_stirs_since(self, earlier: "Foreground") -> bool:
