@@ -86,7 +86,8 @@ class Film:
         if path.suffix.lower() != ".mp4":
             raise InputError(f"{path}: a film's name must end in .mp4")
         recordings = [file for game in self.games if game.video for file in (game.video.path, *game.video.chapters)]
-        if path.exists() and any(map(path.samefile, recordings)):
+        recordings += [game.log.parent / str(game.match.header.recording.get("file", "")) for game in self.games]
+        if path.exists() and any(file.exists() and path.samefile(file) for file in recordings):
             raise InputError(f"{path}: that is the game's own recording; give the film another name")
 
     def _pictures(self, layout: Layout) -> Iterator[Image]:

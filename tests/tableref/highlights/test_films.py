@@ -90,6 +90,12 @@ def test_a_missing_recording_is_named_and_the_stills_are_used(tableref, demo_log
     assert not list(Film.of_highlights([LoggedGame(demo_log, moved)]).warnings())
 
 
+def test_a_damaged_recording_is_not_written_over(tableref, demo_log, tmp_path):
+    (tmp_path / "game.mp4").write_text("damaged")
+    assert tableref("highlights", demo_log, "-o", tmp_path / "game.mp4")[0] == 2
+    assert (tmp_path / "game.mp4").read_text() == "damaged"
+
+
 def test_an_interrupted_run_leaves_the_earlier_film(demo_log, tmp_path):
     def interrupt(done_s, whole_s):
         if done_s > 1:
