@@ -61,7 +61,7 @@ def stirred(mask: Image, centre: Point, side: float) -> bool:
 def top_differs(one: Edges, other: Edges, centre: Point, side: float, share: float = STIRRED) -> bool:
     box = _box(centre, side / 2)
     tops = [Edges(*(plane[box] for plane in edges)) for edges in (one, other)]
-    return bool(tops[0].waver.size and np.count_nonzero(differ(*tops)) > share * tops[0].waver.size)
+    return bool(tops[0].waver.size and np.count_nonzero(differ(tops[0], tops[1])) > share * tops[0].waver.size)
 
 
 def is_die_sized(patch: Patch, side: float, shape: tuple[int, ...]) -> bool:
@@ -114,7 +114,7 @@ def trace_flight(changes: EdgeChanges, centre: Point, side: float) -> Flight:
         if step < STANDSTILL_SIDES * side and math.dist(blob, centre) > side:
             break  # A die does not pause in flight, so this is something else.
         near, own = (np.count_nonzero(around(passing, blob, sides * side)) for sides in (BLOB_SIDES, FREE_TRAVEL_SIDES))
-        alone &= near - own < least_area
+        alone &= bool(near - own < least_area)
         path.insert(0, (sample.t, blob))
         unseen, from_hand = 0, False
     far = len(path) > 1 and max(math.dist(centre, point) for _, point in path) >= FREE_TRAVEL_SIDES * side

@@ -144,8 +144,8 @@ class EdgeChanges:
         recent = [sample.moved for sample in self.history if sample.t > still_since]
 
         def is_still(patch: Patch, inside: Image) -> bool:
-            allowed = max(2, FLICKER * cv2.countNonZero(self.unsettled[patch.box] & inside))
-            return all(cv2.countNonZero(moved[patch.box] & inside) <= allowed for moved in reversed(recent))
+            allowed = max(2, FLICKER * int(np.count_nonzero(self.unsettled[patch.box] & inside)))
+            return all(np.count_nonzero(moved[patch.box] & inside) <= allowed for moved in reversed(recent))
 
         rested = []
         for patch, inside in patches_in(self.unsettled):
@@ -156,7 +156,7 @@ class EdgeChanges:
         if not all(map(is_piece, self.moving)):
             quiet = cv2.subtract(self.unsettled, cv2.dilate(reduce(cv2.bitwise_or, recent), JOIN))
             for patch, inside in rested:
-                quiet[patch.box] &= 1 - inside
+                quiet[patch.box][inside > 0] = 0
             rested += [
                 each
                 for each in patches_in(quiet)
@@ -173,7 +173,7 @@ class EdgeChanges:
         """Unlike the part of an arm that happens to be still, which has more of the arm all round it."""
         rows, columns = (slice(max(0, span.start - HALO_PX), span.stop + HALO_PX) for span in patch.box)
         own = np.count_nonzero(self.unsettled[patch.box])
-        return np.count_nonzero(self.unsettled[rows, columns]) < APART * own and self.has_gained(patch)
+        return bool(np.count_nonzero(self.unsettled[rows, columns]) < APART * own) and self.has_gained(patch)
 
     def has_gained(self, patch: Patch) -> bool:
         """Whether something has come there rather than gone, going by how many more edges it has."""

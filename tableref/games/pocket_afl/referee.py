@@ -20,7 +20,7 @@ THROW_AGAIN = Choice("No roll: throw again")
 
 
 class DiceReferee(Referee[PocketAfl]):
-    observations = (Throw, ThrownDie, UnexplainedDice)
+    observations = (Throw, UnexplainedDice)
     calls = MappingProxyType({"roll": "Rolls"})
 
     def __init__(self, settings: Mapping[str, Any], live: bool) -> None:

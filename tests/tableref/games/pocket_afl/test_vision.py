@@ -9,7 +9,8 @@ import pytest
 from common.shapes import Label, Outline
 from tableref.cli import run
 from tableref.evidence.stills import draw_evidence
-from tableref.games.registry import load_vision
+from tableref.games.registry import load_referee, load_vision
+from tableref.match.verdicts import read_observation
 from tests.support.refereeing import referee_frames
 from tests.support.render import write_video
 from tests.vision.pocket_afl.staging import Cube, film, picture, reaching, thrown
@@ -68,3 +69,15 @@ def test_the_wrong_colour_waits_for_the_players():
     match = referee_frames("pocket-afl", None, frames, {"start": {"position": "wing"}}, {"check_colour": True})
     assert len(match.history.questions) == 1
     assert not match.history.calls
+
+
+def test_a_throw_and_a_die_that_was_not_seen_thrown_are_read_back_from_the_log_and_drawn():
+    def script(t):
+        return thrown(t, RED_FIVE, 0.1) if t < 1.4 else [Cube((200, 250), 2, "red")]
+
+    match = referee_frames("pocket-afl", None, film(script, 2), {}, {})
+    referee, game_vision = load_referee("pocket-afl", {}, live=False), load_vision("pocket-afl", None, {})
+    logged = [entry for entry in match.history.ledger.entries if entry.type == "observation"]
+    titles = [game_vision.exhibit(read_observation(entry, referee)).title for entry in logged]
+    assert titles == ["Red 5", "Red 2, not seen thrown"]
+    assert len(match.history.questions) == 1
