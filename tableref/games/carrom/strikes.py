@@ -62,7 +62,7 @@ def strike_event(strike: Strike, back_shots: bool = True) -> Json:
     forward, unseen = strike.forward, placement_unseen(strike.base)
     fouls = {
         "backwards": not back_shots and forward.foul and not (forward.close and forward.sigma > UNSEEN_SIGMA_DEG),
-        "interference": strike.interference is not None and strike.interference.chance >= 0.5,
+        "interference": strike.interference is not None and strike.interference.chance >= 1,
         "placement": strike.base.margin.foul and not unseen,
     }
     return shot_event(strike) | {

@@ -31,7 +31,8 @@ SAME_INK, OTHER_PAINT = 0.015, 0.045
 def odds_against_bare(gain: float, recolouring: float) -> float:
     """The log odds of a puck on the spot, from what the network and the colour have gained since it was seen bare."""
     by_colour = float(np.interp(recolouring, (SAME_INK, OTHER_PAINT), (-CLEAR / 2, CLEAR / 2)))
-    return by_colour + min(gain, max(gain - NEIGHBOURS_LOG_ODDS, 0))
+    # A spot that was half covered when it was seen bare gains as much as a puck would, so that alone never decides.
+    return by_colour + min(gain, max(gain - NEIGHBOURS_LOG_ODDS, 0), CLEAR / 2)
 
 
 class CentreSpot:
@@ -40,7 +41,7 @@ class CentreSpot:
     def __init__(self, board: PuckPoolBoard, pictured: bool) -> None:
         self._board, self._pictured, self.middle = board, pictured, np.divide(board.size, 2)
         self._bare: tuple[Floats, float] | None = None
-        """Its tones in even light and its log odds, once it has been seen with the coloured puck elsewhere."""
+        """Its tones in even light and its highest log odds, once it has been seen with the coloured puck elsewhere."""
 
     def weighed(self, candidates: Sequence[Candidate], picture: Picture, light: Light) -> list[Candidate]:
         """The same, with the odds of any that fills the spot corrected."""
@@ -60,7 +61,7 @@ class CentreSpot:
         if spot.large or spot.underneath or dye(colour) < DYED_TINT:
             return spot.log_odds - CLEAR * (not self._pictured or spot.underneath)
         if elsewhere:
-            self._bare = colour, spot.log_odds
+            self._bare = colour, max(spot.log_odds, self._bare[1] if self._bare else -math.inf)
             return -math.inf
         touching = sum(math.dist(spot.fit.xy, puck.xy) < 2 * TOUCHING * puck.radius for puck in pucks)
         if spot.fit.grooves > TURNED_GROOVES or touching >= RACKED_NEIGHBOURS:

@@ -7,7 +7,18 @@ from tableref.match.header import Header
 from tableref.match.match import Match
 from tests.support.carrom_pieces import CENTRE, lawful_rack, piece, spread
 from vision.carrom.observations import BasePlacement, CarromDisturbance, CarromPosition, Handling, Mark, Return, Strike
-from vision.puckpool.observations import Cause, Contact, Exit, Limit, Margin, Move, Placement, Rack, UnseenPlay
+from vision.puckpool.observations import (
+    Cause,
+    Contact,
+    Exit,
+    Interference,
+    Limit,
+    Margin,
+    Move,
+    Placement,
+    Rack,
+    UnseenPlay,
+)
 
 CLEAR = Margin(6.0, 0.3)
 
@@ -129,6 +140,12 @@ def test_a_doubt_is_asked_only_if_it_changes_the_ruling(table):
 def test_a_placement_that_measures_barely_fair_is_marked_but_stops_nobody(table):
     table.strike("south", "white", margin=Margin(0.9, 0.8)).shows(turn="south")
     assert table.match.history.calls[-1].event["close"]
+
+
+def test_a_striker_that_only_passes_under_a_hand_costs_nothing_unless_the_players_say_so(table):
+    table.strike("south", "white", interference=Interference((420, 115), 0.7)).shows(asked=True, remaining=left(5, 4))
+    table.answer("Foul: interference").shows(remaining=left(5, 6), turn="north")
+    table.strike("north", interference=Interference((420, 115), 1.0)).shows(last_fouls=["interference"])
 
 
 def test_a_due_that_goes_back_is_no_foul_and_one_misplaced_is_asked_about(table):
