@@ -19,6 +19,7 @@ from tableref.highlights.cutting import LoggedGame, RecordedFootage, Scene, best
 from tableref.highlights.graphics import UPRIGHT, WIDE, Layout
 from tableref.highlights.plays import Play
 from tableref.match.play_by_play import caveat, clock_time, score_line
+from tableref.match.recordings import usual_places
 from vision.sources.frame import Frame, SourceError
 
 SHORTEST_S, LONGEST_S = 10.0, 90.0
@@ -86,7 +87,7 @@ class Film:
         if path.suffix.lower() != ".mp4":
             raise InputError(f"{path}: a film's name must end in .mp4")
         recordings = [file for game in self.games if game.video for file in (game.video.path, *game.video.chapters)]
-        recordings += [game.log.parent / str(game.match.header.recording.get("file", "")) for game in self.games]
+        recordings += [file for game in self.games for file in usual_places(game.match.header.recording, game.log)]
         if path.exists() and any(file.exists() and path.samefile(file) for file in recordings):
             raise InputError(f"{path}: that is the game's own recording; give the film another name")
 

@@ -44,11 +44,10 @@ def sha256(path: Path) -> str:
 
 def find_recording(recording: Json, log: Path, pointed: Path | None = None) -> Path:
     """The video that the user pointed to, or else the one where the log says, or one of that name beside the log."""
-    named = str(recording.get("file", ""))
-    if not named and not pointed:
+    if not recording.get("file") and not pointed:
         raise RecordingError(f"{log.name}: this game has no recording")
-    name = named.replace("\\", "/").rpartition("/")[2]
-    places = [pointed] if pointed else [*_remembered(log), log.parent / named, log.parent / name]
+    places = [pointed] if pointed else usual_places(recording, log)
+    name = places[-1].name
     found = [path for path in places if path.is_file()]
     if not found:
         raise RecordingError(f"{pointed}: no such file" if pointed else f"{log}: its recording {name} is not found")
@@ -56,6 +55,11 @@ def find_recording(recording: Json, log: Path, pointed: Path | None = None) -> P
         if is_recording(recording, path) is not False:
             return path
     raise RecordingError(f"{found[0]}: not the recording that {log.name} was refereed from")
+
+
+def usual_places(recording: Json, log: Path) -> list[Path]:
+    named = str(recording.get("file", ""))
+    return [*_remembered(log), log.parent / named, log.parent / named.replace("\\", "/").rpartition("/")[2]]
 
 
 def still_path(folder: Path, observation_id: str) -> Path | None:

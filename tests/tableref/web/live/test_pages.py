@@ -83,7 +83,7 @@ def test_first_run_a_refereed_passage_and_a_correction(tmp_path, open_page, game
             expect(page.locator("#latest h2")).to_have_text(called["text"])
             expect(page.locator("#latest .reasons")).to_contain_text(called["reasons"][0])
             expect(page.locator("#latest .evidence")).not_to_have_js_property("naturalWidth", 0)
-            expect(page.locator("#camera img")).not_to_have_js_property("naturalWidth", 0)
+            expect(page.locator("#camera .picture img")).not_to_have_js_property("naturalWidth", 0)
             expect(page.locator(".layer-pieces polyline").first).to_be_attached()
             check_layout(page, f"{game}-4-call-{size}")
 
