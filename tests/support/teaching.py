@@ -33,7 +33,7 @@ def straightened(home, photo, size=None):
     board_editor, board = BoardEditor(home), true_board(photo)
     board_editor.take_photo(read_picture(TEACHING / f"{photo}.jpg"))
     board_editor.store.amend(board_editor.draft.model_copy(update={"game": board.game}))
-    length, width = map(str, size or (board.size[0], ""))
+    length, width = map(str, size or board.size)
     board_editor.place(Placing(corners=rough_corners(photo), length=length, width=width))
     board_editor.straighten()
     return board_editor

@@ -11,6 +11,7 @@ from calibration.topdown import TopDown
 from common.arrays import Floats, Image
 from common.errors import InputError
 from common.shapes import Point
+from vision.teaching.border import INWARD_CLICKS
 from vision.teaching.straighten import CLICK_SHARE, UNIT_CORNERS, lens_and_size, to_the_borders
 
 PATCH_PX, LENS_PX = 480, 960
@@ -55,12 +56,13 @@ def guess_corners(bgr: Image, least_aspect: float = 1.0) -> Floats:
         if (found := _rectangle(small, camera, size_mm, held, least_aspect)) is None:
             break
         corners = found
+    corners = (corners + 0.5) / shrink - 0.5
     with suppress(InputError):
-        camera, size_mm = lens_and_size(
-            small, corners, NOMINAL_MM, None, click_px := 1.5 * CLICK_SHARE * max(small.shape)
-        )
-        corners = to_the_borders(small, camera, size_mm, click_px)[0].project(UNIT_CORNERS * size_mm)
-    return np.asarray((corners + 0.5) / shrink - 0.5)
+        click_px = CLICK_SHARE * max(bgr.shape)
+        camera, size_mm = lens_and_size(bgr, corners, NOMINAL_MM, None, click_px)
+        # The rectangle is the innermost already, and a shadow draws it in.
+        corners = to_the_borders(bgr, camera, size_mm, click_px, -INWARD_CLICKS)[0].project(UNIT_CORNERS * size_mm)
+    return np.asarray(corners)
 
 
 def _middle_patch(bgr: Image) -> Floats | None:

@@ -18,7 +18,7 @@ from calibration.topdown import straightened
 from common.arrays import Floats, Image
 from common.errors import InputError
 from common.shapes import Point
-from vision.teaching.border import border_shift_mm
+from vision.teaching.border import INWARD_CLICKS, border_shift_mm
 from vision.teaching.edges import straight_edges
 from vision.teaching.lens import fit_lens
 from vision.teaching.surface import Surface
@@ -62,9 +62,11 @@ def lens_and_size(
     return camera, size_mm
 
 
-def to_the_borders(bgr: Image, camera: Camera, size_mm: Point, click_px: float) -> tuple[Camera, int]:
+def to_the_borders(
+    bgr: Image, camera: Camera, size_mm: Point, click_px: float, inward: float = INWARD_CLICKS
+) -> tuple[Camera, int]:
     """With each side moved on to the surface's edge; and on how many sides none shows."""
-    borders = [border_shift_mm(bgr, camera, size_mm, axis, far, click_px) for axis in (0, 1) for far in (0, 1)]
+    borders = [border_shift_mm(bgr, camera, size_mm, axis, far, click_px, inward) for axis in (0, 1) for far in (0, 1)]
     shifts_mm = np.array([at or 0.0 for at in borders]).reshape(2, 2)
     return _reframed(camera, shifts_mm, size_mm), borders.count(None)
 

@@ -62,10 +62,13 @@ def calibrate_carrom(
     check_height(camera_height_mm)
     size_px = image_bgr.shape[1], image_bgr.shape[0]
     starts = _found(image_bgr) if pockets_px is None else [_clicked(pockets_px, size_px)]
-    survey, drivelines = _surveyed([CarromSurvey.of_pockets(size_px, *start) for start in starts], image_bgr)
-    if drivelines is None and pockets_px is None:
+    measured = _surveyed([CarromSurvey.of_pockets(size_px, *start) for start in starts], image_bgr) if starts else None
+    if pockets_px is None and not (measured and measured[1]) and min(size_px) >= LEAST_SIDE_PX:
         tries = (_surveyed(wide, image_bgr) for k1 in FISHEYES if (wide := _through_a_fisheye(image_bgr, k1)))
-        survey, drivelines = next((each for each in tries if each[1]), (survey, None))
+        measured = next((each for each in tries if each[1] and each[0].pockets_agree.all()), measured)
+    if measured is None:
+        raise CalibrationError(f"{NAME}: no board with four pockets is in the picture; if one is, {POCKETS_HINT}")
+    survey, drivelines = measured
     height = None if camera_height_mm is None else Height(camera_height_mm, SIZE_SIGMA)
     table = Table.of_fit(Design(NAME, _board(survey, drivelines), None), survey.fit(height))
     in_doubt = pockets_px is None and not survey.pockets_agree.all()
@@ -100,8 +103,6 @@ def _found(bgr: Image) -> list[tuple[Floats, Floats]]:
     if blind := blindness(bgr[::4, ::4, 1]):
         raise CalibrationError(f"{NAME}: no board is in the picture: {blind}")
     sightings = find_board(bgr) if min(bgr.shape[:2]) >= LEAST_SIDE_PX else []
-    if not sightings:
-        raise CalibrationError(f"{NAME}: no board with four pockets is in the picture; if one is, {POCKETS_HINT}")
     return [
         (each.pockets_px, np.where(each.scores > SEEN_SCORE, FOUND_SIGMA_MM, UNSEEN_SIGMA_MM)) for each in sightings
     ]

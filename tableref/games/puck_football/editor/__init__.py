@@ -12,7 +12,7 @@ from common.shapes import Ink, Label
 from tableref.games.editor import BoardPart, Edit, EditKey, Editor, PaperInsert, PieceKind, Sheet, changed, disc_piece
 from tableref.games.puck_football.editor import ends, pucks
 from tableref.games.puck_football.editor.outcomes import UNSET
-from tableref.games.puck_football.editor.survey import survey
+from tableref.games.puck_football.editor.survey import propose_targets
 from tableref.games.puck_football.editor.targets import TargetSheet
 
 LINE_HELP = {
@@ -32,7 +32,7 @@ class PuckFootballEditor(Editor[PuckFootballBoard]):
 
     def proposal(self) -> Edit:
         lines = ends.proposal(self.surface)
-        targets = survey(changed(self.board, lines.changes), self.surface)
+        targets = propose_targets(changed(self.board, lines.changes), self.surface)
         return replace(targets, note=f"{lines.note} {targets.note}".strip())
 
     def sheets(self) -> list[Sheet]:

@@ -52,7 +52,7 @@ class _Target:
     doubts: list[str] = field(default_factory=list)
 
 
-def survey(board: PuckFootballBoard, surface: Surface) -> Edit:
+def propose_targets(board: PuckFootballBoard, surface: Surface) -> Edit:
     """The board has its lines already."""
     found = [_figures(surface, end) for end in board.ends]
     targets = [[_target(surface, figure) for figure in figures] for figures, _ in found]
