@@ -172,7 +172,7 @@ STATISTICS = Statistics(
         Stat("points", "Points"),
         Stat("strikes", "Strikes"),
         Stat("pots", "Own pieces pocketed"),
-        Stat("pots_per_strike", "Pots per 100 strikes", ("pots", "strikes"), percent=True),
+        Stat("pots_per_strike", "Pots per strike", ("pots", "strikes"), percent=True),
         Stat("average_run", "Average run", ("pots", "visits")),
         Stat("white_slams", "White slams"),
         Stat("black_slams", "Black slams"),
