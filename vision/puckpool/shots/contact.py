@@ -16,13 +16,13 @@ from vision.puckpool.discs.disc import Disc
 from vision.puckpool.shots.cushions import RESTITUTION, Cushions, Places, beside, place
 from vision.puckpool.shots.flight import MOST_REBOUNDS, REBOUND_SIGMA, SMEAR_SIGMA_MM, SOLID_HIT_MM, Flight, free_flight
 from vision.puckpool.shots.smears import Sighting
-from vision.puckpool.shots.tracks import FASTEST_MM_S, SLACK_MM
+from vision.puckpool.shots.tracks import FASTEST_MM_S, LONGEST_UNSEEN_S, SLACK_MM
 
 LINES = 2400
-USUAL_FLICK_MM_S = 2200.0
-"""Few flicks are much harder than this."""
+USUAL_FLICK_MM_S = 1540.0
+"""Few flicks are over twice as hard."""
 STRAY_CHANCE = 0.02
-"""That the smears mislead, and the striker took some other line."""
+"""That the smears mislead, and the striker took some other line; or that one not seen to go went backwards."""
 UNLIKELY = 0.01
 """The weight left to a line that one piece of evidence speaks against."""
 LATE = 0.1
@@ -113,9 +113,11 @@ def opening(
     _trace(lines, cushions, evidence.pucks, rng)
     hits = lines.hit >= 0
     if not flight.seen:
-        lines.weight *= np.where((lines.launch / ahead).real > 0, 1, LATE)
+        lines.weight *= np.where((lines.launch / ahead).real > 0, 1, STRAY_CHANCE)
     if flight.speed is None and math.isfinite(first_t):
-        lines.weight *= UNLIKELY + _bell(lines.travel / (first_t - flight.last.t), USUAL_FLICK_MM_S * 0.7)
+        lines.weight *= UNLIKELY + _bell(
+            lines.travel / min(first_t - flight.last.t, LONGEST_UNSEEN_S), USUAL_FLICK_MM_S
+        )
     lines.weight[~hits] *= UNLIKELY**2 if math.isfinite(first_t) else UNLIKELY if evidence.nudged.any() else 1
     if hits.any():
         lines.weight[hits] *= _by_evidence(lines, flight.last.t, later, first_t, cushions, evidence, rng)[hits]
