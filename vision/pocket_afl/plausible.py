@@ -120,17 +120,9 @@ def apart(dice: list[Die]) -> list[Die]:
     return kept
 
 
-def _is_within(small: Die, large: Die) -> bool:
-    return small.side_px < large.side_px / 2 and large.sides_from(small.px) < APART_SIDES
-
-
 def _plausible(dice: list[Die]) -> list[Die]:
     """Of dice that overlap, the best; and none that is both doubtful and of an odd size."""
     sure = [die for die in dice if die.face and die.confidence >= SURE]
-    # Dice from afar can look like the pips of a huge die, and a shiny pip like a small die showing one.
-    dice = [die for die in dice if not any(other.face != 1 and _is_within(other, die) for other in sure)]
-    dice = [die for die in dice if not any(other.confidence >= SURE and _is_within(die, other) for other in dice)]
-    sure = [die for die in sure if die in dice]
     # Tops all lean much the same way, which tells a top from a side.
     alone = [
         die for die in dice if die.face and not any(_at_an_angle(die, each) and overlap(die, each) for each in dice)
