@@ -78,7 +78,7 @@ class Ending(StrEnum):
 
     MEASURED = "measured"
     UNCOVERED = "uncovered"
-    """Measured only after a hand had been over the puck, and not quite where it seemed to stop."""
+    """Measured, but not where it seemed to stop: a hand had been over it, or it is far off its course."""
     FELL = "fell"
     """Seen to leave the surface, and not seen again."""
     STOPPED = "stopped"

@@ -162,7 +162,9 @@ class OpenSlide:
 
     def _ending(self) -> tuple[Ending, Call]:
         if rest := self._rest:
-            moved = rest.after_hand and not (self._stopped_at(rest) or self._ran_on_to(rest.puck))
+            # Only a hand or a defender can have put it off its course, and only a defender fairly.
+            expected = self._stopped_at(rest) or self._ran_on_to(rest.puck)
+            moved = not expected and (rest.after_hand or not (self._defenders or self._in_corridor(rest.puck)))
             return Ending.UNCOVERED if moved else Ending.MEASURED, call_puck(self._board, rest.puck, self.end)
         last = self.trail.last
         if self._hand_t is None or beyond_surface(self._board, last.xy) > SLACK_MM:
@@ -189,6 +191,10 @@ class OpenSlide:
         if puck.on_surface:
             return self.trail.could_stop_at((puck.x, puck.y))
         return beyond_surface(self._board, self.trail.forecast(self.trail.last.t + LONGEST_GAP_S)) > 0
+
+    def _in_corridor(self, puck: Puck) -> bool:
+        left, top, right, bottom = self._corridor()
+        return left <= puck.x <= right and top <= puck.y <= bottom
 
     def _corridor(self) -> Box:
         """Where the puck can have stopped."""

@@ -23,7 +23,7 @@ MEASUREMENTS = ("toward", "zone", "margin", "sigma", "close")
 
 UNMEASURED = {
     Ending.LOST: "The puck was picked up or hidden before it could be measured. Where did it stop?",
-    Ending.UNCOVERED: "A hand was over the puck before it was measured as: {}. Where did it stop?",
+    Ending.UNCOVERED: "The puck may have been moved before it was measured as: {}. Where did it stop?",
     Ending.STOPPED: "The puck could not be made out closely, and seemed to lie on: {}. Where did it stop?",
     Ending.UNSEEN: "The puck came to lie here with no slide seen: {}. Was it a play?",
 }

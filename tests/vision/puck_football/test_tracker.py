@@ -232,3 +232,12 @@ def test_a_slide_whose_frames_are_cut_out_is_accounted_for_by_where_the_puck_lie
     spliced = [Frame(frame.bgr, index / 15, index) for index, frame in enumerate(kept)]
     [slide] = slides_in(spliced if seed % 2 else kept)
     assert (slide.ending, slide.toward, slide.call.reading) == (Ending.UNSEEN, "blue", TWELVE_YARDS)
+
+
+def test_a_puck_found_far_off_the_course_of_the_slide_is_not_sure(plain):
+    play, frames = plain
+    elsewhere = stage().render([puck((1050, 60))])
+    frames = [frame if frame.t < play.rests[0] - 0.1 else Frame(elsewhere, frame.t, frame.index) for frame in frames]
+    frames += [Frame(elsewhere, frames[-1].t + step / 15) for step in range(1, 20)]
+    [slide] = slides_in(frames)
+    assert slide.ending is Ending.UNCOVERED
