@@ -12,7 +12,7 @@ def seat_of(play: Played[Carrom]) -> str | None:
     """A late drop belongs to the strike before it."""
     if play.event["type"] == "late-drop" and play.before.last_strike:
         before, strike = play.before.last_strike
-        return before.player_at(strike.side)
+        return before.player_at(strike.seat)
     return play.before.player_at(play.event["side"]) if "side" in play.event else None
 
 
