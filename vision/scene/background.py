@@ -220,7 +220,10 @@ class Background:
         return self._compared(frame, seen.view)
 
     def _take_in_patches(self, foreground: Foreground, patches: Image) -> None:
-        self._take_in(foreground, cv2.bitwise_and(cv2.dilate(patches, HALO), patches | ~over(foreground.cover, 0)))
+        self._take_in(
+            foreground,
+            cv2.bitwise_and(cv2.dilate(patches, HALO), cv2.max(patches, cv2.bitwise_not(over(foreground.cover, 0)))),
+        )
         self.uncovered |= cv2.hasNonZero(patches[INSIDE])
 
     def _take_in(self, foreground: Foreground, mask: Image) -> None:

@@ -45,7 +45,10 @@ class CentreSpot:
 
     def weighed(self, candidates: Sequence[Candidate], picture: Picture, light: Light) -> list[Candidate]:
         """The same, with the odds of any that fills the spot corrected."""
-        central = [each for each in candidates if math.dist(each.fit.xy, self.middle) < CENTRAL * each.fit.radius]
+        off = {each: math.dist(each.fit.xy, self.middle) / each.fit.radius for each in candidates}
+        # With nothing else on the board, whatever touches its middle is more likely the spot than a lone disc.
+        reach = CENTRAL if any(each.log_odds > 0 and off[each] > 1 for each in candidates) else 1
+        central = [each for each in candidates if off[each] < reach]
         pucks = apart([each for each in candidates if each.log_odds > 0 and not each.large and each not in central])
         fits = [puck.fit for puck in pucks] if central else []
         elsewhere = sum(dye(light.colour(fit, (), fits)) > DYED_TINT for fit in fits) == 1
