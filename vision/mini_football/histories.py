@@ -128,9 +128,15 @@ class Evidence:
         if kind in (PlayKind.RUN, PlayKind.PASS) or (kind.returned and told.carrier == self.told.carrier):
             for stoppage in range(1, last + (kind == PlayKind.PASS)):
                 for man, weight in self._catchers(lineup, told, stoppage):
-                    touched = any(man.number in touch.numbers for touch in self._touches(stoppage))
                     aims = math.prod(self._aims(man.number, later) for later in range(stoppage, last))
-                    yield replace(_at(told, stoppage), catcher=man.number), weight * aims * (FAIR if touched else 1)
+                    yield replace(_at(told, stoppage), catcher=man.number), weight * aims * self._shown(man, stoppage)
+
+    def _shown(self, man: Man, stoppage: int) -> float:
+        """A man who is touched and not turned was being pointed out."""
+        touches = [touch for touch in self._touches(stoppage) if man.number in touch.numbers]
+        turned = any(it.number == man.number for pivots in self.pivots[stoppage - 1 :][:1] for it in pivots.turned)
+        singled_out = any(len(touch.numbers) == 1 and not touch.placed for touch in touches)
+        return STRONG if singled_out and not turned and stoppage < len(self.bursts) else FAIR if touches else 1
 
     def _catchers(self, lineup: Lineup, told: CoachInput, stoppage: int) -> Iterator[tuple[Man, float]]:
         if lineup.kind.returned:
