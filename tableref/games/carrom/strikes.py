@@ -214,9 +214,9 @@ def _doubts(strike: Strike, event: Json) -> Iterator[Reading]:
     for contact in (contact for contact in strike.contacts[1:] if contact.chance >= WORTH_ASKING):
         touched = event | {"first_contact": contact.puck and contact.puck.kind}
         yield Reading(f"It touched {'one' if contact.puck else 'none'}", (touched,), "It may have touched no piece.")
-    for kind, doubt in _doubtful_survivors(strike):
+    for kind, why in _doubtful_survivors(strike):
         pocketed = event | {"sunk": [*event["sunk"], kind]}
-        yield Reading(_in_brief(pocketed).capitalize(), (pocketed,), doubt)
+        yield Reading(_in_brief(pocketed).capitalize(), (pocketed,), why)
     for doubt in exit_doubts(strike, event):
         label, reason = (
             text.replace("A coloured puck", "The queen").replace("puck", "piece")
