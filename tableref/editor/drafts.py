@@ -84,7 +84,7 @@ class Draft(FrozenModel):
 
     @property
     def pictures(self) -> set[str]:
-        views = (*self.close_views.values(), *filter(None, [self.trial]))
+        views: tuple[CloseView | Trial, ...] = (*self.close_views.values(), *filter(None, [self.trial]))
         names = (self.photo, self.surface, self.piece_photo, *(view.picture for view in views))
         return {name for name in names if name}
 
