@@ -43,7 +43,7 @@ LEAST_SIDE_PX = 120
 BEYOND_THE_PICTURE = 0.5
 """How far outside the picture, as a share of it, a pocket may be said to lie."""
 FINEST_MM_PER_PX = 0.5
-FISHEYES = (-0.22, -0.38)
+FISHEYES = (-0.22, -0.15)
 UNSEEN_LINES_SIGMA_MM = 8.0
 """How far the lines of real boards lie from the standard ones."""
 SIZE_SIGMA = 0.1
@@ -93,8 +93,9 @@ def _through_a_fisheye(bgr: Image, k1: float) -> list[CarromSurvey]:
     unbent = TopDown(lens, tuple(-reach), tuple(2 * reach), WORK_PX / 2 / reach.max())
     surveys = []
     for sighting in find_board(unbent.render(bgr)):
-        pockets_px = lens.project(unbent.to_mm(sighting.pockets_px))
-        camera = aimed(lens, Marks.of_points(pocket_centres(INSET_MM), pockets_px, 1.0))
+        rays = unbent.to_mm(sighting.pockets_px)
+        camera = aimed(lens, Marks.of_points(pocket_centres(INSET_MM), rays * lens.focal_px + lens.centre_px, 1.0))
+        pockets_px = lens.project(rays)
         surveys.append(CarromSurvey(camera, pockets_px, np.full(4, FOUND_SIGMA_MM)))
     return surveys
 
