@@ -96,6 +96,8 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), (path, anchor)
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text("utf-8")
-    assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []
+def test_every_page_is_listed():
+    """The manual's in the README, and the reference's in its own."""
+    for page in PAGES[1:]:
+        index = page.with_name("README.md") if page.parent.name == "reference" and page.stem != "README" else PAGES[0]
+        assert f"({page.relative_to(index.parent).as_posix()})" in index.read_text("utf-8"), page
