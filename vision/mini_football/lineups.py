@@ -145,7 +145,8 @@ def _kicking_off(men: Sequence[Man], dark_grid: Gridiron, situation: Situation, 
     dark, light = _team_fronts(men, dark_grid)
     if told.plan.line is not None or not dark or not light:
         return situation.kickoff and told.plan.line is None
-    wide = GOAL_LINE - dark[0] - light[0] >= FREE_KICK_GAP_YARDS - 2 * situation.kickoff
+    strays = 2 if situation.kickoff and min(len(dark), len(light)) > 4 else 0  # Shadows, or men in the wrong kit.
+    wide = GOAL_LINE - dark[strays] - light[strays] >= FREE_KICK_GAP_YARDS - 2 * situation.kickoff
     return wide and (situation.kickoff or told.carrier is None)
 
 

@@ -151,3 +151,11 @@ def test_a_run_starts_in_the_box_between_the_tackles():
     assert placed() == []
     assert placed(carrier=9) == ["the run starts outside the tackles"]
     assert placed(run_box_yards=10) == ["the run starts more than 10 yards deep"]
+
+
+def test_a_stray_between_the_teams_does_not_turn_a_kickoff_into_a_run():
+    kickers = [right(30, across) for across in range(-150, 151, 30)]
+    receivers = [left(31, 170), *(left(40, across) for across in range(-135, 136, 30))]
+    expected = Situation("home", 30, kickoff=True)
+    lineup = read_lineup(men_of(kickers, receivers), CoachInput(Plan()), expected, Dress(), House(), GRID)
+    assert lineup.kind == PlayKind.KICKOFF
