@@ -12,7 +12,7 @@ from common.errors import CalibrationError, InputError
 from rules.engine import Json
 from tableref.evidence.stills import draw_evidence
 from tableref.games.registry import load_vision
-from tableref.games.vision import Sighting
+from tableref.games.vision import StillReading
 from tableref.setup.tables import Setup
 from vision.scene.rests import frames_around, last_rests, same_rest
 from vision.sources.frame import Frame
@@ -37,7 +37,7 @@ class Moment:
     """The one that was asked for, then those pooled with it."""
     table: "Table[Any] | None"
     camera: Camera | None
-    sighting: Sighting
+    sighting: StillReading
     video: Video | None = None
 
     @property

@@ -30,7 +30,7 @@ NEAR_GAP_S = 0.3
 
 
 @dataclass(frozen=True)
-class Seen:
+class PipelineResult:
     """An observation, ready for `Match.observe(seen.observation, extra=seen.extra, doubt=seen.doubt)`."""
 
     observation: Observation
@@ -66,7 +66,7 @@ class Pipeline:
         self.first_camera = self.game_vision.tracker.camera
         self._briefed: object = None
 
-    def feed(self, frame: Frame, state: Any) -> list[Seen]:
+    def feed(self, frame: Frame, state: Any) -> list[PipelineResult]:
         """`state` is the game's latest: some trackers need to know which play is due."""
         if state is not self._briefed:
             self._briefed = state
@@ -80,21 +80,21 @@ class Pipeline:
         """The frames up to the next one are being skipped on purpose."""
         self._gaps = GapFinder()
 
-    def finish(self) -> list[Seen]:
+    def finish(self) -> list[PipelineResult]:
         return self._track(self.conditioner.flush()) + self._noted(self.game_vision.tracker.finish())
 
-    def _track(self, frames: Iterable[Frame]) -> list[Seen]:
+    def _track(self, frames: Iterable[Frame]) -> list[PipelineResult]:
         steady = map(self._stabiliser, frames) if self._stabiliser else frames
         return [seen for frame in steady for seen in self._noted(self.game_vision.tracker.feed(frame))]
 
-    def _noted(self, observations: Sequence[Observation]) -> list[Seen]:
+    def _noted(self, observations: Sequence[Observation]) -> list[PipelineResult]:
         if not observations:
             return []
         camera = self.game_vision.tracker.camera
         extra: Json = {"camera": asdict(camera)} if camera and self.table and camera != self.table.camera else {}
         if self._reference and self._stabiliser and self._stabiliser.hand_held:
             extra["steadied_to"] = self._reference.t
-        return [Seen(observation, extra, self._doubt(observation)) for observation in observations]
+        return [PipelineResult(observation, extra, self._doubt(observation)) for observation in observations]
 
     def _doubt(self, observation: Observation) -> str:
         gap = self._latest_gap

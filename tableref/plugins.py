@@ -11,7 +11,7 @@ from tableref.games.descriptor import Action, Game, Scoreboard, Side
 from tableref.games.options import Kind, Option, Preset
 from tableref.games.records import Stat, Statistics
 from tableref.games.referee import Choice, Question, Referee, Verdict
-from tableref.games.vision import GameVision, Sighting
+from tableref.games.vision import GameVision, StillReading
 from vision.observation import Activity, Observation, Piece
 from vision.sources.frame import Frame
 from vision.tracker import Tracker
@@ -45,10 +45,10 @@ __all__ = [
     "Rulebook",
     "Scoreboard",
     "Side",
-    "Sighting",
     "Stat",
     "Statistics",
     "Step",
+    "StillReading",
     "Table",
     "Tracker",
     "Verdict",

@@ -25,7 +25,7 @@ class StrictModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
 
-class Disc(StrictModel):
+class DiscSize(StrictModel):
     diameter: Length
     height: Thickness
 
@@ -61,7 +61,7 @@ class Board(StrictModel):
         return 0.0
 
 
-class CrosshairPuck(Disc):
+class CrosshairPuck(DiscSize):
     window: Annotated[float, pydantic.Field(ge=0)]
     crosshair: Length
     crosshair_height: Annotated[float, pydantic.Field(ge=0)]
@@ -90,7 +90,7 @@ class Zone(StrictModel):
 
 class PuckFootballBoard(Board):
     puck: CrosshairPuck
-    defender: Disc
+    defender: DiscSize
     ends: tuple[End, End]
     zones: Annotated[tuple[Zone, ...], pydantic.Field(max_length=MAX_ZONES)]
 
@@ -118,8 +118,8 @@ class PuckPoolBoard(Board):
     sides_alike: ClassVar[bool] = True
 
     pockets: Pockets
-    puck: Disc
-    striker: Disc
+    puck: DiscSize
+    striker: DiscSize
     drivelines: Drivelines
 
     @property

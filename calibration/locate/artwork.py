@@ -71,7 +71,7 @@ class Artwork:
         return min(len(self.coarse.patches), len(self.middle.patches)) > 0
 
 
-class Scene:
+class FramePyramid:
     """The camera's picture, with the halvings from which it can be sampled at any scale without aliasing."""
 
     def __init__(self, image: Image) -> None:

@@ -13,7 +13,7 @@ from calibration.boards.files import B_co, Design
 from calibration.boards.models import Board
 from calibration.camera.fitting import Fit, Height, Marks, fit_camera, fit_points
 from calibration.camera.model import Camera
-from calibration.locate.artwork import Artwork, Scene
+from calibration.locate.artwork import Artwork, FramePyramid
 from calibration.locate.drift import with_snapshot
 from calibration.locate.orientation import likeliest_ways
 from calibration.locate.registration import PatchSurvey, closest_survey, locate, register, survey
@@ -36,7 +36,7 @@ def calibrate(
 ) -> Table[B_co]:
     """The board under the camera that took this picture. Corners, clockwise from the top left, replace the search."""
     check_height(camera_height_mm)
-    scene = Scene(image_bgr)
+    scene = FramePyramid(image_bgr)
     if min(scene.size_px) < SMALLEST_PICTURE_PX:
         raise CalibrationError("a picture of {}x{} pixels is too small to show a board".format(*scene.size_px))
     corners = None if corners_px is None else _corner_marks(corners_px, design.board, scene.size_px)
@@ -58,7 +58,7 @@ def check_height(camera_height_mm: float | None) -> None:
         raise CalibrationError(f"the camera's height is in millimetres, from {low} to {high}, not {camera_height_mm:g}")
 
 
-def _measure(scene: Scene, design: Design[Board], corners: Marks | None) -> tuple[Marks, Fit, tuple[str, ...]]:
+def _measure(scene: FramePyramid, design: Design[Board], corners: Marks | None) -> tuple[Marks, Fit, tuple[str, ...]]:
     """The marks and their fit: the artwork's if it can be matched, otherwise the corners'."""
     size = design.board.size
     rough = None if corners is None else fit_points(corners, scene.size_px, size)
@@ -92,7 +92,7 @@ def _check_agreement(camera: Camera, corners: Marks, name: str) -> None:
         )
 
 
-def _matched(artwork: Artwork, scene: Scene, rough: Fit | None) -> tuple[PatchSurvey | None, bool]:
+def _matched(artwork: Artwork, scene: FramePyramid, rough: Fit | None) -> tuple[PatchSurvey | None, bool]:
     """The closest survey, the right way round; and whether that way was a guess, by which end is to the left."""
     seen = (rough and register(artwork, scene, rough)) or locate(artwork, scene)
     if seen is None:

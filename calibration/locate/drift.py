@@ -12,7 +12,7 @@ from calibration.boards.pictures import decode_picture
 from calibration.camera.fitting import Fit, surface_grid
 from calibration.camera.model import Camera
 from calibration.greys import grey_of
-from calibration.locate.artwork import Artwork, Scene
+from calibration.locate.artwork import Artwork, FramePyramid
 from calibration.locate.landmarks import Landmarks
 from calibration.locate.orientation import likeliest_ways
 from calibration.locate.registration import PatchSurvey, closest_survey, locate, register, survey
@@ -60,7 +60,7 @@ class DriftMonitor(Generic[B_co]):
 
     def _settle(self, grey: Image) -> bool:
         """Find the board afresh, correct the table if it has moved, and take new landmarks."""
-        scene = Scene(grey)
+        scene = FramePyramid(grey)
         if blindness(scene.halved(2)):
             return False
         seen = self._nearby(scene)
@@ -85,7 +85,7 @@ class DriftMonitor(Generic[B_co]):
             warnings = (*others, f"{KNOCKED} by {moved_mm:.1f} mm; this is corrected")
             self.table = replace(self.table, camera=camera, warnings=warnings, snapshot=None)
 
-    def _nearby(self, scene: Scene) -> PatchSurvey | None:
+    def _nearby(self, scene: FramePyramid) -> PatchSurvey | None:
         """The board where it was, or within a couple of centimetres."""
         artwork, before = self._artwork, self.table.camera
         if not artwork.has_detail:
@@ -94,7 +94,7 @@ class DriftMonitor(Generic[B_co]):
             return seen
         return register(artwork, scene, Fit(before, 0 * self.table.fit.covariance), keep_lens=True)
 
-    def _right_way_round(self, scene: Scene, camera: Camera) -> Camera:
+    def _right_way_round(self, scene: FramePyramid, camera: Camera) -> Camera:
         """As the artwork says, for a board may be set up the other way round next time; otherwise nearest to before."""
         board = self.table.board
         if board.sides_alike:

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.camera import adjustment
 from calibration.camera.model import Camera
-from calibration.locate.artwork import Artwork, Scene
+from calibration.locate.artwork import Artwork, FramePyramid
 from calibration.locate.patches import Patches, detail
 from common.arrays import Floats, Image
 
@@ -38,7 +38,7 @@ class Way:
         return int(((self.likeness > CLEARLY_ALIKE) & (self.likeness > other.likeness + CLEAR_LEAD)).sum())
 
 
-def likeliest_ways(artwork: Artwork, scene: Scene, camera: Camera) -> list[Camera]:
+def likeliest_ways(artwork: Artwork, scene: FramePyramid, camera: Camera) -> list[Camera]:
     """Of the cameras that show the same outline, those that no other beats; unmirrored ones if any are left."""
     turns = range(0, 4, 1 if artwork.board.square else 2)
     scale = artwork.middle
@@ -65,7 +65,7 @@ def _laid(image: Image, mirror: bool, quarter_turns: int) -> Image:
     return np.ascontiguousarray(turned[:, ::-1] if mirror else turned)
 
 
-def _hues_seen(artwork: Artwork, scene: Scene, camera: Camera) -> Image:
+def _hues_seen(artwork: Artwork, scene: FramePyramid, camera: Camera) -> Image:
     view = artwork.coarse.view(camera)
     return _hues(view.render(scene.image, border=cv2.BORDER_CONSTANT))
 

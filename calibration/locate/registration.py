@@ -9,7 +9,7 @@ import numpy as np
 from calibration.camera import adjustment
 from calibration.camera.fitting import Fit, Marks, aimed, fit_camera, oddness, usual_camera
 from calibration.camera.model import Camera
-from calibration.locate.artwork import Artwork, Scale, Scene
+from calibration.locate.artwork import Artwork, FramePyramid, Scale
 from calibration.locate.patches import SIDE_PX, Indices, detail
 from calibration.locate.search import guesses
 from common.arrays import Flags, Floats
@@ -100,7 +100,9 @@ class PatchSurvey:
         return np.asarray(row * columns + column)
 
 
-def survey(scale: Scale, scene: Scene, camera: Camera, reach_px: int = 0, among: Flags | None = None) -> PatchSurvey:
+def survey(
+    scale: Scale, scene: FramePyramid, camera: Camera, reach_px: int = 0, among: Flags | None = None
+) -> PatchSurvey:
     """Look for the artwork's patches near where the camera puts them."""
     view = scale.view(camera)
     patch_px = SIDE_PX / scale.px_per_mm / camera.mm_per_px(np.divide(scale.size_mm, 2))
@@ -118,7 +120,7 @@ def survey(scale: Scale, scene: Scene, camera: Camera, reach_px: int = 0, among:
     return PatchSurvey(scale, sought, found, contradicted, Marks(xy_mm, px, whitening), camera)
 
 
-def grow(artwork: Artwork, scene: Scene, fit: Fit, keep_lens: bool = False) -> Fit | None:
+def grow(artwork: Artwork, scene: FramePyramid, fit: Fit, keep_lens: bool = False) -> Fit | None:
     """Spread a rough fit over the board, seeking only patches that it places too well to be taken for a neighbour."""
     scale = artwork.coarse
     for _ in range(GROWTH_ROUNDS):
@@ -137,7 +139,7 @@ def grow(artwork: Artwork, scene: Scene, fit: Fit, keep_lens: bool = False) -> F
     return fit if plausible(fit.camera, artwork) else None
 
 
-def register(artwork: Artwork, scene: Scene, rough: Fit, keep_lens: bool = False) -> PatchSurvey | None:
+def register(artwork: Artwork, scene: FramePyramid, rough: Fit, keep_lens: bool = False) -> PatchSurvey | None:
     """The survey under a camera good to a fraction of a pixel, or None unless the whole board then matches."""
     fit = grow(artwork, scene, rough, keep_lens)
     if fit is None:
@@ -150,7 +152,7 @@ def register(artwork: Artwork, scene: Scene, rough: Fit, keep_lens: bool = False
     return seen if seen.convincing and not forced else None
 
 
-def locate(artwork: Artwork, scene: Scene, lens: Camera | None = None) -> PatchSurvey | None:
+def locate(artwork: Artwork, scene: FramePyramid, lens: Camera | None = None) -> PatchSurvey | None:
     """Search the whole picture for the board, through a known lens if one is given."""
     best, tries_since = None, 0
     for rough in _rough_fits(artwork, scene, lens):
@@ -163,7 +165,7 @@ def locate(artwork: Artwork, scene: Scene, lens: Camera | None = None) -> PatchS
     return best
 
 
-def closest_survey(artwork: Artwork, scene: Scene, middle: PatchSurvey, keep_lens: bool = False) -> PatchSurvey:
+def closest_survey(artwork: Artwork, scene: FramePyramid, middle: PatchSurvey, keep_lens: bool = False) -> PatchSurvey:
     """The survey at the fine scale, unless the picture is too coarse or too noisy to gain by it."""
     camera = middle.fitted(keep_lens)
     if camera.mm_per_px(artwork.middle_mm) * artwork.fine.px_per_mm > MOST_MAGNIFIED:
@@ -172,7 +174,7 @@ def closest_survey(artwork: Artwork, scene: Scene, middle: PatchSurvey, keep_len
     return fine if fine.share > middle.share / 2 else survey(artwork.middle, scene, camera)
 
 
-def _rough_fits(artwork: Artwork, scene: Scene, lens: Camera | None) -> Iterator[Fit]:
+def _rough_fits(artwork: Artwork, scene: FramePyramid, lens: Camera | None) -> Iterator[Fit]:
     for guess in guesses(artwork, scene, None if lens is None else lens.mirrored):
         try:
             start = aimed(lens or replace(usual_camera(scene.size_px), mirrored=guess.mirrored), guess.marks)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.camera.fitting import Marks
-from calibration.locate.artwork import Artwork, Scene
+from calibration.locate.artwork import Artwork, FramePyramid
 from common.arrays import Flags, Floats, Image
 
 NEIGHBOURS = 3
@@ -54,7 +54,7 @@ class Keypoints:
     descriptors: Image
 
 
-def guesses(artwork: Artwork, scene: Scene, mirrored: bool | None = None) -> Iterator[Guess]:
+def guesses(artwork: Artwork, scene: FramePyramid, mirrored: bool | None = None) -> Iterator[Guess]:
     """Sets of points that agree on a place for the board, the likeliest and cheapest first."""
     on_board: dict[bool, Keypoints] = {}
     for way in PASSES if mirrored is None else dict.fromkeys(replace(way, mirrored=mirrored) for way in PASSES):
@@ -71,14 +71,14 @@ def guesses(artwork: Artwork, scene: Scene, mirrored: bool | None = None) -> Ite
 
 def homographies(grey: Image, other: Image) -> Iterator[Floats]:
     """What may take the pixels of one picture to those of another of the same size, the likeliest first."""
-    (ours, shrink), (theirs, _) = (_shrunk(Scene(each), PASSES[0].long_side_px) for each in (grey, other))
+    (ours, shrink), (theirs, _) = (_shrunk(FramePyramid(each), PASSES[0].long_side_px) for each in (grey, other))
     for pair in _groups(_keypoints(ours, False, 1200), _keypoints(theirs, False, 1200), sift=False):
         source, target = ((px + 0.5) * shrink - 0.5 for px in pair)
         if (homography := cv2.findHomography(source, target)[0]) is not None:
             yield np.asarray(homography, np.float64)
 
 
-def _shrunk(scene: Scene, long_side_px: int) -> tuple[Image, float]:
+def _shrunk(scene: FramePyramid, long_side_px: int) -> tuple[Image, float]:
     shrink = max(1.0, max(scene.size_px) / long_side_px)
     times = int(math.log2(shrink))
     rest = 2**times / shrink

@@ -62,7 +62,7 @@ class Pieces:
 
 
 @dataclass(frozen=True)
-class Strike:
+class StrikeEvent:
     seat: str
     touched: bool
     sunk: tuple[str, ...]
@@ -100,7 +100,7 @@ class Carrom:
     """The number of the player who broke the match's first board."""
     last_board: BoardResult | None = None
     last_fouls: tuple[str, ...] = ()
-    last_strike: "tuple[Carrom, Strike] | None" = None
+    last_strike: "tuple[Carrom, StrikeEvent] | None" = None
     """If the latest event was a strike: the match before it, and the strike, which a late drop may yet change."""
     winner: str | None = None
     ended_by: str | None = None

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rules.carrom import wording
 from rules.carrom.scoring import Ruling, award_board, require_board
-from rules.carrom.state import COLOURS, KINDS, PIECES_EACH, QUEEN, STRIKER, Carrom, Phase, Queen, Strike
+from rules.carrom.state import COLOURS, KINDS, PIECES_EACH, QUEEN, STRIKER, Carrom, Phase, Queen, StrikeEvent
 from rules.engine import IllegalError, Step, because, require
 from rules.fields import Fields
 from rules.teams import opponent
@@ -49,12 +49,12 @@ def late_drop(game: Carrom, event: Fields) -> Ruling:
     return because(reason, replace(before, now=game.now)).then(lambda game: _play(game, amended))
 
 
-def _play(game: Carrom, strike: Strike) -> Ruling:
+def _play(game: Carrom, strike: StrikeEvent) -> Ruling:
     step = _rule_on(game, strike)
     return replace(step, state=replace(step.state, last_strike=(replace(game, last_strike=None), strike)))
 
 
-def _rule_on(game: Carrom, strike: Strike) -> Ruling:
+def _rule_on(game: Carrom, strike: StrikeEvent) -> Ruling:
     if game.phase is Phase.TOSS:
         game = game.racked(strike.seat)
     if strike.seat != game.shooter:
@@ -82,14 +82,14 @@ def foul(game: Carrom, event: Fields) -> Ruling:
     return step.then(_end_turn) if seat == game.shooter and game.strokes else step
 
 
-def _read_strike(game: Carrom, event: Fields) -> Strike:
+def _read_strike(game: Carrom, event: Fields) -> StrikeEvent:
     seat, first = event.choice("side", game.options.sides), event.choice("first_contact", (*KINDS, None))
     sunk, off_board = (event.choices(key, (*KINDS, STRIKER)) for key in ("sunk", "off_board"))
     fouls = set(event.choices("fouls", STRIKE_FOULS)) - ({"backwards"} if game.options.back_shots else set())
     _require_on_board(game, sunk + off_board)
     require(first != QUEEN or game.pieces.queen is Queen.ON_BOARD, "the queen is not on the board to be hit")
     touched = first is not None or any(kind != STRIKER for kind in sunk)
-    return Strike(seat, touched, sunk, off_board, tuple(sorted(fouls)))
+    return StrikeEvent(seat, touched, sunk, off_board, tuple(sorted(fouls)))
 
 
 def _require_on_board(game: Carrom, gone: tuple[str, ...]) -> None:
@@ -98,7 +98,7 @@ def _require_on_board(game: Carrom, gone: tuple[str, ...]) -> None:
         require(gone.count(kind) <= present, f"{gone.count(kind)} {name} cannot leave the board: it has {present}")
 
 
-def _account(game: Carrom, strike: Strike) -> tuple[str, ...]:
+def _account(game: Carrom, strike: StrikeEvent) -> tuple[str, ...]:
     reasons = [f"{wording.player(game, strike.seat)} pockets {wording.pieces(strike.sunk)}."]
     if strike.fouls:
         reasons.append(f"The strike is improper: {'; '.join(STRIKE_FOULS[foul] for foul in strike.fouls)}.")
@@ -107,13 +107,13 @@ def _account(game: Carrom, strike: Strike) -> tuple[str, ...]:
     return tuple(reasons)
 
 
-def _missed_break(game: Carrom, strike: Strike) -> Ruling:
+def _missed_break(game: Carrom, strike: StrikeEvent) -> Ruling:
     if strike.cost or game.strokes >= TRIES_AT_THE_BREAK:
         return because("That is no break, and it passes with no penalty (Law 45).", game).then(_end_turn)
     return because(f"That is no break: try {game.strokes + 1} of {TRIES_AT_THE_BREAK} (Law 45).", game)
 
 
-def _judge(before: Carrom, strike: Strike) -> Ruling:
+def _judge(before: Carrom, strike: StrikeEvent) -> Ruling:
     left, opened = before.pieces.left, before.pieces.opened
     for colour in set(COLOURS).intersection(strike.sunk):
         left, opened = left.plus(colour, -strike.sunk.count(colour)), opened.having(colour, True)
@@ -129,7 +129,7 @@ def _judge(before: Carrom, strike: Strike) -> Ruling:
     return step.then(_end_turn)
 
 
-def _end_of_board(game: Carrom, strike: Strike) -> Ruling | None:
+def _end_of_board(game: Carrom, strike: StrikeEvent) -> Ruling | None:
     own, left = game.colour_at(strike.seat), game.pieces.left
     other = opponent(COLOURS, own)
     queen_down = QUEEN in strike.sunk or game.pieces.queen is not Queen.ON_BOARD
@@ -144,7 +144,7 @@ def _end_of_board(game: Carrom, strike: Strike) -> Ruling | None:
     return because(reason, game).then(lambda game: award_board(game, winners, strike.cost))
 
 
-def _why_early(before: Carrom, strike: Strike) -> str | None:
+def _why_early(before: Carrom, strike: StrikeEvent) -> str | None:
     own, pieces = before.colour_at(strike.seat), before.pieces
     if pieces.dues[own]:
         return "while a due is owed (Law 95)"
@@ -155,7 +155,7 @@ def _why_early(before: Carrom, strike: Strike) -> str | None:
     return None
 
 
-def _judge_queen(game: Carrom, strike: Strike, early: str | None) -> Ruling:
+def _judge_queen(game: Carrom, strike: StrikeEvent, early: str | None) -> Ruling:
     own = game.colour_at(strike.seat)
     potted, sunk = strike.sunk.count(own), QUEEN in strike.sunk
     if early:
@@ -179,7 +179,7 @@ def _return_queen(game: Carrom, why: str) -> Ruling:
     return because(f"The queen goes back on the centre circle: {why}.", replace(game, pieces=pieces))
 
 
-def _charge(game: Carrom, strike: Strike) -> Ruling:
+def _charge(game: Carrom, strike: StrikeEvent) -> Ruling:
     if not strike.cost:
         return Step(game)
     own = game.colour_at(strike.seat)

@@ -10,8 +10,8 @@ from rules.mini_football.marking import (
     CARRY_ENDS,
     SACKS,
     TEAMS,
-    Outcome,
-    Result,
+    MarkedPlay,
+    MarkedResult,
     carried,
     lose_ball,
     mark,
@@ -24,7 +24,7 @@ from rules.mini_football.marking import (
 from rules.mini_football.options import Onside
 from rules.mini_football.periods import check_time
 from rules.mini_football.results import apply_outcome
-from rules.mini_football.state import Decision, MiniFootball, Phase, Ruling, offer, require_phase
+from rules.mini_football.state import MiniFootball, PendingDecision, Phase, Ruling, offer, require_phase
 
 PLAY_ENDS = {"run": CARRY_ENDS, "pass": (*CARRY_ENDS, *SACKS, "incomplete", "interception")}
 KICK_RESULTS = ("good", "missed", "blocked")
@@ -58,7 +58,7 @@ def onside(game: MiniFootball, event: Fields) -> Ruling:
     longest = line + LONGEST_ONSIDE_YARDS
     require(line < spot <= longest, f"an onside kick from spot {line} must end past it, and no further than {longest}")
     kept = recovered_by == game.team
-    outcome = Outcome(Result.FIRST_DOWN, game.team, mark(spot)) if kept else lose_ball(game.team, spot)
+    outcome = MarkedPlay(MarkedResult.FIRST_DOWN, game.team, mark(spot)) if kept else lose_ball(game.team, spot)
     return _act(game, outcome.after(f"{recovered_by.title()} recovers the onside kick."))
 
 
@@ -67,9 +67,9 @@ def play(game: MiniFootball, event: Fields) -> Ruling:
     outcome, kept_throughout = _read_play(game, event)
     if game.phase is Phase.SCRIMMAGE:
         return _act(game, outcome, uses_play=True)
-    points = CONVERSION_POINTS if kept_throughout and outcome.result is Result.TOUCHDOWN else 0
+    points = CONVERSION_POINTS if kept_throughout and outcome.result is MarkedResult.TOUCHDOWN else 0
     verdict = f"The two-point try is {'good' if points else 'no good'}."
-    return _act(game, Outcome(Result.TRY, game.team, points=points, history=(outcome.history[0], verdict)))
+    return _act(game, MarkedPlay(MarkedResult.TRY, game.team, points=points, history=(outcome.history[0], verdict)))
 
 
 def punt(game: MiniFootball, event: Fields) -> Ruling:
@@ -92,10 +92,10 @@ def field_goal(game: MiniFootball, event: Fields) -> Ruling:
     require(yards <= longest, f"a field goal from here is {yards} yards, and the longest allowed is {plain(longest)}")
     kick = f"{yards}-yard field goal"
     if result == "good":
-        outcome = Outcome(Result.FIELD_GOAL, game.team).after(f"The {kick} is good!")
+        outcome = MarkedPlay(MarkedResult.FIELD_GOAL, game.team).after(f"The {kick} is good!")
     elif result == "missed":
         spot = min(GOAL_LINE - 1, max(TOUCHBACK_SPOT, to_the_holder))
-        outcome = Outcome(Result.FIRST_DOWN, game.defence, spot).after(f"The {kick} is no good.")
+        outcome = MarkedPlay(MarkedResult.FIRST_DOWN, game.defence, spot).after(f"The {kick} is no good.")
     else:
         outcome = _blocked(game, kick)
     return _act(game, outcome, uses_play=game.options.field_goal_counts)
@@ -105,17 +105,17 @@ def pat(game: MiniFootball, event: Fields) -> Ruling:
     result = event.choice("result", KICK_RESULTS)
     refuse_return(event, "an extra point")
     require_phase(game, "an extra point", Phase.TRY)
-    outcome = Outcome(Result.TRY, game.team, points=PAT_POINTS if result == "good" else 0)
+    outcome = MarkedPlay(MarkedResult.TRY, game.team, points=PAT_POINTS if result == "good" else 0)
     return _act(game, outcome.after(f"The extra point is {result}."))
 
 
-def _read_play(game: MiniFootball, event: Fields) -> tuple[Outcome, bool]:
+def _read_play(game: MiniFootball, event: Fields) -> tuple[MarkedPlay, bool]:
     """The outcome, and whether the offence had the ball throughout."""
     kind = event.choice("kind", PLAY_ENDS)
     end = event.choice("end", PLAY_ENDS[kind])
     if end == "incomplete":
         refuse_return(event, "an incomplete pass")
-        return Outcome(Result.MARKED, game.team, game.series.spot).after("The pass is incomplete."), True
+        return MarkedPlay(MarkedResult.MARKED, game.team, game.series.spot).after("The pass is incomplete."), True
     run_back = read_return(event, game.defence)
     if end == "interception":
         spot = event.number("spot")
@@ -130,16 +130,16 @@ def _read_play(game: MiniFootball, event: Fields) -> tuple[Outcome, bool]:
     return carried(carry, carrier, run_back), not carry.lost
 
 
-def _landed(game: MiniFootball, event: Fields, kick: str, spot: Fraction) -> Outcome:
+def _landed(game: MiniFootball, event: Fields, kick: str, spot: Fraction) -> MarkedPlay:
     outcome = lose_ball(game.team, spot, read_return(event, game.defence))
     return outcome.after(f"The {kick} lands {place(game.team, spot)}.")
 
 
-def _out_of_bounds(game: MiniFootball, kick: str, spot: Fraction) -> Outcome:
+def _out_of_bounds(game: MiniFootball, kick: str, spot: Fraction) -> MarkedPlay:
     return lose_ball(game.team, spot).after(f"The {kick} goes out of bounds {place(game.team, spot)}.")
 
 
-def _blocked(game: MiniFootball, kick: str) -> Outcome:
+def _blocked(game: MiniFootball, kick: str) -> MarkedPlay:
     return lose_ball(game.team, Fraction(game.series.spot - BLOCKED_KICK_LOSS_YARDS)).after(f"The {kick} is blocked!")
 
 
@@ -154,7 +154,7 @@ def _require_onside_allowed(game: MiniFootball) -> None:
         require(trails_by >= needed, f"an onside kick is only for a team that trails by {needed} or more")
 
 
-def _act(game: MiniFootball, outcome: Outcome, *, uses_play: bool = False) -> Ruling:
+def _act(game: MiniFootball, outcome: MarkedPlay, *, uses_play: bool = False) -> Ruling:
     game = _count(game, uses_play=uses_play)
     if game.flag is not None:
         return _hold(game, outcome, game.team, "decline")
@@ -169,6 +169,6 @@ def _count(game: MiniFootball, *, uses_play: bool = False) -> MiniFootball:
     return game
 
 
-def _hold(game: MiniFootball, outcome: Outcome, chooser: str, other_choice: str) -> Ruling:
-    held = Step(replace(game, decision=Decision(game.phase, outcome)), outcome.history)
+def _hold(game: MiniFootball, outcome: MarkedPlay, chooser: str, other_choice: str) -> Ruling:
+    held = Step(replace(game, decision=PendingDecision(game.phase, outcome)), outcome.history)
     return held.then(lambda game: offer(game, Phase.DECISION, chooser, "accept", other_choice))

@@ -9,7 +9,7 @@ from rules.mini_football.marking import TEAMS
 from rules.mini_football.penalties import walk_off
 from rules.mini_football.periods import check_time
 from rules.mini_football.results import apply_outcome
-from rules.mini_football.state import Decision, MiniFootball, Phase, Ruling, line_up, offer, require_phase
+from rules.mini_football.state import MiniFootball, PendingDecision, Phase, Ruling, line_up, offer, require_phase
 from rules.teams import opponent
 
 CHOICES = {
@@ -54,7 +54,7 @@ def _open_half(game: MiniFootball, chooser: str, choice: str) -> Ruling:
     return line_up(game, Phase.KICKOFF, kickers, game.options.kickoff_line)
 
 
-def _decide(game: MiniFootball, decision: Decision, choice: str) -> Ruling:
+def _decide(game: MiniFootball, decision: PendingDecision, choice: str) -> Ruling:
     game = replace(game, phase=decision.about, decision=None, flag=None, chooser=None, choices=())
     if choice == "rekick":
         return walk_off(game, game.team)

@@ -25,7 +25,7 @@ ENDINGS = {
 }
 
 
-class Result(Enum):
+class MarkedResult(Enum):
     MARKED = auto()
     """A down is used, with the ball still the offence's."""
     FIRST_DOWN = auto()
@@ -36,8 +36,8 @@ class Result(Enum):
 
 
 @dataclass(frozen=True)
-class Outcome:
-    result: Result
+class MarkedPlay:
+    result: MarkedResult
     team: str
     """Who has the ball at the end."""
     spot: int = 0
@@ -45,7 +45,7 @@ class Outcome:
     """Of a try."""
     history: tuple[str, ...] = ()
 
-    def after(self, sentence: str) -> "Outcome":
+    def after(self, sentence: str) -> "MarkedPlay":
         return replace(self, history=(sentence, *self.history))
 
 
@@ -84,31 +84,33 @@ def mark(spot: Fraction) -> int:
     return min(GOAL_LINE - 1, max(1, floor(spot)))
 
 
-def carried(carry: Carry, carrier: str, run_back: Carry | None = None) -> Outcome:
+def carried(carry: Carry, carrier: str, run_back: Carry | None = None) -> MarkedPlay:
     if carry.lost:
         recovered = f"{_ending(carry, carrier)}, and {opponent(TEAMS, carry.team).title()} recovers."
         return lose_ball(carry.team, carry.spot, run_back).after(recovered)
     if carry.spot >= GOAL_LINE:
-        return Outcome(Result.TOUCHDOWN, carry.team).after(f"{carry.team.title()}'s {carrier} reaches the end zone.")
+        return MarkedPlay(MarkedResult.TOUCHDOWN, carry.team).after(
+            f"{carry.team.title()}'s {carrier} reaches the end zone."
+        )
     history = f"{_ending(carry, carrier)}{', and keeps the ball' if carry.end == 'fumble' else ''}."
     if carry.spot <= 0:
-        return Outcome(Result.SAFETY, carry.team).after(history)
-    return Outcome(Result.MARKED, carry.team, mark(carry.spot)).after(history)
+        return MarkedPlay(MarkedResult.SAFETY, carry.team).after(history)
+    return MarkedPlay(MarkedResult.MARKED, carry.team, mark(carry.spot)).after(history)
 
 
-def lose_ball(team: str, spot: Fraction, run_back: Carry | None = None) -> Outcome:
+def lose_ball(team: str, spot: Fraction, run_back: Carry | None = None) -> MarkedPlay:
     takers = opponent(TEAMS, team)
     if run_back is not None:
         return _returned(run_back, from_end_zone=spot >= GOAL_LINE)
     if spot >= GOAL_LINE:
         return touchback(takers)
     if spot <= 0:
-        return Outcome(Result.TOUCHDOWN, takers)
-    return Outcome(Result.FIRST_DOWN, takers, mark(GOAL_LINE - spot))
+        return MarkedPlay(MarkedResult.TOUCHDOWN, takers)
+    return MarkedPlay(MarkedResult.FIRST_DOWN, takers, mark(GOAL_LINE - spot))
 
 
-def touchback(team: str) -> Outcome:
-    return Outcome(Result.FIRST_DOWN, team, TOUCHBACK_SPOT).after("Touchback.")
+def touchback(team: str) -> MarkedPlay:
+    return MarkedPlay(MarkedResult.FIRST_DOWN, team, TOUCHBACK_SPOT).after("Touchback.")
 
 
 def place(team: str, spot: Fraction) -> str:
@@ -117,11 +119,11 @@ def place(team: str, spot: Fraction) -> str:
     return f"at {yard_line(mark(spot), team, opponent(TEAMS, team))}"
 
 
-def _returned(run_back: Carry, *, from_end_zone: bool) -> Outcome:
+def _returned(run_back: Carry, *, from_end_zone: bool) -> MarkedPlay:
     outcome = carried(run_back, "returner")
-    if outcome.result is Result.SAFETY and from_end_zone:
+    if outcome.result is MarkedResult.SAFETY and from_end_zone:
         return touchback(run_back.team).after(outcome.history[0])
-    return replace(outcome, result=Result.FIRST_DOWN) if outcome.result is Result.MARKED else outcome
+    return replace(outcome, result=MarkedResult.FIRST_DOWN) if outcome.result is MarkedResult.MARKED else outcome
 
 
 def _ending(carry: Carry, carrier: str) -> str:

@@ -5,29 +5,29 @@ from dataclasses import replace
 from rules import downs
 from rules.engine import because
 from rules.mini_football import overtime
-from rules.mini_football.marking import TEAMS, Outcome, Result
+from rules.mini_football.marking import TEAMS, MarkedPlay, MarkedResult
 from rules.mini_football.state import MiniFootball, Phase, Ruling, line_up
 from rules.teams import opponent
 
 TRY_SPOT = 98
 
 
-def apply_outcome(game: MiniFootball, outcome: Outcome) -> Ruling:
+def apply_outcome(game: MiniFootball, outcome: MarkedPlay) -> Ruling:
     team = outcome.team
     match outcome.result:
-        case Result.MARKED:
+        case MarkedResult.MARKED:
             return _next_down(game, outcome.spot)
-        case Result.FIRST_DOWN:
+        case MarkedResult.FIRST_DOWN:
             return _hand_over(game, Phase.SCRIMMAGE, team, outcome.spot)
-        case Result.TOUCHDOWN:
+        case MarkedResult.TOUCHDOWN:
             scored = because(f"Touchdown, {team.title()}!", _score(game, team, downs.TOUCHDOWN_POINTS))
             return scored.then(lambda game: _after_touchdown(game, team))
-        case Result.SAFETY:
+        case MarkedResult.SAFETY:
             scorer = opponent(TEAMS, team)
             scored = because(f"Safety: two points to {scorer.title()}.", _score(game, scorer, downs.SAFETY_POINTS))
             return scored.then(lambda game: _hand_over(game, Phase.KICKOFF, team, downs.SAFETY_KICK_SPOT))
-        case Result.FIELD_GOAL | Result.TRY:
-            points = downs.FIELD_GOAL_POINTS if outcome.result is Result.FIELD_GOAL else outcome.points
+        case MarkedResult.FIELD_GOAL | MarkedResult.TRY:
+            points = downs.FIELD_GOAL_POINTS if outcome.result is MarkedResult.FIELD_GOAL else outcome.points
             return _hand_over(_score(game, team, points), Phase.KICKOFF, team, game.options.kickoff_line)
 
 

@@ -8,7 +8,7 @@ from rules.clock import Countdown
 from rules.downs import Series, down_and_distance, first_down, yard_line
 from rules.engine import Json, Step, because, require
 from rules.fields import plain
-from rules.mini_football.marking import TEAMS, Outcome
+from rules.mini_football.marking import TEAMS, MarkedPlay
 from rules.mini_football.options import Options
 from rules.teams import PerTeam, opponent
 
@@ -34,11 +34,11 @@ DUE = {
 
 
 @dataclass(frozen=True)
-class Decision:
+class PendingDecision:
     """An action whose outcome waits on a team's choice."""
 
     about: Phase
-    outcome: Outcome
+    outcome: MarkedPlay
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class MiniFootball:
     chooser: str | None = None
     choices: tuple[str, ...] = ()
     flag: str | None = None
-    decision: Decision | None = None
+    decision: PendingDecision | None = None
     round: Round | None = None
     winner: str | None = None
 

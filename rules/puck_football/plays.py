@@ -5,8 +5,8 @@ from dataclasses import replace
 from rules import downs
 from rules.downs import END_ZONE_YARDS, GOAL_LINE, first_down, gain_in_words, yards_in_words
 from rules.engine import Step, because
-from rules.puck_football.readings import Lane, Reading, Result
-from rules.puck_football.state import Phase, Play, PuckFootball
+from rules.puck_football.readings import Lane, SlideReading, SlideResult
+from rules.puck_football.state import Declaration, Phase, PuckFootball
 
 Ruling = Step[PuckFootball]
 
@@ -14,18 +14,18 @@ RESTART_SPOT = 25
 PERSONAL_FOUL_RESTART_SPOT = 40
 SHORTEST_PUNT_YARDS = 30
 SHORT_YARDS = {"run": -2, "pass": -6}
-CONVERSIONS = (Reading(Lane.RUN, Result.GAIN, 6), Reading(Lane.PASS, Result.GAIN, 8))
+CONVERSIONS = (SlideReading(Lane.RUN, SlideResult.GAIN, 6), SlideReading(Lane.PASS, SlideResult.GAIN, 8))
 
 
-def score_reading(game: PuckFootball, reading: Reading) -> Ruling:
+def score_reading(game: PuckFootball, reading: SlideReading) -> Ruling:
     if game.phase is Phase.OVERTIME:
         return _overtime(game, reading)
     match game.declared:
-        case Play.PUNT:
+        case Declaration.PUNT:
             return _punt(game, reading)
-        case Play.FIELD_GOAL:
+        case Declaration.FIELD_GOAL:
             return _field_goal(game, reading)
-        case Play.PAT | Play.TWO_POINT:
+        case Declaration.PAT | Declaration.TWO_POINT:
             return _try(game, reading)
     return _run_or_pass(game, reading)
 
@@ -52,29 +52,31 @@ def penalty_spot(spot: int, yards: int) -> int:
     return spot + yards
 
 
-def _run_or_pass(game: PuckFootball, reading: Reading) -> Ruling:
+def _run_or_pass(game: PuckFootball, reading: SlideReading) -> Ruling:
     if reading.scoring_hanger:
         return because("A hanger!", game).then(_touchdown)
-    if reading.result in (Result.FUMBLE, Result.INTERCEPTION):
-        return _change_hands(game, game.series.spot, "Fumble!" if reading.result is Result.FUMBLE else "Intercepted!")
-    if reading.result is Result.PENALTY:
+    if reading.result in (SlideResult.FUMBLE, SlideResult.INTERCEPTION):
+        return _change_hands(
+            game, game.series.spot, "Fumble!" if reading.result is SlideResult.FUMBLE else "Intercepted!"
+        )
+    if reading.result is SlideResult.PENALTY:
         return _penalty(game, reading)
     yards, history = _yards_gained(game, reading)
     return because(history, game).then(lambda game: gain(game, yards))
 
 
-def _yards_gained(game: PuckFootball, reading: Reading) -> tuple[int, str]:
+def _yards_gained(game: PuckFootball, reading: SlideReading) -> tuple[int, str]:
     play = game.declared or reading.lane
-    if reading.result is Result.GAIN:
+    if reading.result is SlideResult.GAIN:
         return reading.yards, f"{game.slider.title()}'s {reading.lane} goes for {gain_in_words(reading.yards)}."
-    if reading.result is Result.SHORT and play in SHORT_YARDS:
+    if reading.result is SlideResult.SHORT and play in SHORT_YARDS:
         return SHORT_YARDS[play], f"The {play} stops short of the targets: {gain_in_words(SHORT_YARDS[play])}."
     if reading.lane is Lane.KICK:
         return 0, "The puck strays into the kicking lane: no gain."
     return 0, f"The {play} finds no target: no gain."
 
 
-def _penalty(game: PuckFootball, reading: Reading) -> Ruling:
+def _penalty(game: PuckFootball, reading: SlideReading) -> Ruling:
     spot = penalty_spot(game.series.spot, reading.yards)
     offender = game.slider if reading.yards <= 0 else game.defence
     in_full = spot == game.series.spot + reading.yards
@@ -103,26 +105,26 @@ def _safety(game: PuckFootball) -> Ruling:
     return because(history, replace(scored, phase=Phase.FREE_KICK, series=first_down(downs.SAFETY_KICK_SPOT)))
 
 
-def _punt(game: PuckFootball, reading: Reading) -> Ruling:
-    yards = reading.punt if reading.result is Result.RING else SHORTEST_PUNT_YARDS
+def _punt(game: PuckFootball, reading: SlideReading) -> Ruling:
+    yards = reading.punt if reading.result is SlideResult.RING else SHORTEST_PUNT_YARDS
     history = f"{game.slider.title()} punts {yards} yards"
     if game.series.spot + yards >= GOAL_LINE:
         return _take_over(game, downs.TOUCHBACK_SPOT, f"{history}, for a touchback.")
     return _change_hands(game, game.series.spot + yards, f"{history}.")
 
 
-def _field_goal(game: PuckFootball, reading: Reading) -> Ruling:
+def _field_goal(game: PuckFootball, reading: SlideReading) -> Ruling:
     yards = field_goal_yards(game)
-    if reading.result is Result.RING and reading.field_goal >= yards:
+    if reading.result is SlideResult.RING and reading.field_goal >= yards:
         scored = _score(game, game.slider, downs.FIELD_GOAL_POINTS)
         return _take_over(scored, RESTART_SPOT, f"The {yards}-yard field goal is good!")
-    why = f": that ring carries only {reading.field_goal}" if reading.result is Result.RING else ""
+    why = f": that ring carries only {reading.field_goal}" if reading.result is SlideResult.RING else ""
     return _change_hands(game, game.series.spot, f"The {yards}-yard field goal is no good{why}.")
 
 
-def _try(game: PuckFootball, reading: Reading) -> Ruling:
-    if game.declared is Play.PAT:
-        name, points, good = "extra point", downs.PAT_POINTS, reading.result is Result.RING
+def _try(game: PuckFootball, reading: SlideReading) -> Ruling:
+    if game.declared is Declaration.PAT:
+        name, points, good = "extra point", downs.PAT_POINTS, reading.result is SlideResult.RING
     else:
         name, points, good = "two-point try", downs.CONVERSION_POINTS, reading in CONVERSIONS
     if good:
@@ -132,7 +134,7 @@ def _try(game: PuckFootball, reading: Reading) -> Ruling:
     return _take_over(game, RESTART_SPOT, f"The {name} is no good.")
 
 
-def _overtime(game: PuckFootball, reading: Reading) -> Ruling:
+def _overtime(game: PuckFootball, reading: SlideReading) -> Ruling:
     if reading.scoring_hanger:
         won = replace(game, phase=Phase.OVER, winner=game.slider)
         return because(f"A hanger! {game.slider.title()} wins in overtime.", won)

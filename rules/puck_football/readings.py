@@ -16,7 +16,7 @@ class Lane(StrEnum):
     KICK = "kick"
 
 
-class Result(StrEnum):
+class SlideResult(StrEnum):
     GAIN = "gain"
     PENALTY = "penalty"
     FUMBLE = "fumble"
@@ -27,13 +27,13 @@ class Result(StrEnum):
     RING = "ring"
 
 
-IN_ANY_LANE = (Result.SHORT, Result.MISS, Result.HANGER)
+IN_ANY_LANE = (SlideResult.SHORT, SlideResult.MISS, SlideResult.HANGER)
 
 
 @dataclass(frozen=True)
-class Reading:
+class SlideReading:
     lane: Lane
-    result: Result
+    result: SlideResult
     yards: int = 0
     loss_of_down: bool = False
     punt: int = 0
@@ -41,19 +41,19 @@ class Reading:
 
     @property
     def scoring_hanger(self) -> bool:
-        return self.result is Result.HANGER and self.lane is not Lane.KICK
+        return self.result is SlideResult.HANGER and self.lane is not Lane.KICK
 
 
-def read_reading(fields: Fields) -> Reading:
-    lane, result = fields.choice("lane", Lane), fields.choice("result", Result)
-    if result not in IN_ANY_LANE and (result is Result.RING) != (lane is Lane.KICK):
+def read_reading(fields: Fields) -> SlideReading:
+    lane, result = fields.choice("lane", Lane), fields.choice("result", SlideResult)
+    if result not in IN_ANY_LANE and (result is SlideResult.RING) != (lane is Lane.KICK):
         raise MalformedError(f"the {lane} lane has no {result}")
     match result:
-        case Result.GAIN:
-            return Reading(lane, result, fields.whole("yards"))
-        case Result.PENALTY:
-            return Reading(lane, result, fields.whole("yards"), fields.flag("loss_of_down"))
-        case Result.RING:
+        case SlideResult.GAIN:
+            return SlideReading(lane, result, fields.whole("yards"))
+        case SlideResult.PENALTY:
+            return SlideReading(lane, result, fields.whole("yards"), fields.flag("loss_of_down"))
+        case SlideResult.RING:
             punt, field_goal = fields.choice("punt", PUNT_YARDS), fields.choice("field_goal", FIELD_GOAL_YARDS)
-            return Reading(lane, result, punt=punt, field_goal=field_goal)
-    return Reading(lane, result)
+            return SlideReading(lane, result, punt=punt, field_goal=field_goal)
+    return SlideReading(lane, result)

@@ -7,30 +7,30 @@ from rules.engine import IllegalError, Step, because, require
 from rules.fields import Fields
 from rules.puck_football import clocks
 from rules.puck_football.plays import Ruling, field_goal_yards, gain, score_reading
-from rules.puck_football.readings import FIELD_GOAL_YARDS, Reading, read_reading
-from rules.puck_football.state import Phase, Play, PuckFootball
+from rules.puck_football.readings import FIELD_GOAL_YARDS, SlideReading, read_reading
+from rules.puck_football.state import Declaration, Phase, PuckFootball
 
 DECLARABLE = {
-    Phase.SCRIMMAGE: (Play.RUN, Play.PASS, Play.PUNT, Play.FIELD_GOAL),
-    Phase.TRY: (Play.PAT, Play.TWO_POINT),
-    Phase.FREE_KICK: (Play.PUNT,),
-    Phase.OVERTIME: (Play.RUN, Play.PASS),
+    Phase.SCRIMMAGE: (Declaration.RUN, Declaration.PASS, Declaration.PUNT, Declaration.FIELD_GOAL),
+    Phase.TRY: (Declaration.PAT, Declaration.TWO_POINT),
+    Phase.FREE_KICK: (Declaration.PUNT,),
+    Phase.OVERTIME: (Declaration.RUN, Declaration.PASS),
 }
 PLAY_NAMES = {
-    Play.RUN: "a run",
-    Play.PASS: "a pass",
-    Play.PUNT: "a punt",
-    Play.FIELD_GOAL: "a field goal",
-    Play.PAT: "an extra point",
-    Play.TWO_POINT: "a two-point try",
+    Declaration.RUN: "a run",
+    Declaration.PASS: "a pass",
+    Declaration.PUNT: "a punt",
+    Declaration.FIELD_GOAL: "a field goal",
+    Declaration.PAT: "an extra point",
+    Declaration.TWO_POINT: "a two-point try",
 }
 
 
 def declare(game: PuckFootball, event: Fields) -> Ruling:
-    play = event.choice("play", Play)
+    play = event.choice("play", Declaration)
     clocks.require_unpaused(game)
     require(play in DECLARABLE[game.phase], f"{PLAY_NAMES[play]} cannot be declared now, only {_declarable(game)}")
-    if play is Play.FIELD_GOAL:
+    if play is Declaration.FIELD_GOAL:
         yards, longest = field_goal_yards(game), max(FIELD_GOAL_YARDS)
         require(yards <= longest, f"a field goal from here is {yards} yards, and the longest is {longest}")
     return because(f"{game.slider.title()} calls {PLAY_NAMES[play]}.", replace(game, declared=play, declinable=None))
@@ -45,7 +45,7 @@ def slide(game: PuckFootball, event: Fields) -> Ruling:
     return ruling.then(lambda after: clocks.after_slide(game, replace(after, declared=None)))
 
 
-def counted_reading(game: PuckFootball, event: Fields) -> tuple[Reading, tuple[str, ...]]:
+def counted_reading(game: PuckFootball, event: Fields) -> tuple[SlideReading, tuple[str, ...]]:
     """The slide's reading or its alternative, with the reason if there was anything to choose between them."""
     readings = [read_reading(event)]
     if event.has("alternative"):

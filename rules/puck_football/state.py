@@ -23,7 +23,7 @@ class Phase(StrEnum):
     OVER = "over"
 
 
-class Play(StrEnum):
+class Declaration(StrEnum):
     RUN = "run"
     PASS = "pass"
     PUNT = "punt"
@@ -52,7 +52,7 @@ class PuckFootball:
     clock: Countdown
     now: Fraction = Fraction(0)
     phase: Phase = Phase.SCRIMMAGE
-    declared: Play | None = None
+    declared: Declaration | None = None
     play_clock: Fraction | None = None
     """Below 0 while a proposed delay of game is uncharged."""
     paused: bool = False

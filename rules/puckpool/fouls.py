@@ -25,7 +25,7 @@ FOULS = {
 
 
 @dataclass(frozen=True)
-class Shot:
+class ShotEvent:
     side: str
     first_contact: str | None
     on_the_full: bool
@@ -34,8 +34,8 @@ class Shot:
     seen_fouls: tuple[str, ...]
 
 
-def read_shot(game: PuckPool, event: Fields) -> Shot:
-    shot = Shot(
+def read_shot(game: PuckPool, event: Fields) -> ShotEvent:
+    shot = ShotEvent(
         side=event.choice("side", game.options.sides),
         first_contact=event.choice("first_contact", (*KINDS, None)),
         on_the_full=event.flag("on_the_full", default=True),
@@ -50,7 +50,7 @@ def read_shot(game: PuckPool, event: Fields) -> Shot:
     return shot
 
 
-def fouls_of(game: PuckPool, shot: Shot) -> tuple[str, ...]:
+def fouls_of(game: PuckPool, shot: ShotEvent) -> tuple[str, ...]:
     cleared = game.cleared(shot.side)
     may_hit_coloured = cleared and game.options.on_the_full_when_cleared
     committed = {

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from rules.engine import Step, because
 from rules.fields import Fields
-from rules.puckpool.fouls import DISTURBANCES, FOULS, Shot, fouls_of, read_shot
+from rules.puckpool.fouls import DISTURBANCES, FOULS, ShotEvent, fouls_of, read_shot
 from rules.puckpool.state import COLOURED, COLOURS, STRIKER, Phase, PuckPool
 
 Ruling = Step[PuckPool]
@@ -59,7 +59,7 @@ def pieces_in_words(sunk: Sequence[str]) -> str:
     return " and ".join(pieces) or "nothing"
 
 
-def _history(played: Shot) -> str:
+def _history(played: ShotEvent) -> str:
     rebound = "" if played.on_the_full else " off the frame"
     contact = "touches no puck" if played.first_contact is None else f"hits {played.first_contact} first{rebound}"
     return f"{played.side.title()} {contact}, and sinks {pieces_in_words(played.sunk)}."
@@ -72,12 +72,12 @@ def _penalise(game: PuckPool, offender: str) -> Ruling:
     return Step(after, (f"Foul by {offender.title()}: {why}.", f"Two shots to {after.shooter.title()}."))
 
 
-def _put_back(game: PuckPool, played: Shot) -> Ruling:
+def _put_back(game: PuckPool, played: ShotEvent) -> Ruling:
     returned = [kind for kind in played.off_board if kind != STRIKER] + [COLOURED] * played.sunk.count(COLOURED)
     return Step(game, tuple(f"Put the {kind} puck back in the middle of the star." for kind in returned))
 
 
-def _claim_colour(game: PuckPool, played: Shot) -> Ruling:
+def _claim_colour(game: PuckPool, played: ShotEvent) -> Ruling:
     if game.colours is not None:
         return Step(game)
     if len(set(played.sunk)) > 1:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tableref.match.header import Header
 from tableref.match.match import Match
-from tableref.pipeline import Seen
+from tableref.pipeline import PipelineResult
 from vision.conditioning.gaps import Gap
 
 BREAK_S = 20.0
@@ -19,7 +19,7 @@ class Games:
     def __init__(self, header: Header, split: bool = True) -> None:
         self.matches = [Match.create(header)]
         self._split = split
-        self._seen: list[Seen] = []
+        self._seen: list[PipelineResult] = []
         """In the latest game."""
         self._gaps: list[Gap] = []
         self._followed_on = False
@@ -29,7 +29,7 @@ class Games:
     def current(self) -> Match:
         return self.matches[-1]
 
-    def observe(self, seen: Seen) -> None:
+    def observe(self, seen: PipelineResult) -> None:
         after_break = bool(self._seen) and seen.observation.began - self._seen[-1].observation.t >= BREAK_S
         if after_break:
             self.take_a_break()
@@ -55,13 +55,13 @@ class Games:
                 self.current.mark_gap(gap.began, gap.ended)
             self._followed_on = False
 
-    def _has_ended(self, seen: Seen) -> bool:
+    def _has_ended(self, seen: PipelineResult) -> bool:
         history = self.current.history
         if history.calls and self.current.referee.opens_game(seen.observation):
             return True
         return history.game.scoreboard(history.now.at(seen.observation.began - history.header.video_offset).state).over
 
-    def _opened_by(self, seen: Seen) -> Match | None:
+    def _opened_by(self, seen: PipelineResult) -> Match | None:
         header = self.matches[0].header
         options = {key: value for key, value in header.options.items() if key != "start"}
         fresh = Match.create(replace(header, options=options, video_offset=round(float(seen.observation.began), 3)))

@@ -22,7 +22,7 @@ from tableref.club.competition import (
     Rules,
 )
 from tableref.club.formats import knockout, round_robin
-from tableref.club.outcomes import Decision
+from tableref.club.outcomes import ResultDecision
 from tableref.club.progress import Progress, in_playing_order
 from tableref.club.roster import Roster
 from tableref.club.storage.database import new_id
@@ -207,6 +207,8 @@ def _redrawn(progress: Progress, competition: Competition) -> Competition:
 
 def _matches_decided(progress: Progress) -> int:
     decided = (
-        fixture for fixture in progress.competition.fixtures if progress.outcomes(fixture).decision is not Decision.OPEN
+        fixture
+        for fixture in progress.competition.fixtures
+        if progress.outcomes(fixture).decision is not ResultDecision.OPEN
     )
     return max((fixture.round for fixture in decided), default=0)

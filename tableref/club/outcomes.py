@@ -8,7 +8,7 @@ from tableref.club.competition import BOTH, GAMES_START, Competition, Fixture
 from tableref.club.results import TIED, GameResult
 
 
-class Decision(StrEnum):
+class ResultDecision(StrEnum):
     OPEN = "open"
     PLAYED = "played"
     FORFEIT = "forfeit"
@@ -16,10 +16,10 @@ class Decision(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class GameOutcome:
     """Each pair of numbers is home's and away's."""
 
-    decision: Decision = Decision.OPEN
+    decision: ResultDecision = ResultDecision.OPEN
     winner: str | None = None
     """Once decided, None is a draw, or a match that both gave up."""
     wins: tuple[int, int] = (0, 0)
@@ -32,10 +32,10 @@ class Outcome:
 
     @property
     def decided(self) -> bool:
-        return self.decision is not Decision.OPEN
+        return self.decision is not ResultDecision.OPEN
 
 
-UNPLAYED = Outcome()
+UNPLAYED = GameOutcome()
 
 
 class Outcomes:
@@ -48,9 +48,9 @@ class Outcomes:
         self.playing = playing
         """The game at the table, which has started its fixture even before its first call."""
         self._games = games
-        self._known: dict[str, Outcome] = {}
+        self._known: dict[str, GameOutcome] = {}
 
-    def __call__(self, fixture: Fixture) -> Outcome:
+    def __call__(self, fixture: Fixture) -> GameOutcome:
         if (outcome := self._known.get(fixture.id)) is None:
             outcome = self._known[fixture.id] = self._judge(fixture)
         return outcome
@@ -70,9 +70,9 @@ class Outcomes:
         most = self.best_of(fixture) // 2
         return min(most, max(0, home - away)), min(most, max(0, away - home))
 
-    def _judge(self, fixture: Fixture) -> Outcome:
+    def _judge(self, fixture: Fixture) -> GameOutcome:
         if fixture.away is None:
-            return Outcome(Decision.BYE, fixture.home)
+            return GameOutcome(ResultDecision.BYE, fixture.home)
         outcome = self._as_played(fixture)
         if outcome.decided or (loser := fixture.forfeit or self._first_to_leave(fixture)) is None:
             return outcome
@@ -81,9 +81,9 @@ class Outcomes:
         home, away = (
             needed if entrant == winner else won for entrant, won in zip(fixture.pair, outcome.wins, strict=True)
         )
-        return replace(outcome, decision=Decision.FORFEIT, winner=winner, wins=(home, away), unfinished=None)
+        return replace(outcome, decision=ResultDecision.FORFEIT, winner=winner, wins=(home, away), unfinished=None)
 
-    def _as_played(self, fixture: Fixture) -> Outcome:
+    def _as_played(self, fixture: Fixture) -> GameOutcome:
         games, wins = self._games(fixture.id), list(self.games_start(fixture))
         ruled = fixture.elsewhere or fixture.forfeit is not None
         if not (games or ruled or any(wins)):
@@ -103,14 +103,14 @@ class Outcomes:
             if abs(lead) > max(left, 0) or (left == 0 and not fixture.knockout):
                 winner = fixture.pair[lead < 0] if lead else None
                 totals = (wins[0], wins[1]), (scores[0], scores[1])
-                return Outcome(Decision.PLAYED, winner, *totals, tuple(counted), started=True)
+                return GameOutcome(ResultDecision.PLAYED, winner, *totals, tuple(counted), started=True)
         under_way = [game for game in games if game.winner is None and (game.begun or game.id == self.playing)]
         unfinished = max(under_way, key=lambda game: (game.id == self.playing, game.order), default=None)
         if unfinished and counted and unfinished.id != self.playing and unfinished.order < counted[-1].order:
             unfinished = None  # It was abandoned for another.
         started = bool(counted or under_way or ruled)
-        return Outcome(
-            Decision.OPEN, None, (wins[0], wins[1]), (scores[0], scores[1]), tuple(counted), unfinished, started
+        return GameOutcome(
+            ResultDecision.OPEN, None, (wins[0], wins[1]), (scores[0], scores[1]), tuple(counted), unfinished, started
         )
 
     def _first_to_leave(self, fixture: Fixture) -> str | None:

@@ -35,7 +35,7 @@ class SavedAttempt:
 
 
 @dataclass(frozen=True)
-class Summary:
+class DrillSummary:
     """In millimetres, over the attempts that were measured. An attempt in doubt is neither a hit nor a miss."""
 
     attempts: int
@@ -50,7 +50,7 @@ class Summary:
     """The standard deviation about the middle of the group, both ways together."""
 
 
-def summarise(attempts: Sequence[Attempt]) -> Summary:
+def summarise(attempts: Sequence[Attempt]) -> DrillSummary:
     long = [attempt.long_mm for attempt in attempts if attempt.long_mm is not None]
     right = [attempt.right_mm for attempt in attempts if attempt.right_mm is not None]
     measured = (attempt for attempt in attempts if (attempt.long_mm, attempt.right_mm) != (None, None))
@@ -59,10 +59,10 @@ def summarise(attempts: Sequence[Attempt]) -> Summary:
     error_mm, long_mm, right_mm = (round(fmean(values), 1) if values else None for values in (errors, long, right))
     hits = sum(attempt.hit and not attempt.close for attempt in attempts)
     in_doubt, grouping_mm = sum(attempt.close for attempt in attempts), round(hypot(*spreads), 1) if spreads else None
-    return Summary(len(attempts), hits, in_doubt, error_mm, long_mm, right_mm, grouping_mm)
+    return DrillSummary(len(attempts), hits, in_doubt, error_mm, long_mm, right_mm, grouping_mm)
 
 
-def by_week(saved: Sequence[SavedAttempt]) -> list[tuple[str, Summary]]:
+def by_week(saved: Sequence[SavedAttempt]) -> list[tuple[str, DrillSummary]]:
     """Each week by its Monday, oldest first."""
 
     def monday(one: SavedAttempt) -> str:

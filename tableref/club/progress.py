@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from tableref.club.competition import ALL_PLAY_ALL, Competition, Fixture, Format, Presence
 from tableref.club.formats import knockout, round_robin, swiss, winner_stays_on
 from tableref.club.formats.knockout import Dispute
-from tableref.club.outcomes import Decision, Outcomes
+from tableref.club.outcomes import Outcomes, ResultDecision
 from tableref.club.standings import Standing, standings
 
 EVENING_ENDS = timedelta(hours=6)
@@ -41,7 +41,9 @@ class Progress:
 
     @cached_property
     def open(self) -> list[Fixture]:
-        return [fixture for fixture in self.competition.fixtures if self.outcomes(fixture).decision is Decision.OPEN]
+        return [
+            fixture for fixture in self.competition.fixtures if self.outcomes(fixture).decision is ResultDecision.OPEN
+        ]
 
     @cached_property
     def started(self) -> bool:
@@ -123,7 +125,7 @@ class Progress:
         latest, just_played = 0.0, set[str]()
         for fixture in self.competition.fixtures:
             outcome = self.outcomes(fixture)
-            if outcome.decision is Decision.PLAYED and evening_of(outcome.games[-1].date) == evening:
+            if outcome.decision is ResultDecision.PLAYED and evening_of(outcome.games[-1].date) == evening:
                 tonight.update(fixture.pair)
                 if outcome.games[-1].order > latest:
                     latest, just_played = outcome.games[-1].order, set(fixture.pair)

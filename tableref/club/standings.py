@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from tableref.club.competition import ALL_PLAY_ALL, Fixture, Presence, TieBreak
-from tableref.club.outcomes import Decision, Outcomes
+from tableref.club.outcomes import Outcomes, ResultDecision
 
 SEEDING = "seeding"
 """What parts those who are level on everything."""
@@ -52,14 +52,14 @@ def _tally(outcomes: Outcomes, rows: dict[str, Standing], fixtures: Iterable[Fix
     win, draw, loss = rules.win_points, rules.draw_points, rules.loss_points
     for fixture in fixtures:
         outcome = outcomes(fixture)
-        if outcome.decision is Decision.OPEN:
+        if outcome.decision is ResultDecision.OPEN:
             continue
         if fixture.away is None:
             if not fixture.knockout:
                 row = rows[fixture.home]
                 row.won, row.byes, row.points = row.won + 1, row.byes + 1, row.points + win
             continue
-        played = outcome.decision is Decision.PLAYED
+        played = outcome.decision is ResultDecision.PLAYED
         for own, row, opponent in ((0, rows[fixture.home], fixture.away), (1, rows[fixture.away], fixture.home)):
             if outcome.winner == row.entrant:
                 row.won += 1
@@ -88,7 +88,7 @@ def _struck_out(outcomes: Outcomes, fixtures: Sequence[Fixture]) -> set[str]:
     for fixture in fixtures:
         for entrant in gone.intersection(fixture.pair):
             outcome = outcomes(fixture)
-            ahead[entrant] += 1 if outcome.decision is Decision.PLAYED or fixture.forfeit else -1
+            ahead[entrant] += 1 if outcome.decision is ResultDecision.PLAYED or fixture.forfeit else -1
     return {entrant for entrant in gone if ahead[entrant] < 0}
 
 

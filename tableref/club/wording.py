@@ -5,7 +5,7 @@ from string import ascii_uppercase
 from tableref.club.competition import ALL_PLAY_ALL, BOTH, GAMES_START, Competition, Fixture, Format, TieBreak
 from tableref.club.formats import swiss
 from tableref.club.organising import own_handicap
-from tableref.club.outcomes import Decision, Outcome
+from tableref.club.outcomes import GameOutcome, ResultDecision
 from tableref.club.progress import Progress
 from tableref.club.roster import Roster
 from tableref.club.standings import SEEDING
@@ -56,17 +56,17 @@ def round_name(progress: Progress, fixture: Fixture) -> str:
     return f"{group}, round {fixture.round}" if group else f"Round {fixture.round}"
 
 
-def shown_score(progress: Progress, fixture: Fixture, outcome: Outcome) -> tuple[int, int] | None:
+def shown_score(progress: Progress, fixture: Fixture, outcome: GameOutcome) -> tuple[int, int] | None:
     """The points of a single game, or the games of a longer match."""
-    if outcome.decision in (Decision.BYE, Decision.FORFEIT) or not (outcome.games or any(outcome.wins)):
+    if outcome.decision in (ResultDecision.BYE, ResultDecision.FORFEIT) or not (outcome.games or any(outcome.wins)):
         return None
     return outcome.scores if progress.outcomes.best_of(fixture) == 1 and len(outcome.games) == 1 else outcome.wins
 
 
-def result_note(fixture: Fixture, outcome: Outcome) -> str:
-    if outcome.decision is Decision.FORFEIT:
+def result_note(fixture: Fixture, outcome: GameOutcome) -> str:
+    if outcome.decision is ResultDecision.FORFEIT:
         return "both forfeit" if fixture.forfeit == BOTH else "forfeit" if fixture.forfeit else "withdrawn"
-    return "bye" if outcome.decision is Decision.BYE else "draw" if outcome.decided and not outcome.winner else ""
+    return "bye" if outcome.decision is ResultDecision.BYE else "draw" if outcome.decided and not outcome.winner else ""
 
 
 def stated_rules(competition: Competition) -> list[str]:

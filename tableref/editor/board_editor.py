@@ -20,7 +20,7 @@ from common.arrays import Image
 from common.errors import CalibrationError, InputError
 from common.shapes import Label, Point
 from tableref.editor import library, trials
-from tableref.editor.drafts import CloseView, Draft, DraftStore, Placing, Trial, fingerprint
+from tableref.editor.drafts import BoardDraft, CloseView, DraftStore, Placing, Trial, fingerprint
 from tableref.editor.lengths import Unit, read_length
 from tableref.editor.measuring import Measured, measure_all, measure_one
 from tableref.evidence.drawing import trace
@@ -51,7 +51,7 @@ class BoardEditor:
         self._surface: tuple[object, Surface] | None = None
 
     @property
-    def draft(self) -> Draft:
+    def draft(self) -> BoardDraft:
         return self.store.draft
 
     @property
@@ -70,7 +70,7 @@ class BoardEditor:
         return Design(name, read_board(draft.board, name), self.store.pictures.get(draft.surface or ""))
 
     def start_again(self) -> None:
-        self.store.advance(Draft(game=self.draft.game, unit=self.draft.unit))
+        self.store.advance(BoardDraft(game=self.draft.game, unit=self.draft.unit))
 
     def save_to(self, folder: Path) -> None:
         self._note(folder=folder.resolve())
@@ -83,7 +83,9 @@ class BoardEditor:
         picture = self.store.add(design.picture_bytes) if design.picture_bytes else None
         own = None if BOARDS.resolve() in folder.resolve().parents else folder.resolve()
         keys, stamp = design.board.model_dump(mode="json"), library.stamp_of(folder)
-        opened = Draft(game=keys["game"], unit=self.draft.unit, surface=picture, board=keys, folder=own, based_on=stamp)
+        opened = BoardDraft(
+            game=keys["game"], unit=self.draft.unit, surface=picture, board=keys, folder=own, based_on=stamp
+        )
         self.store.advance(opened.model_copy(update={"saved": bool(own and not version)}))
 
     def choose_game(self, game: str) -> None:
@@ -92,7 +94,7 @@ class BoardEditor:
             old = self.draft
             placing = self._guess(game, self._picture(old.photo)) if old.photo else None
             folder = None if old.board else old.folder
-            self.store.advance(Draft(game=game, unit=old.unit, photo=old.photo, placing=placing, folder=folder))
+            self.store.advance(BoardDraft(game=game, unit=old.unit, photo=old.photo, placing=placing, folder=folder))
 
     def take_photo(self, bgr: Image) -> None:
         bgr = _photo(bgr)

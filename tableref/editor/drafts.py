@@ -59,7 +59,7 @@ class Trial(FrozenModel):
     warnings: tuple[str, ...]
 
 
-class Draft(FrozenModel):
+class BoardDraft(FrozenModel):
     game: str | None = None
     unit: Unit = "mm"
     photo: PictureName | None = None
@@ -93,7 +93,7 @@ def fingerprint(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-class _Stored(Draft):
+class _Stored(BoardDraft):
     """The present draft, and the names of the files that hold those before it."""
 
     revision: int = 0
@@ -105,11 +105,11 @@ class DraftStore:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.draft = Draft()
+        self.draft = BoardDraft()
         self.revision = 0
         """Counts the changes, so that a page which has missed one can be told."""
         self.pictures: dict[str, bytes] = {}
-        self._history: deque[tuple[str, Draft]] = deque(maxlen=UNDO_DEPTH)
+        self._history: deque[tuple[str, BoardDraft]] = deque(maxlen=UNDO_DEPTH)
         self._unsaved = False
         self._written = b""
         self.refresh()
@@ -135,14 +135,14 @@ class DraftStore:
                 with contextlib.suppress(OSError, ValueError):
                     self._history.append((name, self._whole((self.folder / name).read_bytes())))
 
-    def advance(self, draft: Draft) -> None:
+    def advance(self, draft: BoardDraft) -> None:
         """A step that can be undone."""
         self._history.append(_named(self.draft))
         self._unsaved |= not draft.saved and bool(draft.pictures)
         self.revision += 1
         self.amend(draft)
 
-    def amend(self, draft: Draft) -> None:
+    def amend(self, draft: BoardDraft) -> None:
         """A change that is not worth a step of undo."""
         self.draft = draft
         wanted = draft.pictures.union(*(each.pictures for _, each in self._history))
@@ -171,8 +171,8 @@ class DraftStore:
         self.revision += 1
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _whole(self, data: bytes) -> Draft:
-        draft = Draft.model_validate_json(data)
+    def _whole(self, data: bytes) -> BoardDraft:
+        draft = BoardDraft.model_validate_json(data)
         if draft.board is not None:
             read_board(draft.board, self.folder)
         unread = draft.pictures - self.pictures.keys()
@@ -195,5 +195,5 @@ class DraftStore:
             (self.folder / name).unlink()
 
 
-def _named(draft: Draft) -> tuple[str, Draft]:
+def _named(draft: BoardDraft) -> tuple[str, BoardDraft]:
     return fingerprint(draft.model_dump_json().encode()), draft

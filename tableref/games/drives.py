@@ -32,7 +32,7 @@ STATS = (
 )
 
 
-class Ending(StrEnum):
+class DriveEnding(StrEnum):
     TOUCHDOWN = "Touchdown"
     FIELD_GOAL = "Field goal"
     MISSED_FIELD_GOAL = "Missed field goal"
@@ -53,7 +53,7 @@ class Snap:
     """`run`, `pass`, `penalty` or `kick`."""
     reached: int
     text: str
-    turnover_or_kick: Ending | None = None
+    turnover_or_kick: DriveEnding | None = None
     uses_down: bool = True
     half: int = 1
 
@@ -62,13 +62,13 @@ class Snap:
         return self.reached - self.series.spot
 
     @property
-    def ending(self) -> Ending | None:
+    def ending(self) -> DriveEnding | None:
         """How it ended the drive, if it did."""
         if self.turnover_or_kick:
             return self.turnover_or_kick
         if self.reached in (0, GOAL_LINE):
-            return Ending.TOUCHDOWN if self.reached else Ending.SAFETY
-        return Ending.DOWNS if self.series.moved_to(self.reached, uses_down=self.uses_down).out_of_downs else None
+            return DriveEnding.TOUCHDOWN if self.reached else DriveEnding.SAFETY
+        return DriveEnding.DOWNS if self.series.moved_to(self.reached, uses_down=self.uses_down).out_of_downs else None
 
 
 def count_snaps(snaps: Iterable[Snap], team: str) -> Counter[str]:
@@ -78,11 +78,11 @@ def count_snaps(snaps: Iterable[Snap], team: str) -> Counter[str]:
             counts.update({"plays": 1, "runs" if snap.kind == "run" else "passes": 1})
             counts.update({"yards": snap.yards, f"{snap.kind}_yards": snap.yards})
         counts["first_downs"] += snap.ending is None and snap.reached >= snap.series.line_to_gain
-        counts["touchdowns"] += snap.ending is Ending.TOUCHDOWN
-        counts["field_goals"] += snap.ending is Ending.FIELD_GOAL
-        counts["field_goal_tries"] += snap.ending in (Ending.FIELD_GOAL, Ending.MISSED_FIELD_GOAL)
-        counts["punts"] += snap.ending is Ending.PUNT
-        counts["turnovers"] += snap.ending in (Ending.FUMBLE, Ending.INTERCEPTION)
+        counts["touchdowns"] += snap.ending is DriveEnding.TOUCHDOWN
+        counts["field_goals"] += snap.ending is DriveEnding.FIELD_GOAL
+        counts["field_goal_tries"] += snap.ending in (DriveEnding.FIELD_GOAL, DriveEnding.MISSED_FIELD_GOAL)
+        counts["punts"] += snap.ending is DriveEnding.PUNT
+        counts["turnovers"] += snap.ending in (DriveEnding.FUMBLE, DriveEnding.INTERCEPTION)
     return counts
 
 
@@ -138,7 +138,7 @@ def _drive(record: Record[Any], drive: Sequence[Snap], y: float) -> Iterator[Par
         yield Dot(at(snap.reached), 0.65, side.colour, tip=snap.text)
     yield Dot(at(start), 0.8, PAPER, side.colour)
     plays, left = sum(snap.kind != "penalty" for snap in drive), GOAL_LINE + END_ZONE_YARDS + TEXT_YARDS
-    scored = drive[-1].ending in (Ending.TOUCHDOWN, Ending.FIELD_GOAL)
+    scored = drive[-1].ending in (DriveEnding.TOUCHDOWN, DriveEnding.FIELD_GOAL)
     yield Words((left, y), drive[-1].ending or "Unfinished", TEXT_YARDS, side.colour if scored else INK, "start")
     summary = f"{plays} play{'s' * (plays != 1)}, {end - start} yd"
     yield Words((GOAL_LINE + END_ZONE_YARDS + CAPTION_YARDS, y), summary, TEXT_YARDS, anchor="end")

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar, cast
 from calibration.boards.check import mistakes
 from calibration.boards.files import read_board
 from calibration.boards.mistakes import Mistake
-from calibration.boards.models import Board, Disc
+from calibration.boards.models import Board, DiscSize
 from common.arrays import Floats, Image
 from common.shapes import Circle, Ink, Outline, Point, Shape
 from tableref.games.options import Option
@@ -197,7 +197,7 @@ def length(label: str, mm: float, *paths: str, help: str = "") -> Measure:
     return Measure(label, mm, lambda typed: dict.fromkeys(paths, typed), help)
 
 
-def disc_piece(key: str, label: str, disc: Disc, marker: bool = False) -> PieceKind:
+def disc_piece(key: str, label: str, disc: DiscSize, marker: bool = False) -> PieceKind:
     """A plain round piece, whose `diameter` and `height` are under that key. The `marker` is the one that is called."""
 
     def size(view: PieceView) -> Sizing:

@@ -16,7 +16,7 @@ MOST_NARROW_COLUMNS = 7
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     title: str
     columns: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
@@ -28,7 +28,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Series:
+class ChartSeries:
     name: str
     colour: str
     counts: tuple[int, ...]
@@ -40,7 +40,7 @@ class Bars:
 
     title: str
     categories: tuple[str, ...]
-    series: tuple[Series, ...]
+    series: tuple[ChartSeries, ...]
     note: str = ""
     expected: float | None = None
     wide: ClassVar[bool] = False
@@ -99,14 +99,14 @@ class Drawing:
 
 
 @dataclass(frozen=True)
-class Gallery:
+class FigureGroup:
     title: str
     drawings: tuple[Drawing, ...]
     note: str = ""
     wide: ClassVar[bool] = True
 
 
-Figure = Table | Bars | Drawing | Gallery
+Figure = ReportTable | Bars | Drawing | FigureGroup
 
 
 def box(left: float, top: float, right: float, bottom: float) -> tuple[Point, ...]:

@@ -10,7 +10,7 @@ from common.shapes import Point
 from rules.engine import Json, State
 from rules.fields import is_number
 from tableref.games.descriptor import Side
-from tableref.games.figures import Bars, Figure, Series
+from tableref.games.figures import Bars, ChartSeries, Figure
 from vision.observation import Observation
 
 FURTHEST_MM = 100_000
@@ -95,7 +95,7 @@ def bars_by_player(
     shown = tuple(category for category in categories if any(count[category] for count in counts.values()))
     colours = {side.label: side.colour for _, side in reversed(appearances)}
     series = (
-        Series(name, colours[name], tuple(count[category] for category in shown)) for name, count in counts.items()
+        ChartSeries(name, colours[name], tuple(count[category] for category in shown)) for name, count in counts.items()
     )
     return [Bars(title, shown, tuple(series))] if shown else []
 

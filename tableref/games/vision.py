@@ -18,7 +18,7 @@ BOARD_UNSEEN = "The board cannot be made out in this picture, so nothing in it i
 
 
 @dataclass(frozen=True)
-class Sighting:
+class StillReading:
     """A ruling on one moment, with no game around it."""
 
     pieces: tuple[Piece, ...]
@@ -51,7 +51,7 @@ class GameVision(ABC, Generic[State]):
     tracker: Tracker
 
     @abstractmethod
-    def look(self, frames: Sequence[Frame]) -> Sighting:
+    def look(self, frames: Sequence[Frame]) -> StillReading:
         """Measure one moment, pooling its frames, which all show the same rest."""
 
     @abstractmethod

@@ -21,7 +21,7 @@ from tableref.live.preview import full_picture
 from tableref.live.process import give_back_memory
 from tableref.live.recording.recorder import Recorder
 from tableref.match.match import Match
-from tableref.pipeline import Pipeline, Seen
+from tableref.pipeline import Pipeline, PipelineResult
 from vision.conditioning.gaps import Gap
 from vision.observation import Activity
 from vision.sources.decoded import DecodedFrame
@@ -34,7 +34,7 @@ BLINDNESS_SECONDS = 1.0
 BOARD_LOST = "the board cannot be made out, so clear it or, if the camera has moved, see Menu, Set up"
 VERSIONS = itertools.count(1)
 
-Report = Callable[[Seen, Callable[[], Image]], bool]
+Report = Callable[[PipelineResult, Callable[[], Image]], bool]
 """Takes what was seen and the means to draw its evidence, and says whether anything came of it."""
 
 
@@ -135,7 +135,7 @@ class CameraLoop:
             give_back_memory()
         self.analysed_t, self.problem = frame.t, ""
 
-    def _hand_on(self, sights: Sequence[Seen], game_vision: GameVision[Any], frame: DecodedFrame) -> None:
+    def _hand_on(self, sights: Sequence[PipelineResult], game_vision: GameVision[Any], frame: DecodedFrame) -> None:
         for seen in sights:
             exhibit, camera = game_vision.exhibit(seen.observation), game_vision.tracker.camera
             evidence = partial(self._evidence, exhibit, camera, seen.observation.frame_t, frame)

@@ -26,7 +26,7 @@ from tableref.live.replays import InstantReplay
 from tableref.live.timekeeper import Timekeeper
 from tableref.match.lines import LogError
 from tableref.match.match import Match, Outcome
-from tableref.pipeline import Seen, logged_table
+from tableref.pipeline import PipelineResult, logged_table
 from vision.conditioning.gaps import Gap
 from vision.observation import Activity
 
@@ -141,7 +141,7 @@ class LiveGame:
             self.folder / RECORDING, self.choices.keep, budget_bytes, self._older_recordings, tag, disputed_stretches
         )
 
-    def _report(self, seen: Seen, evidence: Callable[[], Image]) -> bool:
+    def _report(self, seen: PipelineResult, evidence: Callable[[], Image]) -> bool:
         observation = seen.observation
         with self.match.lock:
             offset_s = round(observation.t - self.timekeeper.clock.read(observation.t), 3)

@@ -11,13 +11,13 @@ LISTED_CHANGES = 30
 
 
 @dataclass(frozen=True)
-class Standing:
+class ScoreSummary:
     score: str
     headline: str
 
 
 @dataclass(frozen=True)
-class Change:
+class CallChange:
     id: str
     t: float
     was: str | None
@@ -30,27 +30,27 @@ class Change:
 
 @dataclass(frozen=True)
 class Preview:
-    before: Standing
-    after: Standing
-    changes: tuple[Change, ...]
+    before: ScoreSummary
+    after: ScoreSummary
+    changes: tuple[CallChange, ...]
     unlisted: int
     """How many more there are, later in the game."""
     questions: tuple[str, ...]
     """Those that will be asked."""
 
 
-def standing(history: GameHistory, state: Any) -> Standing:
+def standing(history: GameHistory, state: Any) -> ScoreSummary:
     board = history.game.scoreboard(state)
-    return Standing(score_line(board, history.names), board.headline)
+    return ScoreSummary(score_line(board, history.names), board.headline)
 
 
 def preview(history: GameHistory, outcome: Outcome) -> Preview:
     def words(call: Call) -> str:
         return name_of(history, call.entry, call.entry.body)
 
-    changes = [Change(call.id, call.t, words(call), None, call.refused or "", False) for call in outcome.dropped]
+    changes = [CallChange(call.id, call.t, words(call), None, call.refused or "", False) for call in outcome.dropped]
     changes += [
-        Change(now.id, now.t, words(was) if was else None, words(now), " ".join(now.reasons), now.entry.reread)
+        CallChange(now.id, now.t, words(was) if was else None, words(now), " ".join(now.reasons), now.entry.reread)
         for was, now in outcome.changes
     ]
     changes.sort(key=lambda change: change.t)

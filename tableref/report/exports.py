@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from rules.engine import Json
 from tableref.games.descriptor import Side
-from tableref.games.figures import Bars, Figure, Table
+from tableref.games.figures import Bars, Figure, ReportTable
 from tableref.report.results import Result
 from tableref.report.seasons import STANDINGS, Season
 from tableref.report.spreadsheets import csv_lines
@@ -92,7 +92,7 @@ def _plays(seasons: Sequence[Season]) -> Iterator[Json]:
 def _tables(figures: Iterable[Figure]) -> list[Json]:
     tables: list[Json] = []
     for figure in figures:
-        if isinstance(figure, Table):
+        if isinstance(figure, ReportTable):
             tables.append({"title": figure.title, "columns": figure.columns, "rows": figure.rows})
         elif isinstance(figure, Bars):
             rows = [(series.name, *series.counts) for series in figure.series]

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from tableref.games.descriptor import Game, Side
-from tableref.games.figures import Cell, Figure, Table
+from tableref.games.figures import Cell, Figure, ReportTable
 from tableref.games.records import Record, Stat, Statistics
 from tableref.games.registry import GAMES, load_statistics
 from tableref.report.charts import score_over_time
@@ -41,7 +41,7 @@ class Records(Sequence[Record[Any]]):
 
 
 @dataclass(frozen=True)
-class Player:
+class PlayerTotals:
     name: str
     games: tuple[tuple[Result, Side], ...]
 
@@ -69,40 +69,40 @@ class Season:
         return load_statistics(self.game.name)
 
     @cached_property
-    def players(self) -> list[Player]:
+    def players(self) -> list[PlayerTotals]:
         """Best first. Names that differ only in case are one player."""
         games: dict[str, list[tuple[Result, Side]]] = {}
         for result in self.results:
             for side in result.sides:
                 games.setdefault(side.label.casefold(), []).append((result, side))
-        players = (Player(played[0][1].label, tuple(played)) for played in games.values())
+        players = (PlayerTotals(played[0][1].label, tuple(played)) for played in games.values())
         return sorted(players, key=_merit, reverse=True)
 
-    def standings(self, most: int | None = None) -> Table:
+    def standings(self, most: int | None = None) -> ReportTable:
         return _by_player("Standings", STANDINGS, self.players, most)
 
-    def totals(self, most: int | None = None) -> Table:
+    def totals(self, most: int | None = None) -> ReportTable:
         return _by_player("Totals", self.statistics.stats, self.players, most)
 
-    def box_score(self, result: Result) -> Table:
+    def box_score(self, result: Result) -> ReportTable:
         sides = result.sides
         rows = (
             (stat.label, *(_shown(stat, result.counts[side.key]) for side in sides)) for stat in self.statistics.stats
         )
-        return Table("Box score", ("", *(side.label for side in sides)), tuple(rows))
+        return ReportTable("Box score", ("", *(side.label for side in sides)), tuple(rows))
 
     def game_figures(self, result: Result) -> list[Figure]:
         return [self.box_score(result), *score_over_time(result), *self.statistics.of_game(result.record)]
 
-    def player_games(self, player: Player) -> Table:
+    def player_games(self, player: PlayerTotals) -> ReportTable:
         rows = (
             (result.opponent(side).label, result.outcome(side).title(), f"{side.score}-{result.opponent(side).score}")
             for result, side in player.games[-CHARTED_GAMES:]
         )
         note = f"These, and the charts, are the latest {CHARTED_GAMES} games." * (len(player.games) > CHARTED_GAMES)
-        return Table("Results", ("Against", "Result", "Score"), tuple(rows), note)
+        return ReportTable("Results", ("Against", "Result", "Score"), tuple(rows), note)
 
-    def player_figures(self, player: Player) -> list[Figure]:
+    def player_figures(self, player: PlayerTotals) -> list[Figure]:
         first = player.games[0][1]
         appearances = [(result.record, replace(first, key=side.key)) for result, side in player.games[-CHARTED_GAMES:]]
         return list(self.statistics.of_player(appearances))
@@ -117,15 +117,15 @@ def seasons(results: Iterable[Result]) -> list[Season]:
     return [Season(played[0].game, tuple(played)) for played in by_game if played]
 
 
-def _merit(player: Player) -> tuple[int, int]:
+def _merit(player: PlayerTotals) -> tuple[int, int]:
     counts = player.counts
     return 2 * counts["won"] + counts["tied"], counts["score"] - counts["conceded"]
 
 
-def _by_player(title: str, stats: Sequence[Stat], players: Sequence[Player], most: int | None) -> Table:
+def _by_player(title: str, stats: Sequence[Stat], players: Sequence[PlayerTotals], most: int | None) -> ReportTable:
     rows = tuple((player.name, *(_shown(stat, player.counts) for stat in stats)) for player in players[:most])
     note = f"The first {len(rows)} of {len(players)} players." * (len(rows) < len(players))
-    return Table(title, ("Player", *(stat.label for stat in stats)), rows, note)
+    return ReportTable(title, ("Player", *(stat.label for stat in stats)), rows, note)
 
 
 def _shown(stat: Stat, counts: Counter[str]) -> Cell:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tableref.games.figures import Table
+from tableref.games.figures import ReportTable
 from tableref.report.seasons import Season
 
 
@@ -15,12 +15,12 @@ def as_lines(seasons: Sequence[Season]) -> Iterator[str]:
         one_game = len(season.results) == 1
         figures = [season.box_score(season.results[0])] if one_game else [season.standings(), season.totals()]
         for figure in (*figures, *season.shared_figures()):
-            if isinstance(figure, Table):
+            if isinstance(figure, ReportTable):
                 yield from ("", figure.title, *_aligned(figure))
         yield ""
 
 
-def _aligned(table: Table) -> Iterator[str]:
+def _aligned(table: ReportTable) -> Iterator[str]:
     rows = [["-" if cell is None else str(cell) for cell in row] for row in (table.columns, *table.rows)]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     for label, *cells in rows:

@@ -12,7 +12,7 @@ from tableref.games.vision import Rerun
 from tableref.match.commands import Remeasure
 from tableref.match.ledger import Entry
 from tableref.match.verdicts import observation_body, on_game_clock, rule
-from tableref.pipeline import Pipeline, Seen
+from tableref.pipeline import Pipeline, PipelineResult
 from tableref.review.review import Review
 from vision.sources.frame import SourceError
 
@@ -50,8 +50,8 @@ def measure_again(review: Review, observation: Entry, key: str, px: Point) -> Me
 
 def _follow(
     review: Review, pipeline: Pipeline, state: object, from_t: float, to_t: float, tap: tuple[str, Point]
-) -> Seen:
-    seen: list[Seen] = []
+) -> PipelineResult:
+    seen: list[PipelineResult] = []
     with suppress(SourceError):
         for number, frame in enumerate(review.video.frames(from_t)):
             if frame.t > to_t:

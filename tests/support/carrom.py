@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.boards.files import Design
-from calibration.boards.models import Disc, Drivelines, Pockets, PuckPoolBoard
+from calibration.boards.models import DiscSize, Drivelines, Pockets, PuckPoolBoard
 from calibration.table import Table
 from tests.support.render import Stage, circle, disc, mark, overhead_camera
 
@@ -74,8 +74,8 @@ class CarromBoard:
             game="puckpool",
             size=(SIDE, SIDE),
             pockets=Pockets(diameter=self.pocket, centres=self.pockets.tolist()),
-            puck=Disc(diameter=31, height=8),
-            striker=Disc(diameter=41, height=8),
+            puck=DiscSize(diameter=31, height=8),
+            striker=DiscSize(diameter=41, height=8),
             drivelines=lines,
         )
         return Table(Design("carrom", board, None), camera)

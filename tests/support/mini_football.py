@@ -13,7 +13,7 @@ from tableref.setup.catalogue import board_folder
 from tests.support.render import overhead_camera
 from training.bases.figures import Mould, hsv, random_model
 from training.bases.render import Lamp, Stage, render
-from vision.mini_football.bursts import Burst, Moment, Trail
+from vision.mini_football.bursts import Burst, BurstSample, FigureTrail
 from vision.mini_football.gridiron import Gridiron, Man
 from vision.mini_football.outlines import BaseShape
 from vision.sources.frame import Frame
@@ -71,8 +71,8 @@ def burst(*actors, start=0.0, end=2.0):
         seen = [t for t in times if actor.pose(t)]
         men = [Man(number, actor.dark, actor.pose(t), 0.2, t >= actor.falls_at) for t in seen]
         if men:
-            trails[number] = Trail(seen, men)
-    return Burst([Moment(t, round(t * 30)) for t in times], trails)
+            trails[number] = FigureTrail(seen, men)
+    return Burst([BurstSample(t, round(t * 30)) for t in times], trails)
 
 
 def eleven(line):

@@ -8,7 +8,7 @@ from calibration.boards.models import PuckPoolBoard
 from calibration.table import Table
 from calibration.topdown import TopDown
 from common.arrays import Image
-from vision.carrom.observations import BasePlacement, Mark
+from vision.carrom.observations import BasePlacement, BoardMark
 from vision.puckpool.drivelines import Seat
 from vision.puckpool.observations import Margin, Placement
 
@@ -47,12 +47,12 @@ def base_placement(table: Table[PuckPoolBoard], placement: Placement, arrows: bo
     covering = radius - lines.dot_diameter / 2 - from_circle
     clear = math.copysign(from_circle, along - lines.blue_dot) - radius - lines.dot_diameter / 2
     margins = {
-        Mark.BACK_LINE: radius + lines.back_width / 2 - abs(depth - lines.back),
-        Mark.FRONT_LINE: radius + lines.front_width / 2 - abs(depth - lines.front),
-        Mark.CIRCLE: max(covering, clear),
+        BoardMark.BACK_LINE: radius + lines.back_width / 2 - abs(depth - lines.back),
+        BoardMark.FRONT_LINE: radius + lines.front_width / 2 - abs(depth - lines.front),
+        BoardMark.CIRCLE: max(covering, clear),
     }
     if arrows:
-        margins[Mark.ARROW] = (along - depth) / math.sqrt(2) - radius - ARROW_WIDTH_MM / 2
+        margins[BoardMark.ARROW] = (along - depth) / math.sqrt(2) - radius - ARROW_WIDTH_MM / 2
     mark = min(margins, key=margins.__getitem__)
     sigma = math.hypot(placement.margin.sigma, MEASURED_PRINT_SIGMA_MM if table.design.picture_bytes is None else 0)
     return BasePlacement(mark, Margin(round(margins[mark], 2), round(sigma, 2)))

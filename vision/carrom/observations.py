@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.observations import Disturbance, Margin, Position, Shot
+from vision.puckpool.observations import Disturbance, Margin, PuckLayout, Shot
 
 
-class Mark(StrEnum):
+class BoardMark(StrEnum):
     """What is printed on the board to bound the striker's placement."""
 
     BACK_LINE = "back base line"
@@ -20,7 +20,7 @@ class Mark(StrEnum):
 class BasePlacement:
     """The mark by which the striker came nearest to a foul."""
 
-    mark: Mark
+    mark: BoardMark
     margin: Margin
 
 
@@ -43,7 +43,7 @@ class Return:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CarromPosition(Position):
+class CarromPosition(PuckLayout):
     returns: tuple[Return, ...] = ()
 
 

@@ -15,7 +15,7 @@ from vision.carrom.observations import CarromDisturbance, CarromPosition, Handli
 from vision.observation import Activity, Observation
 from vision.puckpool.discs.disc import Disc, gap
 from vision.puckpool.drivelines import Seat
-from vision.puckpool.observations import Disturbance, Move, Position, Rack, Shot
+from vision.puckpool.observations import Disturbance, Move, PuckLayout, Rack, Shot
 from vision.puckpool.state_machine import ShotStateMachine
 from vision.puckpool.tracker import PuckPoolTracker
 from vision.scene.background import Foreground
@@ -58,7 +58,7 @@ class CarromTracker(PuckPoolTracker):
         return hands is not None and arm_crosses_arrow(seat, shot.placement.at, hands)
 
     def _measured(self, observations: Sequence[Observation]) -> list[Observation]:
-        added = [piece for seen in observations if isinstance(seen, Position) for piece in seen.added]
+        added = [piece for seen in observations if isinstance(seen, PuckLayout) for piece in seen.added]
         return [self._measure(seen, placing=bool(added)) for seen in observations]
 
     def _measure(self, seen: Observation, placing: bool) -> Observation:
@@ -67,7 +67,7 @@ class CarromTracker(PuckPoolTracker):
             self._placed, self._disturbed = [], []
             base = base_placement(table, seen.placement, self.arrows)
             return Strike(**_fields(seen), base=base, arm_across=self._arm_across(seen))
-        if isinstance(seen, Position):
+        if isinstance(seen, PuckLayout):
             self._placed = [piece for piece in self._placed if _among(piece, seen.pucks)] + list(seen.added)
             rack = seen.rack and Rack(tuple(rack_faults(table.board, seen.pucks)))
             returns = tuple(check_return(table.board, piece, seen.pucks) for piece in seen.added)

@@ -65,7 +65,7 @@ class TextLine:
 
 
 @dataclass(frozen=True)
-class Patch:
+class OverlayPatch:
     """A digit as it was before it first changed."""
 
     box: tuple[int, int, int, int]
@@ -85,7 +85,7 @@ class ClockFilter:
         self._disturbed_t: dict[TextLine, float] = {}
         self._searched_t = -math.inf
         self._filmed: Frame | None = None
-        self._patches: tuple[Patch, ...] = ()
+        self._patches: tuple[OverlayPatch, ...] = ()
 
     def feed(self, frame: Frame) -> list[Frame]:
         before, self._filmed, tallest_px = self._filmed, frame, min(frame.size) * TALLEST_GLYPH_SHARE
@@ -136,11 +136,11 @@ class ClockFilter:
     def _stop(self, box: tuple[int, int, int, int], before: Frame) -> None:
         shown = PatchedFrame(before, self._patches)
         pictures = tuple(_cut(each, box, before.size).copy() for each in (*shown.planes, shown.bgr))
-        self._patches += (Patch(box, pictures),)
+        self._patches += (OverlayPatch(box, pictures),)
 
 
 class PatchedFrame(CorrectedFrame):
-    def __init__(self, filmed: Frame, patches: tuple[Patch, ...]) -> None:
+    def __init__(self, filmed: Frame, patches: tuple[OverlayPatch, ...]) -> None:
         super().__init__(filmed)
         self._patches = patches
 

@@ -21,20 +21,20 @@ FALL_READINGS = 3
 
 
 @dataclass(frozen=True)
-class Moment:
+class BurstSample:
     t: float
     frame: int
 
 
 @dataclass(frozen=True)
-class Trail:
+class FigureTrail:
     """Where one figure went."""
 
     times: Sequence[float]
     men: Sequence[Man]
 
     @classmethod
-    def smoothed(cls, times: Sequence[float], men: Sequence[Man]) -> "Trail":
+    def smoothed(cls, times: Sequence[float], men: Sequence[Man]) -> "FigureTrail":
         """Each upright pose is moved onto a line through its neighbours in time. Once down, a figure stays down."""
         down = (i for i in range(len(men)) if all(man.fallen for man in men[i : i + FALL_READINGS]))
         fell = next(down, len(men))
@@ -107,9 +107,9 @@ def _smooth(times: Sequence[float], men: Sequence[Man]) -> list[tuple[float, flo
 
 @dataclass(frozen=True, eq=False)
 class Burst:
-    moments: Sequence[Moment]
+    moments: Sequence[BurstSample]
     """The first is the last one at rest."""
-    trails: dict[int, Trail] = field(default_factory=dict)
+    trails: dict[int, FigureTrail] = field(default_factory=dict)
     knocked: bool = False
     """Whether the camera or the table moved while it ran."""
 
@@ -124,7 +124,7 @@ class Burst:
     def stop(self) -> list[Man]:
         return self.men_at(self.moments[-1].t)
 
-    def following(self, number: int) -> Iterator[tuple[Moment, Man]]:
+    def following(self, number: int) -> Iterator[tuple[BurstSample, Man]]:
         """One figure at each moment, until he is lost."""
         trail = self.trails.get(number)
         for before, moment in zip([self.moments[0], *self.moments], self.moments, strict=False):

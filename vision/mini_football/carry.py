@@ -9,9 +9,9 @@ from itertools import groupby
 import numpy as np
 
 from common.doubt import CLOSE_SIGMAS
-from vision.mini_football.bursts import Burst, Moment, Trail
+from vision.mini_football.bursts import Burst, BurstSample, FigureTrail
 from vision.mini_football.gridiron import TOUCH_MM, Gridiron, Man
-from vision.mini_football.observations import GOAL_LINE, End
+from vision.mini_football.observations import GOAL_LINE, CarryEnd
 from vision.mini_football.outlines import separation
 
 BROKEN_TACKLE_S = 0.5
@@ -29,15 +29,15 @@ A shadow can make a base seem a little off for a whole run, but it cannot make i
 """
 COVERAGE_SACK_YARDS = 20
 
-Run = Sequence[tuple[Moment, Man]]
+Run = Sequence[tuple[BurstSample, Man]]
 
 
 @dataclass(frozen=True)
 class Stop:
     """Something that ends the carry, or that may have."""
 
-    end: End
-    moment: Moment
+    end: CarryEnd
+    moment: BurstSample
     carrier: Man
     called: bool = True
     """Whether it more likely happened than not."""
@@ -56,25 +56,25 @@ class Stop:
 
 
 @dataclass(frozen=True)
-class Carry:
+class CarryJudge:
     stop: Stop
     alternative: Stop | None
     run: Run
 
     @property
     def dead(self) -> bool:
-        return self.stop.end != End.STOPPED
+        return self.stop.end != CarryEnd.STOPPED
 
-    def ended(self) -> "Carry":
+    def ended(self) -> "CarryJudge":
         """Once it is known that the coaches took the play for over, a touch that was in doubt more likely happened."""
         if self.dead or self.alternative is None:
             return self
-        return Carry(self.alternative, self.stop, [it for it in self.run if it[0].t <= self.alternative.moment.t])
+        return CarryJudge(self.alternative, self.stop, [it for it in self.run if it[0].t <= self.alternative.moment.t])
 
 
 def follow_carry(
     bursts: Sequence[Burst], number: int, grid: Gridiron, passing_from: float | None = None
-) -> Carry | None:
+) -> CarryJudge | None:
     """The carry of one figure through those bursts; None if he is not in the first.
 
     `passing_from` is the line of scrimmage if he means to pass: he may then drop back, but not too far.
@@ -82,16 +82,16 @@ def follow_carry(
     if not bursts or not next(bursts[0].following(number), None):
         return None
     stops: list[Stop] = []
-    whole: list[tuple[Moment, Man]] = []
+    whole: list[tuple[BurstSample, Man]] = []
     for burst in bursts:
         run, found = _in_burst(burst, number, grid, passing_from)
         whole += run or list(burst.following(number))[:1]
         stops += found
         if len(run) < len(burst.moments):
             fell = number in burst.trails and _falls_next(burst.trails[number], whole[-1][0])
-            stops.append(Stop(End.FALLEN if fell else End.LOST, *whole[-1]))
+            stops.append(Stop(CarryEnd.FALLEN if fell else CarryEnd.LOST, *whole[-1]))
             break
-    return _first([*sorted(stops, key=lambda stop: stop.exact[0]), Stop(End.STOPPED, *whole[-1])], whole)
+    return _first([*sorted(stops, key=lambda stop: stop.exact[0]), Stop(CarryEnd.STOPPED, *whole[-1])], whole)
 
 
 @lru_cache(maxsize=64)
@@ -101,25 +101,25 @@ def _in_burst(burst: Burst, number: int, grid: Gridiron, passing_from: float | N
     return run, list(_stops(burst, run, grid, passing_from))
 
 
-def _falls_next(trail: Trail, last: Moment) -> bool:
+def _falls_next(trail: FigureTrail, last: BurstSample) -> bool:
     return trail.fell_at <= last.t + BROKEN_TACKLE_S
 
 
-def _first(stops: Sequence[Stop], run: Run) -> Carry:
+def _first(stops: Sequence[Stop], run: Run) -> CarryJudge:
     """The first stop that is called, and what would end the carry if the first doubt went the other way."""
     place = next(i for i, stop in enumerate(stops) if stop.called)
     stop = stops[place]
     alternative = stops[0] if place else None
     if alternative is None and not stop.sure:
         alternative = next(later for later in stops[1:] if later.called)
-    return Carry(stop, alternative, [(moment, man) for moment, man in run if moment.t <= stop.moment.t])
+    return CarryJudge(stop, alternative, [(moment, man) for moment, man in run if moment.t <= stop.moment.t])
 
 
 def _stops(burst: Burst, run: Run, grid: Gridiron, passing_from: float | None) -> Iterator[Stop]:
     if not run:
         return
-    yield from _crossings(End.TOUCHDOWN, run, [(GOAL_LINE - grid.front(man)) * grid.yard_mm for _, man in run])
-    yield from _crossings(End.OUT_OF_BOUNDS, run, [grid.in_bounds_mm(man) for _, man in run])
+    yield from _crossings(CarryEnd.TOUCHDOWN, run, [(GOAL_LINE - grid.front(man)) * grid.yard_mm for _, man in run])
+    yield from _crossings(CarryEnd.OUT_OF_BOUNDS, run, [grid.in_bounds_mm(man) for _, man in run])
     for trail in burst.trails.values():
         if trail.men[0].dark != run[0][1].dark:
             yield from touches(run, trail, grid)
@@ -128,7 +128,9 @@ def _stops(burst: Burst, run: Run, grid: Gridiron, passing_from: float | None) -
         yield from _turn(run, grid)
     else:
         deepest = passing_from - COVERAGE_SACK_YARDS
-        yield from _crossings(End.COVERAGE_SACK, run, [(grid.front(man) - deepest) * grid.yard_mm for _, man in run])
+        yield from _crossings(
+            CarryEnd.COVERAGE_SACK, run, [(grid.front(man) - deepest) * grid.yard_mm for _, man in run]
+        )
 
 
 def _spells(gaps_mm: Sequence[float], within_mm: Sequence[float]) -> Iterator[list[int]]:
@@ -145,11 +147,11 @@ def _closing(run: Run, gaps_mm: Sequence[float], first: int) -> tuple[float, Man
     times = [moment.t for moment, _ in run]
     rate = (gaps_mm[first - 3] - gaps_mm[first - 1]) / (times[first - 1] - times[first - 3])
     t = min(times[first - 1] + gaps_mm[first - 1] / rate, times[first] + CLOSING_S, times[-1])
-    man = Trail(times, [man for _, man in run]).at(t)
+    man = FigureTrail(times, [man for _, man in run]).at(t)
     return (t, man) if man else None
 
 
-def _crossings(end: End, run: Run, gaps_mm: Sequence[float]) -> Iterator[Stop]:
+def _crossings(end: CarryEnd, run: Run, gaps_mm: Sequence[float]) -> Iterator[Stop]:
     doubts = [DOUBT_SIGMAS * man.sigma_mm for _, man in run]
     for spell in _spells(gaps_mm, doubts):
         closest = min(spell, key=gaps_mm.__getitem__)
@@ -165,7 +167,7 @@ def _crossings(end: End, run: Run, gaps_mm: Sequence[float]) -> Iterator[Stop]:
         )
 
 
-def touches(run: Run, trail: Trail, grid: Gridiron) -> Iterator[Stop]:
+def touches(run: Run, trail: FigureTrail, grid: Gridiron) -> Iterator[Stop]:
     """Each time that a figure's base met the runner's, or all but did, and he stayed on his feet."""
     near = trail.distances_mm([moment.t for moment, _ in run], [man.xy for _, man in run]) < 2.6 * grid.shape.reach
     if not near.any():
@@ -174,7 +176,7 @@ def touches(run: Run, trail: Trail, grid: Gridiron) -> Iterator[Stop]:
     pairs = [(man, other) if other and not other.fallen else None for (_, man), other in zip(run, others, strict=True)]
     gaps_mm = [grid.gap_mm(*pair) if pair else math.inf for pair in pairs]
     sigmas = [math.hypot(*(man.sigma_mm for man in pair)) if pair else 0 for pair in pairs]
-    runner = Trail([moment.t for moment, _ in run], [man for _, man in run])
+    runner = FigureTrail([moment.t for moment, _ in run], [man for _, man in run])
     within = [BUMP_SIGMAS * sigma + TOUCH_MM / 2 for sigma in sigmas]
     checks = {i: _check_mm_s(runner, trail, run[i][0].t, grid) for spell in _spells(gaps_mm, within) for i in spell}
     bump = next((i for i, check in checks.items() if check > checks.get(i + 1, 0)), None)
@@ -188,25 +190,25 @@ def touches(run: Run, trail: Trail, grid: Gridiron) -> Iterator[Stop]:
         since = max((i + 1 for i in range(first) if gaps_mm[i] > CLOSE_SIGMAS * sigmas[i]), default=0)
         met = next((i for i in spell if gaps_mm[i] <= TOUCH_MM), first)
         slack = abs(run[met][1].pose[0] - run[since][1].pose[0]), run[met][0].t - run[since][0].t
-        stops.append(Stop(End.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between, *slack))
+        stops.append(Stop(CarryEnd.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between, *slack))
     if bump is not None:
         stops = [stop for stop in stops if stop.called or abs(stop.moment.t - run[bump][0].t) > BUMP_S]
         least = min(gaps_mm[i] for i in checks if 0 <= run[i][0].t - run[bump][0].t <= BUMP_S)
-        stops.append(Stop(End.TACKLE, *run[bump], sure=False, tackler=others[bump], gap_mm=least))
+        stops.append(Stop(CarryEnd.TACKLE, *run[bump], sure=False, tackler=others[bump], gap_mm=least))
     yield from (stop for stop in stops if trail.fell_at > stop.moment.t + BROKEN_TACKLE_S)
 
 
-def _unseen_touch(run: Run, trail: Trail, grid: Gridiron) -> Iterator[Stop]:
+def _unseen_touch(run: Run, trail: FigureTrail, grid: Gridiron) -> Iterator[Stop]:
     """An opponent who is hidden may have touched the runner, if he would be within reach by keeping his course."""
     for moment, man in () if trail.unbroken(run[0][0].t, run[-1][0].t) else run:
         if trail.at(moment.t) is None and trail.fell_at > moment.t:
             other, drift_mm = trail.guess(moment.t)
             if grid.gap_mm(man, other) <= min(drift_mm, grid.shape.length) + TOUCH_MM:
-                yield Stop(End.TACKLE, moment, man, called=False, sure=False, tackler=other)
+                yield Stop(CarryEnd.TACKLE, moment, man, called=False, sure=False, tackler=other)
                 return
 
 
-def _check_mm_s(one: Trail, other: Trail, t: float, grid: Gridiron) -> float:
+def _check_mm_s(one: FigureTrail, other: FigureTrail, t: float, grid: Gridiron) -> float:
     """How much closing speed two figures lost about then, if they lost most of it. Brushing past loses none."""
     apart, way = [], None
     for when in (t, t - BUMP_S, t + BUMP_S):
@@ -227,5 +229,5 @@ def _turn(run: Run, grid: Gridiron) -> Iterator[Stop]:
         if not facing_back or grid.front(man) > grid.front(furthest[1]):
             furthest = moment, man
         elif (furthest[1].pose[0] - man.pose[0]) * grid.toward >= TURN_MM:
-            yield Stop(End.TURNED_AROUND, *furthest)
+            yield Stop(CarryEnd.TURNED_AROUND, *furthest)
             return

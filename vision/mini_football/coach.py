@@ -11,7 +11,7 @@ from calibration.boards.models import MiniFootballBoard
 from calibration.camera.model import Camera
 from common.shapes import Point
 from vision.mini_football.gridiron import Man
-from vision.mini_football.observations import PlayKind, Result
+from vision.mini_football.observations import PlayKind, PlayResult
 from vision.mini_football.outlines import BaseShape, normals
 
 TAP_REACH_MM = 5.0
@@ -21,7 +21,7 @@ TIME_SLACK_S = 3.0
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class PlayPlan:
     """What is said of one play. Points are pixels."""
 
     kind: PlayKind | None = None
@@ -33,7 +33,7 @@ class Plan:
     """Where an onside kick lies."""
     stoppage: int = 1
     """After which burst the ball is thrown."""
-    result: Result | None = None
+    result: PlayResult | None = None
     offence: str | None = None
     line: float | None = None
     at_s: float | None = None
@@ -43,7 +43,7 @@ class Plan:
 class CoachInput:
     """A plan, with its pixels turned into figures and places."""
 
-    plan: Plan
+    plan: PlayPlan
     carrier: int | None = None
     catcher: int | None = None
     ball_mm: Point | None = None
@@ -52,7 +52,7 @@ class CoachInput:
 class Playbook:
     """Plans in the order of their plays. One with a time waits for it, and is dropped if no play comes then."""
 
-    def __init__(self, plans: Sequence[Plan]) -> None:
+    def __init__(self, plans: Sequence[PlayPlan]) -> None:
         self._plans = deque(plans)
 
     @property
@@ -60,7 +60,7 @@ class Playbook:
         """Whether the next play's carrier is given, so that nobody need watch the hands for him."""
         return bool(self._plans and self._plans[0].carrier_px and self._plans[0].at_s is None)
 
-    def take(self, t: float) -> Plan | None:
+    def take(self, t: float) -> PlayPlan | None:
         due = [i for i, plan in enumerate(self._plans) if plan.at_s is not None and plan.at_s <= t + TIME_SLACK_S]
         if due:
             nearest = min(due, key=lambda i: abs((self._plans[i].at_s or 0) - t))

@@ -5,23 +5,23 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from common.shapes import Point
-from vision.mini_football.bursts import Burst, Moment
+from vision.mini_football.bursts import Burst, BurstSample
 from vision.mini_football.carry import Stop
 from vision.mini_football.coach import CoachInput
-from vision.mini_football.formations import SIDE_MEN, Fault
+from vision.mini_football.formations import SIDE_MEN, FormationFault
 from vision.mini_football.gridiron import Gridiron, Man
-from vision.mini_football.histories import Evidence, History
+from vision.mini_football.histories import CarrierEvidence, History
 from vision.mini_football.lineups import Lineup
 from vision.mini_football.observations import (
     GOAL_LINE,
+    CarryEnd,
     Catch,
-    End,
-    Ending,
+    FigureMark,
     Foul,
     IllegalPivot,
-    Mark,
     OtherHistory,
     Play,
+    PlayEnding,
     PlayKind,
 )
 from vision.mini_football.passes import Stoppage
@@ -72,7 +72,7 @@ class Down:
         return moved >= max(2, MOVED_SHARE * len(stopped)) or len(self.bursts) >= MOST_BURSTS
 
     def histories(self, lineup: Lineup, final: bool) -> list[History]:
-        return Evidence(lineup, self.told, self.bursts, self.touches, self.pivots, final).histories()
+        return CarrierEvidence(lineup, self.told, self.bursts, self.touches, self.pivots, final).histories()
 
     def breaches(self, history: History, pivots: Pivots, stoppage: int) -> Iterator[Breach]:
         told, kind, house = history.told, history.lineup.kind, history.lineup.formation.house
@@ -103,7 +103,9 @@ class Down:
             stated=told.plan.line is not None,
             to_gain=lineup.to_gain,
             snap_t=snap.t,
-            formation=tuple(lineup.stance(man, Mark.CARRIER if man.number == told.carrier else None) for man in men),
+            formation=tuple(
+                lineup.stance(man, FigureMark.CARRIER if man.number == told.carrier else None) for man in men
+            ),
             flags=tuple(lineup.flag(fault, men) for fault in (*lineup.faults(told), *self._delays(lineup))),
             stoppage=tuple(lineup.stance(man, stoppage.mark(man)) for man in stoppage.men) if stoppage else (),
             stoppage_t=paused.t if paused else None,
@@ -156,14 +158,16 @@ class Down:
         if catcher and pitched and (reason := self._at_throw(history).not_automatic(catcher)):
             yield f"the pitch-out had to be thrown: {reason}"
 
-    def _delays(self, lineup: Lineup) -> Iterator[Fault]:
+    def _delays(self, lineup: Lineup) -> Iterator[FormationFault]:
         """The defence's time starts when the offence is set."""
         formation = lineup.formation
         offence_s, defence_s = (self.setup_s.get(dark, 0) for dark in (lineup.offence_dark, not lineup.offence_dark))
         sides = (True, formation.offence, offence_s), (False, formation.defence, defence_s - max(offence_s, 0))
         for (by_offence, men, took_s), limit_s in zip(sides, formation.house.setup_s, strict=True):
             if took_s > limit_s:
-                yield Fault(Foul.DELAY_OF_GAME, by_offence, f"set after {took_s:.0f} s; the limit is {limit_s:g}", men)
+                yield FormationFault(
+                    Foul.DELAY_OF_GAME, by_offence, f"set after {took_s:.0f} s; the limit is {limit_s:g}", men
+                )
 
     def _pace(self, stop: Stop) -> float:
         """The carrier's speed along the field as he was stopped, in millimetres a second."""
@@ -171,24 +175,29 @@ class Down:
         steps_mm = (abs(man.pose[0] - stop.carrier.pose[0]) for man in earlier if man.number == stop.carrier.number)
         return next(steps_mm, 0) / PATH_STEP_S
 
-    def _ending(self, stop: Stop, history: History, table_sigma_mm: Callable[[Point], float]) -> Ending:
+    def _ending(self, stop: Stop, history: History, table_sigma_mm: Callable[[Point], float]) -> PlayEnding:
         lineup, outcome = history.lineup, history.outcome
         man, grid = stop.carrier, lineup.grid_of(stop.carrier)
         t, spot, end = stop.exact[0], grid.front(stop.exact[1]), stop.end
-        if end == End.TOUCHDOWN:
+        if end == CarryEnd.TOUCHDOWN:
             spot = max(spot, GOAL_LINE)
-        if end == End.RECOVERED and self.told.ball_mm:
+        if end == CarryEnd.RECOVERED and self.told.ball_mm:
             spot = lineup.grid.yards(self.told.ball_mm[0])
-        if lineup.kind == PlayKind.PASS and not outcome.catcher and spot < lineup.line and end != End.COVERAGE_SACK:
-            end = End.SACK
+        if (
+            lineup.kind == PlayKind.PASS
+            and not outcome.catcher
+            and spot < lineup.line
+            and end != CarryEnd.COVERAGE_SACK
+        ):
+            end = CarryEnd.SACK
         timing_mm = max(TIMING_S * self._pace(stop), stop.slack_mm / 2)
         sigma_mm = math.hypot(FORWARD_POINT_GAIN * man.sigma_mm, table_sigma_mm(man.xy), timing_mm)
-        return Ending(
+        return PlayEnding(
             end=end,
             after_s=round(t - self.bursts[0].moments[0].t, 3),
             spot=round(spot, 2),
             sigma=round(sigma_mm / grid.yard_mm, 3),
-            carrier=lineup.stance(man, Mark.CARRIER),
+            carrier=lineup.stance(man, FigureMark.CARRIER),
             tackler=lineup.stance(stop.tackler) if stop.tackler else None,
             gap_mm=None if stop.gap_mm is None else round(stop.gap_mm, 2),
             frame=stop.moment.frame,
@@ -197,7 +206,7 @@ class Down:
         )
 
 
-def _every_so_often(run: Sequence[tuple[Moment, Man]]) -> Iterator[Point]:
+def _every_so_often(run: Sequence[tuple[BurstSample, Man]]) -> Iterator[Point]:
     due = -math.inf
     for moment, man in run:
         if moment.t >= due or moment is run[-1][0]:

@@ -49,7 +49,7 @@ class House:
 
 
 @dataclass(frozen=True)
-class Fault:
+class FormationFault:
     foul: Foul
     by_offence: bool
     text: str
@@ -68,7 +68,7 @@ class Formation:
     ball_y: float | None = None
     """Where across the field the last play ended, if that is known."""
 
-    def faults(self, kind: PlayKind, kicker: Man | None = None) -> list[Fault]:
+    def faults(self, kind: PlayKind, kicker: Man | None = None) -> list[FormationFault]:
         found = [*self._too_many(), *(self.misplaced(kind, kicker) if self.house.placement == "flag" else ())]
         if kind.free_kick:
             found += self._free_kick(kicker)
@@ -81,7 +81,7 @@ class Formation:
             found += self._stacks(kind)
         return [fault for fault in found if fault.men]
 
-    def misplaced(self, kind: PlayKind, carrier: Man | None) -> Iterator[Fault]:
+    def misplaced(self, kind: PlayKind, carrier: Man | None) -> Iterator[FormationFault]:
         """The centre lines up on the ball, and a run starts between the tackles."""
         if kind.free_kick or self.centre is None:
             return
@@ -168,35 +168,35 @@ class Formation:
         reach = self.grid.shape.width
         return not self.interior or self.interior[0].pose[1] - reach <= man.pose[1] <= self.interior[-1].pose[1] + reach
 
-    def _too_many(self) -> Iterator[Fault]:
+    def _too_many(self) -> Iterator[FormationFault]:
         for by_offence, men in ((True, self.offence), (False, self.defence)):
             if len(men) > SIDE_MEN:
-                yield Fault(Foul.TOO_MANY_MEN, by_offence, f"{len(men)} men on the field", men)
+                yield FormationFault(Foul.TOO_MANY_MEN, by_offence, f"{len(men)} men on the field", men)
 
     def _past(self, offence_line: float, defence_line: float) -> Iterator[tuple[bool, list[Man]]]:
         yield True, [man for man in self.offence if self.grid.front(man) > offence_line + self._slack(man)]
         yield False, [man for man in self.defence if self.grid.back(man) < defence_line - self._slack(man)]
 
-    def _encroaching(self) -> Iterator[Fault]:
+    def _encroaching(self) -> Iterator[FormationFault]:
         for by_offence, men in self._past(self.line, self.line):
-            yield Fault(Foul.OFFSIDE, by_offence, "across the line of scrimmage", men)
+            yield FormationFault(Foul.OFFSIDE, by_offence, "across the line of scrimmage", men)
         ball = self.house.neutral_zone_yards
         if self.interior:
             inside = [man for man in self.defence if self.in_the_box(man)]
             near = [man for man in inside if 0 <= self.grid.back(man) + self._slack(man) - self.line < ball]
-            yield Fault(Foul.NEUTRAL_ZONE, False, "less than a ball's length from the line", near)
+            yield FormationFault(Foul.NEUTRAL_ZONE, False, "less than a ball's length from the line", near)
 
-    def _illegal(self, text: str, men: Sequence[Man], by_offence: bool = True) -> Fault:
-        return Fault(Foul.ILLEGAL_FORMATION, by_offence, text, men)
+    def _illegal(self, text: str, men: Sequence[Man], by_offence: bool = True) -> FormationFault:
+        return FormationFault(Foul.ILLEGAL_FORMATION, by_offence, text, men)
 
-    def _line_count(self, kind: PlayKind) -> Iterator[Fault]:
+    def _line_count(self, kind: PlayKind) -> Iterator[FormationFault]:
         """A side that is short of men is practising, or partly hidden, and is not counted."""
         count = len(self.linemen)
         short = count < LINEMEN and len(self.offence) >= SIDE_MEN and kind != PlayKind.PLACE_KICK
         if short or count > LINEMEN:
             yield self._illegal(f"{count} men on the line, not {LINEMEN}", self.linemen or self.offence)
 
-    def _backfield(self) -> Iterator[Fault]:
+    def _backfield(self) -> Iterator[FormationFault]:
         shallow = [man for man in self.backs if self.depth(man) < BACKS_CLEAR_YARDS - self._slack(man)]
         yield self._illegal("neither on the line nor a yard behind it", shallow)
         if len(self.linemen) != LINEMEN:
@@ -210,7 +210,7 @@ class Formation:
             )
             yield self._illegal(text, off_centre or self.interior[INTERIOR_EACH_SIDE:][:1])
 
-    def _stacks(self, kind: PlayKind) -> Iterator[Fault]:
+    def _stacks(self, kind: PlayKind) -> Iterator[FormationFault]:
         """The man who takes the snap may stand right behind the centre, and a place kicker behind his holder."""
         if self.house.stacking == "allowed" and kind != PlayKind.PLACE_KICK:
             return
@@ -228,7 +228,7 @@ class Formation:
 
         return [man for man in men if any(close_behind(man, mate) for mate in men)]
 
-    def _kicker_depth(self, kind: PlayKind, kicker: Man) -> Iterator[Fault]:
+    def _kicker_depth(self, kind: PlayKind, kicker: Man) -> Iterator[FormationFault]:
         """He is at a depth if any of his base is."""
         low, high = PUNTER_YARDS
         if kind == PlayKind.PLACE_KICK:
@@ -238,11 +238,11 @@ class Formation:
             wanted = f"{low} to {high}" if kind == PlayKind.PUNT else f"{PLACE_KICKER_YARDS}"
             yield self._illegal(f"the kicker is {depth:.1f} yards deep, not {wanted}", [kicker])
 
-    def _free_kick(self, kicker: Man | None) -> Iterator[Fault]:
+    def _free_kick(self, kicker: Man | None) -> Iterator[FormationFault]:
         """A base may stand on its restraining line, but not wholly beyond it."""
         length = self.grid.shape.length / self.grid.yard_mm
         for by_offence, men in self._past(self.line + length, self.line + self.house.restraining_gap_yards - length):
-            yield Fault(Foul.OFFSIDE, by_offence, "beyond the restraining line", men)
+            yield FormationFault(Foul.OFFSIDE, by_offence, "beyond the restraining line", men)
         if len(self.offence) >= SIDE_MEN - 1:
             ball_y = kicker.pose[1] if kicker else sum(self.grid.field.sidelines) / 2
             wide = [man for man in self.offence if abs(man.pose[1] - ball_y) > self.grid.shape.width / 2]

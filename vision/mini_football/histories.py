@@ -15,8 +15,8 @@ from vision.mini_football.bursts import Burst
 from vision.mini_football.coach import CoachInput
 from vision.mini_football.gridiron import Man
 from vision.mini_football.lineups import Lineup
-from vision.mini_football.observations import GOAL_LINE, End, PlayKind, Result
-from vision.mini_football.outcomes import Outcome, outcome_of
+from vision.mini_football.observations import GOAL_LINE, CarryEnd, PlayKind, PlayResult
+from vision.mini_football.outcomes import PlayOutcome, outcome_of
 from vision.mini_football.passes import Stoppage
 from vision.mini_football.pivots import Pivots
 from vision.mini_football.touches import Touch
@@ -33,7 +33,7 @@ AIM_DEGREES = 15.0
 class History:
     lineup: Lineup
     told: CoachInput
-    outcome: Outcome
+    outcome: PlayOutcome
     chance: float
 
 
@@ -45,7 +45,7 @@ def named_by_hand(lineup: Lineup, touches: Sequence[Touch]) -> Touch | None:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class CarrierEvidence:
     lineup: Lineup
     told: CoachInput
     bursts: Sequence[Burst]
@@ -69,12 +69,12 @@ class Evidence:
         total = sum(history.chance for history in weighed)
         return sorted((replace(it, chance=it.chance / total) for it in weighed), key=lambda it: -it.chance)
 
-    def _outcome(self, lineup: Lineup, told: CoachInput) -> Outcome:
+    def _outcome(self, lineup: Lineup, told: CoachInput) -> PlayOutcome:
         outcome = outcome_of(lineup, self.bursts, told)
         if self.final and outcome.carry:
             outcome = replace(outcome, carry=outcome.carry.ended())
         uncaught = lineup.kind == PlayKind.PASS and outcome.stoppage and not (outcome.catcher or outcome.result)
-        return replace(outcome, over=True, result=Result.INCOMPLETE) if uncaught and self.final else outcome
+        return replace(outcome, over=True, result=PlayResult.INCOMPLETE) if uncaught and self.final else outcome
 
     def _kinds(self) -> Iterator[tuple[PlayKind, float]]:
         kind, formation = self.lineup.kind, self.lineup.formation
@@ -115,7 +115,7 @@ class Evidence:
     def _catches(self, lineup: Lineup, told: CoachInput) -> Iterator[tuple[CoachInput, float]]:
         """He keeps the ball or nobody takes it; and then each man who may have taken it, at each stoppage."""
         kind, last = lineup.kind, len(self.bursts)
-        if told.catcher is not None or told.plan.result not in (None, Result.FUMBLE):
+        if told.catcher is not None or told.plan.result not in (None, PlayResult.FUMBLE):
             yield told, 1 / FAIR**2 if kind == PlayKind.RUN and told.catcher is not None else 1
             return
         if kind == PlayKind.PASS:
@@ -186,16 +186,16 @@ class Evidence:
             ratio *= 1 / FAIR + FAIR * math.exp(-(miss**2) / 2)
         return ratio
 
-    def _fit(self, lineup: Lineup, outcome: Outcome) -> float:
+    def _fit(self, lineup: Lineup, outcome: PlayOutcome) -> float:
         """How well the ball's being dead then suits the moment at which the board was last switched off."""
         carry = outcome.carry
         if carry is None:
             unused = lineup.kind.returned and len(self.bursts) > 1 and (self.final or outcome.over)
             return 1 / STRONG**2 if unused else 1
         stop, last = carry.stop, self.bursts[-1].moments
-        if stop.end == End.LOST:
+        if stop.end == CarryEnd.LOST:
             return 1 / FAIR
-        if stop.end == End.STOPPED:
+        if stop.end == CarryEnd.STOPPED:
             settled = outcome.catcher and lineup.grid_of(stop.carrier).front(stop.carrier) <= 0
             return 1 if settled else 1 / (FAIR if carry.alternative or not self.final else STRONG * 2)
         if stop.moment.t < last[0].t:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from vision.mini_football.coach import CoachInput
-from vision.mini_football.formations import Fault, Formation, House
+from vision.mini_football.formations import Formation, FormationFault, House
 from vision.mini_football.gridiron import Gridiron, Man
-from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, Flag, Mark, PlayKind, Stance, opponents
+from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, FigureMark, Flag, PlayKind, Stance, opponents
 
 LINE_SLACK_YARDS = 3.0
 """Teams that line up further than this from the ball's spot mean another line, and are not offside."""
@@ -67,14 +67,14 @@ class Lineup:
     def grid_of(self, man: Man) -> Gridiron:
         return self.grid if man.dark == self.offence_dark else self.grid.reversed
 
-    def stance(self, man: Man, mark: Mark | None = None) -> Stance:
+    def stance(self, man: Man, mark: FigureMark | None = None) -> Stance:
         x, y, angle = man.pose
         return Stance(round(x, 2), round(y, 2), round(math.degrees(angle) % 360, 1), self.team(man), man.fallen, mark)
 
-    def faults(self, told: CoachInput) -> list[Fault]:
+    def faults(self, told: CoachInput) -> list[FormationFault]:
         return self.formation.faults(self.kind, self._carrier(told))
 
-    def cautions(self, told: CoachInput) -> list[Fault]:
+    def cautions(self, told: CoachInput) -> list[FormationFault]:
         """What is wrong, but draws no flag under these house rules."""
         warned = self.formation.house.placement == "warn"
         return list(self.formation.misplaced(self.kind, self._carrier(told))) if warned else []
@@ -82,7 +82,7 @@ class Lineup:
     def _carrier(self, told: CoachInput) -> Man | None:
         return next((man for man in self.formation.offence if man.number == told.carrier), None)
 
-    def flag(self, fault: Fault, men: Sequence[Man]) -> Flag:
+    def flag(self, fault: FormationFault, men: Sequence[Man]) -> Flag:
         team = self.offence if fault.by_offence else opponents(self.offence)
         return Flag(fault.foul, team, fault.text, tuple(i for i, man in enumerate(men) if man in fault.men))
 

@@ -16,9 +16,9 @@ from calibration.boards.models import MiniFootballBoard
 from calibration.table import Table
 from common.arrays import Image
 from vision.mini_football.bases import BaseReader
-from vision.mini_football.bursts import LONGEST_GAP_S, Burst, Moment
+from vision.mini_football.bursts import LONGEST_GAP_S, Burst, BurstSample
 from vision.mini_football.formations import SIDE_MEN
-from vision.mini_football.roster import Roster, Track
+from vision.mini_football.roster import FigureRoster, FigureTrack
 from vision.scene.motion import Stillness, changed
 from vision.sources.frame import Frame
 from vision.stabilise.mount import Mount
@@ -45,10 +45,10 @@ class Motor(Enum):
 class MotorDetector:
     def __init__(self, table: Table[MiniFootballBoard]) -> None:
         self.mount = Mount(table)
-        self.roster = Roster(BaseReader(table))
+        self.roster = FigureRoster(BaseReader(table))
         self.state = Motor.AT_REST
         self.surveyed_t = -math.inf
-        self.moments: list[Moment] = []
+        self.moments: list[BurstSample] = []
         """Of the burst under way; empty while the board is off."""
         self._stillness = Stillness()
         self._recent = deque[Frame](maxlen=KEPT_FRAMES)
@@ -111,7 +111,7 @@ class MotorDetector:
         ran_t = next(ran, self.moments[0].t)
         moments = [moment for moment in self.moments if moment.t <= ran_t + LONGEST_GAP_S]
         if not any(track.seen_t > ran_t + LONGEST_GAP_S / 2 for track in tracks):
-            moments.append(Moment(moments[-1].t + LONGEST_GAP_S, moments[-1].frame))  # Nobody was seen to stop.
+            moments.append(BurstSample(moments[-1].t + LONGEST_GAP_S, moments[-1].frame))  # Nobody was seen to stop.
         self.moments, self.state = [], Motor.HANDS if self.moving else Motor.AT_REST
         self._stirred_t = moments[-1].t if self.moving or len(self.roster.in_view) < len(tracks) else math.inf
         return Burst(moments, {track.number: track.trail() for track in tracks}, knocked)
@@ -131,7 +131,7 @@ class MotorDetector:
             self.survey(first)
         if self.mount.lost:
             return
-        self.state, self.moments = Motor.SUSPECTED, [Moment(first.t, first.index)]
+        self.state, self.moments = Motor.SUSPECTED, [BurstSample(first.t, first.index)]
         self.roster.begin_burst(first.t)
         for frame in since:
             self._follow(frame, self.roster.tracks)
@@ -158,7 +158,7 @@ class MotorDetector:
             started = (m for m in self.moments if self._many(sum(t.left_by(m.t, STARTED_MM) for t in tracks)))
             first = max(1, self.moments.index(next(started, self.moments[0])))
             rest, *self.moments = self.moments[first - 1 :]
-            self.moments.insert(0, Moment(max(rest.t, self.moments[0].t - LONGEST_GAP_S / 2), rest.frame))
+            self.moments.insert(0, BurstSample(max(rest.t, self.moments[0].t - LONGEST_GAP_S / 2), rest.frame))
             for track in tracks:
                 track.start_at(self.moments[0].t)
             self.state = Motor.RUNNING
@@ -182,9 +182,9 @@ class MotorDetector:
             self._recover(frame)
         return None
 
-    def _follow(self, frame: Frame, tracks: Sequence[Track]) -> None:
+    def _follow(self, frame: Frame, tracks: Sequence[FigureTrack]) -> None:
         if tracks and frame.t > self.moments[-1].t:
-            self.moments.append(Moment(frame.t, frame.index))
+            self.moments.append(BurstSample(frame.t, frame.index))
             self.roster.follow(frame.bgr, frame.t, tracks)
 
     def _recover(self, frame: Frame) -> None:

@@ -32,7 +32,7 @@ class PlayKind(StrEnum):
         return self in (PlayKind.KICKOFF, PlayKind.PUNT)
 
 
-class Result(StrEnum):
+class PlayResult(StrEnum):
     """What only the coach can have seen."""
 
     INCOMPLETE = "incomplete"
@@ -43,7 +43,7 @@ class Result(StrEnum):
     BLOCKED = "blocked"
 
 
-class End(StrEnum):
+class CarryEnd(StrEnum):
     TACKLE = "tackle"
     OUT_OF_BOUNDS = "out-of-bounds"
     TOUCHDOWN = "touchdown"
@@ -69,7 +69,7 @@ class Foul(StrEnum):
     DELAY_OF_GAME = "delay-of-game"
 
 
-class Mark(StrEnum):
+class FigureMark(StrEnum):
     CARRIER = "carrier"
     FLAGGED = "flagged"
     ENGAGED = "engaged"
@@ -87,7 +87,7 @@ class Stance:
     angle: float
     team: str
     fallen: bool = False
-    mark: Mark | None = None
+    mark: FigureMark | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,7 +96,7 @@ class Figure(PlacedPiece):
     team: str
     angle: float
     fallen: bool
-    mark: Mark | None = None
+    mark: FigureMark | None = None
     note: str = ""
     """What is wrong with him, or how far a pass to him would be."""
     belongs: Stance | None = None
@@ -123,10 +123,10 @@ class Flag:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ending:
+class PlayEnding:
     """How a carry ended."""
 
-    end: End
+    end: CarryEnd
     after_s: float
     spot: float
     sigma: float
@@ -160,8 +160,8 @@ class OtherHistory:
     chance: float
     play: PlayKind
     catch: Catch | None = None
-    result: Result | None = None
-    ending: Ending | None = None
+    result: PlayResult | None = None
+    ending: PlayEnding | None = None
     path: tuple[Point, ...] = ()
 
 
@@ -188,9 +188,9 @@ class Play(Observation):
     """The field when the board was stopped for a pass."""
     stoppage_t: float | None = None
     catch: Catch | None = None
-    result: Result | None = None
-    ending: Ending | None = None
-    alternative: Ending | None = None
+    result: PlayResult | None = None
+    ending: PlayEnding | None = None
+    alternative: PlayEnding | None = None
     """How it ended if a touch that was too close to call went the other way."""
     path: tuple[Point, ...] = ()
     """Where the ball was carried, in millimetres."""

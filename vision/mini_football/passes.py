@@ -10,7 +10,7 @@ import numpy as np
 from vision.mini_football.bursts import Burst
 from vision.mini_football.gridiron import Man
 from vision.mini_football.lineups import Lineup
-from vision.mini_football.observations import Mark, PlayKind
+from vision.mini_football.observations import FigureMark, PlayKind
 from vision.mini_football.outlines import gap_mm
 
 
@@ -75,11 +75,11 @@ class Stoppage:
         """Between the middles of the two bases."""
         return math.dist(self.thrower.xy, man.xy) / self.lineup.grid.yard_mm if self.thrower else 0
 
-    def mark(self, man: Man) -> Mark | None:
+    def mark(self, man: Man) -> FigureMark | None:
         if man.number == self.passer:
-            return Mark.CARRIER
+            return FigureMark.CARRIER
         if self.lineup.grid.engaged(man, self.men):
-            return Mark.ENGAGED
+            return FigureMark.ENGAGED
         if self.lineup.kind == PlayKind.RUN:
             automatic = self.may_take_pitch(man) and not self.not_automatic(man)
             eligible = automatic and self.lineup.formation.house.pitch_lengths > 0
@@ -87,8 +87,8 @@ class Stoppage:
             eligible = (
                 self.lineup.kind == PlayKind.PASS and man.dark == self.lineup.offence_dark and not self.barred(man)
             )
-        return Mark.ELIGIBLE if eligible else None if man.fallen else Mark.FREE
+        return FigureMark.ELIGIBLE if eligible else None if man.fallen else FigureMark.FREE
 
     @property
     def anyone_eligible(self) -> bool:
-        return any(self.mark(man) == Mark.ELIGIBLE for man in self.men)
+        return any(self.mark(man) == FigureMark.ELIGIBLE for man in self.men)

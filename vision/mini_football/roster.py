@@ -10,7 +10,7 @@ import numpy as np
 
 from common.arrays import Floats, Image
 from vision.mini_football.bases import POOR_MM, PRESENT_ABOVE, Base, BaseReader
-from vision.mini_football.bursts import LONGEST_GAP_S, Trail
+from vision.mini_football.bursts import LONGEST_GAP_S, FigureTrail
 from vision.mini_football.formations import SIDE_MEN
 from vision.mini_football.gridiron import Man
 from vision.mini_football.kits import Kits
@@ -33,7 +33,7 @@ STRIDE_MM = 4.0
 
 
 @dataclass(eq=False)
-class Track:
+class FigureTrack:
     number: int
     dark: bool
     base: Base
@@ -91,25 +91,25 @@ class Track:
             self.bases = [base.turned_about() for base in self.bases]
             self.base = self.bases[-1]
 
-    def trail(self) -> Trail:
-        return Trail.smoothed(self.times, [self._man(base) for base in self.bases])
+    def trail(self) -> FigureTrail:
+        return FigureTrail.smoothed(self.times, [self._man(base) for base in self.bases])
 
     def _man(self, base: Base) -> Man:
         x, y, angle = base.pose.tolist()
         return Man(self.number, self.dark, (x, y, angle), base.sigma_mm, base.fallen > 0.5)
 
 
-class Roster:
+class FigureRoster:
     def __init__(self, reader: BaseReader) -> None:
         self.reader = reader
         self.kits = Kits()
-        self.tracks: list[Track] = []
-        self._absent: list[Track] = []
+        self.tracks: list[FigureTrack] = []
+        self._absent: list[FigureTrack] = []
         """Hidden or lifted when last looked for."""
         self._numbers = count()
 
     @property
-    def in_view(self) -> list[Track]:
+    def in_view(self) -> list[FigureTrack]:
         return [track for track in self.tracks if track.in_view]
 
     @property
@@ -122,7 +122,7 @@ class Roster:
         darks = dict(zip(bases, self.kits.learn(bases), strict=True))
         bases = [base for dark in (True, False) for base in _side([base for base in bases if darks[base] == dark])]
 
-        def apart(track: Track, base: Base) -> float:
+        def apart(track: FigureTrack, base: Base) -> float:
             return _apart(track.base, base) if track.dark == darks[base] else math.inf
 
         known = self.tracks + self._absent
@@ -135,7 +135,7 @@ class Roster:
         for track in unfound:
             track.in_view = False
         absent = [track for track in unfound if not any(self.reader.same(track.base, base) for base in bases)]
-        new = [Track(next(self._numbers), darks[base], base, t) for base in fresh]
+        new = [FigureTrack(next(self._numbers), darks[base], base, t) for base in fresh]
         self.tracks, self._absent = [track for track in known if track.in_view] + new, absent[:MOST_REMEMBERED]
 
     def begin_burst(self, t: float) -> None:
@@ -143,14 +143,14 @@ class Roster:
         for track in self.tracks:
             track.seen_t, track.velocity, track.times, track.bases = t, np.zeros(3), [t], [track.base]
 
-    def due(self, t: float, watched: Collection[int], step_s: float) -> list[Track]:
+    def due(self, t: float, watched: Collection[int], step_s: float) -> list[FigureTrack]:
         """Those to measure now: the carrier and the opponents near him most often, and the rest by their speed."""
         balls, reach = [track for track in self.tracks if track.number in watched], 3 * self.reader.shape.reach
 
         pairs = ((ball, track) for ball in balls for track in self.tracks if track.dark != ball.dark)
         closing = {track for pair in pairs if _apart(pair[0].base, pair[1].base) < reach for track in pair}
 
-        def wait_s(track: Track) -> float:
+        def wait_s(track: FigureTrack) -> float:
             if track in closing or track in balls or not balls:
                 return step_s / (2 if track in closing else 1)
             return min(max(STRIDE_MM / (math.hypot(*track.velocity[:2]) + 1), step_s), 2 * step_s)
@@ -158,7 +158,7 @@ class Roster:
         known = (track for track in self.tracks if t - track.seen_t <= LONGEST_GAP_S or track.in_view)
         return [track for track in known if t - track.seen_t >= wait_s(track)]
 
-    def follow(self, bgr: Image, t: float, tracks: Sequence[Track]) -> None:
+    def follow(self, bgr: Image, t: float, tracks: Sequence[FigureTrack]) -> None:
         """Measure running figures where they should now be. Two who come out as one cannot both be right."""
         tracks = [track for track in tracks if t - track.seen_t <= LONGEST_GAP_S or track.in_view]
         guesses = [track.guess(t) for track in tracks]
@@ -190,7 +190,7 @@ class Roster:
                 about = math.cos(base.pose[2] - mine[0].base.pose[2]) < 0
                 mine[0].run_to(base.turned_about() if about else base, t)
             elif _plain(base) or sum(track.dark == dark for track in self.in_view) < SIDE_MEN:
-                self.tracks.append(Track(self._number_for(base, dark), dark, base, t, times=[t], bases=[base]))
+                self.tracks.append(FigureTrack(self._number_for(base, dark), dark, base, t, times=[t], bases=[base]))
 
     def _number_for(self, base: Base, dark: bool) -> int:
         """One whom a hand still covered as the board started gets his number back."""
@@ -199,11 +199,11 @@ class Roster:
         self._absent = [track for track in self._absent if track not in near]
         return near[0].number if len(near) == 1 else next(self._numbers)
 
-    def _could_be(self, track: Track, base: Base, t: float) -> bool:
+    def _could_be(self, track: FigureTrack, base: Base, t: float) -> bool:
         reach = self.reader.shape.length * (1 if base.fallen > 0.5 else PIVOT_LENGTHS)
         return math.dist(track.guess(t)[:2], base.pose[:2]) <= reach and t - track.seen_t <= 3 * LONGEST_GAP_S
 
-    def _is(self, track: Track, base: Base) -> bool:
+    def _is(self, track: FigureTrack, base: Base) -> bool:
         kit = self.kits.darkness(base) * (1 if track.dark else -1)
         covered = base.contrast < COVERED_SHARE * track.base.contrast
         return base.presence > PRESENT_ABOVE and kit > OTHER_KIT_BELOW and not covered

@@ -10,14 +10,14 @@ from calibration.table import Table
 from common.errors import InputError
 from common.shapes import Point
 from vision.mini_football.bursts import Burst
-from vision.mini_football.coach import CoachInput, Plan, Playbook, man_at
+from vision.mini_football.coach import CoachInput, Playbook, PlayPlan, man_at
 from vision.mini_football.downs import Down
 from vision.mini_football.formations import House
 from vision.mini_football.gridiron import Gridiron, Man
 from vision.mini_football.histories import History, named_by_hand
 from vision.mini_football.lineups import Dress, Lineup, Situation, facing, read_lineup
 from vision.mini_football.motor import Motor, MotorDetector
-from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, Figure, Flag, Mark, Play, PlayKind, opponents
+from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, Figure, FigureMark, Flag, Play, PlayKind, opponents
 from vision.mini_football.outlines import turned
 from vision.mini_football.prompts import Prompt, at_stoppage, before_snap
 from vision.mini_football.touches import EVERY_S, KEPT_VIEWS, HandLog, Touch
@@ -38,8 +38,8 @@ class PlayTracker:
         table: Table[MiniFootballBoard],
         house: House,
         dress: Dress,
-        opening: Plan | None = None,
-        plans: Sequence[Plan] = (),
+        opening: PlayPlan | None = None,
+        plans: Sequence[PlayPlan] = (),
         home_px: Point | None = None,
     ) -> None:
         self.house, self.dress = house, dress
@@ -118,11 +118,11 @@ class PlayTracker:
         """That of the down under way, or else of the figures as they stand."""
         if self.down and self.down.bursts and not self.down.reported:
             return self._lineup(self.down.bursts[0].start, self.down.told)
-        return self._lineup(self._motor.roster.men, self._next or CoachInput(Plan()))
+        return self._lineup(self._motor.roster.men, self._next or CoachInput(PlayPlan()))
 
     def flags(self) -> list[Flag]:
         """What is wrong with the figures as they stand, by their places in `pieces`."""
-        men, told = self._motor.roster.men, self._next or CoachInput(Plan())
+        men, told = self._motor.roster.men, self._next or CoachInput(PlayPlan())
         lineup = self._lineup(men, told)
         return [lineup.flag(fault, men) for fault in lineup.faults(told)]
 
@@ -149,10 +149,10 @@ class PlayTracker:
         if self._situation.line is None or self.stopped or self.activity == Activity.MOVING:
             return None
         men = self._motor.roster.men
-        return self._lineup(men if facing(men) else (), CoachInput(Plan(line=self._situation.line)))
+        return self._lineup(men if facing(men) else (), CoachInput(PlayPlan(line=self._situation.line)))
 
     def _told(self) -> CoachInput:
-        return self.down.told if self.down and self.stopped else self._next or CoachInput(Plan())
+        return self.down.told if self.down and self.stopped else self._next or CoachInput(PlayPlan())
 
     def _tell(self, told: CoachInput) -> None:
         self._prompts = None
@@ -223,12 +223,12 @@ class PlayTracker:
         self._note_stoppage(t)
         if down and not down.broken_up(men, self._grid) and not (down.reported and self._next):
             if down.reported:
-                self.down = Down(CoachInput(Plan()), {}, afterward=True)
+                self.down = Down(CoachInput(PlayPlan()), {}, afterward=True)
             else:
                 self._find_catcher(down, men, anywhere=True)
             return
         self._close()
-        told, self._next = self._next or CoachInput(self._playbook.take(t) or Plan()), None
+        told, self._next = self._next or CoachInput(self._playbook.take(t) or PlayPlan()), None
         if all(man.number != told.carrier for man in men):
             told = replace(told, carrier=None)
         told, ended_t = self._resolved(told, men), down.bursts[-1].moments[-1].t if down else math.inf
@@ -291,15 +291,15 @@ class PlayTracker:
         return {number for number in (None if handed_on else told.carrier, told.catcher) if number is not None}
 
     def _prompted(self) -> dict[int, Prompt]:
-        men, told = self._motor.roster.men, self._next or CoachInput(Plan())
+        men, told = self._motor.roster.men, self._next or CoachInput(PlayPlan())
         if self.activity == Activity.MOVING:
-            return dict.fromkeys(self._watched(), Prompt(Mark.CARRIER))
+            return dict.fromkeys(self._watched(), Prompt(FigureMark.CARRIER))
         if self.down and self.stopped:
             self._note_stoppage(math.inf)
             live = (history for history in self._histories(self.down) if not history.outcome.over)
             return at_stoppage(self.down, next(live, None) or self._histories(self.down)[0], men)
         if not facing(men) or self.activity != Activity.WAITING:
-            return {} if told.carrier is None else {told.carrier: Prompt(Mark.CARRIER)}
+            return {} if told.carrier is None else {told.carrier: Prompt(FigureMark.CARRIER)}
         lineup = self._lineup(men, told)
         if told.carrier is None and lineup.kind == PlayKind.RUN:
             named = named_by_hand(lineup, self._touches(men, math.inf, as_stopped=False))

@@ -10,7 +10,7 @@ BUMP_SIDES = 1.5
 """A die that keeps its face within this far has been brushed, or struck by another."""
 
 
-class Cause(Enum):
+class ArrivalCause(Enum):
     THROWN = auto()
     HANDLED = auto()
     """Carried, set down, pushed or uncovered."""
@@ -38,18 +38,18 @@ class Arrival:
     """Its place looked the same before."""
 
 
-def cause_of(arrival: Arrival, before: Die | None, pushed: Die | None) -> Cause:
+def cause_of(arrival: Arrival, before: Die | None, pushed: Die | None) -> ArrivalCause:
     """`before` is the missing die that this is likeliest to be. `pushed` is one that it was seen to set off from."""
     die, earlier = arrival.die, pushed or before
     same_face = earlier is not None and (None in (earlier.face, die.face) or earlier.face == die.face)
     if pushed and (same_face or arrival.touched):
-        return Cause.HANDLED if same_face else Cause.UNKNOWN
+        return ArrivalCause.HANDLED if same_face else ArrivalCause.UNKNOWN
     if arrival.tumbled:
-        return Cause.THROWN
+        return ArrivalCause.THROWN
     if before is None:
-        return Cause.HANDLED if arrival.held or arrival.was_there or die.face is None else Cause.UNKNOWN
+        return ArrivalCause.HANDLED if arrival.held or arrival.was_there or die.face is None else ArrivalCause.UNKNOWN
     if same_face and (arrival.held or arrival.was_there):
-        return Cause.HANDLED
+        return ArrivalCause.HANDLED
     if same_face and not arrival.tilted and (arrival.touched or before.sides_from(die.px) < BUMP_SIDES):
-        return Cause.KEPT_ITS_FACE
-    return Cause.UNKNOWN
+        return ArrivalCause.KEPT_ITS_FACE
+    return ArrivalCause.UNKNOWN

@@ -33,7 +33,7 @@ COVERED = 0.4
 
 
 @dataclass(frozen=True)
-class Flight:
+class DieFlight:
     ended: float
     """When the die was first seen as it lies."""
     path: tuple[tuple[float, Point], ...]
@@ -91,7 +91,7 @@ def was_held(changes: EdgeChanges, centre: Point, side: float, since: float, unt
     return paused >= REST_S / 2
 
 
-def trace_flight(changes: EdgeChanges, centre: Point, side: float) -> Flight:
+def trace_flight(changes: EdgeChanges, centre: Point, side: float) -> DieFlight:
     least_area = SMALLEST_BLOB * np.count_nonzero(around(changes.unsettled, centre, side))
     path: list[tuple[float, Point]] = []
     ended, step, unseen, from_hand, alone = changes.history[-1].t, 0.0, 0, False, True
@@ -118,7 +118,7 @@ def trace_flight(changes: EdgeChanges, centre: Point, side: float) -> Flight:
         path.insert(0, (sample.t, blob))
         unseen, from_hand = 0, False
     far = len(path) > 1 and max(math.dist(centre, point) for _, point in path) >= FREE_TRAVEL_SIDES * side
-    return Flight(ended, tuple(path), from_hand, free=far or (bool(path) and alone and not from_hand))
+    return DieFlight(ended, tuple(path), from_hand, free=far or (bool(path) and alone and not from_hand))
 
 
 def _lone_blobs(passing: Image, last: Point, side: float, least_area: float) -> list[Point] | None:

@@ -20,7 +20,7 @@ LENS_DOUBT = 0.4
 """What is allowed for a wrong slope, for each picture length from the nearest die known."""
 
 
-class Level:
+class FlatDieModel:
     def __init__(self, picture_length_px: int) -> None:
         self._length_px = picture_length_px
         self._known: deque[Die] = deque(maxlen=REMEMBERED)

@@ -20,7 +20,7 @@ EVEN_SHARE = 0.6
 
 
 @dataclass(frozen=True)
-class Reading:
+class FaceReading:
     """The network's opinion of one place. `pip_map` and `patch` are centred on `place`."""
 
     place: Proposal
@@ -76,7 +76,9 @@ def _in_sides(map_px: Floats) -> Floats:
     return (map_px - (PIP_MAP_PX - 1) / 2) * PATCH_SIDES / PIP_MAP_PX
 
 
-def read_places(reader: cv2.dnn.Net, bgr: Image, places: Sequence[Proposal], views: Sequence[Floats]) -> list[Reading]:
+def read_places(
+    reader: cv2.dnn.Net, bgr: Image, places: Sequence[Proposal], views: Sequence[Floats]
+) -> list[FaceReading]:
     """Each place is seen through every view (a small turn, zoom or mirroring) and the opinions are averaged.
 
     The first view must be the identity.
@@ -100,7 +102,7 @@ def _cut_views(bgr: Image, place: Proposal, views: Sequence[Floats]) -> list[Ima
     return [cut(bgr, view_of(centre, view * zoom, PATCH_PX), PATCH_PX) for view in views]
 
 
-def _pool(place: Proposal, rows: Floats, patch: Image, views: Sequence[Floats]) -> Reading:
+def _pool(place: Proposal, rows: Floats, patch: Image, views: Sequence[Floats]) -> FaceReading:
     odds = np.exp(rows[:, :CLASSES] - rows[:, :CLASSES].max(axis=1, keepdims=True))
     undo = np.linalg.inv(np.array(views))
     zoom = np.sqrt(np.abs(np.linalg.det(undo)))
@@ -113,7 +115,7 @@ def _pool(place: Proposal, rows: Floats, patch: Image, views: Sequence[Floats]) 
         cv2.warpAffine(each, view_of(middle, back, PIP_MAP_PX), each.shape)
         for each, back in zip(maps, undo, strict=True)
     ]
-    return Reading(
+    return FaceReading(
         place,
         (odds / odds.sum(axis=1, keepdims=True)).mean(axis=0),
         Proposal(place.centre + offset * place.side_px, place.side_px * float(size)),

@@ -12,7 +12,7 @@ from vision.pocket_afl.inputs import NO_DIE, UNREADABLE
 from vision.pocket_afl.layouts import forms_a_face
 from vision.pocket_afl.observations import Die
 from vision.pocket_afl.paint import paint_odds
-from vision.pocket_afl.patches import CLEAR_PIP, Reading
+from vision.pocket_afl.patches import CLEAR_PIP, FaceReading
 
 LEAST_PRESENCE = 0.6
 LEAST_UNREAD_PRESENCE = 0.85
@@ -38,7 +38,7 @@ ODD_SIZE_RATIO = 1.7
 """Dice on one table are much of a size, so a doubtful one that is this far from every sure one is something else."""
 
 
-def dice_among(readings: list[Reading], expected_px: float) -> tuple[Die, ...]:
+def dice_among(readings: list[FaceReading], expected_px: float) -> tuple[Die, ...]:
     revised = (each if each.presence >= CERTAIN_PRESENCE else _borne_out(each) for each in readings)
     likely = [each for each in sorted(revised, key=doubt) if each.presence >= LEAST_PRESENCE]
     expected = [each for each in likely if each.corrected.side_px >= expected_px and each.presence >= EXPECTED_PRESENCE]
@@ -48,18 +48,18 @@ def dice_among(readings: list[Reading], expected_px: float) -> tuple[Die, ...]:
     return tuple(sorted(_plausible(dice), key=lambda die: die.px))
 
 
-def _borne_out(reading: Reading) -> Reading:
+def _borne_out(reading: FaceReading) -> FaceReading:
     """With the chance that there is no die revised by what the picture itself shows."""
     chances = reading.chances.copy()
     chances[NO_DIE] /= paint_odds(reading.patch, reading.clear_pips())
     return replace(reading, chances=chances / chances.sum())
 
 
-def doubt(reading: Reading) -> float:
+def doubt(reading: FaceReading) -> float:
     return -float(reading.chances[1:UNREADABLE].max())
 
 
-def _die(reading: Reading) -> Die:
+def _die(reading: FaceReading) -> Die:
     face = int(reading.chances[1:UNREADABLE].argmax()) + 1
     confidence = float(reading.chances[face])
     counted = _pips_of(reading, face) if confidence >= LEAST_CONFIDENCE else None
@@ -77,7 +77,7 @@ def _die(reading: Reading) -> Die:
     )
 
 
-def _pips_of(reading: Reading, face: int) -> Floats | None:
+def _pips_of(reading: FaceReading, face: int) -> Floats | None:
     """The pips, if there are as many as the face has, and they lie as its pips do."""
     (peaks, strengths), place, top = reading.pips(), reading.place, reading.corrected
     if (strengths[face:] > CLEAR_PIP).any():
@@ -106,7 +106,7 @@ def overlap(one: Die, other: Die) -> bool:
     return min(one.sides_from(other.px), other.sides_from(one.px)) < reach
 
 
-def by_presence(readings: list[Reading]) -> list[Die]:
+def by_presence(readings: list[FaceReading]) -> list[Die]:
     """The likeliest to be a die first. Words are not read from low down."""
     return [_die(each) for each in sorted(readings, key=lambda each: -each.presence) if each.lean[1] > -LOW_VIEW_LEAN]
 

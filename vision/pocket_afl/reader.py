@@ -12,7 +12,7 @@ from vision.pocket_afl.crops import Box
 from vision.pocket_afl.finder import Proposal, propose, propose_at
 from vision.pocket_afl.inputs import FINDER_SIDE_PX, turn
 from vision.pocket_afl.observations import Die
-from vision.pocket_afl.patches import Reading, read_places
+from vision.pocket_afl.patches import FaceReading, read_places
 from vision.pocket_afl.plausible import (
     CLOSE_UP_SHARE,
     LOW_VIEW_LEAN,
@@ -76,14 +76,14 @@ class DiceReader:
         least = max([0.5, *(each.presence - 0.1 for each in readings if each.lean[1] > -LOW_VIEW_LEAN)])
         return apart(by_presence([each for each in readings if each.presence > least]))
 
-    def _readings(self, bgr: Image, effort: Effort, box: Box | None) -> list[Reading]:
+    def _readings(self, bgr: Image, effort: Effort, box: Box | None) -> list[FaceReading]:
         glances = read_places(self._reader, bgr, self._proposals(bgr, effort, box), VIEWS[:1])
         hopeful = sorted((each for each in glances if each.presence > WORTH_A_SECOND_LOOK), key=doubt)
         places = _distinct([each.corrected for each in hopeful])
         readings = read_places(self._reader, bgr, places, VIEWS[: effort.views])
         return [each for each in readings if each.presence > WORTH_A_SECOND_LOOK]
 
-    def _taught_dice(self, bgr: Image, readings: list[Reading]) -> list[Die]:
+    def _taught_dice(self, bgr: Image, readings: list[FaceReading]) -> list[Die]:
         """A likeness to a taught face vouches for a die that the network doubts."""
         dice: list[Die] = []
         for die in by_presence(readings):
@@ -97,7 +97,7 @@ class DiceReader:
                 dice.append(replace(named, confidence=round(seen.likeness, 3), pips=(), taught=taught))
         return apart(sorted(dice, key=lambda die: -die.confidence))
 
-    def glance(self, bgr: Image, side_px: float) -> list[Reading]:
+    def glance(self, bgr: Image, side_px: float) -> list[FaceReading]:
         """One look at each thing in a small picture that may be a die of this size, however blurred or tilted."""
         places = propose_at(self._finder, bgr, side_px / FINDER_SIDE_PX)
         return read_places(self._reader, bgr, places, VIEWS[:1])

@@ -7,7 +7,7 @@ import cv2
 from common.shapes import Point
 from vision.observation import Activity, Observation
 from vision.pieces.differences import Difference
-from vision.pocket_afl.arrivals import Arrival, Cause, cause_of
+from vision.pocket_afl.arrivals import Arrival, ArrivalCause, cause_of
 from vision.pocket_afl.colours import colour_at
 from vision.pocket_afl.flight import (
     LONG_FLIGHT,
@@ -20,13 +20,13 @@ from vision.pocket_afl.flight import (
     trace_flight,
     was_held,
 )
-from vision.pocket_afl.level import Level
+from vision.pocket_afl.level import FlatDieModel
 from vision.pocket_afl.lying import LyingDice
 from vision.pocket_afl.moment import read_box, second_opinion
 from vision.pocket_afl.observations import Die, ThrownDie
 from vision.pocket_afl.reader import QUICK, DiceReader
 from vision.pocket_afl.regions import boxes_around
-from vision.pocket_afl.throws import Landing, OpenThrows
+from vision.pocket_afl.throws import DieLanding, OpenThrows
 from vision.pocket_afl.tumbling import SETTLING_S, RecentFrames, turned_over
 from vision.scene.edge_changes import HALO_PX, NEW_EDGE, REST_S, EdgeChanges, Patch
 from vision.sources.frame import Frame
@@ -73,7 +73,7 @@ class _UnbrokenView:
         self._reader, self._frame, self._shrink = reader, frame, frame.shrink
         self._changes = EdgeChanges(frame.t, frame.small)
         self._recent = RecentFrames(frame)
-        self._level = Level(max(frame.size))
+        self._level = FlatDieModel(max(frame.size))
         self._throws = OpenThrows()
         self._side = float(USUAL_SIDE_SMALL_PX)
         """Of the latest die read, in small pixels."""
@@ -188,10 +188,10 @@ class _UnbrokenView:
         bumped = self.lying.pushed_from(die, die.px, arrival.ended, arrival.ended)
         pushed = pushed or (bumped if bumped and bumped.face == die.face else None)
         cause = cause_of(arrival, difference.before, pushed)
-        if cause is not Cause.HANDLED:
+        if cause is not ArrivalCause.HANDLED:
             cocked = self._level.is_cocked(die, self._is_propped(die))
-            thrown = ThrownDie(die=die, path=arrival.path, cocked=cocked, clear_of_hands=cause is Cause.THROWN)
-            self._throws.add(Landing(thrown, cause, difference, arrival.began, arrival.ended, self._frame))
+            thrown = ThrownDie(die=die, path=arrival.path, cocked=cocked, clear_of_hands=cause is ArrivalCause.THROWN)
+            self._throws.add(DieLanding(thrown, cause, difference, arrival.began, arrival.ended, self._frame))
         self._learn(die)
 
     def _is_propped(self, die: Die) -> bool:

@@ -21,7 +21,7 @@ class Reading:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Call:
+class TargetCall:
     toward: str
     reading: Reading
     zone: str | None
@@ -110,7 +110,7 @@ class Slide(Observation):
 
     toward: str
     ending: Ending
-    call: Call
+    call: TargetCall
     """Where the puck was not measured, what its last sighting suggests."""
     puck: Puck | None
     path: tuple[Point, ...]

@@ -9,7 +9,7 @@ from common.shapes import Point
 from vision.puck_football.flights import LONGEST_GAP_S, SLACK_MM, Detection, Trail
 from vision.puck_football.launches import Launch
 from vision.puck_football.motion import REST_S, Motion
-from vision.puck_football.observations import Call, Defender, Ending, Puck, Slide
+from vision.puck_football.observations import Defender, Ending, Puck, Slide, TargetCall
 from vision.puck_football.placement import defended, misplacements, past_goal_line
 from vision.puck_football.planes import Box
 from vision.puck_football.resting import RestingPucks
@@ -160,7 +160,7 @@ class OpenSlide:
             defended=self._defended,
         )
 
-    def _ending(self) -> tuple[Ending, Call]:
+    def _ending(self) -> tuple[Ending, TargetCall]:
         if rest := self._rest:
             # Only a hand or a defender can have put it off its course, and only a defender fairly.
             expected = self._stopped_at(rest) or self._ran_on_to(rest.puck)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from calibration.boards.models import End, PuckFootballBoard, Zone
 from common.doubt import CLOSE_SIGMAS
 from common.shapes import Point
-from vision.puck_football.observations import Call, Puck, Reading
+from vision.puck_football.observations import Puck, Reading, TargetCall
 
 FARTHEST_MARGIN_MM = 50.0
 """Nobody disputes a puck this far from every line, so the search stops here."""
@@ -95,7 +95,7 @@ class Targets:
                 yield from _feet_on_polygon(zone.polygon or (), point)
 
 
-def call_puck(board: PuckFootballBoard, puck: Puck, end: End | None = None) -> Call:
+def call_puck(board: PuckFootballBoard, puck: Puck, end: End | None = None) -> TargetCall:
     """Rule on a puck slid toward that end: by default, the one it lies nearer to."""
     end = end or nearer_end(board, puck.x)
     centre = (puck.x, puck.y)
@@ -103,7 +103,7 @@ def call_puck(board: PuckFootballBoard, puck: Puck, end: End | None = None) -> C
         return call_fallen(board, centre, end, puck.sigma)
     targets = Targets(board, end, puck.reach)
     reading, zone = targets.read(centre)
-    call = Call(
+    call = TargetCall(
         toward=end.name,
         reading=reading,
         zone=zone.id if zone else None,
@@ -131,19 +131,19 @@ def call_puck(board: PuckFootballBoard, puck: Puck, end: End | None = None) -> C
     )
 
 
-def call_fallen(board: PuckFootballBoard, point: Point, end: End, sigma: float) -> Call:
+def call_fallen(board: PuckFootballBoard, point: Point, end: End, sigma: float) -> TargetCall:
     """A puck in the trough or tilted over an edge is a miss wherever it is."""
     reading = Reading(lane_at(end, point[1]), "miss")
     margin = round(abs(beyond_surface(board, point)), 2)
-    return Call(toward=end.name, reading=reading, zone=None, margin=margin, sigma=sigma, close=False)
+    return TargetCall(toward=end.name, reading=reading, zone=None, margin=margin, sigma=sigma, close=False)
 
 
-def call_place(board: PuckFootballBoard, point: Point, end: End, sigma: float) -> Call:
+def call_place(board: PuckFootballBoard, point: Point, end: End, sigma: float) -> TargetCall:
     """What a puck last seen at that point would be worth. It is never sure."""
     targets = Targets(board, end, board.puck.crosshair / 2)
     (reading, zone), other = targets.read(point), targets.nearest_other(point)
     runner_up = other[1] if other else None
-    return Call(
+    return TargetCall(
         toward=end.name,
         reading=reading,
         zone=zone.id if zone else None,
@@ -154,7 +154,7 @@ def call_place(board: PuckFootballBoard, point: Point, end: End, sigma: float) -
     )
 
 
-def call_roughly(board: PuckFootballBoard, point: Point, end: End, sigma: float) -> Call:
+def call_roughly(board: PuckFootballBoard, point: Point, end: End, sigma: float) -> TargetCall:
     """What a puck that lies about there is worth. It is sure only well clear of every line and edge."""
     other = Targets(board, end, board.puck.crosshair / 2).nearest_other(point)
     margin = min(math.dist(other[0], point) if other else FARTHEST_MARGIN_MM, abs(beyond_surface(board, point)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.boards.models import Disc, PuckFootballBoard
+from calibration.boards.models import DiscSize, PuckFootballBoard
 from calibration.table import Table
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image
@@ -69,7 +69,7 @@ class Top:
         return bool(seen @ expected > PRINTED_LIKENESS * np.linalg.norm(seen) * np.linalg.norm(expected))
 
 
-def look_at(bgr: Image, plane: Plane, guess_mm: Floats, piece: Disc, window: float) -> Top:
+def look_at(bgr: Image, plane: Plane, guess_mm: Floats, piece: DiscSize, window: float) -> Top:
     """Fit a piece near the guess. Its `window` is a share of its diameter, 0 if it is solid."""
     px_per_mm = 2 * RADIUS_PX / piece.diameter
     camera = plane.facing_camera
@@ -81,7 +81,7 @@ def look_at(bgr: Image, plane: Plane, guess_mm: Floats, piece: Disc, window: flo
     return Top(plane, view, patch, fit_rings(patch, window, wall_px, pixel_px), wall_px, pixel_px)
 
 
-def look_around(bgr: Image, plane: Plane, guess_mm: Floats, piece: Disc, window: float) -> Iterator[Top]:
+def look_around(bgr: Image, plane: Plane, guess_mm: Floats, piece: DiscSize, window: float) -> Iterator[Top]:
     """Fits from several starts. A search by the outline alone may hit on the top, the foot or the shadow."""
     first = look_at(bgr, plane, guess_mm, piece, window)
     yield first

@@ -158,7 +158,7 @@ class Disturbance(Observation):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Position(Observation):
+class PuckLayout(Observation):
     """The pucks in play: at the outset, when their number changes by hand, and when the striker is placed."""
 
     kind: ClassVar[str] = "position"

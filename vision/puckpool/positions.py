@@ -6,7 +6,7 @@ from calibration.boards.files import Design
 from calibration.boards.models import PuckPoolBoard
 from vision.observation import Side
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.observations import PUCK_KINDS, Position, Rack, count
+from vision.puckpool.observations import PUCK_KINDS, PuckLayout, Rack, count
 from vision.puckpool.rack import is_on_star, rack_of
 from vision.sources.frame import Frame
 
@@ -24,7 +24,9 @@ class Positions:
         self._known, self._ready = self._summary(pucks), None
         self._broken |= self._known[1] is None
 
-    def news(self, pucks: tuple[Disc, ...], added: Sequence[Disc], ready: Side | None, frame: Frame) -> Position | None:
+    def news(
+        self, pucks: tuple[Disc, ...], added: Sequence[Disc], ready: Side | None, frame: Frame
+    ) -> PuckLayout | None:
         """The position, if its count or its rack has changed, or a player has just got ready to shoot."""
         known, self._known = self._known, self._summary(pucks)
         if known == self._known and not added and ready in (None, self._ready):
@@ -33,7 +35,7 @@ class Positions:
         racked_again = self._broken and rack is not None and not rack.faults
         self._broken &= not racked_again
         reported, self._reported = self._reported, self._known[0]
-        return Position(
+        return PuckLayout(
             t=frame.t,
             began=frame.t,
             frame=frame.index,

@@ -10,7 +10,7 @@ from vision.puckpool.mount import BoardMount
 from vision.puckpool.observations import Exit
 from vision.puckpool.positions import Positions
 from vision.puckpool.rack import rack_of
-from vision.puckpool.shots.play import Play
+from vision.puckpool.shots.play import MotionRecord
 from vision.puckpool.shots.shot import Aftermath, Flick
 from vision.puckpool.shots.smears import looks_of
 from vision.puckpool.shots.start import start_of
@@ -28,7 +28,7 @@ HAND_PATIENCE_S = 4.0
 """A shot is reported after this time even if a hand may still be hiding one of its discs."""
 
 
-class Phase(Enum):
+class ShotPhase(Enum):
     WAITING = auto()
     STIRRING = auto()
     """Something slides, which may be no more than a finger."""
@@ -45,15 +45,15 @@ class ShotStateMachine:
         self._last = self.surveyor.background.foreground(frame, mount.view(frame))
         self._striker = StrikerWatch(mount.table.board, mount.finder, hands)
         self._positions = Positions(self._design)
-        self._play: Play | None = None
+        self._play: MotionRecord | None = None
         self._held: Aftermath | None = None
         self._pass: Pass | None = None
 
     @property
-    def phase(self) -> Phase:
+    def phase(self) -> ShotPhase:
         if self._play is None:
-            return Phase.WAITING if self._held is None else Phase.SETTLING
-        return Phase.STIRRING if self._play.launch is None else Phase.RUNNING
+            return ShotPhase.WAITING if self._held is None else ShotPhase.SETTLING
+        return ShotPhase.STIRRING if self._play.launch is None else ShotPhase.RUNNING
 
     @property
     def step_s(self) -> float:
@@ -65,7 +65,7 @@ class ShotStateMachine:
 
     @property
     def activity(self) -> Activity:
-        if self.phase in (Phase.RUNNING, Phase.SETTLING):
+        if self.phase in (ShotPhase.RUNNING, ShotPhase.SETTLING):
             return Activity.MOVING
         return Activity.HAND if self._last.hand_on_surface else Activity.WAITING
 
@@ -81,7 +81,7 @@ class ShotStateMachine:
     def is_woken_by(self, foreground: Foreground) -> bool:
         """Whether something has begun to slide since the last step, so that the frames between matter after all."""
         left = self._striker.has_left(foreground)
-        return self.phase is Phase.WAITING and (left or foreground.stirs_since(self._last))
+        return self.phase is ShotPhase.WAITING and (left or foreground.stirs_since(self._last))
 
     def step(self, foreground: Foreground) -> list[Observation]:
         before, self._last = self._last, foreground
@@ -93,7 +93,9 @@ class ShotStateMachine:
         if seen is not None:
             return seen
         if self._play is None and (striker_left or foreground.stirs_since(before)):
-            self._play = Play(self._design.board, self.surveyor.looks, self.surveyor.spots, self._striker.lie, before)
+            self._play = MotionRecord(
+                self._design.board, self.surveyor.looks, self.surveyor.spots, self._striker.lie, before
+            )
         if self._play is not None:
             self._play.add(foreground)
             if self._play.over:
@@ -119,7 +121,7 @@ class ShotStateMachine:
 
     def _interrupt(self, before: Foreground) -> list[Observation] | None:
         """Frames are missing. A shot that is running can be finished; otherwise the next survey tells what happened."""
-        if self.phase is Phase.RUNNING:
+        if self.phase is ShotPhase.RUNNING:
             return None
         seen = self._conclude(self._held.flick, before, last_chance=True) if self._held else []
         self._play, self.surveyor.interrupted = None, True
@@ -136,7 +138,7 @@ class ShotStateMachine:
     def _was_placed(self, striker: Disc | None) -> bool:
         return not (striker and self._pass and self._pass.ended_at(striker))
 
-    def _end(self, play: Play, foreground: Foreground, last_chance: bool) -> list[Observation]:
+    def _end(self, play: MotionRecord, foreground: Foreground, last_chance: bool) -> list[Observation]:
         self._play = None
         if play.striker is None or (launch := play.launch) is None:
             return []

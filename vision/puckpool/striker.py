@@ -13,7 +13,7 @@ from vision.puckpool.discs.finder import POSSIBLE, DiscFinder, box_about
 from vision.puckpool.discs.network import Box
 from vision.puckpool.drivelines import STRAY_MM, Seat, placement_of
 from vision.puckpool.shots.cushions import point
-from vision.puckpool.shots.smears import Look, sight
+from vision.puckpool.shots.smears import DiscColour, sight
 from vision.puckpool.spots import SAME_PLACE_MM, Spots
 from vision.scene.background import HALO, SPECK, Foreground
 from vision.scene.hands import Hands
@@ -83,7 +83,7 @@ class StrikerWatch:
         found = self._finder.find(frame.bgr, [box_about(lie.disc.x, lie.disc.y, GLIMPSE_MM)], POSSIBLE)
         return replace(lie, disc=next((disc for disc in found if disc.kind == "striker"), lie.disc))
 
-    def search(self, foreground: Foreground, before: Foreground, look: Look | None) -> Disc | None:
+    def search(self, foreground: Foreground, before: Foreground, look: DiscColour | None) -> Disc | None:
         """The striker, if it has come to lie still near any drivelines, however close the hand is."""
         if self.in_place or foreground.t - self._searched_t < SEARCH_EVERY_S:
             return None
@@ -120,7 +120,7 @@ def _bands(board: PuckPoolBoard, shape: tuple[int, ...]) -> Image:
     return bands
 
 
-def _glimpse(foreground: Foreground, look: Look, cores: Image) -> Box | None:
+def _glimpse(foreground: Foreground, look: DiscColour, cores: Image) -> Box | None:
     """Where a patch of the striker's colour lies still."""
     for x, y in (point(seen.at) for seen in sight(foreground, {"striker": look}, None, cv2.dilate(cores, HALO))):
         if share(cores, (x, y), look.radius):

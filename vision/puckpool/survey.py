@@ -15,7 +15,7 @@ from vision.puckpool.discs.disc import Disc, Kind, gap, overlap
 from vision.puckpool.discs.finder import POSSIBLE, box_about
 from vision.puckpool.mount import BoardMount
 from vision.puckpool.observations import Move
-from vision.puckpool.shots.smears import Look, looks_of
+from vision.puckpool.shots.smears import DiscColour, looks_of
 from vision.puckpool.spots import COVERED_SHARE, SAME_PLACE_MM, Spots
 from vision.scene.background import DISC_SHADOW_MM, SPECK, STIRRING_PIXELS, Background, Foreground, footprints
 from vision.scene.hands import Hands
@@ -62,7 +62,7 @@ class Surveyor:
         pucks, self.striker = _pucks_and_striker(found)
         self.background = Background(view, found, hands)
         self.spots = Spots(pucks, view, self.background.plate, frame.t)
-        self.looks: dict[Kind, Look] = looks_of(found, view)
+        self.looks: dict[Kind, DiscColour] = looks_of(found, view)
         self.astray: tuple[Disc, ...] = ()
         """Pucks that left their places and may be under a hand."""
         self.shaken = False

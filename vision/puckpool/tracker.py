@@ -10,7 +10,7 @@ from calibration.table import Table
 from vision.observation import Activity, Observation, Side
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.mount import BoardMount
-from vision.puckpool.state_machine import IDLE_STEP_S, Phase, ShotStateMachine
+from vision.puckpool.state_machine import IDLE_STEP_S, ShotPhase, ShotStateMachine
 from vision.scene.background import Background, Foreground
 from vision.scene.hands import Hands
 from vision.sources.frame import Frame
@@ -97,7 +97,7 @@ class PuckPoolTracker:
         """None while the board is shaking or out of sight."""
         foreground = self._foreground(flow, frame)
         unsteady = foreground.shifted or self.mount.lost
-        waited = frame.t - max(self._aligned_t, self._checked_t) > RECHECK_S and flow.phase is not Phase.RUNNING
+        waited = frame.t - max(self._aligned_t, self._checked_t) > RECHECK_S and flow.phase is not ShotPhase.RUNNING
         if foreground.displaced or (unsteady and waited):
             camera, self._checked_t = self.camera, frame.t
             if blindness(frame.small) or (not self.mount.finds_board(frame) and foreground.displaced):

@@ -26,7 +26,7 @@ PQ_CHROMA_GAIN = 3.5
 
 
 @dataclass(frozen=True)
-class Look:
+class DisplayFormat:
     """How a stream's frames are shown. It is read from the first frame, so that it never changes mid-game."""
 
     stored_size: tuple[int, int]
@@ -37,7 +37,7 @@ class Look:
     """What counts as white, for HDR video on the PQ curve."""
 
     @classmethod
-    def of(cls, frame: VideoFrame, pixel_aspect: float = 1.0) -> "Look":
+    def of(cls, frame: VideoFrame, pixel_aspect: float = 1.0) -> "DisplayFormat":
         """Pixels that are wider than high, or narrower, are made square by stretching: no detail is lost."""
         white = None
         if frame.color_trc == ColorTrc.SMPTE2084:
@@ -68,8 +68,8 @@ _scalers = _Scalers()
 
 
 class DecodedFrame(Frame):
-    def __init__(self, raw: VideoFrame, t: float, index: int, look: Look | None = None) -> None:
-        self.look = look or Look.of(raw)
+    def __init__(self, raw: VideoFrame, t: float, index: int, look: DisplayFormat | None = None) -> None:
+        self.look = look or DisplayFormat.of(raw)
         # Pixels may not be square, and browsers change resolution in mid-recording.
         fits = (raw.width, raw.height) == self.look.stored_size
         self.raw = (

@@ -6,7 +6,7 @@ from typing import Any
 
 import av
 
-from vision.sources.decoded import DecodedFrame, Look
+from vision.sources.decoded import DecodedFrame, DisplayFormat
 from vision.sources.frame import MAX_PIXELS
 
 TICK = Fraction(1, 1_000_000)
@@ -20,7 +20,7 @@ class LiveDecoder:
     """The first picture fixes the size. Until `Stamper` has seen it, a frame's `t` is the camera's own, or NaN."""
 
     def __init__(
-        self, codec: str, extradata: bytes = b"", aspect: float = 1.0, look: Look | None = None, **raw: Any
+        self, codec: str, extradata: bytes = b"", aspect: float = 1.0, look: DisplayFormat | None = None, **raw: Any
     ) -> None:
         """`raw` has the `width`, `height` and `pix_fmt` that uncompressed packets cannot tell."""
         context = av.CodecContext.create(codec, "r")
@@ -43,7 +43,7 @@ class LiveDecoder:
             self.damaged += 1
             return []
         if pictures and self.look is None:
-            self.look = Look.of(pictures[0], self._aspect)
+            self.look = DisplayFormat.of(pictures[0], self._aspect)
         return [
             DecodedFrame(raw, math.nan if raw.pts is None else float(raw.pts * TICK), 0, self.look) for raw in pictures
         ]

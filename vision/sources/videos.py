@@ -13,7 +13,7 @@ import av
 from av.container import InputContainer
 
 from vision.sources.containers import open_input, pixel_aspect
-from vision.sources.decoded import DecodedFrame, Look
+from vision.sources.decoded import DecodedFrame, DisplayFormat
 from vision.sources.frame import MAX_PIXELS, SourceError, check_size
 from vision.sources.interlace import deinterlaced
 
@@ -66,7 +66,7 @@ class Video:
             if raw is None:
                 raise SourceError(f"{path}: the video has no frame that can be decoded")
         self._origin = raw.pts or 0
-        self.look = Look.of(raw, self.pixel_aspect)
+        self.look = DisplayFormat.of(raw, self.pixel_aspect)
         self.stored_size = raw.width, raw.height
         self.size = self.look.size
         self.first = DecodedFrame(raw, 0.0, 0, self.look)

@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike
 
 from calibration.advice import blindness, fit_warnings
 from calibration.boards.files import Design
-from calibration.boards.models import Disc, Drivelines, Pockets, PuckPoolBoard
+from calibration.boards.models import DiscSize, Drivelines, Pockets, PuckPoolBoard
 from calibration.camera.fitting import WIDE_FOCAL, Height, Marks, aimed, usual_camera
 from calibration.locate.calibrate import check_height
 from calibration.locate.carrom.markings import CarromPlan
 from calibration.locate.carrom.outlines import clockwise
-from calibration.locate.carrom.picture import Picture
+from calibration.locate.carrom.picture import CalibratedPicture
 from calibration.locate.carrom.search import WORK_PX, find_board
 from calibration.locate.carrom.survey import (
     INSET_MM,
@@ -32,7 +32,7 @@ from common.arrays import Floats, Image
 from common.errors import CalibrationError
 
 NAME = "carrom"
-PUCK, STRIKER = Disc(diameter=31, height=8), Disc(diameter=41, height=8)
+PUCK, STRIKER = DiscSize(diameter=31, height=8), DiscSize(diameter=41, height=8)
 STANDARD_LINES = Drivelines(
     back=104, back_width=5, front=132.5, front_width=1, red_dot=110, blue_dot=151, dot_diameter=31.8
 )
@@ -77,7 +77,7 @@ def calibrate_carrom(
 
 
 def _surveyed(starts: list[CarromSurvey], bgr: Image) -> tuple[CarromSurvey, Drivelines | None]:
-    small = Picture(bgr, starts[0].camera).no_finer_than(FINEST_MM_PER_PX, np.divide(SIZE_MM, 2)).bgr
+    small = CalibratedPicture(bgr, starts[0].camera).no_finer_than(FINEST_MM_PER_PX, np.divide(SIZE_MM, 2)).bgr
     survey = most_regular([along_the_lines(each, small) for each in starts], small)
     for step in (on_round_pockets, along_the_lines, to_the_frame):
         survey = step(survey, small)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.camera.model import Camera
-from calibration.locate.carrom.picture import Picture
+from calibration.locate.carrom.picture import CalibratedPicture
 from calibration.locate.carrom.rings import find_rings
 from calibration.topdown import TopDown
 from common.arrays import Flags, Floats, Image
@@ -56,7 +56,9 @@ class CarromPlan:
     def __init__(self, bgr: Image, camera: Camera, side_mm: float) -> None:
         """The picture may have been shrunk by a whole factor since the camera took it."""
         self.side_mm, self.camera = side_mm, camera
-        view = TopDown(Picture.shrunk_from(bgr, camera).camera, (-MARGIN_MM,) * 2, (side_mm + 2 * MARGIN_MM,) * 2, 1.0)
+        view = TopDown(
+            CalibratedPicture.shrunk_from(bgr, camera).camera, (-MARGIN_MM,) * 2, (side_mm + 2 * MARGIN_MM,) * 2, 1.0
+        )
         self.bgr = view.render(bgr, border=cv2.BORDER_CONSTANT)
 
     def place(self, side: int, along_mm: Floats, inward_mm: Floats) -> Floats:

@@ -10,21 +10,23 @@ from common.arrays import Image
 
 
 @dataclass(frozen=True)
-class Picture:
+class CalibratedPicture:
     bgr: Image
     camera: Camera
 
-    def no_finer_than(self, mm_per_px: float, at_mm: ArrayLike) -> "Picture":
+    def no_finer_than(self, mm_per_px: float, at_mm: ArrayLike) -> "CalibratedPicture":
         """Shrunk by a whole factor if need be, so that sampling it averages grain and noise instead of picking them."""
         shrink = int(mm_per_px / self.camera.mm_per_px(at_mm)) + 1
         if shrink == 1:
             return self
         width, height = (side // shrink for side in self.bgr.shape[1::-1])
         whole = self.bgr[: height * shrink, : width * shrink]
-        return Picture.shrunk_from(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), self.camera)
+        return CalibratedPicture.shrunk_from(
+            cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), self.camera
+        )
 
     @classmethod
-    def shrunk_from(cls, small_bgr: Image, camera: Camera) -> "Picture":
+    def shrunk_from(cls, small_bgr: Image, camera: Camera) -> "CalibratedPicture":
         """What that camera took, shrunk by a whole factor."""
         height, width = small_bgr.shape[:2]
         shrink = round(camera.size_px[0] / width)

@@ -9,7 +9,7 @@ from rules.carrom import wording
 from tableref.games.carrom.strikes import placement_in_words, placement_unseen, strike_event
 from tableref.games.puckpool.exhibits import disc_outlines
 from vision.carrom.centre import CENTRE_CIRCLE_MM, outer_radius_mm
-from vision.carrom.observations import CarromPosition, Mark, Strike
+from vision.carrom.observations import BoardMark, CarromPosition, Strike
 from vision.observation import SIDES
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import Seat
@@ -44,7 +44,7 @@ def strike_exhibit(board: PuckPoolBoard, strike: Strike) -> Exhibit:
     seat = Seat(board, placement.side)
     shapes: list[Shape] = [
         *base_lines(seat, Ink.LINE),
-        *(_arrows(seat) if strike.base.mark is Mark.ARROW else ()),
+        *(_arrows(seat) if strike.base.mark is BoardMark.ARROW else ()),
         *(Outline(it.points, Ink.FOCUS if it.kind == "striker" else Ink.PATH, height=height) for it in strike.paths),
         Circle(placement.at, placement.radius, Ink.FOUL if "placement" in event["fouls"] else Ink.FOCUS, height),
         *(Label(gone.at, _name(gone.kind), Ink.FOCUS if gone.sure else Ink.DOUBT) for gone in strike.exits),

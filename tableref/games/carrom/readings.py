@@ -12,7 +12,7 @@ Events = tuple[Json, ...]
 
 
 @dataclass(frozen=True)
-class Reading:
+class StrikeReading:
     label: str
     events: Events = ()
     doubt: str = ""
@@ -29,7 +29,9 @@ def after(game: Carrom, events: Events) -> Carrom:
     return game
 
 
-def verdict(game: Carrom, likeliest: Reading, others: Iterable[Reading], warnings: tuple[str, ...] = ()) -> Verdict:
+def verdict(
+    game: Carrom, likeliest: StrikeReading, others: Iterable[StrikeReading], warnings: tuple[str, ...] = ()
+) -> Verdict:
     """The likeliest stands. If another would leave the match otherwise, it is marked, and the players are asked."""
     rivals, outcome = [], _outcome(game, likeliest.events)
     for other in others:
@@ -43,7 +45,7 @@ def verdict(game: Carrom, likeliest: Reading, others: Iterable[Reading], warning
     return Verdict(tuple(event | {"close": True} for event in likeliest.events), question, warnings)
 
 
-def _choice(reading: Reading) -> Choice:
+def _choice(reading: StrikeReading) -> Choice:
     """What a person has chosen is no longer close."""
     return Choice(reading.label, tuple({k: v for k, v in event.items() if k != "close"} for event in reading.events))
 

@@ -8,7 +8,7 @@ from rules.carrom import Carrom, wording
 from rules.carrom.scoring import board_worth
 from rules.carrom.state import COLOURS, KINDS, QUEEN, Phase
 from rules.engine import Json
-from tableref.games.carrom.readings import Reading, verdict
+from tableref.games.carrom.readings import StrikeReading, verdict
 from tableref.games.carrom.strikes import judge_strike, judge_unseen
 from tableref.games.referee import Referee, Verdict
 from vision.carrom.observations import CarromDisturbance, CarromPosition, Handling, Strike
@@ -52,23 +52,23 @@ def rack_warnings(rack: Rack | None) -> tuple[str, ...]:
 
 def _late_drop(game: Carrom, position: CarromPosition) -> Verdict:
     sunk = [gone.kind for gone in position.dropped]
-    dropped = Reading("It dropped by itself", ({"type": "late-drop", "sunk": sunk},))
+    dropped = StrikeReading("It dropped by itself", ({"type": "late-drop", "sunk": sunk},))
     doubt = f"After the strike, {wording.pieces(sunk)} went from a pocket's lip."
     sure = all(gone.sure for gone in position.dropped)
-    return verdict(game, dropped, [] if sure else [Reading("It was taken, or is still there", (), doubt)])
+    return verdict(game, dropped, [] if sure else [StrikeReading("It was taken, or is still there", (), doubt)])
 
 
 def _racked_early(game: Carrom) -> Verdict:
     doubt = "The pieces were racked again before the board was finished."
     behind = sorted(game.teams, key=lambda team: -game.pieces.left[game.colour_of(team)])
     conceded = (
-        Reading(
+        StrikeReading(
             f"Board to {wording.team(game, winners)}, by {board_worth(game, winners)}",
             ({"type": "concede", "side": game.seat_of(losers)},),
         )
         for losers, winners in zip(behind, reversed(behind), strict=True)
     )
-    return verdict(game, Reading("The board is played again", ({"type": "rerack"},), doubt), conceded)
+    return verdict(game, StrikeReading("The board is played again", ({"type": "rerack"},), doubt), conceded)
 
 
 def _check_pieces(game: Carrom, position: CarromPosition) -> Verdict:
@@ -82,8 +82,10 @@ def _check_pieces(game: Carrom, position: CarromPosition) -> Verdict:
         elif kind in game.pieces.returned and placed.due_fault:
             placer = wording.placer(game, kind)
             foul = _foul(game.seat_of(placer.lower()), "placing")
-            fouls.append(Reading(f"Foul by {placer}", (foul,), f"{name} was put back {placed.due_fault} (Law 84)."))
-    return verdict(game, Reading("No foul"), fouls, tuple(warnings))
+            fouls.append(
+                StrikeReading(f"Foul by {placer}", (foul,), f"{name} was put back {placed.due_fault} (Law 84).")
+            )
+    return verdict(game, StrikeReading("No foul"), fouls, tuple(warnings))
 
 
 def _count_warnings(game: Carrom, position: CarromPosition) -> Iterator[str]:
@@ -96,7 +98,7 @@ def _count_warnings(game: Carrom, position: CarromPosition) -> Iterator[str]:
 
 def _judge_disturbance(game: Carrom, seen: CarromDisturbance) -> Verdict:
     moved = "A piece" if len(seen.moves) == 1 else "Every piece" if seen.every_puck else f"{len(seen.moves)} pieces"
-    seats, nothing = game.options.sides, Reading("No foul")
+    seats, nothing = game.options.sides, StrikeReading("No foul")
     if seen.cause is Cause.BOARD:
         return verdict(game, replace(nothing, doubt=f"The board was shaken. {moved} moved."), _earthquakes(game, seen))
     if seen.on_striker or seen.handling is Handling.SETTLING:
@@ -116,19 +118,21 @@ def _judge_disturbance(game: Carrom, seen: CarromDisturbance) -> Verdict:
     return verdict(game, replace(nothing, doubt=f"{moved} moved, with no strike seen."), [*fouls, *shaken])
 
 
-def _earthquakes(game: Carrom, seen: CarromDisturbance) -> list[Reading]:
+def _earthquakes(game: Carrom, seen: CarromDisturbance) -> list[StrikeReading]:
     """The camera cannot see who shook the board, and never ends a board for it by itself."""
     players = {seat: wording.player(game, seat) for seat in game.options.sides}
-    minor = [Reading(f"{player} shook it: a foul", (_foul(seat, "earthquake"),)) for seat, player in players.items()]
+    minor = [
+        StrikeReading(f"{player} shook it: a foul", (_foul(seat, "earthquake"),)) for seat, player in players.items()
+    ]
     major = [
-        Reading(f"{player} upset the pieces, and loses the board", ({"type": "major-earthquake", "side": seat},))
+        StrikeReading(f"{player} upset the pieces, and loses the board", ({"type": "major-earthquake", "side": seat},))
         for seat, player in players.items()
     ]
     return minor + major * seen.every_puck
 
 
-def _blaming(game: Carrom, seat: str, kind: str) -> Reading:
-    return Reading(f"Foul by {wording.player(game, seat)}", (_foul(seat, kind),))
+def _blaming(game: Carrom, seat: str, kind: str) -> StrikeReading:
+    return StrikeReading(f"Foul by {wording.player(game, seat)}", (_foul(seat, kind),))
 
 
 def _foul(seat: str, kind: str) -> Json:

@@ -8,7 +8,7 @@ from calibration.boards.models import PuckPoolBoard
 from rules.carrom import Carrom
 from rules.carrom.state import COLOURS, QUEEN, WHITE, Phase, Queen
 from tableref.games.carrom.game import describe
-from tableref.games.figures import Figure, Table
+from tableref.games.figures import Figure, ReportTable
 from tableref.games.puckpool.shot_map import MappedShot, shot_map
 from tableref.games.records import Appearance, Played, Record, Stat, Statistics, bars_by_player, both_sides
 
@@ -123,7 +123,7 @@ def _strike_counts(strike: Play, ends_board: bool) -> dict[str, int]:
     }
 
 
-def _board_table(record: Record[Carrom]) -> Iterator[Table]:
+def _board_table(record: Record[Carrom]) -> Iterator[ReportTable]:
     rows = []
     for board in boards(record):
         if board.ending and (result := board.ending.after.last_board):
@@ -136,7 +136,7 @@ def _board_table(record: Record[Carrom]) -> Iterator[Table]:
             rows.append((f"{was.game_number}.{was.board}", white, winners, result.points, strikes, longest, slam))
     if rows:
         columns = ("Game.board", "Broke", "Won by", "Points", "Strikes", "Longest run", "Slam")
-        yield Table("Boards", columns, tuple(rows), "A slam is a board cleared in the winner's first visit.")
+        yield ReportTable("Boards", columns, tuple(rows), "A slam is a board cleared in the winner's first visit.")
 
 
 def _visits(record: Record[Carrom], team: str) -> list[Visit]:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from rules.carrom import Carrom, wording
 from rules.carrom.state import COLOURS, PIECES_EACH, QUEEN, Phase, Queen
 from rules.engine import Json
-from tableref.games.carrom.readings import Events, Reading, adjust, after, verdict
+from tableref.games.carrom.readings import Events, StrikeReading, adjust, after, verdict
 from tableref.games.puckpool.shots import PASS_MM_S, WORTH_ASKING, exit_doubts, exits_of, shot_event, touched_nothing
 from tableref.games.referee import Verdict
-from vision.carrom.observations import BasePlacement, Mark, Strike
+from vision.carrom.observations import BasePlacement, BoardMark, Strike
 from vision.puckpool.discs.disc import Disc, gap
 from vision.puckpool.observations import UnseenPlay, count
 
@@ -36,7 +36,9 @@ def judge_strike(game: Carrom, strike: Strike) -> Verdict:
         if not on_turn or not (flicked or fair):
             doubt = f"The striker went from the {seat} seat and touched nothing."
             struck = (*_seatings(game, seat)[0].events, event)
-            return verdict(game, Reading("It was only passed", (), doubt), [Reading("It was a strike", struck)])
+            return verdict(
+                game, StrikeReading("It was only passed", (), doubt), [StrikeReading("It was a strike", struck)]
+            )
     # A striker on a base circle is never far from a foul. One that measures fair is marked, but nobody is stopped.
     event |= {"close": True} if _placement_close(strike.base) or strike.hidden else {}
     return _judge(game, event, strike.before, strike.rack is not None, list(_doubts(strike, event)), warnings)
@@ -54,7 +56,7 @@ def judge_unseen(game: Carrom, seen: UnseenPlay) -> Verdict:
         **exits_of(seen.exits),
         "fouls": [],
     }
-    nothing = Reading("There was no strike", (), "Pieces moved, but no strike was seen.")
+    nothing = StrikeReading("There was no strike", (), "Pieces moved, but no strike was seen.")
     return _judge(game, event, seen.before, seen.rack is not None, [nothing], ())
 
 
@@ -84,14 +86,19 @@ def placement_in_words(base: BasePlacement) -> str:
     if placement_unseen(base):
         return "not seen"
     fair, foul = {
-        Mark.CIRCLE: ("from half covering the", "from either covering or clearing the"),
-        Mark.ARROW: ("clear of the", "onto the"),
+        BoardMark.CIRCLE: ("from half covering the", "from either covering or clearing the"),
+        BoardMark.ARROW: ("clear of the", "onto the"),
     }.get(base.mark, ("onto the", "off the"))
     return f"{abs(base.margin.value):.1f} ± {base.margin.sigma:.1f} mm {foul if base.margin.foul else fair} {base.mark}"
 
 
 def _judge(
-    game: Carrom, event: Json, pieces: tuple[Disc, ...], racked: bool, doubts: list[Reading], warnings: tuple[str, ...]
+    game: Carrom,
+    event: Json,
+    pieces: tuple[Disc, ...],
+    racked: bool,
+    doubts: list[StrikeReading],
+    warnings: tuple[str, ...],
 ) -> Verdict:
     """The position is settled first, then whose strike it is, then the strike. Each rival differs in one of them."""
     position, *positions = _positions(game, pieces, racked, event["side"])
@@ -106,9 +113,9 @@ def _judge(
     ]
     doubt = " ".join(filter(None, (position.doubt, seating.doubt)))
     label = "; ".join(filter(None, (position.label, seating.label))) or f"As called: {_in_brief(event)}"
-    called = Reading(label, (*first, event), doubt)
+    called = StrikeReading(label, (*first, event), doubt)
     if game.phase is not Phase.PLAY and game.last_board and not racked and len(pieces) < 2 * PIECES_EACH:
-        return verdict(game, Reading("It does not count: the board was over", (), doubt), [called])
+        return verdict(game, StrikeReading("It does not count: the board was over", (), doubt), [called])
     return verdict(game, called, [*rivals, *_missing_queen(game, first, event, pieces)], warnings)
 
 
@@ -120,22 +127,24 @@ def _in_brief(event: Json) -> str:
     return wording.pieces(event["sunk"]) + " pocketed" + ", on a foul" * bool(event["fouls"])
 
 
-def _positions(game: Carrom, pieces: tuple[Disc, ...], racked: bool, seat: str) -> list[Reading]:
+def _positions(game: Carrom, pieces: tuple[Disc, ...], racked: bool, seat: str) -> list[StrikeReading]:
     """What the camera counts is taken as true, so that a disagreement is asked about once and then ends."""
     counts = {colour: min(max(count(pieces, colour), 1), PIECES_EACH) for colour in COLOURS}
     board, ours = (f"{left['black']} black and {left['white']} white" for left in (counts, game.pieces.remaining))
     if game.phase is not Phase.PLAY:
-        return [Reading("")] if racked or len(pieces) >= 2 * PIECES_EACH else _joinings(game, counts, pieces, seat)
+        return (
+            [StrikeReading("")] if racked or len(pieces) >= 2 * PIECES_EACH else _joinings(game, counts, pieces, seat)
+        )
     queen_back = count(pieces, QUEEN) > game.pieces.remaining[QUEEN]
     if counts == game.pieces.left.as_dict() and not queen_back:
-        return [Reading("")]
+        return [StrikeReading("")]
     changes = _counted(counts) | ({"queen": Queen.ON_BOARD.value} if queen_back else {})
     sent_back = (kind for kind in game.pieces.returned + game.pieces.jumped if kind in COLOURS)
     owed = [colour for colour in sent_back if counts[colour] < game.pieces.left[colour]]
     seen = f"{board}{', with the queen' * queen_back}"
     doubt = f"Before this strike the camera counted {seen}, but the match had {ours}."
     doubt += f" It seems that {wording.pieces(owed)} did not go back." * bool(owed)
-    return [Reading(f"The board had {seen}", (adjust(**changes),), doubt), Reading(f"It had {ours}")]
+    return [StrikeReading(f"The board had {seen}", (adjust(**changes),), doubt), StrikeReading(f"It had {ours}")]
 
 
 def _counted(counts: dict[str, int]) -> Json:
@@ -143,12 +152,12 @@ def _counted(counts: dict[str, int]) -> Json:
     return {**counts, "dues": {colour: 0 for colour in COLOURS if counts[colour] < PIECES_EACH}}
 
 
-def _joinings(game: Carrom, counts: dict[str, int], pieces: tuple[Disc, ...], seat: str) -> list[Reading]:
+def _joinings(game: Carrom, counts: dict[str, int], pieces: tuple[Disc, ...], seat: str) -> list[StrikeReading]:
     """A board that was under way when the camera first saw it: nothing shows whose colour is whose."""
     seat = seat if seat in game.options.sides else game.shooter
     queens = [Queen.ON_BOARD.value] if count(pieces, QUEEN) else sorted(COLOURS, key=counts.__getitem__)
     return [
-        Reading(
+        StrikeReading(
             f"{wording.team(game, game.team_at(breaker))} on white" + f", the queen to {queen}" * (queen in COLOURS),
             (adjust(breaker=breaker, turn=seat, queen=queen, **_counted(counts)),),
             "The pieces were not racked for this strike, so the board is taken up as it lay.",
@@ -158,46 +167,48 @@ def _joinings(game: Carrom, counts: dict[str, int], pieces: tuple[Disc, ...], se
     ]
 
 
-def _seatings(game: Carrom, seat: str) -> list[Reading]:
+def _seatings(game: Carrom, seat: str) -> list[StrikeReading]:
     """The camera never ends a board for a strike out of turn: more often it has missed something itself."""
     if seat == game.shooter or game.phase is Phase.TOSS or seat not in game.options.sides:
-        return [Reading("")]
+        return [StrikeReading("")]
     player, due = wording.player(game, seat), wording.player(game, game.shooter)
-    forfeited = Reading(f"{player} struck out of turn, and loses the board (Law 51)")
+    forfeited = StrikeReading(f"{player} struck out of turn, and loses the board (Law 51)")
     if game.phase is Phase.PLAY or game.strokes:
         uncovered = {"queen": Queen.ON_BOARD.value} if game.pieces.queen is Queen.PENDING else {}
         passed = (adjust(turn=seat, **uncovered),)
-        return [Reading(f"The turn had passed to {player}", passed, f"It was {due}'s turn."), forfeited]
-    breaks = Reading(f"{player} has the break", (adjust(breaker=seat),))
+        return [StrikeReading(f"The turn had passed to {player}", passed, f"It was {due}'s turn."), forfeited]
+    breaks = StrikeReading(f"{player} has the break", (adjust(breaker=seat),))
     if game.last_board is None and game.shooter == game.breaker:
         return [breaks]  # The toss decides the first break.
     sides = game.options.sides
     reseated = adjust(seat=game.seat_after(game.seat_of(sides[0]), sides.index(seat) - sides.index(game.shooter)))
-    moved = Reading(f"{due} broke, and sits at the {seat} seat", (reseated,))
+    moved = StrikeReading(f"{due} broke, and sits at the {seat} seat", (reseated,))
     stayed = game.sides_changed and seat == game.seat_after(game.shooter, -1)
     likeliest, other = (moved, breaks) if stayed else (breaks, moved)
     return [replace(likeliest, doubt=f"It was {due}'s break, from the {game.shooter} seat."), other, forfeited]
 
 
-def _missing_queen(game: Carrom, first: Events, event: Json, pieces: tuple[Disc, ...]) -> Iterator[Reading]:
+def _missing_queen(game: Carrom, first: Events, event: Json, pieces: tuple[Disc, ...]) -> Iterator[StrikeReading]:
     """A queen on its own red circle is easily overlooked, so its absence is asked about only if it decides a board."""
     if game.phase is Phase.PLAY and game.pieces.remaining[QUEEN] > count(pieces, QUEEN):
         left = after(game, first).pieces.left
         if any(event["sunk"].count(colour) >= left[colour] for colour in COLOURS):
             for colour in COLOURS:
                 doubt = "The match had the queen on the board, but the camera did not see it."
-                yield Reading(f"The queen had been covered by {colour}", (*first, adjust(queen=colour), event), doubt)
+                yield StrikeReading(
+                    f"The queen had been covered by {colour}", (*first, adjust(queen=colour), event), doubt
+                )
 
 
 def _from_an_empty_seat(game: Carrom, first: Events, event: Json) -> Verdict:
     seat, player = event["side"], wording.player(game, game.shooter)
     misplaced = _toggled(event | {"side": game.shooter, "fouls": []}, "placement")
     advice = f"If someone sits at the {seat} seat, start the match with that seat among its sides."
-    nothing = Reading("It was no strike", (), f"A strike came from the {seat} seat, where nobody plays.")
-    return verdict(game, nothing, [Reading(f"{player} played it: a foul", (*first, misplaced))], (advice,))
+    nothing = StrikeReading("It was no strike", (), f"A strike came from the {seat} seat, where nobody plays.")
+    return verdict(game, nothing, [StrikeReading(f"{player} played it: a foul", (*first, misplaced))], (advice,))
 
 
-def _doubts(strike: Strike, event: Json) -> Iterator[Reading]:
+def _doubts(strike: Strike, event: Json) -> Iterator[StrikeReading]:
     unsure = {
         "placement": _placement_close(strike.base) and strike.base.margin.foul,
         "backwards": strike.forward.close,
@@ -210,19 +221,21 @@ def _doubts(strike: Strike, event: Json) -> Iterator[Reading]:
     }
     for foul in (foul for foul, close in unsure.items() if close):
         label = f"No {foul} foul" if foul in event["fouls"] else f"Foul: {foul}"
-        yield Reading(label, (_toggled(event, foul),), reasons[foul])
+        yield StrikeReading(label, (_toggled(event, foul),), reasons[foul])
     for contact in (contact for contact in strike.contacts[1:] if contact.chance >= WORTH_ASKING):
         touched = event | {"first_contact": contact.puck and contact.puck.kind}
-        yield Reading(f"It touched {'one' if contact.puck else 'none'}", (touched,), "It may have touched no piece.")
+        yield StrikeReading(
+            f"It touched {'one' if contact.puck else 'none'}", (touched,), "It may have touched no piece."
+        )
     for kind, why in _doubtful_survivors(strike):
         pocketed = event | {"sunk": [*event["sunk"], kind]}
-        yield Reading(_in_brief(pocketed).capitalize(), (pocketed,), why)
+        yield StrikeReading(_in_brief(pocketed).capitalize(), (pocketed,), why)
     for doubt in exit_doubts(strike, event):
         label, reason = (
             text.replace("A coloured puck", "The queen").replace("puck", "piece")
             for text in (doubt.label, doubt.reason)
         )
-        yield Reading(label, (doubt.event,), reason)
+        yield StrikeReading(label, (doubt.event,), reason)
 
 
 def _doubtful_survivors(strike: Strike) -> Iterator[tuple[str, str]]:

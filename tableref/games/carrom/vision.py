@@ -11,7 +11,7 @@ from tableref.games.carrom import exhibits
 from tableref.games.carrom.referee import rack_warnings
 from tableref.games.carrom.strikes import placement_in_words
 from tableref.games.puckpool import exhibits as puckpool_exhibits
-from tableref.games.vision import BOARD_UNSEEN, GameVision, Sighting
+from tableref.games.vision import BOARD_UNSEEN, GameVision, StillReading
 from vision.carrom.base_lines import base_placement, has_arrows
 from vision.carrom.centre import rack_faults
 from vision.carrom.observations import CarromPosition, Strike
@@ -34,7 +34,7 @@ class CarromVision(GameVision[Carrom]):
         self.tracker = CarromTracker(table)
         self._board = table.board
 
-    def look(self, frames: Sequence[Frame]) -> Sighting:
+    def look(self, frames: Sequence[Frame]) -> StillReading:
         mount, frame = self.tracker.mount, frames[-1]
         board_in_view = mount.finds_board(frame)
         discs = mount.finder.find(frame.bgr)
@@ -51,7 +51,7 @@ class CarromVision(GameVision[Carrom]):
         labels = [Label((disc.x, disc.y), INITIALS[disc.kind], Ink.PIECE) for disc in discs]
         shapes = (*self.board_shapes(), *self.piece_shapes(discs), *labels)
         exhibit = Exhibit(exhibits.count_in_words(pieces), detail, shapes, tuple(close_ups), close)
-        return Sighting(discs, exhibit, None, (BOARD_UNSEEN,) * (not board_in_view) + rack_warnings(rack))
+        return StillReading(discs, exhibit, None, (BOARD_UNSEEN,) * (not board_in_view) + rack_warnings(rack))
 
     def exhibit(self, observation: Observation) -> Exhibit:
         match observation:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from common.doubt import CLOSE_SIGMAS
 from rules.engine import Json
-from tableref.games.mini_football.events import Reading
-from vision.mini_football.observations import GOAL_LINE, End, Ending, PlayKind, Result
+from tableref.games.mini_football.events import PlayReading
+from vision.mini_football.observations import GOAL_LINE, CarryEnd, PlayEnding, PlayKind, PlayResult
 
 SPOT_STEP_YARDS = 0.01
 SURE_CHANCE = 0.95
@@ -15,12 +15,12 @@ ROUGH_YARDS, ROUGH_S = 0.2, 0.25
 
 
 @dataclass(frozen=True)
-class Doubt:
+class PlayDoubt:
     text: str
     others: tuple[Json | None, ...] = ()
 
 
-def roughly_known(reading: Reading) -> bool:
+def roughly_known(reading: PlayReading) -> bool:
     """Whether the call should carry a mark even if nothing hangs on it."""
     ending = reading.play.ending
     if ending is None or reading.play.play == PlayKind.PLACE_KICK:
@@ -31,7 +31,7 @@ def roughly_known(reading: Reading) -> bool:
     return another_kind or bool(reading.play.alternative) or ending.sigma > ROUGH_YARDS or ending.doubt_s > ROUGH_S
 
 
-def doubts(reading: Reading, to_gain: float | None, result: Callable[[Json | None], object]) -> Iterator[Doubt]:
+def doubts(reading: PlayReading, to_gain: float | None, result: Callable[[Json | None], object]) -> Iterator[PlayDoubt]:
     """`result` says what an event would do to the game. Nobody need choose between two that do the same."""
     play, ending = reading.play, reading.play.ending
     event = reading.event()
@@ -42,21 +42,23 @@ def doubts(reading: Reading, to_gain: float | None, result: Callable[[Json | Non
         yield replace(doubt, others=(*doubt.others, *differing))
         return
     if play.chance + sum(chance for chance, other in others if result(other) == result(event)) < SURE_CHANCE:
-        yield Doubt("Who had the ball?", differing)
+        yield PlayDoubt("Who had the ball?", differing)
     if play.note:
-        yield Doubt(f"Check this call: {play.note}.")
+        yield PlayDoubt(f"Check this call: {play.note}.")
     if play.catch and play.catch.text:
         yield _barred(reading, play.catch.text)
     if ending is None:
         return
     if play.play == PlayKind.PLACE_KICK:
-        if play.result != Result.BLOCKED:
-            yield Doubt("A base touched the kicker or the holder. Had the ball gone by then?", _kick_results(reading))
+        if play.result != PlayResult.BLOCKED:
+            yield PlayDoubt(
+                "A base touched the kicker or the holder. Had the ball gone by then?", _kick_results(reading)
+            )
         return
-    if ending.end == End.STOPPED and not play.catch and not reading.fumbled:
-        yield Doubt("The board was stopped with the ball still live. Is he down there?")
+    if ending.end == CarryEnd.STOPPED and not play.catch and not reading.fumbled:
+        yield PlayDoubt("The board was stopped with the ball still live. Is he down there?")
     if reading.fumbled:
-        yield Doubt("A fumble. Who reached the ball first?", (reading.event(ending.carrier.team),))
+        yield PlayDoubt("A fumble. Who reached the ball first?", (reading.event(ending.carrier.team),))
     if play.alternative and result(reading.changed(ending=play.alternative).event()) != result(event):
         yield _close_touch(reading, ending, play.alternative)
     if ending.carrier.team == play.offence and to_gain is not None and to_gain < GOAL_LINE:
@@ -64,50 +66,54 @@ def doubts(reading: Reading, to_gain: float | None, result: Callable[[Json | Non
     yield from _close_spot(reading, ending, 0, "his own goal line")
 
 
-def _kick_results(reading: Reading) -> tuple[Json | None, ...]:
-    return tuple(reading.changed(result=result).event() for result in (Result.GOOD, Result.MISSED, Result.BLOCKED))
+def _kick_results(reading: PlayReading) -> tuple[Json | None, ...]:
+    return tuple(
+        reading.changed(result=result).event() for result in (PlayResult.GOOD, PlayResult.MISSED, PlayResult.BLOCKED)
+    )
 
 
-def _unknown(reading: Reading) -> Doubt:
+def _unknown(reading: PlayReading) -> PlayDoubt:
     play, ending = reading.play, reading.play.ending
     if ending:
-        last_seen = reading.changed(ending=replace(ending, end=End.DOWN)).event()
-        return Doubt(
+        last_seen = reading.changed(ending=replace(ending, end=CarryEnd.DOWN)).event()
+        return PlayDoubt(
             f"The carrier was lost from view {ending.after_s:.1f} s into the play. Where was he down?", (last_seen,)
         )
     match play.play:
         case PlayKind.PLACE_KICK:
-            return Doubt("Was the kick good?", _kick_results(reading))
+            return PlayDoubt("Was the kick good?", _kick_results(reading))
         case PlayKind.PASS:
-            return Doubt("What did the pass hit first?", (reading.changed(result=Result.INCOMPLETE).event(),))
+            return PlayDoubt("What did the pass hit first?", (reading.changed(result=PlayResult.INCOMPLETE).event(),))
         case PlayKind.ONSIDE:
             recoveries = ({"t": play.began, "type": "onside", "recovered_by": team} for team in ("home", "away"))
-            return Doubt("Who reached the onside kick first?", tuple(recoveries))
+            return PlayDoubt("Who reached the onside kick first?", tuple(recoveries))
         case PlayKind.RUN:
-            return Doubt("A play was run with no carrier named. Who had the ball?")
-    return Doubt("A kick with no returner named. Who took it?", (reading.changed(result=Result.TOUCHBACK).event(),))
+            return PlayDoubt("A play was run with no carrier named. Who had the ball?")
+    return PlayDoubt(
+        "A kick with no returner named. Who took it?", (reading.changed(result=PlayResult.TOUCHBACK).event(),)
+    )
 
 
-def _barred(reading: Reading, reason: str) -> Doubt:
+def _barred(reading: PlayReading, reason: str) -> PlayDoubt:
     if reading.play.play == PlayKind.PUNT:
-        return Doubt(f"The punt may not be returned: {reason}.", (reading.changed(ending=None).event(),))
-    incomplete = reading.changed(play=PlayKind.PASS, result=Result.INCOMPLETE).event()
-    return Doubt(f"The catch may not count: {reason}.", (incomplete,))
+        return PlayDoubt(f"The punt may not be returned: {reason}.", (reading.changed(ending=None).event(),))
+    incomplete = reading.changed(play=PlayKind.PASS, result=PlayResult.INCOMPLETE).event()
+    return PlayDoubt(f"The catch may not count: {reason}.", (incomplete,))
 
 
-def _close_touch(reading: Reading, ending: Ending, alternative: Ending) -> Doubt:
+def _close_touch(reading: PlayReading, ending: PlayEnding, alternative: PlayEnding) -> PlayDoubt:
     first = min(ending, alternative, key=lambda it: it.after_s)
     what = "the bases were" if first.tackler else "his base and the line were"
-    if first.end == End.RECOVERED:
+    if first.end == CarryEnd.RECOVERED:
         what = "the ball and the nearer base were"
     text = f"Too close to call: {what} {max(first.gap_mm or 0, 0):.1f} mm apart, {first.after_s:.1f} s into the play."
     if first.tackler and first.gap_mm is None:
         text = f"A tackler was hidden near the carrier, {first.after_s:.1f} s into the play. Did their bases meet?"
-    return Doubt(text, (reading.changed(ending=alternative).event(),))
+    return PlayDoubt(text, (reading.changed(ending=alternative).event(),))
 
 
-def _close_spot(reading: Reading, ending: Ending, line: float, name: str) -> Iterator[Doubt]:
+def _close_spot(reading: PlayReading, ending: PlayEnding, line: float, name: str) -> Iterator[PlayDoubt]:
     if abs(ending.spot - line) <= CLOSE_SIGMAS * ending.sigma:
         other = line + SPOT_STEP_YARDS * (-1 if ending.spot >= (line or SPOT_STEP_YARDS) else 1)
         text = f"Too close to call: the spot is {ending.spot:.2f} ± {ending.sigma:.2f}, and {name} is at {line:g}."
-        yield Doubt(text, (reading.changed(ending=replace(ending, spot=round(other, 2))).event(),))
+        yield PlayDoubt(text, (reading.changed(ending=replace(ending, spot=round(other, 2))).event(),))

@@ -10,13 +10,28 @@ from common.doubt import CLOSE_SIGMAS
 from common.shapes import CloseUp, Exhibit, Ink, Label, Outline, Shape
 from vision.mini_football.gridiron import Gridiron
 from vision.mini_football.lineups import Lineup
-from vision.mini_football.observations import GOAL_LINE, End, Ending, Figure, Flag, IllegalPivot, Mark, Play, Stance
+from vision.mini_football.observations import (
+    GOAL_LINE,
+    CarryEnd,
+    Figure,
+    FigureMark,
+    Flag,
+    IllegalPivot,
+    Play,
+    PlayEnding,
+    Stance,
+)
 from vision.mini_football.outlines import BaseShape, nearest_points, turned
 
-INKS = {Mark.CARRIER: Ink.FOCUS, Mark.FLAGGED: Ink.FOUL, Mark.ENGAGED: Ink.DOUBT, Mark.ELIGIBLE: Ink.PATH}
+INKS = {
+    FigureMark.CARRIER: Ink.FOCUS,
+    FigureMark.FLAGGED: Ink.FOUL,
+    FigureMark.ENGAGED: Ink.DOUBT,
+    FigureMark.ELIGIBLE: Ink.PATH,
+}
 CLOSE_UP_LENGTHS = 1.5
 MOST_FLAGS_SHOWN = 2
-TITLES = {End.STOPPED: "Down", End.LOST: "Carrier lost from view"}
+TITLES = {CarryEnd.STOPPED: "Down", CarryEnd.LOST: "Carrier lost from view"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +54,7 @@ class Artist:
             stances.append(Stance(x, y, figure.angle, figure.team, figure.fallen, figure.mark))
         tags = (self._tag(stance, figure.note) for stance, figure in zip(stances, figures, strict=True))
         ghosts = (shape for figure in figures if figure.belongs for shape in self._put_back(figure.belongs, figure))
-        stopped = any(figure.mark in (Mark.ENGAGED, Mark.FREE) for figure in figures)
+        stopped = any(figure.mark in (FigureMark.ENGAGED, FigureMark.FREE) for figure in figures)
         key = Label(
             (self.board.size[0] / 2, self.board.field.sidelines[0]), "x is engaged; the rest may turn", Ink.DOUBT
         )
@@ -88,7 +103,7 @@ class Artist:
             return Exhibit(title, " ".join(flags), tuple(shapes), tuple(close_ups))
         if play.path:
             shapes.append(Outline(play.path, Ink.PATH, height=self.board.base.height))
-        own = grid if ending.carrier.team == play.offence or ending.end == End.RECOVERED else grid.reversed
+        own = grid if ending.carrier.team == play.offence or ending.end == CarryEnd.RECOVERED else grid.reversed
         close_ups.insert(0, self._moment(ending, own))
         shapes += [*self._bases([ending.carrier, *filter(None, [ending.tackler])]), *close_ups[0].shapes[:1]]
         title = f"{TITLES.get(ending.end) or ending.end.replace('-', ' ').capitalize()} at {ending.spot:.2f}"
@@ -119,12 +134,16 @@ class Artist:
     def _tag(self, stance: Stance, note: str) -> Label:
         """One letter on the base, since a scrum has no room for more. Words go beside the few who need them."""
         words = note or (
-            "fallen" if stance.fallen else stance.mark if stance.mark in (Mark.CARRIER, Mark.ELIGIBLE) else ""
+            "fallen"
+            if stance.fallen
+            else stance.mark
+            if stance.mark in (FigureMark.CARRIER, FigureMark.ELIGIBLE)
+            else ""
         )
         if words:
             ink = INKS.get(stance.mark, Ink.PIECE) if stance.mark else Ink.DOUBT
             return Label((stance.x, stance.y - self.shape.length * 0.75), str(words), ink, self.board.base.height)
-        letter, ink = ("x", Ink.DOUBT) if stance.mark == Mark.ENGAGED else (stance.team[0].upper(), Ink.PIECE)
+        letter, ink = ("x", Ink.DOUBT) if stance.mark == FigureMark.ENGAGED else (stance.team[0].upper(), Ink.PIECE)
         return Label((stance.x, stance.y), letter, ink, self.board.base.height)
 
     def _put_back(self, place: Stance, now: Stance | Figure) -> Iterator[Shape]:
@@ -136,7 +155,7 @@ class Artist:
         group = self._group([pivot.before, pivot.after], f"At the stoppage: {pivot.text}", pivot.frame_t)
         return replace(group, shapes=(self._base(pivot.after, Ink.FOUL), *self._put_back(pivot.before, pivot.after)))
 
-    def _moment(self, ending: Ending, grid: Gridiron) -> CloseUp:
+    def _moment(self, ending: PlayEnding, grid: Gridiron) -> CloseUp:
         carrier, reach = ending.carrier, CLOSE_UP_LENGTHS * self.shape.length
         x, y = grid.x_mm(ending.spot), grid.forward_point((carrier.x, carrier.y, math.radians(carrier.angle)))[1]
         span, doubt_mm = (y - reach / 2, y + reach / 2), CLOSE_SIGMAS * ending.sigma * grid.yard_mm
@@ -152,7 +171,7 @@ class Artist:
         return CloseUp(centre, reach, self.board.base.height, caption, (*shapes, *self.field()))
 
     def _flag(self, play: Play, flag: Flag) -> CloseUp:
-        marked = [stance for stance in _flagged(play, [flag]) if stance.mark == Mark.FLAGGED]
+        marked = [stance for stance in _flagged(play, [flag]) if stance.mark == FigureMark.FLAGGED]
         return self._group(marked or play.formation, f"At the snap: {flag.foul.replace('-', ' ')}", play.snap_t)
 
     def _group(self, stances: Sequence[Stance], caption: str, frame_t: float | None) -> CloseUp:
@@ -164,17 +183,19 @@ class Artist:
 
 def _flagged(play: Play, flags: Sequence[Flag]) -> list[Stance]:
     places = {place for flag in flags for place in flag.figures}
-    return [replace(stance, mark=Mark.FLAGGED) if i in places else stance for i, stance in enumerate(play.formation)]
+    return [
+        replace(stance, mark=FigureMark.FLAGGED) if i in places else stance for i, stance in enumerate(play.formation)
+    ]
 
 
-def _account(play: Play, ending: Ending) -> tuple[str, bool]:
+def _account(play: Play, ending: PlayEnding) -> tuple[str, bool]:
     """The spot in words, and whether anything about it is too close to call."""
     text = f"{ending.after_s:.2f} s after the snap; the spot is good to ± {ending.sigma:.2f} yard."
     if (
         play.to_gain is None
         or play.to_gain >= GOAL_LINE
         or ending.carrier.team != play.offence
-        or ending.end == End.LOST
+        or ending.end == CarryEnd.LOST
     ):
         return text, play.alternative is not None
     beyond = ending.spot - play.to_gain

@@ -8,19 +8,19 @@ from typing import Any
 from common.errors import InputError
 from common.shapes import Point
 from common.text import decode
-from vision.mini_football.coach import Plan
-from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, PlayKind, Result
+from vision.mini_football.coach import PlayPlan
+from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, PlayKind, PlayResult
 
 SNAP_KINDS = {"carrier": None, "passer": PlayKind.PASS, "punter": PlayKind.PUNT, "kicker": PlayKind.PLACE_KICK}
 """The settings and taps that name who has the ball at the snap, and the kind of play that each means."""
 KINDS = {kind.value: kind for kind in PlayKind} | {"field-goal": PlayKind.PLACE_KICK, "pat": PlayKind.PLACE_KICK}
 RESULTS = {
-    PlayKind.RUN: (Result.FUMBLE,),
-    PlayKind.PASS: (Result.INCOMPLETE, Result.FUMBLE, Result.TOUCHBACK),
-    PlayKind.KICKOFF: (Result.TOUCHBACK, Result.FUMBLE),
+    PlayKind.RUN: (PlayResult.FUMBLE,),
+    PlayKind.PASS: (PlayResult.INCOMPLETE, PlayResult.FUMBLE, PlayResult.TOUCHBACK),
+    PlayKind.KICKOFF: (PlayResult.TOUCHBACK, PlayResult.FUMBLE),
     PlayKind.ONSIDE: (),
-    PlayKind.PUNT: (Result.TOUCHBACK, Result.BLOCKED, Result.FUMBLE),
-    PlayKind.PLACE_KICK: (Result.GOOD, Result.MISSED, Result.BLOCKED),
+    PlayKind.PUNT: (PlayResult.TOUCHBACK, PlayResult.BLOCKED, PlayResult.FUMBLE),
+    PlayKind.PLACE_KICK: (PlayResult.GOOD, PlayResult.MISSED, PlayResult.BLOCKED),
 }
 LARGEST_FILE_BYTES = 1 << 20
 _PIXEL = r"\(?\d{1,5}(?:\.\d+)? ?, ?\d{1,5}(?:\.\d+)?\)?"
@@ -30,22 +30,22 @@ _WORD = re.compile(
 )
 
 
-def opening_plan(settings: Mapping[str, Any]) -> Plan | None:
+def opening_plan(settings: Mapping[str, Any]) -> PlayPlan | None:
     """The first play, if the settings say anything of it."""
     named = [key for key in (*SNAP_KINDS, "ball") if settings.get(key) is not None]
     if len(named) > 1:
         raise InputError(f"--{named[0]} and --{named[1]} mean different plays: give one of them")
     key = named[0] if named else ""
-    plan = Plan(
+    plan = PlayPlan(
         kind=PlayKind.ONSIDE if key == "ball" else SNAP_KINDS.get(key),
         carrier_px=pixel(settings, key) if key in SNAP_KINDS else None,
         catcher_px=pixel(settings, "catcher"),
         ball_px=pixel(settings, "ball"),
-        result=Result(settings["result"]) if settings.get("result") else None,
+        result=PlayResult(settings["result"]) if settings.get("result") else None,
         offence=settings.get("offence"),
         line=settings.get("line"),
     )
-    return None if plan == Plan() else _checked(plan, "--")
+    return None if plan == PlayPlan() else _checked(plan, "--")
 
 
 def pixel(settings: Mapping[str, Any], key: str) -> Point | None:
@@ -55,7 +55,7 @@ def pixel(settings: Mapping[str, Any], key: str) -> Point | None:
     return float(x), float(y)
 
 
-def read_plays(path: Path) -> list[Plan]:
+def read_plays(path: Path) -> list[PlayPlan]:
     try:
         with path.open("rb") as file:
             raw = file.read(LARGEST_FILE_BYTES + 1)
@@ -68,7 +68,7 @@ def read_plays(path: Path) -> list[Plan]:
     return [_read_line(line, f"{path}, line {number}: ") for number, line in enumerate(lines, 1) if line]
 
 
-def _read_line(line: str, where: str) -> Plan:
+def _read_line(line: str, where: str) -> PlayPlan:
     line, said = line.replace("field goal", "field-goal").replace("kick-off", "kickoff"), dict[str, Any]()
     while line:
         match = _WORD.match(line)
@@ -80,7 +80,7 @@ def _read_line(line: str, where: str) -> Plan:
         said[key], line = value, line[match.end() :]
     if said.get("kind") == PlayKind.ONSIDE:
         said["ball_px"] = said.pop("carrier_px", None)
-    return _checked(Plan(**said), where)
+    return _checked(PlayPlan(**said), where)
 
 
 def _meaning(group: str, text: str) -> tuple[str | None, Any]:
@@ -94,10 +94,10 @@ def _meaning(group: str, text: str) -> tuple[str | None, Any]:
         return "kind", KINDS.get(text)
     if text in (HOME, AWAY):
         return "offence", text
-    return ("result", Result(text)) if text in tuple(Result) else (None, None)
+    return ("result", PlayResult(text)) if text in tuple(PlayResult) else (None, None)
 
 
-def _checked(plan: Plan, where: str) -> Plan:
+def _checked(plan: PlayPlan, where: str) -> PlayPlan:
     if plan.line is not None and not 1 <= plan.line <= GOAL_LINE - 1:
         raise InputError(f"{where}line is a yard line from 1 to {GOAL_LINE - 1}, not {plan.line:g}")
     possible = RESULTS[plan.kind] if plan.kind else RESULTS[PlayKind.KICKOFF]

@@ -11,7 +11,7 @@ from rules.mini_football import ENGINE
 from rules.mini_football.penalties import FREE_PLAY_FOULS
 from rules.mini_football.state import MiniFootball, Phase
 from tableref.games.mini_football.doubts import doubts, roughly_known
-from tableref.games.mini_football.events import Reading
+from tableref.games.mini_football.events import PlayReading
 from tableref.games.mini_football.game import GAME
 from tableref.games.referee import Choice, Question, Referee, Verdict
 from vision.mini_football.observations import GOAL_LINE, HOME, Play, opponents
@@ -47,7 +47,7 @@ class MiniFootballReferee(Referee[MiniFootball]):
             text = "The board ran again after the ball was dead. If the play went on, correct its call."
             return Verdict(question=Question(text, (Choice("No play: the last call stands"),)))
         play, before = observation, _preamble(state, observation)
-        reading = Reading(
+        reading = PlayReading(
             play, state.phase is Phase.TRY and not before.events, self.settings.get("knock_down") == "fumble"
         )
         to_gain = state.series.spot + state.to_go if state.to_go and not before.events else None

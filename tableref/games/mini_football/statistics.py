@@ -11,11 +11,11 @@ from rules.mini_football import MiniFootball
 from rules.mini_football.marking import CARRY_ENDS, SACKS, mark, read_carry
 from rules.mini_football.state import Phase
 from tableref.games import drives
-from tableref.games.drives import Ending, Snap
-from tableref.games.figures import INK, PAPER, Cell, Dot, Drawing, Figure, Gallery, Part, Stroke, Table
+from tableref.games.drives import DriveEnding, Snap
+from tableref.games.figures import INK, PAPER, Cell, Dot, Drawing, Figure, FigureGroup, Part, ReportTable, Stroke
 from tableref.games.mini_football.game import describe, period_name
 from tableref.games.records import Appearance, Played, Record, Stat, Statistics, bars_by_player, both_sides
-from vision.mini_football.observations import Mark, Play
+from vision.mini_football.observations import FigureMark, Play
 
 MOST_YARDS = (-1, 0, 4, 9, 19)
 GAINS = ("A loss", "No gain", "1 to 4", "5 to 9", "10 to 19", "20 or more")
@@ -49,7 +49,7 @@ def of_game(record: Record[MiniFootball]) -> list[Figure]:
         _score_by_period(record),
         *of_player(both_sides(record)),
         *drives.drive_chart(record, _snaps(record)),
-        *([Gallery("Play diagrams", diagrams, note)] if diagrams else []),
+        *([FigureGroup("Play diagrams", diagrams, note)] if diagrams else []),
     ]
 
 
@@ -92,24 +92,24 @@ def _snaps(record: Record[MiniFootball]) -> Iterator[Snap]:
         if _is_down(play, "play"):
             yield _carried(replace(snap, kind=event["kind"]), play)
         elif _is_down(play, "punt"):
-            yield replace(snap, turnover_or_kick=Ending.PUNT)
+            yield replace(snap, turnover_or_kick=DriveEnding.PUNT)
         elif _is_down(play, "field-goal"):
             good = event["result"] == "good"
-            yield replace(snap, turnover_or_kick=Ending.FIELD_GOAL if good else Ending.MISSED_FIELD_GOAL)
+            yield replace(snap, turnover_or_kick=DriveEnding.FIELD_GOAL if good else DriveEnding.MISSED_FIELD_GOAL)
         elif game.down and _offender(play):
             yield replace(snap, kind="penalty", reached=play.after.series.spot, uses_down=False)
 
 
 def _carried(snap: Snap, play: Played[MiniFootball]) -> Snap:
     if play.event["end"] in ("incomplete", "interception"):
-        return replace(snap, turnover_or_kick=Ending.INTERCEPTION if play.event["end"] == "interception" else None)
+        return replace(snap, turnover_or_kick=DriveEnding.INTERCEPTION if play.event["end"] == "interception" else None)
     carry = read_carry(Fields(play.event, "a play"), snap.team, (*CARRY_ENDS, *SACKS))
     if carry.lost:
-        return replace(snap, reached=mark(carry.spot), turnover_or_kick=Ending.FUMBLE)
+        return replace(snap, reached=mark(carry.spot), turnover_or_kick=DriveEnding.FUMBLE)
     return replace(snap, reached=GOAL_LINE if carry.spot >= GOAL_LINE else 0 if carry.spot <= 0 else mark(carry.spot))
 
 
-def _score_by_period(record: Record[MiniFootball]) -> Table:
+def _score_by_period(record: Record[MiniFootball]) -> ReportTable:
     periods: dict[str, Counter[str]] = {}
     for play in record.plays:
         scored = {side.key: play.after.score[side.key] - play.before.score[side.key] for side in record.sides}
@@ -117,7 +117,7 @@ def _score_by_period(record: Record[MiniFootball]) -> Table:
     rows: list[tuple[Cell, ...]] = [
         (side.label, *(scored[side.key] for scored in periods.values()), side.score) for side in record.sides
     ]
-    return Table("Score by period", ("", *periods, "Total"), tuple(rows))
+    return ReportTable("Score by period", ("", *periods, "Total"), tuple(rows))
 
 
 def _was_filmed(play: Played[MiniFootball]) -> bool:
@@ -134,7 +134,12 @@ def _diagram(record: Record[MiniFootball], play: Played[MiniFootball], seen: Pla
     colours = {side.key: side.colour for side in record.sides}
     for stance, at in zip(seen.formation, seen.diagram, strict=False):
         parts.append(
-            Dot(at, BASE_RADIUS_YARDS, colours.get(stance.team, INK), INK if stance.mark is Mark.CARRIER else PAPER)
+            Dot(
+                at,
+                BASE_RADIUS_YARDS,
+                colours.get(stance.team, INK),
+                INK if stance.mark is FigureMark.CARRIER else PAPER,
+            )
         )
     if seen.track:
         parts += [Stroke(seen.track, INK, 2), Dot(seen.track[-1], BASE_RADIUS_YARDS * 0.7, INK)]

@@ -16,10 +16,10 @@ from rules.mini_football.state import MiniFootball, Phase
 from tableref.games.mini_football.pictures import Artist
 from tableref.games.mini_football.plans import SNAP_KINDS, opening_plan, pixel, read_plays
 from tableref.games.mini_football.settings import FIRST_PLAY, SETTINGS
-from tableref.games.vision import GameVision, Pointer, Rerun, Sighting
+from tableref.games.vision import GameVision, Pointer, Rerun, StillReading
 from vision.mini_football.formations import House
 from vision.mini_football.lineups import Dress, Situation
-from vision.mini_football.observations import AWAY, HOME, Figure, Mark, Play, PlayKind
+from vision.mini_football.observations import AWAY, HOME, Figure, FigureMark, Play, PlayKind
 from vision.mini_football.tracker import PlayTracker
 from vision.observation import Activity, Observation, Piece
 from vision.sources.frame import Frame
@@ -84,7 +84,7 @@ class MiniFootballVision(GameVision[MiniFootball]):
             opening, plans = None, [first, *plans[1:]]
         return PlayTracker(self._table, house, dress, opening, plans, pixel(settings, "home_figure"))
 
-    def look(self, frames: Sequence[Frame]) -> Sighting:
+    def look(self, frames: Sequence[Frame]) -> StillReading:
         """With a line of scrimmage given, the call is on the formation."""
         self.tracker.expect(Situation(self._settings["offence"]))
         self.tracker.feed(frames[0])
@@ -102,7 +102,7 @@ class MiniFootballVision(GameVision[MiniFootball]):
             lines = list(self._artist.lines(lineup.grid, lineup.line, None))
         else:
             figures = [replace(figure, mark=None, note="") for figure in figures]
-        return Sighting(tuple(figures), Exhibit(counts, detail, (*lines, *self._artist.figures(figures))), call)
+        return StillReading(tuple(figures), Exhibit(counts, detail, (*lines, *self._artist.figures(figures))), call)
 
     def exhibit(self, observation: Observation) -> Exhibit:
         assert isinstance(observation, Play)
@@ -147,7 +147,7 @@ class MiniFootballVision(GameVision[MiniFootball]):
         if play.play.free_kick:
             return Rerun(KICKOFF_POINTERS, play.snap_t, settings)
         settings["line"] = play.line
-        named = [(stance.x, stance.y) for stance in play.formation if stance.mark == Mark.CARRIER]
+        named = [(stance.x, stance.y) for stance in play.formation if stance.mark == FigureMark.CARRIER]
         if not named or play.play not in (PlayKind.PASS, PlayKind.PUNT):
             return Rerun(SNAP_POINTERS, play.snap_t, settings)
         key = "passer" if play.play == PlayKind.PASS else "punter"

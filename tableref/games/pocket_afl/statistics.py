@@ -6,7 +6,7 @@ from math import erfc, exp, pi, sqrt
 
 from rules.pocket_afl import PocketAfl
 from rules.pocket_afl.dice import FACES, Die, Effect
-from tableref.games.figures import FAINT, Bars, Cell, Figure, Series, Table
+from tableref.games.figures import FAINT, Bars, Cell, ChartSeries, Figure, ReportTable
 from tableref.games.records import Appearance, Played, Record, Stat, Statistics, bars_by_player, both_sides
 
 NUMBERS = range(1, FACES + 1)
@@ -54,7 +54,7 @@ def dice_fairness(records: Sequence[Record[PocketAfl]]) -> list[Figure]:
     if not dice:
         return []
     every: Counter[int] = sum(dice.values(), Counter())
-    series = Series("All dice", FAINT, tuple(every[number] for number in NUMBERS))
+    series = ChartSeries("All dice", FAINT, tuple(every[number] for number in NUMBERS))
     rows = [_fairness_row("All dice", every), *(_fairness_row(*die) for die in sorted(dice.items()) if len(dice) > 1)]
     note = (
         "Chance is how often a fair die would be at least this uneven (a chi-squared test). "
@@ -68,7 +68,7 @@ def dice_fairness(records: Sequence[Record[PocketAfl]]) -> list[Figure]:
             "The line is a fair die's average.",
             every.total() / FACES,
         ),
-        Table("Dice fairness", ("", "Rolls", *map(str, NUMBERS), "Chance", "Verdict"), tuple(rows), note),
+        ReportTable("Dice fairness", ("", "Rolls", *map(str, NUMBERS), "Chance", "Verdict"), tuple(rows), note),
     ]
 
 
@@ -102,7 +102,7 @@ def _effect(roll: Played[PocketAfl]) -> Effect:
     return roll.before.face(int(roll.event["face"])).effect
 
 
-def _by_quarter(record: Record[PocketAfl]) -> Table:
+def _by_quarter(record: Record[PocketAfl]) -> ReportTable:
     ends = {play.before.quarter: play.after for play in record.plays} | {record.last.quarter: record.last}
 
     def scores(team: str) -> Iterator[str]:
@@ -110,7 +110,7 @@ def _by_quarter(record: Record[PocketAfl]) -> Table:
 
     rows = tuple((side.label, *scores(side.key)) for side in record.sides)
     columns = ("", *(f"Q{quarter}" for quarter in sorted(ends)))
-    return Table("Score at each break", columns, rows, "Goals, behinds and points so far.")
+    return ReportTable("Score at each break", columns, rows, "Goals, behinds and points so far.")
 
 
 STATISTICS = Statistics(

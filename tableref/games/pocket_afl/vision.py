@@ -8,7 +8,7 @@ from typing import Any
 from common.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline, Shape
 from rules.pocket_afl import PocketAfl
 from tableref.games.pocket_afl.word_dice import WordDice
-from tableref.games.vision import GameVision, Sighting
+from tableref.games.vision import GameVision, StillReading
 from vision.observation import Observation, Piece
 from vision.pocket_afl.moment import read_moment
 from vision.pocket_afl.observations import Die, Throw, ThrownDie, UnexplainedDice
@@ -35,7 +35,7 @@ class DiceVision(GameVision[PocketAfl]):
             reader.taught = WordDice(Path(self._word_dice)).faces(reader)
         return reader
 
-    def look(self, frames: Sequence[Frame]) -> Sighting:
+    def look(self, frames: Sequence[Frame]) -> StillReading:
         dice = read_moment(self._reader, frames)
         doubtful = sorted(dice, key=lambda die: (die.face is not None, die.confidence))
         exhibit = Exhibit(
@@ -45,7 +45,7 @@ class DiceVision(GameVision[PocketAfl]):
             close_ups=tuple(map(_close_up, doubtful[:MOST_CLOSE_UPS])),
             close=any(die.face is None for die in dice),
         )
-        return Sighting(dice, exhibit, warnings=_advice(dice))
+        return StillReading(dice, exhibit, warnings=_advice(dice))
 
     def exhibit(self, observation: Observation) -> Exhibit:
         if isinstance(observation, UnexplainedDice):

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from rules.engine import Json
 from tableref.games.puck_football.game import describe_reading
-from vision.puck_football.observations import Call, Fault, Misplacement, Reading
+from vision.puck_football.observations import Fault, Misplacement, Reading, TargetCall
 
 FAULTS = {Fault.PAST_GOAL_LINE: "over the goal line", Fault.OFF_GRASS: "over the side of the grass"}
 
@@ -14,7 +14,7 @@ def reading_json(reading: Reading) -> Json:
     return {key: value for key, value in asdict(reading).items() if value is not None and value is not False}
 
 
-def call_json(call: Call) -> Json:
+def call_json(call: TargetCall) -> Json:
     """The reading with its measurements and, if it is close, its alternative."""
     measured = {"toward": call.toward, "zone": call.zone, "margin": call.margin, "sigma": call.sigma}
     other = {"alternative": reading_json(call.runner_up)} if call.close and call.runner_up else {}
@@ -25,7 +25,7 @@ def in_words(reading: Reading) -> str:
     return describe_reading(reading_json(reading))
 
 
-def concerns_hanger(call: Call) -> bool:
+def concerns_hanger(call: TargetCall) -> bool:
     return any(reading and reading.result == "hanger" for reading in (call.reading, call.runner_up))
 
 

@@ -2,9 +2,13 @@
 
 from common.doubt import CLOSE_SIGMAS
 from common.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline
-from vision.puck_football.close_up import HangerRuling, Outcome
+from vision.puck_football.close_up import HangerOutcome, HangerRuling
 
-TITLES = {Outcome.HANGER: "Hanger", Outcome.NO_HANGER: "No hanger", Outcome.CANNOT_TELL: "Cannot tell"}
+TITLES = {
+    HangerOutcome.HANGER: "Hanger",
+    HangerOutcome.NO_HANGER: "No hanger",
+    HangerOutcome.CANNOT_TELL: "Cannot tell",
+}
 CLICK_RADIUS_PX = 6
 CLOSE_UP_MM = 36
 
@@ -29,4 +33,4 @@ def hanger_exhibit(ruling: HangerRuling) -> Exhibit:
         Label((x, y + 0.8 * reach), f"{ruling.margin_mm:+.1f} mm", Ink.PATH),
     )
     view = CloseUp((x, y), reach, caption="The crosshair, put down on the surface", shapes=margin)
-    return Exhibit(title, detail, shapes, (view,), close=ruling.outcome is Outcome.CANNOT_TELL)
+    return Exhibit(title, detail, shapes, (view,), close=ruling.outcome is HangerOutcome.CANNOT_TELL)

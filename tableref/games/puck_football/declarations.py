@@ -4,7 +4,7 @@ from rules.downs import FIELD_GOAL_POINTS
 from rules.puck_football import PuckFootball
 from rules.puck_football.plays import field_goal_yards
 from rules.puck_football.readings import FIELD_GOAL_YARDS
-from rules.puck_football.state import Phase, Play
+from rules.puck_football.state import Declaration, Phase
 from vision.puck_football.observations import Reading
 
 LAST_DOWN = 4
@@ -12,21 +12,21 @@ LAST_PLAYS_S = 20
 """With this little time left, a team that a field goal would save kicks on any down."""
 
 
-def assumed_play(state: PuckFootball, reading: Reading, across: float) -> Play | None:
+def assumed_play(state: PuckFootball, reading: Reading, across: float) -> Declaration | None:
     """None where one was entered, or where the lane says all that the rules need."""
     at_the_rings = reading.lane == "kick"
     if state.declared or state.phase is Phase.OVERTIME:
         return None
     if state.phase is Phase.TRY:
-        return Play.PAT if at_the_rings else Play.TWO_POINT
+        return Declaration.PAT if at_the_rings else Declaration.TWO_POINT
     if state.phase is Phase.FREE_KICK:
-        return Play.PUNT
+        return Declaration.PUNT
     if not at_the_rings:
         return None
     if state.down == LAST_DOWN or (in_range(state) and _last_chance(state)):
-        return Play.FIELD_GOAL if in_range(state) else Play.PUNT
+        return Declaration.FIELD_GOAL if in_range(state) else Declaration.PUNT
     if reading.result == "short":
-        return Play.RUN if across < 0.5 else Play.PASS
+        return Declaration.RUN if across < 0.5 else Declaration.PASS
     return None
 
 

@@ -8,7 +8,7 @@ from common.doubt import CLOSE_SIGMAS
 from common.shapes import Circle, CloseUp, Exhibit, Ink, Label, Outline, Point, Shape
 from tableref.games.puck_football.calls import concerns_hanger, in_words
 from vision.observation import Piece
-from vision.puck_football.observations import Call, Defender, Ending, Misplacement, Puck, Slide
+from vision.puck_football.observations import Defender, Ending, Misplacement, Puck, Slide, TargetCall
 from vision.puck_football.targets import FARTHEST_MARGIN_MM, end_named
 
 CLOSE_UP_DIAMETERS = 0.75
@@ -35,7 +35,7 @@ def piece_outlines(board: PuckFootballBoard, pieces: Sequence[Piece], misplaced:
     return shapes
 
 
-def line_call(board: PuckFootballBoard, puck: Puck, call: Call, others: Sequence[Shape]) -> Exhibit:
+def line_call(board: PuckFootballBoard, puck: Puck, call: TargetCall, others: Sequence[Shape]) -> Exhibit:
     """The crosshair against the line that decides, with the margin between them and its uncertainty."""
     centre, lines = (puck.x, puck.y), list(_deciding_lines(board, puck, call))
     tight = call.gap is not None and call.margin < TIGHT_MARGIN_MM
@@ -64,7 +64,7 @@ def slide_exhibit(board: PuckFootballBoard, slide: Slide) -> Exhibit:
     return Exhibit(*UNSEEN[slide.ending], shapes, (CloseUp(place, 2 * board.puck.diameter),), slide.call.close)
 
 
-def _detail(puck: Puck, call: Call) -> str:
+def _detail(puck: Puck, call: TargetCall) -> str:
     if not puck.on_surface:
         return "The puck is tilted over the edge." if puck.tilted else "The puck is in the trough."
     if call.runner_up is None:
@@ -77,11 +77,11 @@ def _detail(puck: Puck, call: Call) -> str:
     return f"The crosshair's centre is {margin} from the nearest other outcome ({in_words(call.runner_up)})."
 
 
-def _by_the_tip(puck: Puck, call: Call) -> bool:
+def _by_the_tip(puck: Puck, call: TargetCall) -> bool:
     return call.gap is not None and concerns_hanger(call) and math.dist(call.gap[0], (puck.x, puck.y)) > puck.reach / 2
 
 
-def _deciding_lines(board: PuckFootballBoard, puck: Puck, call: Call) -> Iterator[Shape]:
+def _deciding_lines(board: PuckFootballBoard, puck: Puck, call: TargetCall) -> Iterator[Shape]:
     end = end_named(board, call.toward)
     results = {reading.result for reading in (call.reading, call.runner_up) if reading}
     if "hanger" in results or not puck.on_surface:
@@ -91,7 +91,7 @@ def _deciding_lines(board: PuckFootballBoard, puck: Puck, call: Call) -> Iterato
     yield from (_zone(zone, Ink.LINE) for zone in board.zones if zone.id in (call.zone, call.runner_up_zone))
 
 
-def _margin(call: Call, reach: float) -> list[Shape]:
+def _margin(call: TargetCall, reach: float) -> list[Shape]:
     if call.gap is None:
         return []
     (x, y), _ = call.gap

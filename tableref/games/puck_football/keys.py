@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 from rules.puck_football import ENGINE, PuckFootball
 from rules.puck_football.readings import FIELD_GOAL_YARDS, PUNT_YARDS, Lane
-from rules.puck_football.state import TEAMS, Play
+from rules.puck_football.state import TEAMS, Declaration
 from tableref.games.descriptor import Action
 from tableref.games.gridiron import timeout_keys
 from tableref.games.keypad import flag, legal, number, one_of
 from tableref.games.options import Option
 
 PLAY_LABELS: dict[str, str] = {
-    Play.RUN: "Run",
-    Play.PASS: "Pass",
-    Play.PUNT: "Punt",
-    Play.FIELD_GOAL: "Field goal",
-    Play.PAT: "Extra point",
-    Play.TWO_POINT: "Two-point try",
+    Declaration.RUN: "Run",
+    Declaration.PASS: "Pass",
+    Declaration.PUNT: "Punt",
+    Declaration.FIELD_GOAL: "Field goal",
+    Declaration.PAT: "Extra point",
+    Declaration.TWO_POINT: "Two-point try",
 }
-KICKS = (Play.PUNT, Play.FIELD_GOAL, Play.PAT)
+KICKS = (Declaration.PUNT, Declaration.FIELD_GOAL, Declaration.PAT)
 
 # The targets of the built-in board. Any other board's are entered under "Other".
 USUAL_GAINS = {"run": (1, 2, 3, 4, 6, 12), "pass": (4, 5, 8, 10, 12, 15, 20)}
@@ -60,9 +60,13 @@ def _targets(lane: str) -> Iterator[Action]:
     yield Action("Other target", lane.title(), {"type": "slide", "lane": lane}, _target_inputs("", ""))
 
 
-def _rings(declared: Play | None) -> Iterator[Action]:
+def _rings(declared: Declaration | None) -> Iterator[Action]:
     for punt, field_goal in zip(PUNT_YARDS, FIELD_GOAL_YARDS, strict=True):
-        labels = {Play.PUNT: f"Punt {punt}", Play.FIELD_GOAL: f"Ring {field_goal}", None: f"Ring {punt}/{field_goal}"}
+        labels = {
+            Declaration.PUNT: f"Punt {punt}",
+            Declaration.FIELD_GOAL: f"Ring {field_goal}",
+            None: f"Ring {punt}/{field_goal}",
+        }
         yield _slide(labels.get(declared, labels[None]), "kick", "ring", punt=punt, field_goal=field_goal)
     yield _slide("Outside the rings", "kick", "miss")
 

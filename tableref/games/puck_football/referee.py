@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from rules.engine import Json, RuleError
 from rules.puck_football import ENGINE, PuckFootball
-from rules.puck_football.state import Play
+from rules.puck_football.state import Declaration
 from tableref.games.puck_football.calls import call_json, concerns_hanger, in_words, placement_warnings, reading_json
 from tableref.games.puck_football.declarations import assumed_play, in_range
 from tableref.games.puck_football.keys import KICKS
@@ -80,7 +80,7 @@ def _play(state: PuckFootball, slide: Slide) -> Verdict:
     return Verdict(events, Question(text, choices), warnings)
 
 
-def _events(state: PuckFootball, slide: Slide, reading: Reading, play: Play | None = None) -> Events:
+def _events(state: PuckFootball, slide: Slide, reading: Reading, play: Declaration | None = None) -> Events:
     """The slide with that reading, after the declaration that it implies."""
     x, y = (slide.puck.x, slide.puck.y) if slide.puck else slide.path[-1]
     measured = {key: value for key, value in call_json(slide.call).items() if key in MEASUREMENTS}
@@ -104,7 +104,7 @@ def _perhaps_a_field_goal(state: PuckFootball, slide: Slide, events: Events) -> 
     """On an early down a ring is taken for a stray slide, but in range it may have been worth three points."""
     if slide.call.reading.result != "ring" or state.declared or len(events) > 1 or not in_range(state):
         return None
-    kick = _events(state, slide, slide.call.reading, Play.FIELD_GOAL)
+    kick = _events(state, slide, slide.call.reading, Declaration.FIELD_GOAL)
     choices = (Choice("A stray run or pass", events), Choice("A field goal attempt", kick))
     return Question("The puck stopped in the rings before fourth down. Was a field goal declared?", choices)
 

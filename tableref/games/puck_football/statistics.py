@@ -9,16 +9,16 @@ from rules.downs import GOAL_LINE
 from rules.fields import Fields
 from rules.puck_football import PuckFootball
 from rules.puck_football.plays import score_reading
-from rules.puck_football.readings import Lane, Reading, Result
+from rules.puck_football.readings import Lane, SlideReading, SlideResult
 from rules.puck_football.slides import counted_reading
-from rules.puck_football.state import Phase, Play
+from rules.puck_football.state import Declaration, Phase
 from tableref.games import drives
-from tableref.games.drives import Ending, Snap
+from tableref.games.drives import DriveEnding, Snap
 from tableref.games.figures import FAINT, FOUL, GRASS, PAPER, Area, Dot, Drawing, Figure, Part, Stroke, Words, box
 from tableref.games.puck_football.game import describe
 from tableref.games.records import Appearance, Played, Record, Stat, Statistics, bars_by_player, both_sides, point
 
-TURNOVERS = {Result.FUMBLE: Ending.FUMBLE, Result.INTERCEPTION: Ending.INTERCEPTION}
+TURNOVERS = {SlideResult.FUMBLE: DriveEnding.FUMBLE, SlideResult.INTERCEPTION: DriveEnding.INTERCEPTION}
 TROUGH_MM = 60
 LABEL_MM = 15
 STOP_RADIUS_MM = 7
@@ -32,7 +32,7 @@ def count(record: Record[PuckFootball], team: str) -> Counter[str]:
         reading = _reading(slide)
         counts["slides"] += 1
         counts["hangers"] += reading.scoring_hanger
-        counts["on_target"] += reading.scoring_hanger or reading.result in (Result.GAIN, Result.RING)
+        counts["on_target"] += reading.scoring_hanger or reading.result in (SlideResult.GAIN, SlideResult.RING)
     return counts
 
 
@@ -44,7 +44,7 @@ def of_player(appearances: Sequence[Appearance[PuckFootball]]) -> list[Figure]:
     def results(record: Record[PuckFootball], team: str) -> list[str]:
         return [_reading(slide).result.title() for slide in _slides(record, team)]
 
-    categories = [result.title() for result in Result]
+    categories = [result.title() for result in SlideResult]
     return [*_slide_maps(appearances), *bars_by_player("What slides came to", appearances, categories, results)]
 
 
@@ -52,7 +52,7 @@ def _slides(record: Record[PuckFootball], team: str) -> list[Played[PuckFootball
     return [play for play in record.plays if play.event["type"] == "slide" and play.before.slider == team]
 
 
-def _reading(slide: Played[PuckFootball]) -> Reading:
+def _reading(slide: Played[PuckFootball]) -> SlideReading:
     return counted_reading(slide.before, Fields(slide.event, "a slide"))[0]
 
 
@@ -70,16 +70,18 @@ def _snaps(record: Record[PuckFootball]) -> list[Snap]:
     return snaps
 
 
-def _snap(slide: Played[PuckFootball], reading: Reading, kind: str) -> Snap:
+def _snap(slide: Played[PuckFootball], reading: SlideReading, kind: str) -> Snap:
     before = slide.before
     after = score_reading(before, reading).state
     snap = Snap(before.slider, before.series, kind, before.series.spot, f"{before.situation}: {describe(slide.event)}")
-    if before.declared in (Play.PUNT, Play.FIELD_GOAL):
-        field_goal = Ending.MISSED_FIELD_GOAL if after.score == before.score else Ending.FIELD_GOAL
-        return replace(snap, kind="kick", turnover_or_kick=Ending.PUNT if before.declared is Play.PUNT else field_goal)
+    if before.declared in (Declaration.PUNT, Declaration.FIELD_GOAL):
+        field_goal = DriveEnding.MISSED_FIELD_GOAL if after.score == before.score else DriveEnding.FIELD_GOAL
+        return replace(
+            snap, kind="kick", turnover_or_kick=DriveEnding.PUNT if before.declared is Declaration.PUNT else field_goal
+        )
     spot = after.series.spot if after.slider == before.slider else GOAL_LINE - after.series.spot
     snap = replace(snap, reached={Phase.TRY: GOAL_LINE, Phase.FREE_KICK: 0}.get(after.phase, spot))
-    if reading.result is Result.PENALTY:
+    if reading.result is SlideResult.PENALTY:
         return replace(snap, kind="penalty", uses_down=reading.loss_of_down)
     return replace(snap, turnover_or_kick=TURNOVERS.get(reading.result))
 

@@ -11,7 +11,7 @@ from rules.puck_football import PuckFootball
 from rules.puck_football.setup import MOST_DEFENDERS
 from tableref.games.puck_football.calls import call_json, placement_warnings
 from tableref.games.puck_football.exhibits import board_lines, line_call, piece_outlines, slide_exhibit
-from tableref.games.vision import BOARD_UNSEEN, GameVision, Sighting
+from tableref.games.vision import BOARD_UNSEEN, GameVision, StillReading
 from vision.observation import Observation, Piece
 from vision.puck_football.observations import Defender, Puck, Slide
 from vision.puck_football.placement import misplacements
@@ -27,7 +27,7 @@ class PuckFootballVision(GameVision[PuckFootball]):
         self.tracker = SlideTracker(table)
         self._board = table.board
 
-    def look(self, frames: Sequence[Frame]) -> Sighting:
+    def look(self, frames: Sequence[Frame]) -> StillReading:
         board_in_view = self.tracker.steady(frames[-1])
         pieces = self.tracker.finder.pieces([frame.bgr for frame in frames])
         defenders = [piece for piece in pieces if isinstance(piece, Defender)]
@@ -39,10 +39,10 @@ class PuckFootballVision(GameVision[PuckFootball]):
         puck = next((piece for piece in pieces if isinstance(piece, Puck)), None)
         if puck is None:
             exhibit = Exhibit("No puck in view", "It is off the table, or a hand hides it.", tuple(outlines))
-            return Sighting(pieces, exhibit, None, tuple(warnings))
+            return StillReading(pieces, exhibit, None, tuple(warnings))
         call = call_puck(self._board, puck)
         call = call if board_in_view else replace(call, close=True)
-        return Sighting(pieces, line_call(self._board, puck, call, outlines), call_json(call), tuple(warnings))
+        return StillReading(pieces, line_call(self._board, puck, call, outlines), call_json(call), tuple(warnings))
 
     def brief(self, state: PuckFootball) -> None:
         self.tracker.watches_release = state.options.competitive

@@ -8,7 +8,7 @@ from rules.puckpool.setup import PUCK_COUNTS
 from rules.puckpool.state import COLOURED, COLOURS
 from tableref.games.referee import Choice, Question, Verdict
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.observations import Position, Shot, count
+from vision.puckpool.observations import PuckLayout, Shot, count
 
 PUT_BACK = "A puck that left the board goes back in the middle of the star. "
 
@@ -29,7 +29,7 @@ def disagreement(game: PuckPool, pucks: tuple[Disc, ...]) -> str | None:
     return None if board == ours else f"The camera counts {board} on the board, but the game has {ours}."
 
 
-def check_position(game: PuckPool, position: Position) -> Verdict:
+def check_position(game: PuckPool, position: PuckLayout) -> Verdict:
     warnings = tuple(f"The {puck.kind} puck belongs in the middle of the star." for puck in position.off_star)
     if count(position.pucks, COLOURED) == 0 and position.ready:
         warnings += ("The coloured puck is not on the board. It goes back in the middle of the star.",)

@@ -17,7 +17,7 @@ from tableref.games.puckpool.unseen import changes_in_words
 from vision.observation import SIDES
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import Seat
-from vision.puckpool.observations import PUCK_KINDS, Cause, Contact, Disturbance, Position, Shot, UnseenPlay, count
+from vision.puckpool.observations import PUCK_KINDS, Cause, Contact, Disturbance, PuckLayout, Shot, UnseenPlay, count
 
 PLACEMENT_REACH_MM = 48.0
 CONTACT_REACH_MM = 75.0
@@ -50,7 +50,7 @@ def count_in_words(discs: tuple[Disc, ...]) -> str:
     return ", ".join(f"{count(discs, kind)} {kind}" for kind in PUCK_KINDS)
 
 
-def position_exhibit(board: PuckPoolBoard, position: Position) -> Exhibit:
+def position_exhibit(board: PuckPoolBoard, position: PuckLayout) -> Exhibit:
     shapes = [*disc_outlines(board, position.pucks), *disc_outlines(board, position.off_star, Ink.FOUL)]
     if position.rack is None:
         return Exhibit(count_in_words(position.pucks), "The pucks in play.", tuple(shapes))

@@ -13,7 +13,7 @@ from tableref.games.puckpool.unseen import judge_unseen
 from tableref.games.referee import Choice, Question, Referee, Verdict
 from vision.observation import Observation
 from vision.puckpool.discs.disc import Disc
-from vision.puckpool.observations import Cause, Disturbance, Position, Rack, Shot, UnseenPlay, count
+from vision.puckpool.observations import Cause, Disturbance, PuckLayout, Rack, Shot, UnseenPlay, count
 
 MOST_JILTED = 4
 """A hand that moves more pucks than this is more likely clearing the board than fouling."""
@@ -24,16 +24,16 @@ NOT_RACKED = "The pucks are not racked. Rack them, or play on: the game then sta
 
 
 class PuckPoolReferee(Referee[PuckPool]):
-    observations = (Shot, Disturbance, Position, UnseenPlay)
+    observations = (Shot, Disturbance, PuckLayout, UnseenPlay)
     calls = MappingProxyType({"shot": "Shots", "foul": "Fouls between shots"})
 
     def opens_game(self, observation: Observation) -> bool:
-        return isinstance(observation, Position) and observation.racked_again
+        return isinstance(observation, PuckLayout) and observation.racked_again
 
     def judge(self, state: PuckPool, observation: Observation) -> Verdict:
         if state.over:
             return Verdict()
-        if isinstance(observation, Position):
+        if isinstance(observation, PuckLayout):
             return (
                 _judge_opening(state, observation) if state.phase is Phase.BREAK else check_position(state, observation)
             )
@@ -54,7 +54,7 @@ def rack_warnings(rack: Rack | None) -> tuple[str, ...]:
     return tuple(f"The rack is not as the rules have it: {fault}." for fault in (rack.faults if rack else ()))
 
 
-def _judge_opening(game: PuckPool, position: Position) -> Verdict:
+def _judge_opening(game: PuckPool, position: PuckLayout) -> Verdict:
     warnings = (CARROM_RULES,) if position.any_board and position.first else ()
     if position.rack is None:
         joined = _join(game, position.pucks, position.ready) if position.ready else ()

@@ -19,7 +19,7 @@ STRIKER_RADIUS = 1.4
 
 
 @dataclass(frozen=True)
-class Seat:
+class SeatView:
     """A board as one side sees it."""
 
     side: str
@@ -56,7 +56,7 @@ def _shot(mapped: MappedShot) -> Iterator[Part]:
     start, size = point(shot.measured.get("striker")), point(shot.measured.get("board_size"))
     if start is None:
         return
-    seat = Seat(shot.event["side"], size if size and min(size) >= 1 else board.size)
+    seat = SeatView(shot.event["side"], size if size and min(size) >= 1 else board.size)
     colour, tip, paths = OUTCOMES[mapped.outcome], mapped.tip, _paths(shot)
     contact = point(shot.measured.get("contact"))
     route = next((path for kind, path in paths if kind == STRIKER), [start])
@@ -86,7 +86,7 @@ def _up_to(route: list[Point], contact: Point) -> list[Point]:
 
 def _in_a_pocket(at: Point, board: PuckPoolBoard) -> bool:
     """A puck's path ends where it was last seen, a little short of the hole."""
-    seat, reach = Seat(SIDES[0], board.size), 2 * MAP_SIZE * board.pockets.diameter / board.size[0]
+    seat, reach = SeatView(SIDES[0], board.size), 2 * MAP_SIZE * board.pockets.diameter / board.size[0]
     return any(dist(at, seat.sees(centre)) < reach for centre in board.pockets.centres)
 
 
@@ -94,7 +94,7 @@ def _board(board: PuckPoolBoard) -> Iterator[Part]:
     scale, lines = MAP_SIZE / board.size[0], board.drivelines
     yield Area(box(0, 0, MAP_SIZE, MAP_SIZE), "#f6efe0", "#b79b6c")
     for centre in board.pockets.centres:
-        yield Dot(Seat(SIDES[0], board.size).sees(centre), scale * board.pockets.diameter / 2, INK)
+        yield Dot(SeatView(SIDES[0], board.size).sees(centre), scale * board.pockets.diameter / 2, INK)
     for depth in (lines.back, lines.front):
         y, inset = MAP_SIZE - scale * depth, scale * lines.blue_dot
         yield Stroke(((inset, y), (MAP_SIZE - inset, y)), "#b79b6c")

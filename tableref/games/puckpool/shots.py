@@ -23,7 +23,7 @@ PLACEMENT_UNSEEN = "The striker was hidden before the flick, so its placement wa
 
 
 @dataclass(frozen=True)
-class Doubt:
+class ShotDoubt:
     """Why the camera is unsure, and the same shot read the other way."""
 
     reason: str
@@ -118,12 +118,12 @@ def exits_of(exits: tuple[Exit, ...]) -> Json:
     }
 
 
-def _doubts(shot: Shot, event: Json) -> Iterator[Doubt]:
+def _doubts(shot: Shot, event: Json) -> Iterator[ShotDoubt]:
     called, *others = shot.contacts
     for other in (other for other in others if other.chance >= WORTH_ASKING):
         label = contact_in_words(other).capitalize() + " (off side)" * hit_off_side(other)
         reason = f"Another first contact fits besides {contact_in_words(called)}."
-        yield Doubt(reason, label, _with_contact(event, shot, other))
+        yield ShotDoubt(reason, label, _with_contact(event, shot, other))
     if shot.placement.margin.close and not _placement_unseen(shot.placement):
         yield _either_way(
             event, "placement", f"The striker lay {placement_in_words(shot.placement)}: too close to call."
@@ -144,20 +144,20 @@ def _has_rival(shot: Shot) -> bool:
     return sum(other.chance for other in shot.contacts if contact_in_words(other) != called) >= WORTH_ASKING
 
 
-def _either_way(event: Json, foul: str, reason: str) -> Doubt:
+def _either_way(event: Json, foul: str, reason: str) -> ShotDoubt:
     called = foul in event["fouls"]
-    return Doubt(reason, f"No {foul} foul" if called else f"Foul: {foul}", _with_foul(event, foul, not called))
+    return ShotDoubt(reason, f"No {foul} foul" if called else f"Foul: {foul}", _with_foul(event, foul, not called))
 
 
-def exit_doubts(shot: Shot, event: Json) -> Iterator[Doubt]:
+def exit_doubts(shot: Shot, event: Json) -> Iterator[ShotDoubt]:
     for index, gone in enumerate(shot.exits):
         if not gone.sure:
             name = "The striker" if gone.kind == "striker" else f"A {gone.kind} puck"
             reason = f"{name} is gone, but was not seen to leave."
             without = event | exits_of(shot.exits[:index] + shot.exits[index + 1 :])
             key, label = ("off_board", "left the board") if gone.pocket else ("sunk", "was sunk")
-            yield Doubt(reason, f"{name} {label}", without | {key: [*without[key], gone.kind]})
-            yield Doubt(reason, f"{name} is still on the board", without)
+            yield ShotDoubt(reason, f"{name} {label}", without | {key: [*without[key], gone.kind]})
+            yield ShotDoubt(reason, f"{name} is still on the board", without)
 
 
 def _ruling(game: PuckPool, event: Json) -> Json | None:

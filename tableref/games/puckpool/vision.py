@@ -10,11 +10,11 @@ from rules.puckpool import PuckPool
 from tableref.games.puckpool import exhibits
 from tableref.games.puckpool.referee import CARROM_RULES, rack_warnings
 from tableref.games.puckpool.shots import placement_in_words
-from tableref.games.vision import BOARD_UNSEEN, GameVision, Sighting
+from tableref.games.vision import BOARD_UNSEEN, GameVision, StillReading
 from vision.observation import SIDES, Observation, Piece
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import placement_of
-from vision.puckpool.observations import Disturbance, Position, Shot, UnseenPlay
+from vision.puckpool.observations import Disturbance, PuckLayout, Shot, UnseenPlay
 from vision.puckpool.rack import rack_of
 from vision.puckpool.tracker import PuckPoolTracker
 from vision.sources.frame import Frame
@@ -28,7 +28,7 @@ class PuckPoolVision(GameVision[PuckPool]):
         self.tracker = PuckPoolTracker(table)
         self._design, self._board = table.design, table.board
 
-    def look(self, frames: Sequence[Frame]) -> Sighting:
+    def look(self, frames: Sequence[Frame]) -> StillReading:
         board_in_view = self.tracker.mount.finds_board(frames[-1])
         discs = self.tracker.mount.finder.find(frames[-1].bgr)
         rack = rack_of([disc for disc in discs if disc.kind != "striker"], self._design)
@@ -43,7 +43,7 @@ class PuckPoolVision(GameVision[PuckPool]):
             close_ups = (CloseUp(placed.at, exhibits.PLACEMENT_REACH_MM, 0.0, "The striker"),)
         labels = [Label((disc.x, disc.y), disc.kind[0].upper(), Ink.PIECE) for disc in discs]
         shapes = (*self.board_shapes(), *self.piece_shapes(discs), *labels)
-        return Sighting(
+        return StillReading(
             discs,
             Exhibit(exhibits.count_in_words(discs), detail, shapes, close_ups),
             None,
@@ -57,7 +57,7 @@ class PuckPoolVision(GameVision[PuckPool]):
             return exhibits.disturbance_exhibit(self._board, observation)
         if isinstance(observation, UnseenPlay):
             return exhibits.unseen_exhibit(self._board, observation)
-        if isinstance(observation, Position):
+        if isinstance(observation, PuckLayout):
             return exhibits.position_exhibit(self._board, observation)
         raise TypeError(f"PuckPool has no {observation.kind}")
 

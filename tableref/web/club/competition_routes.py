@@ -53,7 +53,7 @@ class Attendance(Body):
     present: list[Name] = Field(max_length=MOST_ENTRANTS)
 
 
-class Ruling(Body):
+class OrganiserRuling(Body):
     key: Name
     decision: Literal["keep", "replay"]
 
@@ -146,7 +146,7 @@ def routes(host: ClubHost) -> APIRouter:
             return CompetitionView(club, club.save(changed)).whole()
 
     @router.post("/{competition_id}/dispute")
-    def settle_dispute(competition_id: str, ruling: Ruling) -> Json:
+    def settle_dispute(competition_id: str, ruling: OrganiserRuling) -> Json:
         """After a correction, let the knockout stand as it was played, or play it again from where it differs."""
         with host.competition(competition_id) as (club, progress):
             settled = organising.settle(progress, ruling.key, replay=ruling.decision == "replay")

@@ -31,7 +31,7 @@ class Elsewhere(Body):
     elsewhere: bool
 
 
-class Score(Body):
+class TypedScore(Body):
     scores: tuple[Points, Points]
     winner: Literal["home", "away", "draw"] | None = Field(None, description="By default, the higher score.")
 
@@ -39,12 +39,12 @@ class Score(Body):
         return scoring.Score(self.scores, {"home": 0, "away": 1, "draw": TIED}.get(self.winner or ""))
 
 
-class FixtureResult(Score):
+class FixtureResult(TypedScore):
     id: RequestId | None = None
     game_number: int | None = Field(None, description="Which game of the match it is, from 1. Another is refused.")
 
 
-class FriendlyResult(Score):
+class FriendlyResult(TypedScore):
     id: RequestId | None = None
     game: Name
     players: tuple[Team, Team]
@@ -105,7 +105,7 @@ def routes(host: ClubHost) -> APIRouter:
             }
 
     @router.put("/results/{result_id}", status_code=204)
-    def correct_result(result_id: str, corrected: Score) -> None:
+    def correct_result(result_id: str, corrected: TypedScore) -> None:
         """A typed one, with its scores in the order in which they were typed."""
         with host.club() as club:
             scoring.correct_typed(club, result_id, corrected.score())

@@ -52,7 +52,7 @@ class Value(FrozenModel):
     text: Typed
 
 
-class KeyPress(FrozenModel):
+class EditorKeyPress(FrozenModel):
     sheet: int
     part: Typed | None = None
     label: Typed
@@ -210,7 +210,7 @@ def routes(board_editor: BoardEditor, host: Host) -> APIRouter:
         return await run_in_threadpool(after, opened)
 
     @router.post("/press")
-    def press(body: KeyPress, after: Apply = unless_stale) -> Json:
+    def press(body: EditorKeyPress, after: Apply = unless_stale) -> Json:
         return after(lambda: board_editor.press(body.sheet, body.part, body.label, body.values))
 
     @router.post("/measure")

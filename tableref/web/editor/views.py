@@ -10,7 +10,7 @@ from common.shapes import Circle, Ink
 from rules.engine import Json
 from tableref.editor.board_editor import BoardEditor
 from tableref.editor.check_picture import mistake_shapes, numbered
-from tableref.editor.drafts import Draft
+from tableref.editor.drafts import BoardDraft
 from tableref.editor.lengths import written
 from tableref.editor.library import free_folder
 from tableref.games.editor import BoardPart, Card, EditKey, Measure, PieceKind, Sheet
@@ -72,7 +72,7 @@ def _board(board_editor: BoardEditor) -> Json:
     }
 
 
-def _sheet(sheet: Sheet, draft: Draft) -> Json:
+def _sheet(sheet: Sheet, draft: BoardDraft) -> Json:
     selected = next((part for part in sheet.parts if part.key == draft.selected), None)
     return {
         "title": sheet.title,
@@ -92,7 +92,7 @@ def _card(part: BoardPart, card: Card) -> Json:
     return words | {"box": card.box, "quarter_turns": card.hint.quarter_turns}
 
 
-def _part(part: BoardPart, draft: Draft) -> Json:
+def _part(part: BoardPart, draft: BoardDraft) -> Json:
     return {
         "key": part.key,
         "label": part.label,
@@ -103,7 +103,7 @@ def _part(part: BoardPart, draft: Draft) -> Json:
     }
 
 
-def _piece(piece: PieceKind, draft: Draft) -> Json:
+def _piece(piece: PieceKind, draft: BoardDraft) -> Json:
     view: Json = {
         "key": piece.key,
         "label": piece.label,
@@ -116,7 +116,7 @@ def _piece(piece: PieceKind, draft: Draft) -> Json:
     return view
 
 
-def _measures(measures: Sequence[Measure], draft: Draft) -> list[Json]:
+def _measures(measures: Sequence[Measure], draft: BoardDraft) -> list[Json]:
     return [{"label": each.label, "text": written(each.mm, draft.unit), "help": each.help} for each in measures]
 
 

@@ -16,7 +16,7 @@ from tableref.web.views import scoreboard_view
 GAMES_A_PAGE = 20
 
 
-class Step(Body):
+class GameStep(Body):
     names: dict[str, str] | None = None
     seen: Name | None = None
 
@@ -25,9 +25,9 @@ def routes(live_table: LiveTable) -> APIRouter:
     router = APIRouter()
 
     @router.post("/evening/{step}")
-    def take_step(step: Literal["warm-up", "start", "continue"], body: Step | None = None) -> Json:
+    def take_step(step: Literal["warm-up", "start", "continue"], body: GameStep | None = None) -> Json:
         """Sent from a screen that shows an earlier game, it does nothing: someone else pressed first."""
-        body = body or Step()
+        body = body or GameStep()
         with live_table.lock:
             if body.seen is None or body.seen.rpartition(":")[0] == live_table.current().id:
                 if body.names is not None:

@@ -30,7 +30,7 @@ class Desk:
     busy: threading.Lock = field(default_factory=threading.Lock)
 
 
-class BoardChoice(BaseModel):
+class BoardRequest(BaseModel):
     board: str = Field(max_length=4096)
     game: str | None = Field(None, max_length=200)
     camera_height: FiniteFloat | None = None
@@ -44,7 +44,7 @@ def desk_section(desk: Desk) -> Section:
         return {"boards": built_in_boards(), "games": list(GAMES), "done": desk.done}
 
     @router.post("/refereeing")
-    def referee(choice: BoardChoice) -> Json:
+    def referee(choice: BoardRequest) -> Json:
         def advance(t: float, seconds: float | None) -> None:
             desk.done = t / max(seconds or desk.review.stepper.times[-1], t, 1e-9)
 

@@ -17,7 +17,7 @@ from tableref.web.overlay import overlay
 from tableref.web.pictures import jpeg
 from tableref.web.review.frame_routes import Export, download
 from tableref.web.views import verdict_view
-from vision.puck_football.close_up import Marks, PuckSize, rule_on_hanger
+from vision.puck_football.close_up import HangerClicks, PuckSize, rule_on_hanger
 from vision.sources.videos import Video
 
 
@@ -58,7 +58,7 @@ def _rule(review: Review, hanger: Hanger) -> tuple[Exhibit, Image]:
     frame, source = review.frame(hanger.index), review.stepper.source
     first, second, puck, surface = zip(hanger.points[::2], hanger.points[1::2], strict=True)
     size = PuckSize(hanger.diameter, hanger.height, hanger.crosshair)
-    exhibit = hanger_exhibit(rule_on_hanger(frame.bgr, Marks((first, second), puck, surface), size))
+    exhibit = hanger_exhibit(rule_on_hanger(frame.bgr, HangerClicks((first, second), puck, surface), size))
     clicks = " and ".join(f"({x:.1f}, {y:.1f})" for x, y in (first, second))
     given = (
         f"{source.path.name}, frame {frame.index}. Edge clicked at {clicks}, puck at ({puck[0]:.1f}, {puck[1]:.1f}). "

@@ -9,7 +9,7 @@ import pytest
 from rules.engine import IllegalError
 from tableref.club import organising
 from tableref.club.competition import Presence
-from tableref.club.outcomes import Decision
+from tableref.club.outcomes import ResultDecision
 from tests.support.club import EVENING, Draw
 
 FORMATS = {
@@ -239,7 +239,7 @@ def test_whatever_happens_nobody_plays_twice_at_once_no_game_is_lost_and_it_ends
 def _something_happens(draw, chance):
     progress, roll = draw.progress, chance.random()
     fixture = chance.choice(progress.open) if progress.open else None
-    won = [one for one in draw.competition.fixtures if progress.outcomes(one).decision is Decision.PLAYED]
+    won = [one for one in draw.competition.fixtures if progress.outcomes(one).decision is ResultDecision.PLAYED]
     try:
         if roll < 0.06:
             draw.arrive()

@@ -7,7 +7,7 @@ import pytest
 
 from calibration.boards.files import read_board, read_keys
 from tableref.club.club import Club
-from tableref.club.practice import SavedAttempt, Session, Summary, by_week, summarise
+from tableref.club.practice import DrillSummary, SavedAttempt, Session, by_week, summarise
 from tableref.games.club_play import Attempt
 from tableref.games.registry import plugin
 from tableref.setup.catalogue import BOARDS
@@ -81,7 +81,7 @@ def test_a_pot_counts_only_from_the_spot_and_in_the_marked_pocket():
 
 def test_grouping_is_apart_from_bias_and_doubt_is_apart_from_hits():
     attempts = [Attempt(True, 6, 8), Attempt(False, 12, 16), Attempt(True, 9, 12, close=True), Attempt(False)]
-    assert summarise(attempts) == Summary(4, 1, 1, error_mm=15, long_mm=9, right_mm=12, grouping_mm=5)
+    assert summarise(attempts) == DrillSummary(4, 1, 1, error_mm=15, long_mm=9, right_mm=12, grouping_mm=5)
 
 
 def test_an_attempt_after_midnight_on_sunday_belongs_to_that_week():

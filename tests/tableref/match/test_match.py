@@ -14,7 +14,7 @@ from tableref.match.header import Header
 from tableref.match.match import Match
 from tableref.match.play_by_play import marks
 from tableref.match.verdicts import Ruling, observation_body
-from tableref.pipeline import Seen
+from tableref.pipeline import PipelineResult
 from vision.observation import Observation
 
 FUMBLE = {"type": "slide", "lane": "run", "result": "fumble"}
@@ -264,7 +264,7 @@ def test_a_slide_that_comes_to_count_after_a_correction_is_still_only_proposed(m
 def test_a_recording_is_split_into_games(times, split, expected):
     games = Games(Header("puck-football", {"game_seconds": 20, "overtime": "none"}), split)
     for t in times:
-        games.observe(Seen(slid(t, "red", gain(1)), {}))
+        games.observe(PipelineResult(slid(t, "red", gain(1)), {}))
     games.take_a_break()
     assert [len(match.history.calls) for match in games.matches] == expected
 
@@ -272,7 +272,7 @@ def test_a_recording_is_split_into_games(times, split, expected):
 def test_a_long_game_straight_after_another_is_a_game_of_its_own():
     games = Games(Header("puck-football", {"game_seconds": 300, "overtime": "none"}))
     for t in range(10, 560, 15):
-        games.observe(Seen(slid(t, "red", gain(0)), {}))
+        games.observe(PipelineResult(slid(t, "red", gain(0)), {}))
     games.take_a_break()
     assert len(games.matches) == 2
 

@@ -9,7 +9,7 @@ from tableref.match.header import Header
 from tableref.match.match import Match
 from tests.rules.playing import assert_shows
 from tests.tableref.report.logs import box_score, case_log, figures_of, season_of, tipped_dots, write_log
-from vision.mini_football.observations import End, Ending, Play, PlayKind, Stance
+from vision.mini_football.observations import CarryEnd, Play, PlayEnding, PlayKind, Stance
 
 
 @pytest.fixture
@@ -97,7 +97,7 @@ def test_a_free_play_counts_only_if_the_penalty_is_declined(log):
 
 def test_a_filmed_play_has_a_diagram(log):
     carrier = Stance(200, 200, 0, "home")
-    ending = Ending(end=End.TACKLE, after_s=2, spot=26.5, sigma=0.05, carrier=carrier, frame=90, frame_t=3)
+    ending = PlayEnding(end=CarryEnd.TACKLE, after_s=2, spot=26.5, sigma=0.05, carrier=carrier, frame=90, frame_t=3)
     track = ((14.0, 0.0), (26.5, 4.0))
     seen = {"formation": (carrier,), "diagram": track[:1], "track": track, "ending": ending}
     with Match.create(Header("mini-football", {"start": {}}), log) as match:

@@ -12,7 +12,7 @@ from tests.support.render import overhead_camera
 from vision.carrom.arms import arm_crosses_arrow
 from vision.carrom.base_lines import base_placement, has_arrows
 from vision.carrom.centre import check_return, rack_faults
-from vision.carrom.observations import Mark
+from vision.carrom.observations import BoardMark
 from vision.observation import SIDES
 from vision.puckpool.drivelines import Seat
 from vision.scene.top_view import to_px
@@ -29,15 +29,15 @@ def placed(side, along, depth, arrows=True):
 @pytest.mark.parametrize(
     ("along", "depth", "mark", "margin"),
     [
-        (370, 118.25, Mark.FRONT_LINE, 6.75),
-        (370, 110, Mark.FRONT_LINE, -1.5),
-        (370, 128, Mark.BACK_LINE, -1),
-        (188.5, 118.25, Mark.CIRCLE, 1),
-        (186.5, 118.25, Mark.CIRCLE, -1),
-        (157.5, 118.25, Mark.CIRCLE, -2),
-        (154.5, 118.25, Mark.CIRCLE, 1),
-        (151, 118.25, Mark.ARROW, 1.91),
-        (147, 118.25, Mark.ARROW, -0.92),
+        (370, 118.25, BoardMark.FRONT_LINE, 6.75),
+        (370, 110, BoardMark.FRONT_LINE, -1.5),
+        (370, 128, BoardMark.BACK_LINE, -1),
+        (188.5, 118.25, BoardMark.CIRCLE, 1),
+        (186.5, 118.25, BoardMark.CIRCLE, -1),
+        (157.5, 118.25, BoardMark.CIRCLE, -2),
+        (154.5, 118.25, BoardMark.CIRCLE, 1),
+        (151, 118.25, BoardMark.ARROW, 1.91),
+        (147, 118.25, BoardMark.ARROW, -0.92),
     ],
 )
 def test_the_striker_is_judged_alike_at_both_ends_of_every_side(along, depth, mark, margin):

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from tests.support.mini_football import GRID, LENGTH_YARDS, MIDDLE, SHAPE, YARD, Actor, burst, left, right
-from vision.mini_football.bursts import Trail
+from vision.mini_football.bursts import FigureTrail
 from vision.mini_football.carry import follow_carry
 from vision.mini_football.gridiron import Man
-from vision.mini_football.observations import End
+from vision.mini_football.observations import CarryEnd
 
 RUNNER = Actor(True, {0: right(30), 2: right(40)})
 
@@ -22,14 +22,19 @@ def standing_beside(gap_mm, dark=False, **more):
 
 def test_a_tackle_is_spotted_at_the_first_touch_however_long_the_board_runs_on():
     stop = carry(Actor(True, {0: right(30), 1: right(35), 2: right(38)}), Actor(False, {1: left(35), 2: left(38)})).stop
-    assert (stop.end, stop.sure) == (End.TACKLE, True)
+    assert (stop.end, stop.sure) == (CarryEnd.TACKLE, True)
     assert stop.moment.t == pytest.approx(1, abs=0.04)
     assert GRID.front(stop.carrier) == pytest.approx(35, abs=0.1)
 
 
 @pytest.mark.parametrize(
     ("gap_mm", "end", "alternative"),
-    [(0, End.TACKLE, None), (0.5, End.TACKLE, End.STOPPED), (0.8, End.STOPPED, End.TACKLE), (1.5, End.STOPPED, None)],
+    [
+        (0, CarryEnd.TACKLE, None),
+        (0.5, CarryEnd.TACKLE, CarryEnd.STOPPED),
+        (0.8, CarryEnd.STOPPED, CarryEnd.TACKLE),
+        (1.5, CarryEnd.STOPPED, None),
+    ],
 )
 def test_a_brush_is_a_tackle_a_close_call_or_a_miss(gap_mm, end, alternative):
     ran = carry(RUNNER, standing_beside(gap_mm))
@@ -38,14 +43,14 @@ def test_a_brush_is_a_tackle_a_close_call_or_a_miss(gap_mm, end, alternative):
 
 @pytest.mark.parametrize(
     ("gap_mm", "end", "alternative"),
-    [(0.5, End.TACKLE, None), (0.95, End.TACKLE, End.STOPPED), (1.2, End.STOPPED, None)],
+    [(0.5, CarryEnd.TACKLE, None), (0.95, CarryEnd.TACKLE, CarryEnd.STOPPED), (1.2, CarryEnd.STOPPED, None)],
 )
 def test_two_who_stop_each_other_have_met_if_the_gap_is_within_its_doubt(gap_mm, end, alternative):
     runner = Actor(True, {0: right(30), 1: right(35), 2: right(36)})
     tackler = Actor(False, {0: left(40), 1: left(35 + gap_mm / YARD), 2: left(36 + gap_mm / YARD)})
     ran = carry(runner, tackler)
     assert (ran.stop.end, ran.alternative and ran.alternative.end) == (end, alternative)
-    assert ran.stop.moment.t == pytest.approx(1 if end == End.TACKLE else 2, abs=0.04)
+    assert ran.stop.moment.t == pytest.approx(1 if end == CarryEnd.TACKLE else 2, abs=0.04)
 
 
 def test_a_gap_that_closes_slowly_leaves_the_spot_less_sure():
@@ -69,20 +74,23 @@ def test_the_touch_is_timed_between_frames():
 def test_an_opponent_who_is_hidden_on_his_way_to_the_carrier_may_have_tackled_him(across, doubted):
     hidden = Actor(False, {0: left(41, across), 0.6: left(38, across), 0.65: None})
     ran = carry(RUNNER, hidden)
-    assert (ran.stop.end, ran.alternative and ran.alternative.end) == (End.STOPPED, End.TACKLE if doubted else None)
+    assert (ran.stop.end, ran.alternative and ran.alternative.end) == (
+        CarryEnd.STOPPED,
+        CarryEnd.TACKLE if doubted else None,
+    )
 
 
 def test_a_team_mate_cannot_tackle():
-    assert carry(RUNNER, standing_beside(0, dark=True)).stop.end == End.STOPPED
+    assert carry(RUNNER, standing_beside(0, dark=True)).stop.end == CarryEnd.STOPPED
 
 
-@pytest.mark.parametrize(("falls_at", "end"), [(0, End.STOPPED), (1.3, End.STOPPED), (1.9, End.TACKLE)])
+@pytest.mark.parametrize(("falls_at", "end"), [(0, CarryEnd.STOPPED), (1.3, CarryEnd.STOPPED), (1.9, CarryEnd.TACKLE)])
 def test_a_tackler_who_is_down_or_falls_in_the_act_makes_no_tackle(falls_at, end):
     assert carry(RUNNER, standing_beside(0, falls_at=falls_at)).stop.end == end
 
 
 @pytest.mark.parametrize("side", [-1, 1])
-@pytest.mark.parametrize(("over_mm", "end"), [(0.5, End.OUT_OF_BOUNDS), (-0.5, End.STOPPED)])
+@pytest.mark.parametrize(("over_mm", "end"), [(0.5, CarryEnd.OUT_OF_BOUNDS), (-0.5, CarryEnd.STOPPED)])
 def test_any_of_the_base_on_a_sideline_is_out(side, over_mm, end):
     across = side * (GRID.field.sidelines[1] - MIDDLE - SHAPE.width / 2 + over_mm)
     ran = carry(Actor(True, {0: right(30, across - side * 20), 2: right(40, across)}))
@@ -90,7 +98,8 @@ def test_any_of_the_base_on_a_sideline_is_out(side, over_mm, end):
 
 
 @pytest.mark.parametrize(
-    ("yards", "end", "close"), [(100.1, End.TOUCHDOWN, False), (99.99, End.STOPPED, True), (99.9, End.STOPPED, False)]
+    ("yards", "end", "close"),
+    [(100.1, CarryEnd.TOUCHDOWN, False), (99.99, CarryEnd.STOPPED, True), (99.9, CarryEnd.STOPPED, False)],
 )
 def test_any_of_the_base_on_the_goal_line_scores(yards, end, close):
     ran = carry(Actor(True, {0: right(95), 2: right(yards)}))
@@ -99,33 +108,35 @@ def test_any_of_the_base_on_the_goal_line_scores(yards, end, close):
 
 def test_the_other_team_scores_at_the_other_end():
     ran = follow_carry([burst(Actor(True, {0: right(95), 2: right(101)}).mirrored())], 0, GRID.reversed)
-    assert ran.stop.end == End.TOUCHDOWN
+    assert ran.stop.end == CarryEnd.TOUCHDOWN
 
 
-@pytest.mark.parametrize(("back_mm", "end"), [(4, End.TURNED_AROUND), (2, End.STOPPED)])
+@pytest.mark.parametrize(("back_mm", "end"), [(4, CarryEnd.TURNED_AROUND), (2, CarryEnd.STOPPED)])
 def test_a_runner_who_heads_back_is_spotted_where_he_turned(back_mm, end):
     x, y, _ = right(35)
     ran = carry(Actor(True, {0: right(30), 1: (x, y, 1.58), 2: (x - back_mm, y + 20, 1.6)}))
     assert ran.stop.end == end
-    assert end == End.STOPPED or GRID.front(ran.stop.carrier) == pytest.approx(GRID.yards(x + SHAPE.width / 2), abs=0.1)
+    assert end == CarryEnd.STOPPED or GRID.front(ran.stop.carrier) == pytest.approx(
+        GRID.yards(x + SHAPE.width / 2), abs=0.1
+    )
 
 
 def test_being_pushed_back_is_not_turning_around():
-    assert carry(Actor(True, {0: right(30), 1: right(35), 2: right(32)})).stop.end == End.STOPPED
+    assert carry(Actor(True, {0: right(30), 1: right(35), 2: right(32)})).stop.end == CarryEnd.STOPPED
 
 
-@pytest.mark.parametrize(("front", "end"), [(29.8, End.COVERAGE_SACK), (30.2, End.STOPPED)])
+@pytest.mark.parametrize(("front", "end"), [(29.8, CarryEnd.COVERAGE_SACK), (30.2, CarryEnd.STOPPED)])
 def test_a_passer_may_drop_back_until_his_whole_base_is_20_yards_deep(front, end):
     assert carry(Actor(True, {0: left(40), 2: left(front - LENGTH_YARDS)}), passing_from=50).stop.end == end
 
 
 def test_a_carrier_who_falls_is_down_where_he_last_stood():
     stop = carry(Actor(True, RUNNER.moves, falls_at=1)).stop
-    assert stop.end == End.FALLEN
+    assert stop.end == CarryEnd.FALLEN
     assert GRID.front(stop.carrier) == pytest.approx(35, abs=0.2)
 
 
-@pytest.mark.parametrize(("back_at", "end"), [(1.2, End.STOPPED), (1.6, End.LOST)])
+@pytest.mark.parametrize(("back_at", "end"), [(1.2, CarryEnd.STOPPED), (1.6, CarryEnd.LOST)])
 def test_a_carrier_may_be_hidden_only_for_a_moment(back_at, end):
     assert carry(Actor(True, {0: right(30), 0.9: right(34), 1: None, back_at: right(36), 2: right(40)})).stop.end == end
 
@@ -143,6 +154,6 @@ def test_smoothing_keeps_a_steady_run_and_one_odd_reading_is_no_fall():
     men = [
         Man(0, True, (50 * t + off, 0, 0), fallen=i == 12) for i, (t, off) in enumerate(zip(times, noise, strict=True))
     ]
-    trail = Trail.smoothed(times.tolist(), men)
+    trail = FigureTrail.smoothed(times.tolist(), men)
     assert np.std([man.pose[0] for man in trail.men] - 50 * times) < 0.7 * noise.std()
     assert trail.fell_at == math.inf

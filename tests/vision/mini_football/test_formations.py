@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.mini_football import GRID, LENGTH_YARDS, eleven, left, right
-from vision.mini_football.coach import CoachInput, Plan
+from vision.mini_football.coach import CoachInput, PlayPlan
 from vision.mini_football.formations import Formation, House
 from vision.mini_football.gridiron import Man
 from vision.mini_football.lineups import Dress, Situation, read_lineup
@@ -106,7 +106,7 @@ def test_a_free_kick_keeps_to_its_restraining_lines_with_four_on_each_side(lined
 
 
 def lineup(men, situation=None, dress=None, **told):
-    return read_lineup(men, CoachInput(Plan(), **told), situation or Situation(), dress or Dress(), House(), GRID)
+    return read_lineup(men, CoachInput(PlayPlan(), **told), situation or Situation(), dress or Dress(), House(), GRID)
 
 
 def test_with_nothing_said_the_formation_shows_the_offence_the_line_and_the_kind_of_play():
@@ -118,7 +118,7 @@ def test_with_nothing_said_the_formation_shows_the_offence_the_line_and_the_kind
 def test_teams_may_change_ends_unless_the_ends_are_fixed():
     men = [Man(m.number, m.dark, (912 - m.pose[0], m.pose[1], m.pose[2] + 3.1416)) for m in men_of(*eleven(37))]
     changed = lineup(men, Situation("home", 37))
-    assert (changed.grid.toward, changed.line, changed.faults(CoachInput(Plan()))) == (-1, 37, [])
+    assert (changed.grid.toward, changed.line, changed.faults(CoachInput(PlayPlan()))) == (-1, 37, [])
     assert lineup(men, Situation("home", 37), Dress(fixed_ends=True)).grid.toward == 1
 
 
@@ -157,5 +157,5 @@ def test_a_stray_between_the_teams_does_not_turn_a_kickoff_into_a_run():
     kickers = [right(30, across) for across in range(-150, 151, 30)]
     receivers = [left(31, 170), *(left(40, across) for across in range(-135, 136, 30))]
     expected = Situation("home", 30, kickoff=True)
-    lineup = read_lineup(men_of(kickers, receivers), CoachInput(Plan()), expected, Dress(), House(), GRID)
+    lineup = read_lineup(men_of(kickers, receivers), CoachInput(PlayPlan()), expected, Dress(), House(), GRID)
     assert lineup.kind == PlayKind.KICKOFF

@@ -5,11 +5,11 @@ import math
 import pytest
 
 from tests.support.mini_football import GRID, Actor, burst, eleven, left, right
-from vision.mini_football.coach import CoachInput, Plan
+from vision.mini_football.coach import CoachInput, PlayPlan
 from vision.mini_football.downs import Down
 from vision.mini_football.formations import House
 from vision.mini_football.lineups import Dress, Situation, read_lineup
-from vision.mini_football.observations import End, Mark, PlayKind, Result
+from vision.mini_football.observations import CarryEnd, FigureMark, PlayKind, PlayResult
 from vision.mini_football.prompts import at_stoppage
 from vision.mini_football.touches import Touch
 
@@ -21,7 +21,7 @@ def unfolded(changes, before=(), stoppage=(), again=False, house=None, line=40, 
     offence, defence = eleven(line)
     actors = dict(enumerate([*(Actor(True, {0: p}) for p in offence), *(Actor(False, {0: p}) for p in defence)]))
     cast = (actors | changes).values()
-    down = Down(CoachInput(Plan()), {}, [before])
+    down = Down(CoachInput(PlayPlan()), {}, [before])
     down.add(burst(*cast), GRID)
     down.note_touches(stoppage)
     if again:
@@ -64,7 +64,7 @@ def test_a_touch_on_a_back_who_is_still_running_when_the_board_stops_is_not_beli
 
 def test_the_passer_swapped_in_and_no_run_after_it_is_an_incomplete_pass():
     play = played(BOTH_TACKLED, stoppage=SWAPPED)
-    assert (play.play, play.result, play.chance > 0.95) == (PlayKind.PASS, Result.INCOMPLETE, True)
+    assert (play.play, play.result, play.chance > 0.95) == (PlayKind.PASS, PlayResult.INCOMPLETE, True)
 
 
 def test_the_receiver_is_the_man_whom_the_defence_is_turned_on():
@@ -75,7 +75,7 @@ def test_the_receiver_is_the_man_whom_the_defence_is_turned_on():
         LEFT_SAFETY: Actor(False, {2: (x, y, math.pi), 3: (x, y, aim + math.tau), 4: left(53, -150)}),
     }
     play = played(changes, stoppage=SWAPPED, again=True)
-    assert (play.play, play.ending.end, play.chance > 0.95) == (PlayKind.PASS, End.TACKLE, True)
+    assert (play.play, play.ending.end, play.chance > 0.95) == (PlayKind.PASS, CarryEnd.TACKLE, True)
     assert (play.catch.spot, play.ending.spot) == pytest.approx((48, 53), abs=0.3)
     assert play.catch.yards == pytest.approx(math.hypot(12, 150 / GRID.yard_mm), abs=0.1)
 
@@ -97,8 +97,8 @@ def test_at_a_stoppage_each_pass_is_measured_for_the_sticks_and_a_knocked_man_is
         *(Actor(m.dark, {0: left(60, 150) if m.number == RIGHT_SAFETY else m.pose}) for m in down.bursts[0].stop)
     )
     prompts = at_stoppage(down, down.histories(lineup, final=False)[0], men.stop)
-    assert (prompts[RIGHT_BACK].mark, prompts[RIGHT_BACK].note) == (Mark.ELIGIBLE, "11.2 yd, 80 mm")
-    assert prompts[LEFT_SAFETY].mark == Mark.FREE
+    assert (prompts[RIGHT_BACK].mark, prompts[RIGHT_BACK].note) == (FigureMark.ELIGIBLE, "11.2 yd, 80 mm")
+    assert prompts[LEFT_SAFETY].mark == FigureMark.FREE
     place = prompts[RIGHT_SAFETY].belongs
     assert (place.x, place.y) == pytest.approx(left(56, 90)[:2])
 
@@ -106,7 +106,7 @@ def test_at_a_stoppage_each_pass_is_measured_for_the_sticks_and_a_knocked_man_is
 @pytest.mark.parametrize(("lengths", "thrown"), [(2, False), (1, True)])
 def test_a_pitch_out_is_automatic_only_within_the_leagues_distance(lengths, thrown):
     down, lineup = unfolded({}, again=True, house=House(pitch_lengths=lengths))
-    down.told = CoachInput(Plan(kind=PlayKind.RUN), QUARTERBACK, TAILBACK)
+    down.told = CoachInput(PlayPlan(kind=PlayKind.RUN), QUARTERBACK, TAILBACK)
     assert ("had to be thrown" in down.play(lineup, lambda xy: 0.1).warning) == thrown
 
 

@@ -9,7 +9,7 @@ from tableref.evidence.stills import draw_evidence
 from tableref.games.puck_football.close_up import hanger_exhibit
 from tests.support.puck_football import BOARD, DESIGN, STILLS, puck, recorded, recorded_still
 from tests.support.render import Stage, overhead_camera
-from vision.puck_football.close_up import Marks, Outcome, PuckSize, rule_on_hanger
+from vision.puck_football.close_up import HangerClicks, HangerOutcome, PuckSize, rule_on_hanger
 
 SIZE = PuckSize(BOARD.puck.diameter, BOARD.puck.height, BOARD.puck.crosshair)
 EDGE_X, PUCK_Y = BOARD.size[0], 330
@@ -24,16 +24,16 @@ def filmed(past_mm, tilt_deg=0.0, **look):
     table = Stage.of(DESIGN, camera, gutter_mm=55, frame_colour=(150, 200, 250))
     points = [(EDGE_X + 1, PUCK_Y - 70), (EDGE_X - 2, PUCK_Y + 60), np.add(centre, 4), (EDGE_X - 80, PUCK_Y)]
     first, second, on_puck, surface = map(tuple, camera.project(points).tolist())
-    return table.render([puck(centre, angle=0, **look)]), Marks((first, second), on_puck, surface)
+    return table.render([puck(centre, angle=0, **look)]), HangerClicks((first, second), on_puck, surface)
 
 
 @pytest.mark.parametrize(
     ("past_mm", "windowed", "outcome"),
     [
-        (3, True, Outcome.HANGER),
-        (-4.5, True, Outcome.NO_HANGER),
-        (3, False, Outcome.HANGER),
-        (0.1, True, Outcome.CANNOT_TELL),
+        (3, True, HangerOutcome.HANGER),
+        (-4.5, True, HangerOutcome.NO_HANGER),
+        (3, False, HangerOutcome.HANGER),
+        (0.1, True, HangerOutcome.CANNOT_TELL),
     ],
 )
 def test_from_straight_above_a_hanger_is_ruled_with_its_margin(past_mm, windowed, outcome):
@@ -45,14 +45,14 @@ def test_from_straight_above_a_hanger_is_ruled_with_its_margin(past_mm, windowed
 
 def test_a_low_angle_gives_advice_and_no_verdict():
     ruling = rule_on_hanger(*filmed(3, tilt_deg=58), SIZE)
-    assert (ruling.outcome, ruling.margin_mm) == (Outcome.CANNOT_TELL, None)
+    assert (ruling.outcome, ruling.margin_mm) == (HangerOutcome.CANNOT_TELL, None)
     assert ruling.advice.startswith("Film from")
 
 
 def test_a_click_on_no_puck_gives_no_verdict():
     picture, marks = filmed(3)
     ruling = rule_on_hanger(picture, replace(marks, puck_px=(600, 40)), SIZE)
-    assert (ruling.outcome, hanger_exhibit(ruling).title) == (Outcome.CANNOT_TELL, "Cannot tell")
+    assert (ruling.outcome, hanger_exhibit(ruling).title) == (HangerOutcome.CANNOT_TELL, "Cannot tell")
 
 
 @pytest.mark.parametrize("name", [name for name in STILLS if "line" not in name])
@@ -63,10 +63,12 @@ def test_a_crop_of_the_whole_tables_picture_is_never_sure_and_wrong(name):
     past_mm = board.puck.crosshair / 2 * max(math.cos(turn), math.sin(turn)) - abs(truth["x"] - edge_x)
     (left, top), (right, bottom) = np.maximum(centre - 150, 0).astype(int), (centre + 150).astype(int)
     clicks = moment.camera.project([(edge_x, truth["y"] + along) for along in (-60, 60)]) - (left, top) + 2
-    marks = Marks(tuple(map(tuple, clicks)), tuple(centre - (left, top) + 3))
+    marks = HangerClicks(tuple(map(tuple, clicks)), tuple(centre - (left, top) + 3))
     size = PuckSize(board.puck.diameter, board.puck.height, board.puck.crosshair)
     ruling = rule_on_hanger(moment.frames[0].bgr[top:bottom, left:right], marks, size)
-    assert ruling.outcome is not (Outcome.NO_HANGER if truth["on_surface"] and past_mm > 0 else Outcome.HANGER)
+    assert ruling.outcome is not (
+        HangerOutcome.NO_HANGER if truth["on_surface"] and past_mm > 0 else HangerOutcome.HANGER
+    )
     if truth["on_surface"] and ruling.margin_mm is not None:
         assert (ruling.margin_mm - past_mm) * np.sign(ruling.margin_mm) < 3 * ruling.sigma_mm
 
@@ -74,11 +76,11 @@ def test_a_crop_of_the_whole_tables_picture_is_never_sure_and_wrong(name):
 @pytest.mark.parametrize(
     ("marks", "size", "cause"),
     [
-        (Marks(((5, 5), (5, 90)), (50, 50)), PuckSize(0, 10, 14), "above 0 mm"),
-        (Marks(((5, 5), (5, 90)), (50, 50)), PuckSize(44, math.nan, 14), "above 0 mm"),
-        (Marks(((5, 5), (5, 90)), (50, 50)), PuckSize(14, 5, 44), "smaller than the puck"),
-        (Marks(((5, 5), (5, 90)), (150, 50)), SIZE, "outside the picture"),
-        (Marks(((5, 5), (6, 6)), (50, 50)), SIZE, "too close together"),
+        (HangerClicks(((5, 5), (5, 90)), (50, 50)), PuckSize(0, 10, 14), "above 0 mm"),
+        (HangerClicks(((5, 5), (5, 90)), (50, 50)), PuckSize(44, math.nan, 14), "above 0 mm"),
+        (HangerClicks(((5, 5), (5, 90)), (50, 50)), PuckSize(14, 5, 44), "smaller than the puck"),
+        (HangerClicks(((5, 5), (5, 90)), (150, 50)), SIZE, "outside the picture"),
+        (HangerClicks(((5, 5), (6, 6)), (50, 50)), SIZE, "too close together"),
     ],
 )
 def test_bad_clicks_and_sizes_are_refused_with_the_cause(marks, size, cause):
@@ -88,5 +90,5 @@ def test_bad_clicks_and_sizes_are_refused_with_the_cause(marks, size, cause):
 
 @pytest.mark.parametrize("side_px", [12, 200])
 def test_a_blank_picture_of_any_size_gives_no_verdict(side_px):
-    marks = Marks(((0, 0), (0, side_px - 1)), (6, 6))
-    assert rule_on_hanger(np.zeros((side_px, side_px, 3), np.uint8), marks, SIZE).outcome is Outcome.CANNOT_TELL
+    marks = HangerClicks(((0, 0), (0, side_px - 1)), (6, 6))
+    assert rule_on_hanger(np.zeros((side_px, side_px, 3), np.uint8), marks, SIZE).outcome is HangerOutcome.CANNOT_TELL

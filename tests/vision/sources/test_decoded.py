@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from av.video.reformatter import ColorTrc
 
-from vision.sources.decoded import DecodedFrame, Look
+from vision.sources.decoded import DecodedFrame, DisplayFormat
 from vision.sources.frame import Frame
 
 
@@ -21,7 +21,7 @@ def test_every_camera_format_gives_the_same_picture(pixel_format):
 
 
 def test_a_change_of_resolution_in_mid_stream_keeps_the_first_size():
-    look = Look.of(raw_frame(np.zeros((96, 160, 3), np.uint8), "yuv420p"))
+    look = DisplayFormat.of(raw_frame(np.zeros((96, 160, 3), np.uint8), "yuv420p"))
     later = DecodedFrame(raw_frame(np.zeros((48, 80, 3), np.uint8), "yuv420p"), 1.0, 30, look)
     assert later.grey.shape == later.bgr.shape[:2] == (96, 160)
 

@@ -35,7 +35,7 @@ FAINT_EDGE = 0.018
 
 
 @dataclass(frozen=True)
-class Body:
+class PuckBody:
     radius_px: float
     wall_px: Floats
     """From the centre of the top to the centre of the foot."""
@@ -44,14 +44,14 @@ class Body:
     def extents(self) -> Floats:
         return np.asarray(self.radius_px + _depths(self.wall_px) * (NORMALS @ self.wall_px))
 
-    def encloses(self, other: "Body") -> bool:
+    def encloses(self, other: "PuckBody") -> bool:
         """Whether it is the other with a wider rim, or with a longer wall and so close to it half the way round."""
         beyond = self.extents - other.extents
         akin = np.quantile(beyond, 0.4) < 2 * INSIDE_PX or np.linalg.norm(self.wall_px - other.wall_px) < INSIDE_PX
         return bool(akin and beyond.min() > -1.5 * INSIDE_PX and beyond.max() > INSIDE_PX and beyond.mean() > 0)
 
 
-def plausible_bodies(patch: Image, squatness: float) -> list[Body]:
+def plausible_bodies(patch: Image, squatness: float) -> list[PuckBody]:
     """Every body whose outline the picture allows, the best first. `squatness` is its height over its radius."""
     outlines = _outlines(_edge_maps(patch), STEEPEST_WALL * squatness * RADII[-1])
     if not outlines or outlines[0][0] < CLEAR_OUTLINE:
@@ -64,10 +64,10 @@ def plausible_bodies(patch: Image, squatness: float) -> list[Body]:
         body for seen, body in outlines if body.encloses(best) or (seen > RIVAL * strongest and not best.encloses(body))
     )
     bevel = np.linalg.norm(best.wall_px) < BEVEL_WALL * squatness * best.radius_px
-    return [best, *rivals, *([Body(best.radius_px, BEVEL_TO_WALL * best.wall_px)] if bevel else [])]
+    return [best, *rivals, *([PuckBody(best.radius_px, BEVEL_TO_WALL * best.wall_px)] if bevel else [])]
 
 
-def _outlines(edges: Image, longest_wall_px: float) -> list[tuple[float, Body]]:
+def _outlines(edges: Image, longest_wall_px: float) -> list[tuple[float, PuckBody]]:
     """Each body whose outline shows better than those of its near neighbours, the clearest first."""
     steps = np.arange(-round(longest_wall_px), round(longest_wall_px) + 1.0)
     walls = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)
@@ -77,7 +77,7 @@ def _outlines(edges: Image, longest_wall_px: float) -> list[tuple[float, Body]]:
     )
     around = np.stack([around[max(i - 2, 0) : i + 3].max(0) for i in range(len(RADII))])
     peaks = np.argwhere((evidence == around) & (evidence >= FAINT_OUTLINE))
-    return sorted(((float(evidence[i, j]), Body(RADII[i], walls[j])) for i, j in peaks), key=lambda peak: -peak[0])
+    return sorted(((float(evidence[i, j]), PuckBody(RADII[i], walls[j])) for i, j in peaks), key=lambda peak: -peak[0])
 
 
 def _depths(walls: Floats) -> Floats:

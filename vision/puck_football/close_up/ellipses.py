@@ -55,7 +55,7 @@ class Ellipse:
         return np.asarray((np.asarray(px) - self.centre_px) @ np.linalg.inv(self.axes_px))
 
 
-class Picture:
+class EdgePicture:
     """A picture at every size, so that a view of any scale can be cut from it without aliasing."""
 
     def __init__(self, bgr: Image) -> None:
@@ -75,7 +75,7 @@ class Picture:
         return smoothed(self.squarely(ellipse, RADIUS_PX, side_px), RADIUS_PX / ellipse.radius_px)
 
 
-def find_top(picture: Picture, click_px: Floats, largest_px: float) -> Ellipse | None:
+def find_top(picture: EdgePicture, click_px: Floats, largest_px: float) -> Ellipse | None:
     """Roughly the rim of the puck near the click: centred on its crosshair, and shaped as its clearest circle is."""
     guesses = sorted(_guesses(picture, click_px, largest_px), key=lambda guess: -guess.seen)[:GUESSES]
     circles = sorted((refined(picture, guess) for guess in guesses), key=lambda circle: -circle.seen)
@@ -93,7 +93,7 @@ def find_top(picture: Picture, click_px: Floats, largest_px: float) -> Ellipse |
     return Ellipse(centre, family[0].axes_px * radius / family[0].radius_px, family[0].seen)
 
 
-def refined(picture: Picture, ellipse: Ellipse) -> Ellipse:
+def refined(picture: EdgePicture, ellipse: Ellipse) -> Ellipse:
     """Pull an ellipse onto the edge that runs near it."""
     x, y = DIRECTIONS.T
     basis = np.column_stack([x, y, x * x, 2 * x * y, y * y])
@@ -112,7 +112,7 @@ def refined(picture: Picture, ellipse: Ellipse) -> Ellipse:
     return ellipse
 
 
-def _guesses(picture: Picture, click_px: Floats, largest_px: float) -> Iterator[Ellipse]:
+def _guesses(picture: EdgePicture, click_px: Floats, largest_px: float) -> Iterator[Ellipse]:
     """For each size, the best two of the shapes."""
     reach = round(CLICK_REACH * SEARCH_RADIUS_PX)
     skip = SEARCH_RADIUS_PX + 3
@@ -127,7 +127,7 @@ def _guesses(picture: Picture, click_px: Floats, largest_px: float) -> Iterator[
         yield from sorted(found, key=lambda ellipse: -ellipse.seen)[:2]
 
 
-def _crosshair_in(picture: Picture, circle: Ellipse) -> tuple[Crosshair, float]:
+def _crosshair_in(picture: EdgePicture, circle: Ellipse) -> tuple[Crosshair, float]:
     """The likeliest crosshair near a circle's centre, and the share of the radius that its arms take."""
     steps = np.arange(-4.5, 5.0, 1.5)
     offsets = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)

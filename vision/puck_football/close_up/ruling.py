@@ -10,9 +10,9 @@ from common.arrays import Floats, Image
 from common.doubt import CLOSE_SIGMAS
 from common.errors import InputError
 from common.shapes import Point
-from vision.puck_football.close_up.bodies import SIDE_PX, Body, plausible_bodies
+from vision.puck_football.close_up.bodies import SIDE_PX, PuckBody, plausible_bodies
 from vision.puck_football.close_up.edges import Edge, fit_edge, surface_side
-from vision.puck_football.close_up.ellipses import Ellipse, Picture, find_top
+from vision.puck_football.close_up.ellipses import EdgePicture, Ellipse, find_top
 from vision.puck_football.crosshair import find_crosshair
 from vision.puck_football.rings import RADIUS_PX
 
@@ -31,14 +31,14 @@ FROM_ABOVE = "Film from 30 cm straight above the puck, in light that casts no ha
 CLOSER = "Film from closer, in even light, and click the middle of the puck."
 
 
-class Outcome(StrEnum):
+class HangerOutcome(StrEnum):
     HANGER = "hanger"
     NO_HANGER = "no-hanger"
     CANNOT_TELL = "cannot-tell"
 
 
 @dataclass(frozen=True)
-class Marks:
+class HangerClicks:
     """The user's clicks. None need be exact."""
 
     edge_px: tuple[Point, Point]
@@ -72,8 +72,8 @@ class Sketch:
 
 @dataclass(frozen=True)
 class HangerRuling:
-    marks: Marks
-    outcome: Outcome
+    marks: HangerClicks
+    outcome: HangerOutcome
     reason: str
     advice: str = ""
     margin_mm: float | None = None
@@ -84,14 +84,14 @@ class HangerRuling:
     sketch: Sketch | None = None
 
 
-def rule_on_hanger(bgr: Image, marks: Marks, size: PuckSize) -> HangerRuling:
+def rule_on_hanger(bgr: Image, marks: HangerClicks, size: PuckSize) -> HangerRuling:
     """Whether a puck's crosshair hangs over the back edge, in a picture of any table."""
     _check(bgr, marks, size)
 
     def undecided(reason: str, advice: str) -> HangerRuling:
-        return HangerRuling(marks, Outcome.CANNOT_TELL, reason, advice)
+        return HangerRuling(marks, HangerOutcome.CANNOT_TELL, reason, advice)
 
-    picture = Picture(bgr)
+    picture = EdgePicture(bgr)
     top = find_top(picture, np.array(marks.puck_px, float), min(bgr.shape[:2]) / 2)
     if top is None:
         return undecided("No puck with a crosshair can be made out at the click.", CLOSER)
@@ -114,16 +114,18 @@ def rule_on_hanger(bgr: Image, marks: Marks, size: PuckSize) -> HangerRuling:
     return _measure(marks, size, top, patch, bodies, replace(edge, along=-side * edge.along))
 
 
-def _unseen_walls(top: Ellipse, body: Body, squatness: float) -> list[Body]:
+def _unseen_walls(top: Ellipse, body: PuckBody, squatness: float) -> list[PuckBody]:
     """A top seen at a slant has a wall along its shorter axis. If much less was found, it may lie at either end."""
     shorter = np.linalg.eigh(top.axes_px)[1][:, 0]
     wall_px = squatness * body.radius_px * math.tan(math.acos(top.flatness))
     if top.flatness > ROUND_TOP or abs(body.wall_px @ shorter) > wall_px / 2:
         return []
-    return [Body(body.radius_px, sign * wall_px * shorter) for sign in (-1, 1)]
+    return [PuckBody(body.radius_px, sign * wall_px * shorter) for sign in (-1, 1)]
 
 
-def _measure(marks: Marks, size: PuckSize, top: Ellipse, patch: Image, bodies: list[Body], edge: Edge) -> HangerRuling:
+def _measure(
+    marks: HangerClicks, size: PuckSize, top: Ellipse, patch: Image, bodies: list[PuckBody], edge: Edge
+) -> HangerRuling:
     """The edge's normal points off the table."""
     body = bodies[0]
     px_per_mm = 2 * body.radius_px / size.diameter
@@ -154,26 +156,40 @@ def _measure(marks: Marks, size: PuckSize, top: Ellipse, patch: Image, bodies: l
     return HangerRuling(marks, outcome, reason, advice, round(margin, 2), round(sigma, 2), sketch=sketch)
 
 
-def _verdict(margin: float, sigma: float, least_overhang: float, most_overhang: float) -> tuple[Outcome, str, str]:
+def _verdict(
+    margin: float, sigma: float, least_overhang: float, most_overhang: float
+) -> tuple[HangerOutcome, str, str]:
     """An overhang is how far the centre of the puck's foot is past the edge."""
     doubt, measured = CLOSE_SIGMAS * sigma, f"{abs(margin):.1f} \N{PLUS-MINUS SIGN} {sigma:.1f} mm"
     if margin < -doubt:
-        return Outcome.NO_HANGER, f"The crosshair's tip is {measured} short of the edge.", ""
+        return HangerOutcome.NO_HANGER, f"The crosshair's tip is {measured} short of the edge.", ""
     if least_overhang > 0:
-        return Outcome.NO_HANGER, "The puck's centre is past the edge, so it is not lying flat on the surface.", ""
+        return (
+            HangerOutcome.NO_HANGER,
+            "The puck's centre is past the edge, so it is not lying flat on the surface.",
+            "",
+        )
     if margin > doubt and most_overhang < TIPPED_MM:
         return (
-            Outcome.HANGER,
+            HangerOutcome.HANGER,
             f"The crosshair's tip is {measured} past the edge.",
             "It does not score behind the kicking rings.",
         )
     if margin > doubt:
-        return Outcome.CANNOT_TELL, "Cannot tell from this angle whether the puck lies flat or has tipped.", FROM_ABOVE
+        return (
+            HangerOutcome.CANNOT_TELL,
+            "Cannot tell from this angle whether the puck lies flat or has tipped.",
+            FROM_ABOVE,
+        )
     side = "past" if margin > 0 else "short of"
-    return Outcome.CANNOT_TELL, f"Cannot tell from this angle: the tip seems {measured} {side} the edge.", FROM_ABOVE
+    return (
+        HangerOutcome.CANNOT_TELL,
+        f"Cannot tell from this angle: the tip seems {measured} {side} the edge.",
+        FROM_ABOVE,
+    )
 
 
-def _sketch(top: Ellipse, edge: Edge, body: Body, size: PuckSize, angle_deg: float) -> Sketch:
+def _sketch(top: Ellipse, edge: Edge, body: PuckBody, size: PuckSize, angle_deg: float) -> Sketch:
     def ring(centre: Floats, radius: float, turns: Floats) -> Floats:
         return top.to_px((centre + radius * np.column_stack([np.cos(turns), np.sin(turns)])) / RADIUS_PX)
 
@@ -200,7 +216,7 @@ def _sketch(top: Ellipse, edge: Edge, body: Body, size: PuckSize, angle_deg: flo
     )
 
 
-def _check(bgr: Image, marks: Marks, size: PuckSize) -> None:
+def _check(bgr: Image, marks: HangerClicks, size: PuckSize) -> None:
     if not all(math.isfinite(length) and length > 0 for length in (size.diameter, size.height, size.crosshair)):
         raise InputError("the puck's diameter, height and crosshair must each be above 0 mm")
     if size.crosshair >= size.diameter or size.height > size.diameter / 2:

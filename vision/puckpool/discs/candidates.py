@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.boards.models import PuckPoolBoard
-from calibration.locate.carrom.picture import Picture
+from calibration.locate.carrom.picture import CalibratedPicture
 from vision.puckpool.discs.disc import OVERLAP
-from vision.puckpool.discs.fits import Fit, fit_discs
-from vision.puckpool.discs.network import Detection
+from vision.puckpool.discs.fits import DiscFit, fit_discs
+from vision.puckpool.discs.network import DiscDetection
 from vision.puckpool.discs.rims import GUESSED_SIZE, Level, settle
 from vision.puckpool.discs.spokes import DIRECTIONS
 
@@ -27,7 +27,7 @@ STRIKER_RATIO = 1.18
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    fit: Fit
+    fit: DiscFit
     log_odds: float
     large: bool
     """Whether it has the striker's size."""
@@ -42,7 +42,11 @@ class Candidate:
 
 
 def measure(
-    picture: Picture, detections: Sequence[Detection], level: Level, puck_mm: float, striker_mm: float | None
+    picture: CalibratedPicture,
+    detections: Sequence[DiscDetection],
+    level: Level,
+    puck_mm: float,
+    striker_mm: float | None,
 ) -> list[Candidate]:
     """Each detection fitted as a puck, as the striker, or as both if its size leaves room for doubt."""
     trials = [(each, *size) for each in detections for size in _sizes(each.radius, puck_mm, striker_mm)]
@@ -72,7 +76,7 @@ def _sizes(radius: float, puck_mm: float, striker_mm: float | None) -> list[tupl
     return [(each, misfit) for each, misfit in sizes if misfit < 2.5]
 
 
-def is_in_play(fit: Fit, board: PuckPoolBoard) -> bool:
+def is_in_play(fit: DiscFit, board: PuckPoolBoard) -> bool:
     """Whether a disc could rest there: in the frame, and neither behind a pocket nor down it."""
     to_frame, mouth = np.minimum(fit.xy, board.size - fit.xy), board.pockets.diameter / 2
     if to_frame.min() < 0.4 * fit.radius or to_frame.max() < np.min(board.pockets.centres):

@@ -8,16 +8,16 @@ import numpy as np
 
 from calibration.boards.models import PuckPoolBoard
 from calibration.camera.model import Camera
-from calibration.locate.carrom.picture import Picture
+from calibration.locate.carrom.picture import CalibratedPicture
 from calibration.table import Table
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image
 from vision.puckpool.discs.candidates import Candidate, apart, is_in_play, measure
 from vision.puckpool.discs.disc import Disc, Kind
-from vision.puckpool.discs.fits import Fit, eased_apart, fit_discs
+from vision.puckpool.discs.fits import DiscFit, eased_apart, fit_discs
 from vision.puckpool.discs.kinds import sort_pucks
 from vision.puckpool.discs.light import Light
-from vision.puckpool.discs.network import LEAST_LOG_ODDS, Box, Detection, DiscDetector
+from vision.puckpool.discs.network import LEAST_LOG_ODDS, Box, DiscDetection, DiscDetector
 from vision.puckpool.discs.rims import GUESSED_SIZE, KNOWN_SIZE, Level
 from vision.puckpool.discs.spot import CentreSpot
 
@@ -48,7 +48,7 @@ class DiscFinder:
         """The discs in play, or those whose centres lie in the regions."""
         board = self._table.board
         boxes = [(0.0, 0.0, *board.size)] if regions is None else regions
-        picture = Picture(bgr, self._table.camera).no_finer_than(FINEST_MM_PER_PX, np.divide(board.size, 2))
+        picture = CalibratedPicture(bgr, self._table.camera).no_finer_than(FINEST_MM_PER_PX, np.divide(board.size, 2))
         self._light_view = self._light_view or TopDown(picture.camera, (0, 0), board.size, LIGHT_PX_PER_MM)
         light = Light(picture.bgr, self._light_view)
         thorough = not self._palette or least < LIKELY
@@ -58,7 +58,7 @@ class DiscFinder:
         if regions is None and not self._sized:
             self._learn_size(picture, [each for each in detections if each.log_odds > LIKELY and not each.underneath])
         if regions is None and all(math.dist(each.xy, self._spot.middle) > self._puck_mm for each in detections):
-            detections.append(Detection(self._spot.middle, self._puck_mm, 2 * LEAST_LOG_ODDS, underneath=False))
+            detections.append(DiscDetection(self._spot.middle, self._puck_mm, 2 * LEAST_LOG_ODDS, underneath=False))
         candidates = measure(picture, detections, self._level(False, False), self._puck_mm, self._striker_mm)
         candidates = [each for each in candidates if is_in_play(each.fit, board)]
         chosen = apart([each for each in self._spot.weighed(candidates, picture, light) if each.log_odds > least])
@@ -66,7 +66,7 @@ class DiscFinder:
         kinds = self._kinds(fits, light, whole=regions is None)
         return self._discs(fits, kinds) if fits else ()
 
-    def _learn_size(self, picture: Picture, found: Sequence[Detection]) -> None:
+    def _learn_size(self, picture: CalibratedPicture, found: Sequence[DiscDetection]) -> None:
         """Real sets differ. With few discs on the board, the standard size has a vote."""
         standard, circles = self._table.board.puck.diameter / 2, [(*each.xy, each.radius) for each in found]
         fits = fit_discs(picture, np.array(circles), self._level(False, False), GUESSED_SIZE) if found else []
@@ -79,9 +79,9 @@ class DiscFinder:
         base = board.puck.height * riding
         return Level(base + (board.striker if striker else board.puck).height, base)
 
-    def _polished(self, picture: Picture, chosen: Sequence[Candidate]) -> dict[Candidate, Fit]:
+    def _polished(self, picture: CalibratedPicture, chosen: Sequence[Candidate]) -> dict[Candidate, DiscFit]:
         """A last fit, each at its own height and size: the search took them all for pucks on the surface."""
-        groups, fits = {each: (each.large, each.rides(chosen)) for each in chosen}, dict[Candidate, Fit]()
+        groups, fits = {each: (each.large, each.rides(chosen)) for each in chosen}, dict[Candidate, DiscFit]()
         for large, riding in set(groups.values()):
             group, level = [each for each in chosen if groups[each] == (large, riding)], self._level(large, riding)
             px = picture.camera.project([each.fit.xy for each in group], self._level(False, False).rim_mm)
@@ -91,7 +91,7 @@ class DiscFinder:
             fits |= zip(group, eased_apart(fitted, 2 * radius), strict=True)
         return fits
 
-    def _kinds(self, fits: dict[Candidate, Fit], light: Light, whole: bool) -> dict[Candidate, Kind]:
+    def _kinds(self, fits: dict[Candidate, DiscFit], light: Light, whole: bool) -> dict[Candidate, Kind]:
         pucks, discs = [each for each in fits if not each.large], list(fits.values())
         above = {each: [fits[top] for top in fits if top.rides([each])] for each in pucks}
         colours = np.reshape([light.colour(fits[each], above[each], discs) for each in pucks], (-1, 3))
@@ -100,7 +100,7 @@ class DiscFinder:
             self._palette[kind] = np.median(colours[[each == kind for each in kinds]], 0)
         return {each: "striker" if each.large else kinds[pucks.index(each)] for each in fits}
 
-    def _discs(self, fits: dict[Candidate, Fit], kinds: dict[Candidate, Kind]) -> tuple[Disc, ...]:
+    def _discs(self, fits: dict[Candidate, DiscFit], kinds: dict[Candidate, Kind]) -> tuple[Disc, ...]:
         places, riding = np.array([fit.xy for fit in fits.values()]), [each.rides(list(fits)) for each in fits]
         heights = [self._level(each.large, rides).top_mm for each, rides in zip(fits, riding, strict=True)]
         pixels = self._table.camera.project(places, heights).tolist()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.locate.carrom.picture import Picture
+from calibration.locate.carrom.picture import CalibratedPicture
 from common.arrays import Floats, Image
 from vision.puckpool.discs.disc import OVERLAP
 from vision.puckpool.discs.rims import Level, fit_rims
@@ -28,7 +28,7 @@ EASING_ROUNDS = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class DiscFit:
     xy: Floats
     radius: float
     sigma_mm: float
@@ -41,7 +41,7 @@ class Fit:
     tones: Image
     """By spoke and by `FACE_REACHES`."""
 
-    def face(self, above: Sequence["Fit"] = ()) -> Floats:
+    def face(self, above: Sequence["DiscFit"] = ()) -> Floats:
         """The colour of its top, or of the crescent that shows from under other discs."""
         if not above:
             return np.asarray(_middle(self.tones[::3, 2:], 0).mean(0))
@@ -50,7 +50,7 @@ class Fit:
         return np.asarray(np.median(self.tones[np.argsort(-clearance)[: SPOKES // 4], -1], 0))
 
 
-def fit_discs(picture: Picture, circles: Floats, level: Level, size_trust: float) -> list[Fit]:
+def fit_discs(picture: CalibratedPicture, circles: Floats, level: Level, size_trust: float) -> list[DiscFit]:
     """A fit for each row of x, y and radius, which must be right to a millimetre or so."""
     rims = fit_rims(picture, circles, level, size_trust)
     spokes = read_spokes(picture, rims.circles, level.rim_mm, np.append(FACE_REACHES, BEYOND_REACHES))
@@ -62,10 +62,10 @@ def fit_discs(picture: Picture, circles: Floats, level: Level, size_trust: float
     places = rims.circles[:, :2] + _toward_painted_rings(picture, rims.circles, level, tones)
     sigmas = np.hypot(rims.scatter_mm, RIM_BIAS_MM) / np.clip(rims.seen.mean(1) / WHOLE_RIM, 0.1, 1)
     columns = places, rims.circles[:, 2].tolist(), sigmas.tolist(), rims.seen, grooves.tolist(), quality.tolist(), tones
-    return [Fit(*row) for row in zip(*columns, strict=True)]
+    return [DiscFit(*row) for row in zip(*columns, strict=True)]
 
 
-def eased_apart(pucks: Sequence[Fit], diameter_mm: float) -> list[Fit]:
+def eased_apart(pucks: Sequence[DiscFit], diameter_mm: float) -> list[DiscFit]:
     """Pucks that touch cannot overlap, so fits that do give way, the least sure the most."""
     xy = np.reshape([puck.xy for puck in pucks], (-1, 2))
     gaps = np.linalg.norm(xy[:, None] - xy, axis=-1)
@@ -82,7 +82,7 @@ def eased_apart(pucks: Sequence[Fit], diameter_mm: float) -> list[Fit]:
     return [replace(puck, xy=place) for puck, place in zip(pucks, xy, strict=True)]
 
 
-def _toward_painted_rings(picture: Picture, circles: Floats, level: Level, tones: Image) -> Floats:
+def _toward_painted_rings(picture: CalibratedPicture, circles: Floats, level: Level, tones: Image) -> Floats:
     """The move to the centre of a bold pattern of rings, which no shadow displaces. Next to none if there is none."""
     rings = tones.mean(1)
     slopes = np.gradient(rings, FACE_REACHES, axis=1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image
-from vision.puckpool.discs.fits import Fit
+from vision.puckpool.discs.fits import DiscFit
 from vision.puckpool.discs.spokes import to_bgr, to_tones
 
 WOOD_LEVEL = 160.0
@@ -36,11 +36,11 @@ class Light:
         xs, ys = (view.to_mm(np.arange(side)[:, None])[:, axis] for axis, side in enumerate(view.size_px))
         self._places = xs + 1j * ys[:, None]
 
-    def colour(self, disc: Fit, above: Sequence[Fit], discs: Sequence[Fit]) -> Floats:
+    def colour(self, disc: DiscFit, above: Sequence[DiscFit], discs: Sequence[DiscFit]) -> Floats:
         """The tones of a face, with the light taken out."""
         return to_tones(to_bgr(disc.face(above)) * self._gain_at(disc, discs))
 
-    def _gain_at(self, disc: Fit, discs: Sequence[Fit]) -> float:
+    def _gain_at(self, disc: DiscFit, discs: Sequence[DiscFit]) -> float:
         offsets = self._places - complex(*disc.xy)
         beyond = np.maximum(np.abs(offsets.real), np.abs(offsets.imag)) - disc.radius
         near = (beyond < AROUND_MM[-1]) & (self._levels > 0)

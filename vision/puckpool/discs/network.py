@@ -14,7 +14,7 @@ import numpy as np
 from calibration.boards.files import Design
 from calibration.boards.models import PuckPoolBoard
 from calibration.camera.model import Camera
-from calibration.locate.carrom.picture import Picture
+from calibration.locate.carrom.picture import CalibratedPicture
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image
 
@@ -37,7 +37,7 @@ BOLD_PRINT = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Detection:
+class DiscDetection:
     xy: Floats
     radius: float
     log_odds: float
@@ -60,7 +60,9 @@ class DiscDetector:
         self._reference = None if design.picture is None else self._pictured(design.picture)
         self._view: TopDown | None = None
 
-    def detect(self, picture: Picture, wood_bgr: Floats, boxes: Sequence[Box], thorough: bool) -> list[Detection]:
+    def detect(
+        self, picture: CalibratedPicture, wood_bgr: Floats, boxes: Sequence[Box], thorough: bool
+    ) -> list[DiscDetection]:
         """Those in or near the boxes. A thorough search averages the odds over four mirror images."""
         picture = picture.no_finer_than(0.5 / PX_PER_MM, np.divide(self._board.size, 2))
         view = self._view_through(picture.camera)
@@ -76,7 +78,7 @@ class DiscDetector:
                 on_surface = view.to_mm(px + corner_px)
                 doubted = log_odds < 0 or self._is_marked(on_surface)
                 if not (doubted and _shows_print(tones, reference, px, radius)):
-                    found.append(Detection(on_surface, radius, log_odds, underneath))
+                    found.append(DiscDetection(on_surface, radius, log_odds, underneath))
         if not found:
             return []
         places = picture.camera.unproject(picture.camera.project([each.xy for each in found]), self._board.puck.height)

@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from calibration.locate.carrom.picture import Picture
+from calibration.locate.carrom.picture import CalibratedPicture
 from common.arrays import Floats, Image
 from vision.puckpool.discs.spokes import DIRECTIONS, SPOKES, read_spokes
 
@@ -72,7 +72,7 @@ class Rims:
     """The centre's standard deviation, if the spokes erred independently."""
 
 
-def settle(picture: Picture, circles: Floats, level: Level) -> Floats:
+def settle(picture: CalibratedPicture, circles: Floats, level: Level) -> Floats:
     """Move each guess to where most spokes find a rim. Its radius stays."""
     tones = read_spokes(picture, circles, level.rim_mm, REACHES)
     _, clarity, brightens = _edges(tones)
@@ -86,7 +86,7 @@ def settle(picture: Picture, circles: Floats, level: Level) -> Floats:
     return np.asarray(circles + moves[best] * (STEP, STEP, 0) * circles[:, 2:])
 
 
-def fit_rims(picture: Picture, circles: Floats, level: Level, size_trust: float) -> Rims:
+def fit_rims(picture: CalibratedPicture, circles: Floats, level: Level, size_trust: float) -> Rims:
     """Refine circles that are already within a millimetre or so.
 
     A wall is darker than the top and than the board. So going outward, an edge that darkens is the top's own,
@@ -135,7 +135,7 @@ def _unlike_face(tones: Image) -> Image:
     return np.asarray(excess / (1 + excess))
 
 
-def _wall_steps(picture: Picture, circles: Floats, level: Level) -> Floats:
+def _wall_steps(picture: CalibratedPicture, circles: Floats, level: Level) -> Floats:
     """How much of the disc's wall shows beyond its rim on each spoke."""
     lens = np.array(picture.camera.position_mm)
     shift = (lens[:2] - circles[:, :2]) * level.wall_mm / lens[2] / (STEP * circles[:, 2:])

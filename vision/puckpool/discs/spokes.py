@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from calibration.locate.carrom.picture import Picture
+from calibration.locate.carrom.picture import CalibratedPicture
 from common.arrays import Floats, Image
 
 SPOKES = 48
@@ -15,7 +15,7 @@ DARK_LEVELS = 50.0
 _MIDDLE_AND_RIM = np.vstack([(0, 0), DIRECTIONS])
 
 
-def read_spokes(picture: Picture, circles: Floats, height_mm: float, reaches: Floats) -> Image:
+def read_spokes(picture: CalibratedPicture, circles: Floats, height_mm: float, reaches: Floats) -> Image:
     """Tones by circle (x, y, radius), spoke and reach, which is a share of the radius."""
     points = circles[:, None, :2] + circles[:, 2, None, None] * _MIDDLE_AND_RIM
     px = picture.camera.project(points, height_mm).astype(np.float32)

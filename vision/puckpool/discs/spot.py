@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.boards.models import PuckPoolBoard
-from calibration.locate.carrom.picture import Picture
+from calibration.locate.carrom.picture import CalibratedPicture
 from common.arrays import Floats
 from vision.puckpool.discs.candidates import Candidate, apart
-from vision.puckpool.discs.fits import TOUCHING, Fit
+from vision.puckpool.discs.fits import TOUCHING, DiscFit
 from vision.puckpool.discs.kinds import DYED_TINT, SAME_TINT, dye
 from vision.puckpool.discs.light import Light, tint
 from vision.puckpool.discs.spokes import read_spokes, tone_gap
@@ -43,7 +43,7 @@ class CentreSpot:
         self._bare: tuple[Floats, float] | None = None
         """Its tones in even light and its highest log odds, once it has been seen with the coloured puck elsewhere."""
 
-    def weighed(self, candidates: Sequence[Candidate], picture: Picture, light: Light) -> list[Candidate]:
+    def weighed(self, candidates: Sequence[Candidate], picture: CalibratedPicture, light: Light) -> list[Candidate]:
         """The same, with the odds of any that fills the spot corrected."""
         off = {each: math.dist(each.fit.xy, self.middle) / each.fit.radius for each in candidates}
         # With nothing else on the board, whatever touches its middle is more likely the spot than a lone disc.
@@ -56,7 +56,7 @@ class CentreSpot:
         return [replace(each, log_odds=odds[each]) if each in odds else each for each in candidates]
 
     def _log_odds(
-        self, spot: Candidate, pucks: Sequence[Fit], elsewhere: bool, picture: Picture, light: Light
+        self, spot: Candidate, pucks: Sequence[DiscFit], elsewhere: bool, picture: CalibratedPicture, light: Light
     ) -> float:
         colour = light.colour(spot.fit, (), [spot.fit, *pucks])
         if not pucks:
@@ -75,7 +75,7 @@ class CentreSpot:
         may_be = self._pictured or (len(pucks) > 2 and not self._is_base_circle_ink(spot.fit, picture))
         return spot.log_odds if may_be else -math.inf
 
-    def _is_base_circle_ink(self, spot: Fit, picture: Picture) -> bool:
+    def _is_base_circle_ink(self, spot: DiscFit, picture: CalibratedPicture) -> bool:
         lines, (width, _) = self._board.drivelines, self._board.size
         depth = (lines.back + lines.front) / 2
         places = [(x, y) for x in (lines.blue_dot, width - lines.blue_dot) for y in (depth, width - depth)]

@@ -15,7 +15,7 @@ from common.doubt import CLOSE_SIGMAS
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.shots.cushions import RESTITUTION, Cushions, Places, beside, place
 from vision.puckpool.shots.flight import MOST_REBOUNDS, REBOUND_SIGMA, SMEAR_SIGMA_MM, SOLID_HIT_MM, Flight, free_flight
-from vision.puckpool.shots.smears import Sighting
+from vision.puckpool.shots.smears import SmearDetection
 from vision.puckpool.shots.tracks import FASTEST_MM_S, LONGEST_UNSEEN_S, SLACK_MM
 
 LINES = 2400
@@ -40,7 +40,7 @@ SPREAD_SHARE = 0.95
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ContactEvidence:
     """The pucks as they lay, when each was last in place and first gone, and every smear of the shot."""
 
     pucks: Sequence[Disc]
@@ -48,7 +48,7 @@ class Evidence:
     gone_by: Floats
     nudged: Image
     """Which pucks ended up moved too slightly for the frames between to show."""
-    smears: Sequence[Sighting]
+    smears: Sequence[SmearDetection]
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,11 @@ class _Lines:
 
 
 def opening(
-    start: Sighting, ahead: complex, striker: Sequence[Sighting], cushions: Cushions, evidence: Evidence
+    start: SmearDetection,
+    ahead: complex,
+    striker: Sequence[SmearDetection],
+    cushions: Cushions,
+    evidence: ContactEvidence,
 ) -> Opening:
     """`ahead` is the way that the player faces."""
     first_t = _first_departure(start, striker, evidence)
@@ -135,7 +139,7 @@ def _spread(lines: _Lines, mean: complex, ahead: complex) -> float:
     return abs(float(widest - abs(np.angle(mean / ahead)))) / CLOSE_SIGMAS
 
 
-def _first_departure(start: Sighting, striker: Sequence[Sighting], evidence: Evidence) -> float:
+def _first_departure(start: SmearDetection, striker: Sequence[SmearDetection], evidence: ContactEvidence) -> float:
     """When a puck within the striker's reach was first seen to have moved."""
     for index in np.argsort(evidence.gone_by):
         t = float(evidence.gone_by[index])
@@ -209,10 +213,10 @@ def _wedged(hit: Image, normal: Places, pucks: Sequence[Disc], cushions: Cushion
 def _by_evidence(
     lines: _Lines,
     last_t: float,
-    later: Sequence[Sighting],
+    later: Sequence[SmearDetection],
     first_t: float,
     cushions: Cushions,
-    evidence: Evidence,
+    evidence: ContactEvidence,
     rng: np.random.Generator,
 ) -> Floats:
     """The puck leaves along the line of centres, and the striker keeps whatever motion it had across that line."""
@@ -238,7 +242,7 @@ def _by_evidence(
     return np.asarray(weights * (LATE + np.max([WEDGED * wedged, *went], 0)))
 
 
-def _by_timing(evidence: Evidence, first_t: float) -> Floats:
+def _by_timing(evidence: ContactEvidence, first_t: float) -> Floats:
     """For each puck, how well its leaving fits its having been the first."""
     left = np.isfinite(evidence.gone_by)
     hidden = ~left & (evidence.last_seen < evidence.last_seen.max())

@@ -41,7 +41,7 @@ def beside(at: Any, origin: Any, heading: Any, length: Any = np.inf) -> tuple[An
 
 
 @dataclass(frozen=True)
-class Slide:
+class Glide:
     """Where a disc left to itself gets to, and the rebounds on its way."""
 
     at: complex
@@ -77,14 +77,14 @@ class Cushions:
         )
         return np.minimum(across, down), after
 
-    def slide(self, at: complex, velocity: complex, seconds: float) -> Slide:
+    def slide(self, at: complex, velocity: complex, seconds: float) -> Glide:
         speed, heading = abs(velocity), unit(velocity)
         rebounds: list[complex] = []
         while True:
             moving_s = min(seconds, speed / SLOWING_MM_S2)
             run = speed * moving_s - SLOWING_MM_S2 * moving_s**2 / 2
             if run <= max(self.gap(at), 0) or (met := self.meet(at, heading))[0] >= run:
-                return Slide(at + run * heading, (speed - SLOWING_MM_S2 * moving_s) * heading, tuple(rebounds))
+                return Glide(at + run * heading, (speed - SLOWING_MM_S2 * moving_s) * heading, tuple(rebounds))
             arriving = max(speed**2 - 2 * SLOWING_MM_S2 * float(met[0]), 0) ** 0.5
             at, seconds = at + float(met[0]) * heading, seconds - (speed - arriving) / SLOWING_MM_S2
             speed, heading = arriving * abs(complex(met[1])), unit(complex(met[1]))

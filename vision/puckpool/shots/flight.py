@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.shots.cushions import RESTITUTION, Cushions, beside, place, unit
-from vision.puckpool.shots.smears import Sighting
+from vision.puckpool.shots.smears import SmearDetection
 from vision.puckpool.shots.tracks import FASTEST_MM_S, SLACK_MM
 
 SMEAR_SIGMA_MM = 1.2
@@ -33,7 +33,7 @@ class Flight:
     """Its place, then each rebound."""
     heading: complex
     heading_sigma: float
-    last: Sighting
+    last: SmearDetection
     seen: int = 0
     """How many smears lie on it."""
     speed: float | None = None
@@ -50,7 +50,9 @@ class Flight:
         return unit(self.corners[1] - self.corners[0]) if len(self.corners) > 1 else self.heading
 
 
-def free_flight(start: Sighting, smears: Sequence[Sighting], cushions: Cushions, pucks: Sequence[Disc]) -> Flight:
+def free_flight(
+    start: SmearDetection, smears: Sequence[SmearDetection], cushions: Cushions, pucks: Sequence[Disc]
+) -> Flight:
     """The first smear may already be past a rebound, so the aim that explains the most smears is taken."""
     smears = [smear for smear in smears if abs(smear.at - start.at) >= SHORTEST_LEG_MM or smear is not smears[0]]
     if not smears:
@@ -71,7 +73,7 @@ def _aims_off_frame(start: complex, smear: complex, cushions: Cushions) -> Itera
         yield unit(complex(smear.real, y + (y - smear.imag) / RESTITUTION) - start)
 
 
-def _follow(flight: Flight, smears: Sequence[Sighting], cushions: Cushions, pucks: Sequence[Disc]) -> Flight:
+def _follow(flight: Flight, smears: Sequence[SmearDetection], cushions: Cushions, pucks: Sequence[Disc]) -> Flight:
     for smear in smears:
         ways = [way for way in _ways(flight, smear, cushions) if _clear(flight, way[1], cushions.radius, pucks)]
         if not ways:
@@ -80,7 +82,7 @@ def _follow(flight: Flight, smears: Sequence[Sighting], cushions: Cushions, puck
     return flight
 
 
-def _ways(flight: Flight, smear: Sighting, cushions: Cushions) -> Iterator[tuple[float, Flight]]:
+def _ways(flight: Flight, smear: SmearDetection, cushions: Cushions) -> Iterator[tuple[float, Flight]]:
     """The flight carried on to a smear by each number of rebounds that can bring it there, with its misfit."""
     corners, heading, sigma = flight.corners, flight.heading, flight.heading_sigma
     seconds, behind, slowing, origin_sigma = smear.t - flight.last.t, flight.run, 1.0, 0.0
@@ -99,7 +101,7 @@ def _ways(flight: Flight, smear: Sighting, cushions: Cushions) -> Iterator[tuple
         heading, slowing, sigma = unit(complex(after)), slowing * abs(complex(after)), math.hypot(sigma, REBOUND_SIGMA)
 
 
-def _through(flight: Flight, smear: Sighting, speed: float | None) -> Flight:
+def _through(flight: Flight, smear: SmearDetection, speed: float | None) -> Flight:
     leg = smear.at - flight.corners[-1]
     rebounded = len(flight.corners) > 1
     sigma = SMEAR_SIGMA_MM * (2 if rebounded else 1) / max(abs(leg), 1e-6)

@@ -9,7 +9,7 @@ from calibration.boards.models import PuckPoolBoard
 from vision.observation import Side
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.shots.cushions import Cushions, place, point
-from vision.puckpool.shots.smears import Look, Sighting, looks_of, sight
+from vision.puckpool.shots.smears import DiscColour, SmearDetection, looks_of, sight
 from vision.puckpool.shots.touch import hand_at
 from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track, extend
 from vision.puckpool.spots import SAME_PLACE_MM, Spots
@@ -34,13 +34,13 @@ FREE_MM = 25.0
 """A striker that runs this far with no hand at it has been sent off."""
 
 
-class Play:
+class MotionRecord:
     def __init__(
-        self, board: PuckPoolBoard, looks: Mapping[Kind, Look], pucks: Spots, lie: Lie | None, before: Foreground
+        self, board: PuckPoolBoard, looks: Mapping[Kind, DiscColour], pucks: Spots, lie: Lie | None, before: Foreground
     ) -> None:
         self.board, self.spots, self.lie = board, pucks, lie
         self.striker = self._track_from(lie.disc, lie.frame.t) if lie else None
-        self.smears: list[Sighting] = []
+        self.smears: list[SmearDetection] = []
         self.handled: set[float] = set()
         """The times at which a hand was at the striker."""
         self.shaded: set[float] = set()
@@ -145,7 +145,7 @@ class Play:
             return False
         return abs(self.striker.velocities[-1]) < CRAWL_MM_S or self.striker.cushions.over_pocket(self.striker.last.at)
 
-    def _follow_pucks(self, sightings: list[Sighting]) -> None:
+    def _follow_pucks(self, sightings: list[SmearDetection]) -> None:
         self._from_spots = {
             index: self._from_spots.get(index) or self._set_off(self.spots.discs[index], self.spots.last_seen[index])
             for index in np.flatnonzero(self.spots.left).tolist()
@@ -167,7 +167,7 @@ class Play:
         ]
         return self._track_from(puck, last_seen_t)
 
-    def _follow_striker(self, sightings: list[Sighting]) -> None:
+    def _follow_striker(self, sightings: list[SmearDetection]) -> None:
         if self.striker is not None:
             extend([self.striker], sightings)
         elif sightings and self._on_surface(sightings[0]):
@@ -199,11 +199,11 @@ class Play:
         under_cover = share(foreground.halo, point(slide.at), self.striker.cushions.radius) > 0
         return self._free_mm >= FREE_MM and under_cover and abs(slide.velocity) > CRAWL_MM_S / 2
 
-    def _on_surface(self, sighting: Sighting) -> bool:
+    def _on_surface(self, sighting: SmearDetection) -> bool:
         return Cushions(self.board, 0).gap(sighting.at) > 0
 
     def _track_from(self, disc: Disc, t: float) -> Track:
-        return Track(disc.kind, Cushions(self.board, disc.radius), [Sighting(float(t), disc.kind, place(disc))])
+        return Track(disc.kind, Cushions(self.board, disc.radius), [SmearDetection(float(t), disc.kind, place(disc))])
 
-    def _track(self, first: Sighting) -> Track:
+    def _track(self, first: SmearDetection) -> Track:
         return Track(first.kind, Cushions(self.board, self._looks[first.kind].radius), [first], stray=True)

@@ -8,11 +8,11 @@ import numpy as np
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import FORWARD, Seat
 from vision.puckpool.observations import PUCK_KINDS, Contact, Interference, Margin, Path, Rack, Shot
-from vision.puckpool.shots.contact import Account, Evidence, Opening, opening
+from vision.puckpool.shots.contact import Account, ContactEvidence, Opening, opening
 from vision.puckpool.shots.cushions import place, point
 from vision.puckpool.shots.exits import Exits, Fate, filled_pockets
-from vision.puckpool.shots.play import Play
-from vision.puckpool.shots.start import Start
+from vision.puckpool.shots.play import MotionRecord
+from vision.puckpool.shots.start import ShotStart
 from vision.puckpool.shots.touch import POSSIBLE, SURE, interference, was_pushed
 from vision.puckpool.shots.tracks import CRAWL_MM_S, LOST_MM, Track
 from vision.puckpool.spots import SAME_PLACE_MM
@@ -30,10 +30,10 @@ SHORTEST_PATH_MM = 5.0
 class Flick:
     """A finished play that began on the drivelines."""
 
-    play: Play
+    play: MotionRecord
     striker: Track
     launch: int
-    start: Start
+    start: ShotStart
     before: tuple[Disc, ...]
     rack: Rack | None
 
@@ -167,7 +167,7 @@ class Aftermath:
         # Skin that has the wood's hue passes for a shadow, but no shadow stops a striker dead.
         return touched or (replace(shaded, chance=POSSIBLE) if shaded and shaded.chance == SURE else None)
 
-    def _evidence(self) -> Evidence:
+    def _evidence(self) -> ContactEvidence:
         spots = self._play.spots
         moves = (*self.survey.still, *self.survey.moves)
         shifts = {move.before: abs(place(move.after) - place(move.before)) for move in moves}
@@ -175,7 +175,7 @@ class Aftermath:
         # A shadow or a finger can make a place look empty, but a puck that is measured there afterwards never left.
         stayed = spots.left & ~nudged & np.array([puck in shifts for puck in spots.discs], bool)
         last_seen, gone_by = np.where(stayed, self._play.now, spots.last_seen), np.where(stayed, np.inf, spots.gone_by)
-        return Evidence(spots.discs, last_seen, gone_by, nudged & ~spots.left, self._play.smears)
+        return ContactEvidence(spots.discs, last_seen, gone_by, nudged & ~spots.left, self._play.smears)
 
     def _paths(self, first: Opening, fates: list[Fate]) -> tuple[Path, ...]:
         ends = {id(fate.track): fate.at for fate in fates}

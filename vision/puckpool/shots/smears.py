@@ -40,7 +40,7 @@ WINDOW_MM = 8.0
 
 
 @dataclass(frozen=True)
-class Look:
+class DiscColour:
     """A kind of disc as it appears on this table."""
 
     colour: Floats
@@ -48,18 +48,18 @@ class Look:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class SmearDetection:
     t: float
     kind: Kind
     at: complex
 
 
-def looks_of(discs: Sequence[Disc], view: Image) -> dict[Kind, Look]:
+def looks_of(discs: Sequence[Disc], view: Image) -> dict[Kind, DiscColour]:
     looks = {}
     for kind in {disc.kind for disc in discs}:
         alike = [disc for disc in discs if disc.kind == kind]
         faces = [view[patch(view.shape, (disc.x, disc.y), disc.radius - PIXEL_MM)].mean(0) for disc in alike]
-        looks[kind] = Look(np.median(faces, 0), alike[0].radius)
+        looks[kind] = DiscColour(np.median(faces, 0), alike[0].radius)
     return looks
 
 
@@ -83,13 +83,13 @@ class _Pixels:
         rows = np.flatnonzero(mask)
         return _Pixels(self.index[rows], self.places[rows], self.seen.take(rows, 0), self.board.take(rows, 0))
 
-    def away_from(self, sightings: Sequence[Sighting], reach: float) -> "_Pixels":
+    def away_from(self, sightings: Sequence[SmearDetection], reach: float) -> "_Pixels":
         return self[(np.abs(self.places[:, None] - [sighting.at for sighting in sightings]) > reach).all(1)]
 
 
 def sight(
-    foreground: Foreground, looks: Mapping[Kind, Look], striker_near: complex | None, within: Image
-) -> list[Sighting]:
+    foreground: Foreground, looks: Mapping[Kind, DiscColour], striker_near: complex | None, within: Image
+) -> list[SmearDetection]:
     """The discs in a mask that are not where they last rested. Pucks are not sought on hands, which have any colour."""
     mask, sightings = within & foreground.new & ~over(foreground.cover, 0), []
     if striker_near is not None:
@@ -102,29 +102,29 @@ def sight(
             faint = _Pixels.of(foreground, foreground.faintly_new & ~foreground.halo & (within | ~foreground.new))
             at = _striker(faint, foreground, look, striker_near)
         if at is not None:
-            sightings.append(Sighting(foreground.t, "striker", at))
+            sightings.append(SmearDetection(foreground.t, "striker", at))
             pixels = pixels.away_from(sightings, look.radius + PIXEL_MM)
     pixels = pixels[foreground.cover.ravel()[pixels.index] == 0]
-    pucks: dict[Kind, Look] = {kind: look for kind, look in looks.items() if kind != "striker"}
+    pucks: dict[Kind, DiscColour] = {kind: look for kind, look in looks.items() if kind != "striker"}
     if pucks and pixels.index.size:
         sightings += _pucks(pixels, foreground, pucks)
         sightings += _camouflaged(pixels, foreground, pucks, sightings)
     return sightings
 
 
-def _pucks(pixels: _Pixels, foreground: Foreground, looks: Mapping[Kind, Look]) -> list[Sighting]:
+def _pucks(pixels: _Pixels, foreground: Foreground, looks: Mapping[Kind, DiscColour]) -> list[SmearDetection]:
     amounts, misfits = zip(*(_mixture(pixels, look) for look in looks.values()), strict=True)
     likeliest = np.argmin(misfits, 0)
     return [
-        Sighting(foreground.t, kind, at)
+        SmearDetection(foreground.t, kind, at)
         for number, (kind, look) in enumerate(looks.items())
         for at, _ in _blobs(pixels, amounts[number] * (likeliest == number), foreground, look.radius, MOST_PUCKS)
     ]
 
 
 def _camouflaged(
-    pixels: _Pixels, foreground: Foreground, looks: Mapping[Kind, Look], found: list[Sighting]
-) -> list[Sighting]:
+    pixels: _Pixels, foreground: Foreground, looks: Mapping[Kind, DiscColour], found: list[SmearDetection]
+) -> list[SmearDetection]:
     """A puck that matches the wood shows only by its side and its shadow, as a patch that nothing else explains."""
     wood = np.array(cv2.mean(foreground.plate[INSIDE][SAMPLE])[:3])
     contrast, kind = min((np.abs(look.colour - wood) @ CHANNEL_WEIGHTS, kind) for kind, look in looks.items())
@@ -133,17 +133,17 @@ def _camouflaged(
     radius = looks[kind].radius
     pixels = pixels[foreground.unseen.ravel()[pixels.index] == 0].away_from(found, radius + 2 * WINDOW_MM)
     blobs = _blobs(pixels, np.ones(pixels.index.size), foreground, SHOWING_SHARE * radius, MOST_PUCKS)
-    return [Sighting(foreground.t, kind, at) for at, _ in blobs]
+    return [SmearDetection(foreground.t, kind, at) for at, _ in blobs]
 
 
-def _striker(pixels: _Pixels, foreground: Foreground, look: Look, near: complex | None) -> complex | None:
+def _striker(pixels: _Pixels, foreground: Foreground, look: DiscColour, near: complex | None) -> complex | None:
     """An ivory striker looks like a white puck but for its size, and a red one like a patch of skin."""
     blobs = _blobs(pixels, _mixture(pixels, look)[0], foreground, look.radius, MOST_STRIKERS)
     scores = [min(mass, 1) - (0 if near is None else abs(at - near) / FAR_MM) for at, mass in blobs]
     return blobs[int(np.argmax(scores))][0] if blobs else None
 
 
-def _mixture(pixels: _Pixels, look: Look) -> tuple[Image, Image]:
+def _mixture(pixels: _Pixels, look: DiscColour) -> tuple[Image, Image]:
     """How much of the colour each pixel holds, and how badly any such mixture fits it."""
     weights = CHANNEL_WEIGHTS.astype(np.float32)
     change, full = (pixels.seen - pixels.board) * weights, (look.colour.astype(np.float32) - pixels.board) * weights

@@ -7,8 +7,8 @@ from vision.observation import Side
 from vision.puckpool.drivelines import Seat, placement_of
 from vision.puckpool.observations import Placement
 from vision.puckpool.shots.cushions import beside, place, point, unit
-from vision.puckpool.shots.play import Play
-from vision.puckpool.shots.smears import Sighting
+from vision.puckpool.shots.play import MotionRecord
+from vision.puckpool.shots.smears import SmearDetection
 from vision.puckpool.shots.tracks import Track
 from vision.puckpool.spots import SAME_PLACE_MM
 from vision.puckpool.striker import Lie
@@ -23,15 +23,17 @@ HIDDEN_RUN_S = 0.1
 
 
 @dataclass(frozen=True)
-class Start:
+class ShotStart:
     placement: Placement
-    sighting: Sighting
-    smears: tuple[Sighting, ...]
+    sighting: SmearDetection
+    smears: tuple[SmearDetection, ...]
     """Those of the striker that follow."""
     speed: float
 
 
-def start_of(play: Play, lie: Lie | None, striker: Track, launch: int, seats: Sequence[Side]) -> Start | None:
+def start_of(
+    play: MotionRecord, lie: Lie | None, striker: Track, launch: int, seats: Sequence[Side]
+) -> ShotStart | None:
     speed = max(abs(velocity) for velocity in striker.velocities[launch + 1 : launch + 4])
     earlier, (first, *smears) = striker.sightings[:launch], striker.sightings[launch:]
     if lie and (not earlier or _left_from(place(lie.disc), earlier[-1], first, smears[0])):
@@ -47,17 +49,22 @@ def start_of(play: Play, lie: Lie | None, striker: Track, launch: int, seats: Se
     else:
         return _traced_back(play, striker, first, smears, speed, seats)
     placement = placement_of(play.board, seats, point(at), striker.cushions.radius, sigma)
-    return Start(placement, Sighting(first.t, "striker", at), tuple(smears), speed) if placement else None
+    return ShotStart(placement, SmearDetection(first.t, "striker", at), tuple(smears), speed) if placement else None
 
 
-def _left_from(at: complex, before: Sighting, first: Sighting, second: Sighting) -> bool:
+def _left_from(at: complex, before: SmearDetection, first: SmearDetection, second: SmearDetection) -> bool:
     on_line = beside(first.at, at, unit(second.at - at), abs(second.at - at))[1] < SAME_PLACE_MM
     return bool(abs(first.at - at) < SAME_PLACE_MM or (abs(before.at - at) < SAME_PLACE_MM and on_line))
 
 
 def _traced_back(
-    play: Play, striker: Track, first: Sighting, smears: list[Sighting], speed: float, seats: Sequence[Side]
-) -> Start | None:
+    play: MotionRecord,
+    striker: Track,
+    first: SmearDetection,
+    smears: list[SmearDetection],
+    speed: float,
+    seats: Sequence[Side],
+) -> ShotStart | None:
     """The striker was first seen in flight, so its line is followed back to a player's drivelines."""
     step = smears[0].at - first.at
     for seat in (Seat(play.board, side) for side in seats):
@@ -68,5 +75,5 @@ def _traced_back(
             at = first.at - back
             if placement := placement_of(play.board, seats, point(at), striker.cushions.radius, UNSEEN_SIGMA_MM):
                 t = first.t - max(abs(back) / speed, play.frame_s)
-                return Start(placement, Sighting(t, "striker", at), (first, *smears), speed)
+                return ShotStart(placement, SmearDetection(t, "striker", at), (first, *smears), speed)
     return None

@@ -7,8 +7,8 @@ import numpy as np
 
 from vision.puckpool.discs.disc import Kind
 from vision.puckpool.observations import Path
-from vision.puckpool.shots.cushions import Cushions, Slide, beside, point, unit
-from vision.puckpool.shots.smears import Sighting
+from vision.puckpool.shots.cushions import Cushions, Glide, beside, point, unit
+from vision.puckpool.shots.smears import SmearDetection
 
 FASTEST_MM_S = 5000.0
 CRAWL_MM_S = 120.0
@@ -28,7 +28,7 @@ class Track:
 
     kind: Kind
     cushions: Cushions
-    sightings: list[Sighting]
+    sightings: list[SmearDetection]
     velocities: list[complex] = field(default_factory=lambda: [0j])
     rebounds: dict[float, tuple[complex, ...]] = field(default_factory=dict)
     """Those on the way to the sighting at each time."""
@@ -36,7 +36,7 @@ class Track:
     """Whether it was first seen in motion, so that it may be no disc at all."""
 
     @property
-    def last(self) -> Sighting:
+    def last(self) -> SmearDetection:
         return self.sightings[-1]
 
     def at(self, t: float) -> complex:
@@ -49,10 +49,10 @@ class Track:
         before, now = [0j, *self.velocities][-2:]
         return abs(now) > CRAWL_MM_S and abs(now - before) < abs(before) / 2
 
-    def expected(self, t: float) -> Slide:
+    def expected(self, t: float) -> Glide:
         return self.cushions.slide(self.last.at, self.velocities[-1], t - self.last.t)
 
-    def can_reach(self, sighting: Sighting) -> bool:
+    def can_reach(self, sighting: SmearDetection) -> bool:
         seconds, step = sighting.t - self.last.t, sighting.at - self.last.at
         if self.cushions.over_pocket(self.last.at):
             return self.cushions.over_pocket(sighting.at) and abs(step) < LOST_MM
@@ -64,7 +64,7 @@ class Track:
             return abs(sighting.at - self.expected(sighting.t).at) < LOST_MM or abs(step) < LOST_MM
         return abs(step) <= FASTEST_MM_S * seconds + SLACK_MM
 
-    def add(self, sighting: Sighting) -> None:
+    def add(self, sighting: SmearDetection) -> None:
         slide, last = self.expected(sighting.t), self.last
         unchecked = last.at + self.velocities[-1] * (sighting.t - last.t)
         rebounded = slide.rebounds and abs(sighting.at - slide.at) < abs(sighting.at - unchecked)
@@ -80,7 +80,7 @@ class Track:
         return Path(self.kind, tuple(point(at) for at in _straightened(places)))
 
 
-def extend(tracks: Sequence[Track], sightings: Sequence[Sighting]) -> list[Sighting]:
+def extend(tracks: Sequence[Track], sightings: Sequence[SmearDetection]) -> list[SmearDetection]:
     """Give each sighting to the track of its kind that best explains it, surest first, and return those left over."""
     if not sightings:
         return []
@@ -91,7 +91,7 @@ def extend(tracks: Sequence[Track], sightings: Sequence[Sighting]) -> list[Sight
         expected = track.expected(t).at if near else 0j
         stale = SLACK_MM * (t - track.last.t > LONGEST_UNSEEN_S)
         costs += [(min(abs(s.at - expected), abs(s.at - track.last.at) + SLACK_MM) + stale, track, s) for s in near]
-    taken: set[Sighting] = set()
+    taken: set[SmearDetection] = set()
     for _, track, sighting in sorted(costs, key=lambda cost: cost[0]):
         if sighting not in taken and track.last.t < t:
             taken.add(sighting)

@@ -6,7 +6,15 @@ from tableref.match.commands import Answer
 from tableref.match.header import Header
 from tableref.match.match import Match
 from tests.support.carrom_pieces import CENTRE, lawful_rack, piece, spread
-from vision.carrom.observations import BasePlacement, CarromDisturbance, CarromPosition, Handling, Mark, Return, Strike
+from vision.carrom.observations import (
+    BasePlacement,
+    BoardMark,
+    CarromDisturbance,
+    CarromPosition,
+    Handling,
+    Return,
+    Strike,
+)
 from vision.puckpool.observations import (
     Cause,
     Contact,
@@ -39,7 +47,7 @@ class Table:
         before = lawful_rack() if racked else before or spread(*self.view["remaining"].values())
         fields = {
             "placement": Placement(side, (370, 622), 20.5, Limit.FRONT_LINE, CLEAR),
-            "base": BasePlacement(Mark.CIRCLE, margin),
+            "base": BasePlacement(BoardMark.CIRCLE, margin),
             "forward": Margin(80, 0.5),
             "contacts": (Contact(before[0] if touched else None, True, 1.0),),
             "exits": exits(*sunk),

@@ -3,8 +3,8 @@ import pytest
 from common.errors import InputError
 from tableref.games.mini_football.plans import opening_plan, read_plays
 from tableref.games.mini_football.settings import RESULTS
-from vision.mini_football.coach import Plan
-from vision.mini_football.observations import PlayKind, Result
+from vision.mini_football.coach import PlayPlan
+from vision.mini_football.observations import PlayKind, PlayResult
 
 
 def read(tmp_path, text, encoding="utf-8"):
@@ -18,11 +18,11 @@ def test_a_plays_file_reads_as_people_type_it(tmp_path, encoding):
     text = "# first half\r\n\r\n1:02.5  Pass\t(566, 481) TO 700,400; stoppage 2\r\n"
     text += "Field goal, good\r\naway line 31 run 5,6 # a sweep\r\n?\r\nonside 7,8"
     assert read(tmp_path, text, encoding) == [
-        Plan(kind=PlayKind.PASS, carrier_px=(566, 481), catcher_px=(700, 400), stoppage=2, at_s=62.5),
-        Plan(kind=PlayKind.PLACE_KICK, result=Result.GOOD),
-        Plan(kind=PlayKind.RUN, carrier_px=(5, 6), offence="away", line=31),
-        Plan(),
-        Plan(kind=PlayKind.ONSIDE, ball_px=(7, 8)),
+        PlayPlan(kind=PlayKind.PASS, carrier_px=(566, 481), catcher_px=(700, 400), stoppage=2, at_s=62.5),
+        PlayPlan(kind=PlayKind.PLACE_KICK, result=PlayResult.GOOD),
+        PlayPlan(kind=PlayKind.RUN, carrier_px=(5, 6), offence="away", line=31),
+        PlayPlan(),
+        PlayPlan(kind=PlayKind.ONSIDE, ball_px=(7, 8)),
     ]
 
 
@@ -50,4 +50,4 @@ def test_settings_that_cannot_be_one_play_are_refused(settings):
 
 
 def test_every_result_can_be_given_as_a_setting():
-    assert tuple(Result) == RESULTS
+    assert tuple(PlayResult) == RESULTS

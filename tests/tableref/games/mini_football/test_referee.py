@@ -9,24 +9,24 @@ from tableref.match.commands import Answer
 from tableref.match.header import Header
 from tableref.match.match import Match
 from vision.mini_football.observations import (
+    CarryEnd,
     Catch,
-    End,
-    Ending,
     Flag,
     Foul,
     IllegalPivot,
     OtherHistory,
     Play,
+    PlayEnding,
     PlayKind,
-    Result,
+    PlayResult,
     Stance,
 )
 
 HOME, AWAY = Stance(300, 200, 0, "home"), Stance(322, 200, 180, "away")
 
 
-def ending(spot, end=End.TACKLE, carrier=HOME, **more):
-    return Ending(end=end, after_s=1.5, spot=spot, sigma=0.05, carrier=carrier, frame=75, frame_t=2.5, **more)
+def ending(spot, end=CarryEnd.TACKLE, carrier=HOME, **more):
+    return PlayEnding(end=end, after_s=1.5, spot=spot, sigma=0.05, carrier=carrier, frame=75, frame_t=2.5, **more)
 
 
 def seen(kind=PlayKind.RUN, **more):
@@ -87,7 +87,9 @@ def test_a_touch_too_close_to_call_offers_both_endings():
     assert position(answer(match, "48")) == ("home", 48, 1)
 
 
-@pytest.mark.parametrize("play", [seen(), seen(ending=ending(33, End.LOST)), seen(PlayKind.PASS), seen(PlayKind.PUNT)])
+@pytest.mark.parametrize(
+    "play", [seen(), seen(ending=ending(33, CarryEnd.LOST)), seen(PlayKind.PASS), seen(PlayKind.PUNT)]
+)
 def test_a_play_that_was_not_followed_makes_no_call_and_asks(play):
     history = refereed(play).history
     assert (len(history.calls), len(history.questions)) == (0, 1)
@@ -153,12 +155,12 @@ def test_a_flag_is_only_proposed_and_may_be_enforced_or_played_on():
 @pytest.mark.parametrize(
     ("play", "expected"),
     [
-        (seen(PlayKind.PASS, result=Result.INCOMPLETE), ("home", 30, 2)),
-        (seen(PlayKind.PASS, ending=ending(9.9, End.COVERAGE_SACK)), ("home", 9, 2)),
+        (seen(PlayKind.PASS, result=PlayResult.INCOMPLETE), ("home", 30, 2)),
+        (seen(PlayKind.PASS, ending=ending(9.9, CarryEnd.COVERAGE_SACK)), ("home", 9, 2)),
         (seen(PlayKind.PASS, catch=Catch(AWAY, 55), ending=ending(62.5, carrier=AWAY)), ("away", 62, 1)),
         (seen(PlayKind.PUNT, catch=Catch(AWAY, 70), ending=ending(38.5, carrier=AWAY)), ("away", 38, 1)),
-        (seen(PlayKind.PUNT, result=Result.BLOCKED, ending=ending(17, End.BLOCKED)), ("away", 85, 1)),
-        (seen(ending=ending(35.5), result=Result.FUMBLE), ("away", 64, 1)),
+        (seen(PlayKind.PUNT, result=PlayResult.BLOCKED, ending=ending(17, CarryEnd.BLOCKED)), ("away", 85, 1)),
+        (seen(ending=ending(35.5), result=PlayResult.FUMBLE), ("away", 64, 1)),
     ],
 )
 def test_each_kind_of_play_reaches_the_rules(play, expected):
@@ -166,7 +168,7 @@ def test_each_kind_of_play_reaches_the_rules(play, expected):
 
 
 def test_a_league_may_call_a_knock_down_a_fumble():
-    play = seen(ending=ending(35.5, End.FALLEN))
+    play = seen(ending=ending(35.5, CarryEnd.FALLEN))
     assert position(refereed(play)) == ("home", 35, 2)
     assert position(refereed(play, knock_down="fumble")) == ("away", 64, 1)
 
@@ -178,7 +180,7 @@ def test_a_place_kick_waits_for_the_coachs_word():
 
 
 def test_a_recording_may_start_at_a_kickoff_or_at_any_down():
-    assert position(refereed(seen(PlayKind.KICKOFF, result=Result.TOUCHBACK), None)) == ("away", 20, 1)
+    assert position(refereed(seen(PlayKind.KICKOFF, result=PlayResult.TOUCHBACK), None)) == ("away", 20, 1)
     assert position(refereed(seen(ending=ending(33)), None)) == ("home", 33, 2)
 
 

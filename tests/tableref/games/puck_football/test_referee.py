@@ -7,7 +7,7 @@ from tableref.games.referee import Verdict
 from tableref.games.registry import load_referee
 from tableref.match.header import Header
 from tableref.match.match import Match
-from vision.puck_football.observations import Call, Defender, Earlier, Ending, Fault, Misplacement, Reading, Slide
+from vision.puck_football.observations import Defender, Earlier, Ending, Fault, Misplacement, Reading, Slide, TargetCall
 
 GAIN, MISS, HANGER = Reading("pass", "gain", 12), Reading("pass", "miss"), Reading("pass", "hanger")
 RING, STRAY = Reading("kick", "ring", punt=50, field_goal=45), Reading("kick", "short")
@@ -15,7 +15,7 @@ DEFENDER = Defender(px=(0, 0), x=880, y=200, sigma=0.3)
 
 
 def slide(reading=GAIN, toward="blue", margin=10.0, runner_up=None, t=3.0, **more):
-    call = Call(
+    call = TargetCall(
         toward=toward, reading=reading, zone=None, margin=margin, sigma=0.6, close=margin < 1.8, runner_up=runner_up
     )
     seen = {"ending": Ending.MEASURED, "across": 1.0, "aimed_s": 1.5} | more

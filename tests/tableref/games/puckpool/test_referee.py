@@ -15,7 +15,7 @@ from vision.puckpool.observations import (
     Margin,
     Move,
     Placement,
-    Position,
+    PuckLayout,
     Rack,
     Shot,
 )
@@ -98,13 +98,13 @@ def test_a_game_joined_at_a_shot_starts_from_the_pucks_before_it():
 
 def test_a_rack_of_nine_a_side_is_counted():
     pucks = (COLOURED, *[BLACK, WHITE] * 9)
-    verdict = REFEREE.judge(ENGINE.begin({}), Position(**WHEN, pucks=pucks, rack=Rack()))
+    verdict = REFEREE.judge(ENGINE.begin({}), PuckLayout(**WHEN, pucks=pucks, rack=Rack()))
     assert verdict.events == ({"type": "adjust", "set": {"pucks": 9}},)
 
 
 def test_a_fresh_rack_opens_the_next_game():
-    assert REFEREE.opens_game(Position(**WHEN, pucks=PUCKS, racked_again=True))
-    assert not REFEREE.opens_game(Position(**WHEN, pucks=PUCKS))
+    assert REFEREE.opens_game(PuckLayout(**WHEN, pucks=PUCKS, racked_again=True))
+    assert not REFEREE.opens_game(PuckLayout(**WHEN, pucks=PUCKS))
 
 
 @pytest.mark.parametrize(("side", "moved"), [(None, 1), ("west", 1), ("south", 5)])
