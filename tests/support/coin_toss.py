@@ -95,7 +95,7 @@ class CoinVision(kit.GameVision):
 
     def look(self, frames):
         found = coins(frames[-1])
-        return kit.Sighting(found, kit.Exhibit("The coin", "", self.piece_shapes(found)))
+        return kit.StillReading(found, kit.Exhibit("The coin", "", self.piece_shapes(found)))
 
     def exhibit(self, observation):
         return kit.Exhibit("The coin", "", (kit.Circle(observation.px, 12, kit.Ink.FOCUS),))

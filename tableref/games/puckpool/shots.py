@@ -141,7 +141,7 @@ def _doubts(shot: Shot, event: Json) -> Iterator[ShotDoubt]:
 def _has_rival(shot: Shot) -> bool:
     """Whether another first contact is likely enough to mark the call, even if it would not change the ruling."""
     called = contact_in_words(shot.contacts[0])
-    return sum(other.chance for other in shot.contacts if contact_in_words(other) != called) >= WORTH_ASKING
+    return 1 - sum(each.chance for each in shot.contacts if contact_in_words(each) == called) >= WORTH_ASKING
 
 
 def _either_way(event: Json, foul: str, reason: str) -> ShotDoubt:

@@ -38,7 +38,7 @@ def test_replay_loads_no_vision_library(demo_log, words):
 
 def test_a_name_cannot_steer_the_terminal(tableref, tmp_path):
     (log := tmp_path / "game.jsonl").write_text(json.dumps({"game": "puck-football", "names": {"red": "A\x1b[2J\nB"}}))
-    assert tableref("replay", log)[1].splitlines()[-1].startswith("A [2J B 0, Blue 0")
+    assert tableref("replay", log)[1].splitlines()[-1].startswith("A B 0, Blue 0")
 
 
 def test_a_video_is_called_at_its_last_rest_with_pieces_in_view(tableref, one_slide_video):

@@ -122,13 +122,15 @@ def opening(
         lines.weight *= UNLIKELY + _bell(
             lines.travel / min(first_t - flight.last.t, LONGEST_UNSEEN_S), USUAL_FLICK_MM_S
         )
-    lines.weight[~hits] *= UNLIKELY**2 if math.isfinite(first_t) else UNLIKELY if evidence.nudged.any() else 1
+    # Once a puck has left, any line that touches one is likelier than a line that touches none.
+    lines.weight[~hits] *= UNLIKELY**4 if math.isfinite(first_t) else UNLIKELY if evidence.nudged.any() else 1
     if hits.any():
         lines.weight[hits] *= _by_evidence(lines, flight.last.t, later, first_t, cushions, evidence, rng)[hits]
     mean = np.average(lines.launch, weights=lines.weight)
-    heading, sigma = (
-        (flight.launch_heading, flight.launch_sigma) if flight.seen else (mean, _spread(lines, mean, ahead))
-    )
+    # A fingertip can pass for the first smear. Then the lines that follow the flight explain nothing.
+    misled = flight.seen == 1 and lines.weight[: LINES // 2].sum() < lines.weight.sum() / 2
+    followed = flight.seen and not misled
+    heading, sigma = (flight.launch_heading, flight.launch_sigma) if followed else (mean, _spread(lines, mean, ahead))
     return Opening(flight, _accounts(lines, evidence.pucks), float(np.angle(heading)), sigma)
 
 
