@@ -11,6 +11,33 @@ from tests.support.render import write_video
 from vision.sources.frame import Frame
 from vision.sources.opening import open_video
 
+QUICK = (
+    "tests/common",
+    "tests/rules",
+    "tests/calibration/boards",
+    "tests/calibration/camera",
+    "tests/vision/pieces",
+    "tests/vision/sources/test_videos.py",
+    "tests/vision/sources/test_decoded.py",
+    "tests/tableref/match",
+    "tests/tableref/club",
+    "tests/tableref/setup",
+    "tests/tableref/live",
+    "tests/tableref/highlights/test_films.py",
+    "tests/tableref/test_released_formats.py",
+    "tests/tableref/cli/test_commands.py::test_the_demo",
+)
+"""With every referee's tests: the logic, and one pass through each library that reads or writes video."""
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="only the tier that takes under two minutes")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        items[:] = [item for item in items if item.nodeid.startswith(QUICK) or item.path.name == "test_referee.py"]
+
 
 @pytest.fixture
 def tableref(capsys):

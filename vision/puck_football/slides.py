@@ -79,6 +79,7 @@ class OpenSlide:
         self._stirred = True
         """Whether anything has moved near the puck since it was last searched for."""
         self._lay_still = False
+        """Whether something of a puck's size was seen lying where the trail ends, before any hand came."""
 
     @property
     def sure(self) -> bool:
@@ -93,6 +94,8 @@ class OpenSlide:
         self._stirred |= (
             followed or motion.upheaval or motion.stirred_pucks(self.trail.last.xy, 2 * self._board.puck.diameter) > 0
         )
+        if self._hand_t is None and any(math.dist(xy, self.trail.last.xy) < SLACK_MM for xy in motion.stopped):
+            self._lay_still = True
         places = (self.trail.last.xy, self.trail.forecast(self.trail.last.t + RETRY_S))
         self.hidden = not followed and any(motion.hand_within(xy, 0.6 * self._board.puck.diameter) for xy in places)
         if self.hidden:
@@ -120,7 +123,6 @@ class OpenSlide:
         before, worth_a_search = self._rest, self._rest or self._stirred or self._looks in (2, EAGER_LOOKS)
         puck = self._find(frame, resting) if resting and worth_a_search else None
         self._stirred &= not resting
-        self._lay_still |= self._hand_t is None and frame.t - self.trail.last.t > REST_S
         if before and (puck is None or self.hidden) and self._stopped_at(before):
             return True
         if before and puck and _same_place(before.puck, puck):

@@ -85,8 +85,10 @@ class SlideTracker:
             return self._start(frame)
         self._t, still_s = frame.t, self._stillness.update(frame)
         slides: list[Slide] = []
-        just_rested = still_s >= REST_S and (not self._motion or self._motion.t - self._stillness.since < REST_S)
-        if still_s == 0 or just_rested:
+        looked_s = self._motion.t - self._stillness.since if self._motion else 0.0
+        just_rested = looked_s < REST_S <= still_s
+        # The detector sees a last creep that the gate does not, so it looks once more when that too has rested.
+        if still_s == 0 or just_rested or looked_s < 2.5 * REST_S <= still_s:
             slides += self._follow(frame, self._detector.motion(frame))
         if just_rested:
             self._unmeasured = frame

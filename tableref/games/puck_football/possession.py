@@ -41,7 +41,8 @@ class Purpose(Enum):
 def purpose(state: PuckFootball, slide: Slide, returns_are_slid: bool) -> Purpose:
     odds = odds_of_a_play(slide)
     if slide.toward == state.defence:
-        return Purpose.PERHAPS_A_RETURN if returns_are_slid and odds < 1 / ASK_ODDS else Purpose.PLAY
+        doubtful = returns_are_slid and slide.earlier and odds < 1 / ASK_ODDS
+        return Purpose.PERHAPS_A_RETURN if doubtful else Purpose.PLAY
     if not returns_are_slid or odds > OVERRULE_ODDS:
         return Purpose.THEIR_PLAY
     if not slide.earlier:

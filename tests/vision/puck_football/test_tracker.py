@@ -241,3 +241,10 @@ def test_a_puck_found_far_off_the_course_of_the_slide_is_not_sure(plain):
     frames += [Frame(elsewhere, frames[-1].t + step / 15) for step in range(1, 20)]
     [slide] = slides_in(frames)
     assert slide.ending is Ending.UNCOVERED
+
+
+def test_a_puck_that_stops_but_cannot_be_made_out_is_placed_roughly(plain, monkeypatch):
+    monkeypatch.setattr(PuckFinder, "_best", lambda *_: None)
+    _, frames = plain
+    [slide] = slides_in([*frames, *(Frame(frames[-1].bgr, frames[-1].t + step / 15) for step in range(1, 20))])
+    assert (slide.ending, slide.path[-1]) == (Ending.STOPPED, pytest.approx(PASS_12, abs=12))

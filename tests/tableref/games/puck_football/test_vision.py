@@ -93,8 +93,9 @@ def test_too_many_and_misplaced_defenders_are_pointed_out():
     assert sum(shape.ink is Ink.FOUL for shape in sighting.exhibit.shapes) == 1
 
 
-def test_a_puck_picked_up_before_it_was_measured_gives_a_question_and_no_event():
+def test_a_puck_picked_up_before_it_was_measured_gives_a_question_and_a_marked_call():
     play = Play().reach("red").slide("red", PASS_12).wait(-0.4).hover("blue").wait(0.1)
     history = referee_frames("puck-football", TABLE, play.carry("blue", (1540, 205), 0.3, 20).wait(1.5).film()).history
     [question] = history.questions
-    assert (history.calls, "before it could be measured" in question.body["text"]) == ([], True)
+    assert "before it could be measured" in question.body["text"]
+    assert [call.event["close"] for call in history.calls] == [True]
