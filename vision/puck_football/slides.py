@@ -173,7 +173,7 @@ class OpenSlide:
             ahead = self.trail.forecast(last.t + UNSEEN_S)
             if beyond_surface(self._board, ahead) > SLACK_MM:
                 return Ending.FELL, call_fallen(self._board, ahead, self.end, SLACK_MM)
-        if self._lay_still and self.trail.speed < STOPPING_MM_S and self.trail.could_stop_at(last.xy):
+        if self._lay_still and self.trail.could_stop_at(last.xy):
             return Ending.STOPPED, call_roughly(self._board, last.xy, self.end, SLACK_MM / 2)
         return Ending.LOST, call_place(self._board, last.xy, self.end, SLACK_MM)
 
