@@ -70,8 +70,9 @@ def measure(
 
 def _sizes(radius: float, puck_mm: float, striker_mm: float | None) -> list[tuple[float, float]]:
     """The radii worth trying, each with how many times `SIZE_DOUBT` it is from the network's."""
-    unknown = [radius * (1 + SIZE_DOUBT * step) for step in range(3 if radius > 1.5 * puck_mm else 1)]
-    strikers = [striker_mm] if striker_mm else [each for each in unknown if each > (1 + SIZE_DOUBT) * puck_mm]
+    # The network reads a striker small where rings are printed on it, so larger sizes are tried too.
+    unknown = [radius * (1 + SIZE_DOUBT * step) for step in range(3)] if radius > (1 + SIZE_DOUBT) * puck_mm else []
+    strikers = [striker_mm] if striker_mm else unknown
     sizes = [(each, abs(math.log(radius / each)) / SIZE_DOUBT) for each in (puck_mm, *strikers)]
     return [(each, misfit) for each, misfit in sizes if misfit < 2.5]
 
