@@ -104,7 +104,8 @@ export class FitPanel {
     do {
       const { advice } = await get("/api/setup/advice").catch(() => ({ advice: [] }));
       const { fit } = this.wizard.setup;
-      show([...new Set([...advice, ...(fit && !this.handles ? fit.warnings : [])])]);
+      // A page that grows or shrinks would move the picture from under a point that is being dragged.
+      if (!this.handles) show([...new Set([...advice, ...(fit ? fit.warnings : [])])]);
       await sleep(ADVICE_MS);
     } while (this.advice.isConnected);
   }

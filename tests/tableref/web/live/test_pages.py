@@ -118,9 +118,9 @@ def test_a_stream_is_set_up_by_dragging_corners_and_is_remembered(tmp_path, open
             eventually(lambda: live_table.feed.latest.grey.mean() > 50)
             found = Setup("puck-football").table_in([live_table.feed.latest], "the stream")
             corners = found.camera.project(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * found.board.size)
-            frame = page.locator(".picture").bounding_box()
             for handle, corner in zip(page.locator(".handle circle").all(), corners, strict=True):
                 handle.hover()
+                frame = page.locator(".picture").bounding_box()
                 page.mouse.down()
                 page.mouse.move(*(corner * frame["width"] / picture.shape[1] + (frame["x"], frame["y"])))
                 expect(page.locator(".loupe")).to_be_visible()
