@@ -55,7 +55,7 @@ class Pipeline:
         """
         self.table = table
         self._reference = reference
-        self.conditioner = Conditioner(reference, patient)
+        self.conditioner = Conditioner(reference, patient, lambda px: table is not None and _any_on_board([px], table))
         self.quality = QualityMonitor(RECORDING_CHECK_S if patient else LIVE_CHECK_S)
         self.gap: Gap | None = None
         """That which the latest frame ended, to be marked in the game."""

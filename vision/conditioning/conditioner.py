@@ -1,8 +1,9 @@
 """All the corrections, in their order. A clean video passes through unchanged."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from common.shapes import Point
 from vision.conditioning.bands import BandFilter
 from vision.conditioning.flashes import FlashFilter
 from vision.conditioning.overlays import ClockFilter
@@ -24,12 +25,17 @@ class Stage(Protocol):
 
 
 class Conditioner:
-    def __init__(self, reference: Frame | None = None, patient: bool = False) -> None:
+    def __init__(
+        self,
+        reference: Frame | None = None,
+        patient: bool = False,
+        on_board: Callable[[Point], bool] = lambda px: False,
+    ) -> None:
         """Colours are kept as in the `reference`, or else the first frame.
 
         Only a `patient` caller, with nobody waiting, has the first frame or a possible freeze held back.
         """
-        self.clocks = ClockFilter()
+        self.clocks = ClockFilter(on_board)
         self._stages: tuple[Stage, ...] = (
             FlashFilter(),
             self.clocks,

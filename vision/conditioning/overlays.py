@@ -1,7 +1,7 @@
 """Stopping a clock that the camera prints on its picture, whose digits would pass for a piece that never rests."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -27,6 +27,7 @@ CLEAR_S = 1.5
 KEPT_GLYPHS = 0.7
 """A tick leaves at least this share of a line legible: some pairs of digits touch."""
 MOST_LINES = 6
+TICK_S, TICK_SLACK_S = 1.0, 0.15
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,9 @@ class OverlayPatch:
 class ClockFilter:
     """Text is left in the picture, as a watermark is. A digit that ticks is pasted over with its old self for good."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_board: Callable[[Point], bool]) -> None:
+        self._on_board = on_board
+        self._ticked_t: dict[TextLine, list[float]] = {}
         self.note: str | None = None
         self.crossed_t: dict[Point, float] = {}
         """When something last moved under each clock, by pixels along it."""
@@ -130,8 +133,18 @@ class ClockFilter:
         ):
             for left, _, right, _ in stopped:
                 changed[:, max(0, left - columns.start) : max(0, right - columns.start)] = 0
-            for left, right in _ticked(line, changed > TICK_LEVELS, frame):
-                self._stop((max(0, left - line.margin), top, right + line.margin, bottom), before)
+            ticked = _ticked(line, changed > TICK_LEVELS, frame)
+            if ticked and (stopped or self._is_a_clock(line, frame.t)):
+                for left, right in ticked:
+                    self._stop((max(0, left - line.margin), top, right + line.margin, bottom), before)
+
+    def _is_a_clock(self, line: TextLine, t: float) -> bool:
+        """On the board, a piece of the ink's colour can pass for one tick. So it takes two, a second apart."""
+        if not any(self._on_board((x, line.top)) for span in line.spans for x in span):
+            return True
+        recent = [then for then in self._ticked_t.get(line, ()) if t - then < TICK_S + TICK_SLACK_S]
+        self._ticked_t = {other: self._ticked_t.get(other, []) for other in self._lines} | {line: [*recent, t]}
+        return any(t - then > TICK_S - TICK_SLACK_S for then in recent)
 
     def _stop(self, box: tuple[int, int, int, int], before: Frame) -> None:
         shown = PatchedFrame(before, self._patches)

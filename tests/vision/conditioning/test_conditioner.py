@@ -151,3 +151,15 @@ def test_hash_marks_are_not_taken_for_a_clock():
     field = np.full((100, 400), 100, np.uint8)
     field[40:60, np.arange(400) % 16 < 3] = 235
     assert text_lines(field, (205, 255), 30) == []
+
+
+@pytest.mark.parametrize(("ticks", "is_a_clock"), [(1, False), (3, True)])
+def test_print_on_the_board_that_changes_once_is_not_taken_for_a_clock(ticks, is_a_clock):
+    """A white puck on white lettering did that, and the board was pasted over for the rest of the game."""
+    conditioner = Conditioner(on_board=lambda px: True)
+    for index in range(60):
+        picture = np.full((360, 640, 3), 110, np.uint8)
+        text = f"20 48 3{min(index // 15, ticks) * 3}"
+        cv2.putText(picture, text, (40, 60), cv2.FONT_HERSHEY_SIMPLEX, 0.8, (255, 255, 255), 2)
+        conditioner.feed(Frame(picture, index / 15, index))
+    assert bool(conditioner.faults) == is_a_clock
