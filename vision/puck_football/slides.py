@@ -34,6 +34,7 @@ FAST_UNSEEN_S = 0.15
 """The same for one too fast to stop by itself. Searching for a puck that is still a smear takes longest of all."""
 CONFIRM_S, REST_MM = 0.06, 0.3
 """Two measurements this far apart in time, that differ by less than this, make a rest."""
+UNTOUCHED_MM = 1.0
 RETRY_S, EAGER_LOOKS, PATIENT_RETRY_S = 0.09, 5, 0.3
 CLEAR_VIEW_S = 1.2
 """A puck that cannot be found for this long, with no hand near, is gone."""
@@ -74,6 +75,8 @@ class OpenSlide:
         self._defended = defended(self._board, end, defenders)
         self._opening, self._detected_frame = frame, frame.index
         self._rest: Rest | None = None
+        self._measured_clear: Puck | None = None
+        """Where it was last measured before anything came over it."""
         self._hand_t: float | None = None
         self._looked_t, self._looks = frame.t, 0
         self._stirred = True
@@ -131,6 +134,8 @@ class OpenSlide:
         if before and puck and frame.t > self.trail.last.t and self._hand_t is None:
             self.trail.detections.append(Detection(frame.t, puck.x, puck.y))
         self._rest = Rest(puck, frame.t, frame.t, frame.index, self._hand_t is not None) if puck else None
+        if puck and self._hand_t is None and self._in_corridor(puck):
+            self._measured_clear = puck
         if frame.t - self.trail.last.t > HOVER_S:
             return True
         return not (puck or self.hidden) and frame.t - (self._hand_t or self.trail.last.t) > CLEAR_VIEW_S
@@ -190,6 +195,8 @@ class OpenSlide:
 
     def _ran_on_to(self, puck: Puck) -> bool:
         """Whether it lies where it was bound to, had nothing touched it while it was hidden."""
+        if (clear := self._measured_clear) and math.dist((clear.x, clear.y), (puck.x, puck.y)) < UNTOUCHED_MM:
+            return True
         if puck.on_surface:
             return self.trail.could_stop_at((puck.x, puck.y))
         return beyond_surface(self._board, self.trail.forecast(self.trail.last.t + LONGEST_GAP_S)) > 0
