@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
@@ -17,6 +16,7 @@ from common.arrays import Image
 from training.dice import samples
 from training.dice.samples import Spot
 from training.dice.scenes import Scene
+from vision.pieces.network import Network
 from vision.pocket_afl.finder import propose_at
 from vision.pocket_afl.inputs import CLASSES, NO_DIE, reader_input
 
@@ -50,7 +50,7 @@ def reader_batch(rng: Generator, scenes: list[Scene], decoys: list[Spot]) -> Bat
 
 def mine_decoys(finder_path: Path, scenes: list[Scene]) -> list[Spot]:
     """The finder's false alarms: just what the reader will have to turn down."""
-    finder = cv2.dnn.readNetFromONNX(str(finder_path))
+    finder = Network(finder_path)
     spots = (
         Spot(scene, proposal.centre, proposal.side_px)
         for index, scene in enumerate(scenes)

@@ -6,7 +6,9 @@ import cv2
 import numpy as np
 
 from common.arrays import Floats, Image
+from vision.pieces.network import Network
 from vision.pocket_afl.inputs import FINDER_SIDE_PX, FINDER_STRIDE_PX, finder_input
+from vision.scene.masks import peaks
 
 LEAST_LOGIT = -2.4
 """A heat of 8 %."""
@@ -21,24 +23,22 @@ class Proposal:
     logit: float = 0.0
 
 
-def propose_at(finder: cv2.dnn.Net, bgr: Image, shrink: float) -> list[Proposal]:
+def propose_at(finder: Network, bgr: Image, shrink: float) -> list[Proposal]:
     """Dice of about `shrink` times the finder's own size, in the pixels of `bgr`."""
     full = np.array(bgr.shape[1::-1])
     size = np.maximum(np.rint(full / shrink / FINDER_STRIDE_PX), 2).astype(int) * FINDER_STRIDE_PX
-    finder.setInput(finder_input(cv2.resize(bgr, size.tolist(), interpolation=cv2.INTER_AREA))[None])
-    cells = finder.forward()[0]
-    peaks = (cells[0] > LEAST_LOGIT) & (cells[0] >= cv2.dilate(cells[0], np.ones((3, 3))))
+    cells = finder(finder_input(cv2.resize(bgr, size.tolist(), interpolation=cv2.INTER_AREA))[None])[0]
     return [
         Proposal(
             (np.array([column, row]) + cells[1:3, row, column] + 0.5) * FINDER_STRIDE_PX * full / size - 0.5,
             float(FINDER_SIDE_PX * shrink * np.exp(cells[3, row, column])),
             float(cells[0, row, column]),
         )
-        for row, column in np.argwhere(peaks)
+        for row, column in np.argwhere(peaks(cells[0], LEAST_LOGIT))
     ]
 
 
-def propose(finder: cv2.dnn.Net, bgr: Image, smallest_px: float, step: float) -> list[Proposal]:
+def propose(finder: Network, bgr: Image, smallest_px: float, step: float) -> list[Proposal]:
     """Dice from `smallest_px` to the picture's size, likeliest first. Each level is `step` times coarser."""
     proposals: list[Proposal] = []
     shrink = smallest_px / FINDER_SIDE_PX * LEVEL_REACH

@@ -13,7 +13,9 @@ import numpy as np
 
 from common.arrays import Image
 from common.shapes import Point
-from vision.scene.edge_changes import HALO_PX, REST_S, EdgeChanges, Edges, Patch, differ
+from vision.scene.edge_changes import HALO_PX, EdgeChanges, Edges, Patch, differ
+from vision.scene.masks import closed, outlines_of
+from vision.scene.motion import REST_S
 
 FREE_TRAVEL_SIDES = 1.5
 """More than a die drops or rocks as the fingers let go of it."""
@@ -123,10 +125,8 @@ def trace_flight(changes: EdgeChanges, centre: Point, side: float) -> DieFlight:
 
 def _lone_blobs(passing: Image, last: Point, side: float, least_area: float) -> list[Point] | None:
     """The middles of the die-sized blobs; None if a hand is within a side of `last`."""
-    gap = 2 * int(side / 4) + 3
-    joined = cv2.morphologyEx(passing, cv2.MORPH_CLOSE, np.ones((gap, gap), np.uint8))
     blobs = []
-    for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    for outline in outlines_of(closed(passing, 2 * int(side / 4) + 3)):
         patch = Patch.around(outline)
         if not is_die_sized(patch, side, passing.shape):
             if cv2.pointPolygonTest(outline, last, measureDist=True) > -side:

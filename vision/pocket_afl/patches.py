@@ -7,8 +7,10 @@ import cv2
 import numpy as np
 
 from common.arrays import Floats, Image
+from vision.pieces.network import Network, sigmoid
 from vision.pocket_afl.finder import Proposal
 from vision.pocket_afl.inputs import CLASSES, NO_DIE, PATCH_PX, PATCH_SIDES, PIP_MAP_PX, cut, reader_input, view_of
+from vision.scene.masks import peaks
 
 FAINTEST_PIP = 0.15
 CLEAR_PIP = 0.5
@@ -38,10 +40,9 @@ class FaceReading:
 
     def pips(self) -> tuple[Floats, Floats]:
         """The pips in sides from the middle of the patch, clearest first, and the strength of each."""
-        peaks = (self.pip_map > FAINTEST_PIP) & (self.pip_map >= cv2.dilate(self.pip_map, np.ones((3, 3))))
         padded, steps = np.pad(self.pip_map, 1), np.array([-1, 0, 1])
         found = []
-        for row, column in np.argwhere(peaks):
+        for row, column in np.argwhere(peaks(self.pip_map, FAINTEST_PIP)):
             around = padded[row : row + 3, column : column + 3]
             shift = np.array([around.sum(axis=0) @ steps, around.sum(axis=1) @ steps]) / around.sum()
             found.append((column + shift[0], row + shift[1], around[1, 1]))
@@ -76,9 +77,7 @@ def _in_sides(map_px: Floats) -> Floats:
     return (map_px - (PIP_MAP_PX - 1) / 2) * PATCH_SIDES / PIP_MAP_PX
 
 
-def read_places(
-    reader: cv2.dnn.Net, bgr: Image, places: Sequence[Proposal], views: Sequence[Floats]
-) -> list[FaceReading]:
+def read_places(reader: Network, bgr: Image, places: Sequence[Proposal], views: Sequence[Floats]) -> list[FaceReading]:
     """Each place is seen through every view (a small turn, zoom or mirroring) and the opinions are averaged.
 
     The first view must be the identity.
@@ -86,8 +85,8 @@ def read_places(
     if not places:
         return []
     patches = np.array([_cut_views(bgr, place, views) for place in places])
-    reader.setInput(reader_input(patches.reshape(-1, PATCH_PX, PATCH_PX, 3)))
-    rows = reader.forward().reshape(len(places), len(views), -1).astype(float)
+    answers = reader(reader_input(patches.reshape(-1, PATCH_PX, PATCH_PX, 3)))
+    rows = answers.reshape(len(places), len(views), -1).astype(float)
     return [_pool(*each, views) for each in zip(places, rows, patches[:, 0], strict=True)]
 
 
@@ -109,7 +108,7 @@ def _pool(place: Proposal, rows: Floats, patch: Image, views: Sequence[Floats]) 
     offset = (undo @ rows[:, CLASSES : CLASSES + 2, None]).mean(axis=0)[:, 0]
     size = np.exp(rows[:, CLASSES + 2].clip(-1, 1)) @ zoom / len(views)
     lean = (undo / zoom[:, None, None] @ rows[:, CLASSES + 3 : CLASSES + 5, None]).mean(axis=0)[:, 0]
-    maps = 1 / (1 + np.exp(-rows[:, CLASSES + 5 :].clip(-30, 30).reshape(-1, PIP_MAP_PX, PIP_MAP_PX)))
+    maps = sigmoid(rows[:, CLASSES + 5 :]).reshape(-1, PIP_MAP_PX, PIP_MAP_PX)
     middle = np.full(2, (PIP_MAP_PX - 1) / 2)
     aligned = [
         cv2.warpAffine(each, view_of(middle, back, PIP_MAP_PX), each.shape)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from common.arrays import Image
+from vision.pieces.network import Network
 from vision.pocket_afl.crops import Box
 from vision.pocket_afl.finder import Proposal, propose, propose_at
 from vision.pocket_afl.inputs import FINDER_SIDE_PX, turn
@@ -53,9 +53,7 @@ class DiceReader:
 
     def __init__(self, models: Path = MODELS) -> None:
         self.taught: Sequence[TaughtFace] = ()
-        # From bytes, because OpenCV cannot open a path with accents on Windows.
-        self._finder = cv2.dnn.readNetFromONNX(np.fromfile(models / "finder.onnx", np.uint8))
-        self._reader = cv2.dnn.readNetFromONNX(np.fromfile(models / "reader.onnx", np.uint8))
+        self._finder, self._reader = Network(models / "finder.onnx"), Network(models / "reader.onnx")
 
     def read(self, bgr: Image, effort: Effort = THOROUGH, box: Box | None = None, low: bool = True) -> tuple[Die, ...]:
         """The dice in the picture, or in a box of it, from left to right.

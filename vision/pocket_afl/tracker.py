@@ -28,11 +28,10 @@ from vision.pocket_afl.reader import QUICK, DiceReader
 from vision.pocket_afl.regions import boxes_around
 from vision.pocket_afl.throws import DieLanding, OpenThrows
 from vision.pocket_afl.tumbling import SETTLING_S, RecentFrames, turned_over
-from vision.scene.edge_changes import HALO_PX, NEW_EDGE, REST_S, EdgeChanges, Patch
+from vision.scene.edge_changes import HALO_PX, NEW_EDGE, EdgeChanges, Patch
+from vision.scene.motion import LOOK_S, REST_S
 from vision.sources.frame import Frame
 
-SAMPLE_GAP_S = 0.055
-"""About 15 frames a second are looked at, whatever the camera's rate: enough to see a die tumble."""
 USUAL_SIDE_SMALL_PX = 9
 """Until a die has been measured."""
 CLUSTER_DICE = 1.6
@@ -93,7 +92,7 @@ class _UnbrokenView:
 
     def feed(self, frame: Frame) -> Sequence[Observation]:
         self._frame = frame
-        if frame.t - self._changes.history[-1].t < SAMPLE_GAP_S:
+        if frame.t - self._changes.history[-1].t < LOOK_S:
             return ()
         self._sample(REST_S)
         if not self._throws:
@@ -103,7 +102,7 @@ class _UnbrokenView:
 
     def finish(self) -> Sequence[Observation]:
         """A die that had only just stopped when the source ended counts, if the last frames agree."""
-        self._sample(SAMPLE_GAP_S)
+        self._sample(LOOK_S)
         return self._throws.close(self._frame, self.lying.dice, tumbling=False)
 
     def _sample(self, rest_s: float) -> None:

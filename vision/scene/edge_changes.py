@@ -10,12 +10,11 @@ import cv2
 import numpy as np
 
 from common.arrays import Image
+from vision.scene.exposure import STEPS_AN_E_FOLD, logarithmic
+from vision.scene.masks import dilated, outlines_of
+from vision.scene.motion import REST_S
 
-DARK_LEVELS = 20
-"""Added before taking logarithms, so that noise in the dark makes no edges."""
-LEVELS_AN_E_FOLD = 95
-LOGARITHM = np.round(LEVELS_AN_E_FOLD * np.log1p(np.arange(256) / DARK_LEVELS)).astype(np.uint8)
-NEW_EDGE = round(4 * LEVELS_AN_E_FOLD * 0.13)
+NEW_EDGE = round(4 * STEPS_AN_E_FOLD * 0.13)
 """A step of 13 % in brightness, as the Sobel kernel (of weight 4) measures it."""
 NOISE_LEVELS = 6
 """A picture in which no pixel has changed by more is not measured again."""
@@ -23,13 +22,10 @@ LEAST_CHANGE_PX = 8
 GAINED_EDGES = 1.5
 APART = 1.3
 """A margin round a patch that stands apart adds less than this many times its change."""
-JOIN = np.ones((5, 5), np.uint8)
 HALO_PX = 4
-"""How much wider joining makes a patch than the thing that changed."""
+"""Changes this near are joined, which makes a patch as much wider than the thing that changed."""
 FLICKER = 0.06
 """The share of a still patch that noise, compression or a shaking camera may disturb."""
-REST_S = 0.19
-"""Longer than a piece teeters on an edge, and short enough for the call to seem immediate."""
 MEMORY_S = 2.0
 """A play, and the wait for a hand beside it to move off."""
 
@@ -44,7 +40,7 @@ class Edges(NamedTuple):
 
 
 def edges_of(small: Image) -> Edges:
-    across, down = cv2.spatialGradient(cv2.LUT(small, LOGARITHM))
+    across, down = cv2.spatialGradient(logarithmic(small))
     waver = np.abs(across)
     waver += np.abs(down)
     waver >>= 1
@@ -104,7 +100,7 @@ class Patch:
 
 def patches_in(mask: Image) -> Iterator[tuple[Patch, Image]]:
     """Each group of marked pixels, with a mask of what it encloses in its box."""
-    for outline in cv2.findContours(cv2.dilate(mask, JOIN), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    for outline in outlines_of(dilated(mask, HALO_PX + 1)):
         patch = Patch.around(outline)
         if np.count_nonzero(mask[patch.box]) >= LEAST_CHANGE_PX:
             inside = np.zeros((patch.height, patch.width), np.uint8)
@@ -154,7 +150,7 @@ class EdgeChanges:
             else:
                 self.moving.append(patch)
         if not all(map(is_piece, self.moving)):
-            quiet = cv2.subtract(self.unsettled, cv2.dilate(reduce(cv2.bitwise_or, recent), JOIN))
+            quiet = cv2.subtract(self.unsettled, dilated(reduce(cv2.bitwise_or, recent), HALO_PX + 1))
             for patch, inside in rested:
                 quiet[patch.box][inside > 0] = 0
             rested += [

@@ -4,8 +4,14 @@ import cv2
 import numpy as np
 
 from common.arrays import Image
+from vision.scene.exposure import gain
+from vision.scene.masks import over
 from vision.sources.frame import Frame
 
+LOOK_S = 0.055
+"""The least time between the frames that are looked at: fifteen a second follow a puck, a die or a hand."""
+REST_S = 0.19
+"""Longer than a piece teeters on an edge, and short enough for the call to seem immediate."""
 CHANGE_LEVELS = 12
 """Grey levels by which a small pixel must change: well above sensor noise and compression once shrunk."""
 MOVING_PIXELS = 3
@@ -15,10 +21,7 @@ SAMPLE_STEP = 6
 def changed(now: Image, before: Image, levels: int = CHANGE_LEVELS) -> Image:
     """A mask of what differs between two grey pictures, once a change of exposure is taken out."""
     sample = np.s_[::SAMPLE_STEP, ::SAMPLE_STEP]
-    ratios = ((now[sample] + np.float32(1)) / (before[sample] + np.float32(1))).ravel()
-    gain = float(np.partition(ratios, ratios.size // 2)[ratios.size // 2])
-    difference = cv2.absdiff(now, cv2.convertScaleAbs(before, alpha=gain))
-    return cv2.threshold(difference, levels, 255, cv2.THRESH_BINARY)[1]
+    return over(cv2.absdiff(now, cv2.convertScaleAbs(before, alpha=gain(now[sample], before[sample]))), levels)
 
 
 class Stillness:

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from common.arrays import Image
+from vision.scene.masks import square
 from vision.scene.motion import MOVING_PIXELS, Stillness, changed
 from vision.sources.frame import Frame
 from vision.sources.videos import Video
@@ -40,7 +41,7 @@ class _TremblingStillness(Stillness):
     """A phone held still shifts every edge a little. That changes thin lines; a hand changes a patch."""
 
     def moved(self, now: Image, before: Image) -> Image:
-        return cv2.erode(changed(now, before, TREMBLE_LEVELS), np.ones((3, 3), np.uint8), borderValue=(0,))
+        return cv2.erode(changed(now, before, TREMBLE_LEVELS), square(3), borderValue=(0,))
 
 
 def frames_around(video: Video, t: float) -> list[Frame]:
