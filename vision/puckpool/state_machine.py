@@ -97,7 +97,7 @@ class ShotStateMachine:
                 self._design.board, self.surveyor.looks, self.surveyor.spots, self._striker.lie, before
             )
         if self._play is not None:
-            self._play.add(foreground)
+            self._play.add(foreground, before)
             if self._play.over:
                 return self._end(self._play, foreground, last_chance=False)
             if self._play.under_way:

@@ -1,54 +1,38 @@
-"""What the striker touched first.
+"""What the striker touched first, by importance sampling.
 
-Thousands of lines that the striker may have taken are traced to the first puck on each. Every line is then weighed by
-what it would have caused: which pucks moved and when, where the striker turned up next, and where the puck went.
+Thousands of routes are weighed by how near they pass to the striker's smears, and by whether their puck moved. The best
+are then run at many speeds, and weighed by when the striker was where, and when the puck left.
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
 from common.arrays import Floats, Image
 from common.doubt import CLOSE_SIGMAS
-from vision.puckpool.discs.disc import Disc
-from vision.puckpool.shots.cushions import RESTITUTION, Cushions, Places, beside, place
-from vision.puckpool.shots.flight import MOST_REBOUNDS, REBOUND_SIGMA, SMEAR_SIGMA_MM, SOLID_HIT_MM, Flight, free_flight
+from vision.puckpool.discs.disc import Disc, Kind
+from vision.puckpool.shots.cushions import Cushions, Places, place
+from vision.puckpool.shots.flight import SMEAR_SIGMA_MM, SOLID_HIT_MM, Flight, free_flight
+from vision.puckpool.shots.likelihood import UNLIKELY, ContactEvidence, Frames, bell, by_place, by_puck, by_time, tailed
+from vision.puckpool.shots.routes import TOUCHING_MM, Routes, trace
 from vision.puckpool.shots.smears import SmearDetection
 from vision.puckpool.shots.tracks import FASTEST_MM_S, LONGEST_UNSEEN_S, SLACK_MM
+from vision.puckpool.spots import SAME_PLACE_MM
 
-LINES = 2400
-USUAL_FLICK_MM_S = 1540.0
-"""Few flicks are over twice as hard."""
-STRAY_CHANCE = 0.02
-"""That the smears mislead, and the striker took some other line; or that one not seen to go went backwards."""
-UNLIKELY = 0.01
-"""The weight left to a line that one piece of evidence speaks against."""
-LATE = 0.1
-"""A puck that was only brushed can take a frame longer to show that it has moved."""
-WEDGED = 0.4
-"""A puck that touches another, or the frame, can pass a blow on and stay where it is."""
-TOUCHING_MM = 2.5
-BEHIND_SHARE = 0.4
-GIVE = (0.35, 0.75)
-"""The share of its speed toward a puck that the striker loses; their weights decide it."""
-WEDGED_GIVE = (0.35, 1.4)
-PLACE_SIGMA_MM = 0.4
+ROUTES, TIMED_ROUTES = 2000, 160
+AIM_RADIANS = 0.04
+"""Half of the routes set off about this near to the line through one of the first smears."""
+MOST_FRAMES, FRAMES_AFTER_CONTACT = 7, 3
+CROWD = 3
+"""Once more pucks than this have moved, the striker has met others, and its smears are mixed up with theirs."""
+BACKWARDS = 0.02
+PLACE_SIGMA_MM = 0.5
 LEAST_CHANCE = 0.01
 SPREAD_SHARE = 0.95
-
-
-@dataclass(frozen=True)
-class ContactEvidence:
-    """The pucks as they lay, when each was last in place and first gone, and every smear of the shot."""
-
-    pucks: Sequence[Disc]
-    last_seen: Floats
-    gone_by: Floats
-    nudged: Image
-    """Which pucks ended up moved too slightly for the frames between to show."""
-    smears: Sequence[SmearDetection]
 
 
 @dataclass(frozen=True)
@@ -58,41 +42,22 @@ class Account:
     chance: float
     striker_at: complex | None
 
+    @property
+    def call(self) -> tuple[Kind | None, bool]:
+        return self.puck.kind if self.puck else None, self.on_the_full
+
 
 @dataclass(frozen=True)
 class Opening:
     """The shot up to its first contact."""
 
-    flight: Flight
+    corners: tuple[complex, ...]
+    """The striker's place, each rebound, and the contact or else the last smear."""
+    untouched_t: float
+    """The last frame before the contact in which the striker was seen."""
     accounts: tuple[Account, ...]
     heading: float
     heading_sigma: float
-
-
-@dataclass
-class _Lines:
-    """Each line's last leg, which ends at the puck `hit` or, where that is -1, runs out."""
-
-    origin: Places
-    heading: Places
-    launch: Places
-    weight: Floats
-    rebounds: Image
-    room: Floats
-    """How far the striker could still have gone, from the origin, in the time that it had."""
-    hit: Image
-    run: Floats
-    earlier_legs: Floats
-    """The way from the last smear to the origin; negative if the smear lies beyond it."""
-
-    @property
-    def travel(self) -> Floats:
-        """From the last smear to the end."""
-        return np.maximum(self.earlier_legs + self.run, 0)
-
-    @property
-    def end(self) -> Places:
-        return self.origin + self.run * self.heading
 
 
 def opening(
@@ -103,42 +68,27 @@ def opening(
     evidence: ContactEvidence,
 ) -> Opening:
     """`ahead` is the way that the player faces."""
-    first_t = _first_departure(start, striker, evidence)
-    # A graze hardly turns the striker, so its flight is not followed past a puck that then moved.
-    grazed = evidence.nudged | (np.isfinite(evidence.gone_by) & (evidence.gone_by <= first_t))
-    pucks = [
-        replace(p, radius=p.radius + (SOLID_HIT_MM + TOUCHING_MM) * hit)
-        for p, hit in zip(evidence.pucks, grazed, strict=True)
-    ]
-    flight = free_flight(start, [smear for smear in striker if smear.t < first_t], cushions, pucks)
-    later = [smear for smear in striker if smear.t > flight.last.t]
-    rng = np.random.default_rng(0)
-    lines = _fan(flight, first_t if math.isfinite(first_t) else min((s.t for s in later), default=flight.last.t), rng)
-    _trace(lines, cushions, evidence.pucks, rng)
-    hits = lines.hit >= 0
-    if not flight.seen:
-        lines.weight *= np.where((lines.launch / ahead).real > 0, 1, STRAY_CHANCE)
-    if flight.speed is None and math.isfinite(first_t):
-        lines.weight *= UNLIKELY + _bell(
-            lines.travel / min(first_t - flight.last.t, LONGEST_UNSEEN_S), USUAL_FLICK_MM_S
-        )
-    # Once a puck has left, any line that touches one is likelier than a line that touches none.
-    lines.weight[~hits] *= UNLIKELY**4 if math.isfinite(first_t) else UNLIKELY if evidence.nudged.any() else 1
-    if hits.any():
-        lines.weight[hits] *= _by_evidence(lines, flight.last.t, later, first_t, cushions, evidence, rng)[hits]
-    mean = np.average(lines.launch, weights=lines.weight)
-    # A fingertip can pass for the first smear. Then the lines that follow the flight explain nothing.
-    misled = flight.seen == 1 and lines.weight[: LINES // 2].sum() < lines.weight.sum() / 2
-    followed = flight.seen and not misled
-    heading, sigma = (flight.launch_heading, flight.launch_sigma) if followed else (mean, _spread(lines, mean, ahead))
-    return Opening(flight, _accounts(lines, evidence.pucks), float(np.angle(heading)), sigma)
-
-
-def _spread(lines: _Lines, mean: complex, ahead: complex) -> float:
-    """In radians, so that a flick is close to going backwards only if a fair share of the lines do."""
-    turns = np.abs(np.angle(lines.launch / ahead))
-    widest = np.quantile(turns, SPREAD_SHARE, weights=lines.weight, method="inverted_cdf")
-    return abs(float(widest - abs(np.angle(mean / ahead)))) / CLOSE_SIGMAS
+    first_t, rng = _first_departure(start, striker, evidence), np.random.default_rng(0)
+    sure = _sure_flight(start, striker, first_t, cushions, evidence)
+    frames = _frames(sure.last, striker, evidence, first_t)
+    heading, weights = _headings(sure, frames, ahead, rng)
+    shake = (rng.normal(size=ROUTES) + 1j * rng.normal(size=ROUTES)) * (SMEAR_SIGMA_MM if sure.seen else PLACE_SIGMA_MM)
+    routes = trace(np.asarray(sure.last.at + shake, np.complex128), heading, cushions, evidence.pucks, rng)
+    promise = np.sqrt(weights * by_place(routes, frames) * (UNLIKELY + by_puck(routes, first_t, evidence)))
+    chosen = np.searchsorted(np.cumsum(promise), (np.arange(TIMED_ROUTES) + 0.5) / TIMED_ROUTES * promise.sum())
+    routes = routes[chosen]
+    timed, contact_t = by_time(routes, sure, frames, first_t, evidence, rng)
+    timed *= (weights / promise)[chosen]
+    accounts = _accounts(routes, timed, np.isfinite(contact_t), len(sure.corners) - 1, evidence.pucks)
+    best = np.unravel_index(timed.argmax(), timed.shape)
+    seen = [smear for smear in striker if smear.t < contact_t[best]]
+    if math.isfinite(contact_t[best]):
+        last = max(sure.last, *seen, start, key=lambda smear: smear.t)
+        way = (*routes.origin[1 : routes.hit_leg[best[1]] + 1, best[1]], routes.contact[best[1]])
+    else:
+        last, way = sure.last, (sure.last.at,)
+    launch = (sure.launch_heading, sure.launch_sigma) if sure.seen else _launch(routes, timed.sum(0), ahead)
+    return Opening((*sure.corners, *map(complex, way)), last.t, accounts, float(np.angle(launch[0])), launch[1])
 
 
 def _first_departure(start: SmearDetection, striker: Sequence[SmearDetection], evidence: ContactEvidence) -> float:
@@ -152,123 +102,69 @@ def _first_departure(start: SmearDetection, striker: Sequence[SmearDetection], e
     return math.inf
 
 
-def _fan(flight: Flight, until_t: float, rng: np.random.Generator) -> _Lines:
-    """Half of the lines follow the flight's last leg. The others go every way from the last place that is sure."""
-    along_leg = np.arange(LINES) < (LINES // 2 if flight.seen else 0)
-    rebounded = len(flight.corners) > 1
-    sure = flight.last.at if flight.seen > 1 else flight.corners[0]
-    noise = rng.normal(size=LINES) + 1j * rng.normal(size=LINES)
-    shake = noise * (2 * SMEAR_SIGMA_MM if rebounded else PLACE_SIGMA_MM)
-    leg = flight.heading * np.exp(1j * rng.normal(size=LINES) * flight.heading_sigma)
-    if flight.heading_sigma < REBOUND_SIGMA:
-        leg *= np.exp(-1j * (shake / flight.heading).imag / max(flight.run, SLACK_MM))
-    heading = np.where(along_leg, leg, np.exp(2j * math.pi * np.cumsum(~along_leg) / (~along_leg).sum()))
-    speed = FASTEST_MM_S if flight.speed is None else 1.3 * flight.speed
-    behind = np.where(along_leg, flight.run, abs(flight.last.at - sure))
-    return _Lines(
-        origin=np.asarray(np.where(along_leg, flight.corners[-1], sure) + shake, np.complex128),
-        heading=heading,
-        launch=heading.copy(),
-        weight=np.where(along_leg, 1.0, STRAY_CHANCE),
-        rebounds=np.where(along_leg | (flight.seen > 1), len(flight.corners) - 1, 0),
-        room=speed * (until_t - flight.last.t) + SLACK_MM + behind,
-        hit=np.full(LINES, -1),
-        run=np.zeros(LINES),
-        earlier_legs=-behind,
-    )
-
-
-def _trace(lines: _Lines, cushions: Cushions, pucks: Sequence[Disc], rng: np.random.Generator) -> None:
-    if not pucks:
-        return
-    places = np.array([place(puck) for puck in pucks])
-    reaches = np.array([puck.radius + cushions.radius for puck in pucks])
-    going = np.arange(LINES)
-    for _ in range(MOST_REBOUNDS + 1):
-        origin, heading = lines.origin[going], lines.heading[going]
-        offsets = (places - origin[:, None]) * heading.conj()[:, None]
-        depth = reaches**2 - offsets.imag**2
-        runs = np.where((depth > 0) & (offsets.real > 0), offsets.real - np.sqrt(np.abs(depth)), np.inf)
-        to_frame, after = cushions.meet(origin, heading, rng.normal(RESTITUTION, 0.1, going.size))
-        run = runs.min(1)
-        struck = run <= np.minimum(to_frame, lines.room[going])
-        lines.hit[going[struck]], lines.run[going[struck]] = runs.argmin(1)[struck], run[struck]
-        on = ~struck & (to_frame < lines.room[going])
-        going = going[on]
-        lines.origin[going] += to_frame[on] * heading[on]
-        lines.heading[going] = after[on] / np.abs(after[on])
-        lines.room[going] -= to_frame[on]
-        lines.earlier_legs[going] += to_frame[on]
-        lines.rebounds[going] += 1
-
-
-def _wedged(hit: Image, normal: Places, pucks: Sequence[Disc], cushions: Cushions) -> Image:
-    """For each line, whether another puck or the frame stands right behind the puck that it hits."""
-    places, radii = np.array([place(puck) for puck in pucks]), np.array([puck.radius for puck in pucks])
-    steps = places - places[hit, None]
-    touching = np.abs(steps) < radii + radii[hit, None] + TOUCHING_MM
-    behind = (steps * normal.conj()[:, None]).real > BEHIND_SHARE * np.abs(steps)
-    to_frame = Cushions(cushions.board, float(radii.max())).meet(places[hit], normal)[0]
-    return np.asarray((touching & behind).any(1) | (to_frame < TOUCHING_MM))
-
-
-def _by_evidence(
-    lines: _Lines,
-    last_t: float,
-    later: Sequence[SmearDetection],
+def _sure_flight(
+    start: SmearDetection,
+    striker: Sequence[SmearDetection],
     first_t: float,
     cushions: Cushions,
     evidence: ContactEvidence,
-    rng: np.random.Generator,
-) -> Floats:
-    """The puck leaves along the line of centres, and the striker keeps whatever motion it had across that line."""
-    centres = np.array([place(puck) for puck in evidence.pucks])[lines.hit]
-    normal = np.exp(1j * np.angle(centres - lines.end))
-    wedged = _wedged(lines.hit, normal, evidence.pucks, cushions)
-    weights = np.maximum(_by_timing(evidence, first_t)[lines.hit], WEDGED * wedged)
-    if not later:
-        return weights
-    give = np.where(wedged, rng.uniform(*WEDGED_GIVE, LINES), rng.uniform(*GIVE, LINES))
-    kept = lines.heading - give * (lines.heading * normal.conj()).real * normal
-    onward = np.exp(1j * np.angle(kept))
-    if len(later) > 1:  # The speed that it kept says how far it can have come in the time.
-        speed = abs(later[1].at - later[0].at) / (later[1].t - later[0].t)
-        way = lines.travel * np.abs(kept) + np.abs(later[0].at - lines.end)
-        spare = speed * (later[0].t - last_t) + SLACK_MM
-        weights *= LATE + _bell(np.maximum(way - spare, 0), spare / 3)
-    arriving = beside(later[0].at, lines.origin, lines.heading, np.maximum(lines.run, 0))[1]
-    weights *= UNLIKELY + np.maximum(_on_ray(later[0].at, lines.end, onward), _bell(arriving, 2 * SMEAR_SIGMA_MM))
-    kinds = np.array([puck.kind for puck in evidence.pucks])[lines.hit]
-    flown = [smear for smear in evidence.smears if later[0].t <= smear.t <= later[:2][-1].t]
-    went = [np.where(kinds == smear.kind, _on_ray(smear.at, centres, normal), 0) for smear in flown]
-    return np.asarray(weights * (LATE + np.max([WEDGED * wedged, *went], 0)))
+) -> Flight:
+    """The free flight but for its last smears, which may lie past a contact. A first smear alone may be a fingertip."""
+    # A graze hardly turns the striker, so its flight is not followed past a puck that then moved.
+    grazed = evidence.nudged | (evidence.last_seen < first_t) & np.isfinite(evidence.gone_by)
+    pucks = [
+        replace(puck, radius=puck.radius + (SOLID_HIT_MM + TOUCHING_MM) * hit)
+        for puck, hit in zip(evidence.pucks, grazed, strict=True)
+    ]
+    flights = free_flight(start, [smear for smear in striker if smear.t < first_t], cushions, pucks)
+    return flights[-3] if flights[-1].seen > 3 else flights[0]
 
 
-def _by_timing(evidence: ContactEvidence, first_t: float) -> Floats:
-    """For each puck, how well its leaving fits its having been the first."""
-    left = np.isfinite(evidence.gone_by)
-    hidden = ~left & (evidence.last_seen < evidence.last_seen.max())
-    on_time = (evidence.last_seen < first_t) & (left | (hidden & math.isfinite(first_t)))
-    late = left & (evidence.last_seen == first_t)
-    return np.select([on_time, evidence.nudged, late], [1.0, 1.0, LATE], UNLIKELY / 10)
+def _frames(
+    since: SmearDetection, striker: Sequence[SmearDetection], evidence: ContactEvidence, first_t: float
+) -> Frames:
+    """Those that follow. Once a puck moves, a streak may be that puck."""
+    seen_t = next((each.t for each in striker if abs(each.at - since.at) > SLACK_MM and each.t > since.t), since.t)
+    streaks = [each for each in evidence.streaks if min(seen_t, first_t) - 2 * LONGEST_UNSEEN_S < each.t < first_t]
+    crowded_t = max(first_t, min(np.sort(evidence.gone_by)[CROWD:], default=math.inf))
+    smears = [each for each in (*striker, *streaks) if since.t < each.t <= crowded_t]
+    smears = sorted((each for each in smears if abs(each.at - since.at) > SAME_PLACE_MM), key=lambda each: each.t)
+    frames = [list(frame) for _, frame in groupby(smears, key=lambda each: each.t)]
+    return frames[: min(MOST_FRAMES, sum(frame[0].t < first_t for frame in frames) + FRAMES_AFTER_CONTACT)]
 
 
-def _on_ray(at: complex, origin: Places, heading: Places) -> Floats:
-    along, off = beside(at, origin, heading)
-    return _bell(off, 2 * SMEAR_SIGMA_MM + REBOUND_SIGMA * along)
+def _headings(sure: Flight, frames: Frames, ahead: complex, rng: np.random.Generator) -> tuple[Places, Floats]:
+    """Directions to try, each with its prior chance over its chance of being tried."""
+    aims = np.angle([each.at - sure.last.at for frame in frames[:3] for each in frame] or [ahead])
+    aimed = rng.choice(aims, ROUTES // 2) + rng.normal(0, AIM_RADIANS, ROUTES // 2)
+    heading = np.exp(1j * np.append(aimed, np.linspace(0, 2 * math.pi, ROUTES // 2, endpoint=False)))
+    near = bell(np.angle(heading * np.exp(-1j * aims[:, None])), AIM_RADIANS).mean(0)
+    tried = 1 + near * math.sqrt(2 * math.pi) / AIM_RADIANS
+    if sure.seen:
+        turn, sigma = np.angle(heading / sure.heading), max(sure.heading_sigma, AIM_RADIANS / 4)
+        return heading, (UNLIKELY + tailed(turn / sigma) / sigma) / tried
+    return heading, np.where((heading / ahead).real > 0, 1, BACKWARDS) / tried
 
 
-def _bell(off: Floats, sigma: Floats | float) -> Floats:
-    return np.asarray(np.exp(-((off / sigma) ** 2) / 2))
+def _launch(routes: Routes, weights: Floats, ahead: complex) -> tuple[complex, float]:
+    """With a sigma in radians such that a flick is close to going backwards only if a fair share of the routes do."""
+    mean = complex(np.average(routes.heading[0], weights=weights))
+    turns = np.abs(np.angle(routes.heading[0] / ahead))
+    widest = np.quantile(turns, SPREAD_SHARE, weights=weights, method="inverted_cdf")
+    return mean, abs(float(widest - abs(np.angle(mean / ahead)))) / CLOSE_SIGMAS
 
 
-def _accounts(lines: _Lines, pucks: Sequence[Disc]) -> tuple[Account, ...]:
-    stories = np.where(lines.hit < 0, 0, 2 * (lines.hit + 1) + (lines.rebounds == 0))
-    chances = np.bincount(stories, lines.weight) / lines.weight.sum()
+def _accounts(
+    routes: Routes, weights: Floats, touched: Image, rebounds: int, pucks: Sequence[Disc]
+) -> tuple[Account, ...]:
+    stories = np.where(touched, 2 * (routes.hit + 1) + (routes.hit_leg + rebounds == 0), 0)
+    chances = np.bincount(stories.ravel(), weights.ravel()) / weights.sum()
     accounts = []
-    for history in np.argsort(-chances)[: np.count_nonzero(chances >= LEAST_CHANCE)]:
-        own = stories == history
-        puck = pucks[history // 2 - 1] if history else None
-        at = complex(np.average(lines.end[own], weights=lines.weight[own])) if history else None
-        accounts.append(Account(puck, bool(history % 2), round(float(chances[history]), 3), at))
-    return tuple(accounts)
+    for story in np.argsort(-chances)[: np.count_nonzero(chances >= LEAST_CHANCE)]:
+        puck = pucks[story // 2 - 1] if story else None
+        at = complex(np.average(routes.contact, weights=(weights * (stories == story)).sum(0))) if story else None
+        accounts.append(Account(puck, bool(story % 2), round(float(chances[story]), 3), at))
+    calls = Counter[tuple[Kind | None, bool]]()
+    for each in accounts:
+        calls[each.call] += round(1000 * each.chance)
+    return tuple(sorted(accounts, key=lambda each: -calls[each.call]))

@@ -52,17 +52,20 @@ class Flight:
 
 def free_flight(
     start: SmearDetection, smears: Sequence[SmearDetection], cushions: Cushions, pucks: Sequence[Disc]
-) -> Flight:
-    """The first smear may already be past a rebound, so the aim that explains the most smears is taken."""
+) -> list[Flight]:
+    """The flight at its start, and up to each smear on it.
+
+    The first smear may already be past a rebound, so the aim that explains the most smears is taken.
+    """
     smears = [smear for smear in smears if abs(smear.at - start.at) >= SHORTEST_LEG_MM or smear is not smears[0]]
     if not smears:
-        return Flight((start.at,), 1, math.pi, start)
+        return [Flight((start.at,), 1, math.pi, start)]
     aims = [
         (unit(smears[0].at - start.at), 0),
         *((aim, 1) for aim in _aims_off_frame(start.at, smears[0].at, cushions)),
     ]
     flights = [(_follow(Flight((start.at,), aim, 0.0, start), smears, cushions, pucks), cost) for aim, cost in aims]
-    return max(flights, key=lambda pair: (min(pair[0].seen, 3), -pair[1]))[0]
+    return max(flights, key=lambda pair: (min(pair[0][-1].seen, 3), -pair[1]))[0]
 
 
 def _aims_off_frame(start: complex, smear: complex, cushions: Cushions) -> Iterator[complex]:
@@ -73,13 +76,16 @@ def _aims_off_frame(start: complex, smear: complex, cushions: Cushions) -> Itera
         yield unit(complex(smear.real, y + (y - smear.imag) / RESTITUTION) - start)
 
 
-def _follow(flight: Flight, smears: Sequence[SmearDetection], cushions: Cushions, pucks: Sequence[Disc]) -> Flight:
+def _follow(
+    flight: Flight, smears: Sequence[SmearDetection], cushions: Cushions, pucks: Sequence[Disc]
+) -> list[Flight]:
+    flights = [flight]
     for smear in smears:
         ways = [way for way in _ways(flight, smear, cushions) if _clear(flight, way[1], cushions.radius, pucks)]
         if not ways:
             break
-        flight = min(ways, key=lambda way: way[0])[1]
-    return flight
+        flights.append(flight := min(ways, key=lambda way: way[0])[1])
+    return flights
 
 
 def _ways(flight: Flight, smear: SmearDetection, cushions: Cushions) -> Iterator[tuple[float, Flight]]:

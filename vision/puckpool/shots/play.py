@@ -10,6 +10,7 @@ from vision.observation import Side
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.shots.cushions import Cushions, place, point
 from vision.puckpool.shots.smears import DiscColour, SmearDetection, looks_of, sight
+from vision.puckpool.shots.streaks import streak
 from vision.puckpool.shots.touch import hand_at
 from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track, extend
 from vision.puckpool.spots import SAME_PLACE_MM, Spots
@@ -41,6 +42,8 @@ class MotionRecord:
         self.board, self.spots, self.lie = board, pucks, lie
         self.striker = self._track_from(lie.disc, lie.frame.t) if lie else None
         self.smears: list[SmearDetection] = []
+        self.streaks: list[SmearDetection] = []
+        """What may be the striker, just after it left its place."""
         self.handled: set[float] = set()
         """The times at which a hand was at the striker."""
         self.shaded: set[float] = set()
@@ -110,7 +113,7 @@ class MotionRecord:
     def over(self) -> bool:
         return self.now - self.rested.t >= REST_S - 1e-3 or self.now - self._began > LONGEST_S
 
-    def add(self, foreground: Foreground) -> None:
+    def add(self, foreground: Foreground, before: Foreground) -> None:
         self.frame_s, self.now = foreground.t - self.now, foreground.t
         # What lay there before the motion is no disc in flight: a resting finger, or a puck put by on the frame.
         within = cv2.dilate(foreground.moved_since(self.opening), SPECK)
@@ -132,6 +135,7 @@ class MotionRecord:
             self._feel_for_hand(foreground)
             tracked |= self._striker_runs(foreground)
         self.launch = self._find_launch()
+        self._look_for_streak(foreground, before)
         if tracked or not launched:
             self._tracked_t = foreground.t
         if tracked or stirs or (recent and self._from_spots and foreground.faintly_stirs_since(self.rested)):
@@ -144,6 +148,16 @@ class MotionRecord:
         if self.striker is None or self.launch is None:
             return False
         return abs(self.striker.velocities[-1]) < CRAWL_MM_S or self.striker.cushions.over_pocket(self.striker.last.at)
+
+    def _look_for_streak(self, foreground: Foreground, before: Foreground) -> None:
+        if self.lie is None or self.striker is None or (self.now - self.spots.gone_by[self.spots.left] < RUSH_S).any():
+            return
+        at_home = self.striker.last.t == self.now and abs(self.striker.last.at - place(self.lie.disc)) < SLACK_MM
+        if at_home or (self.launch is not None and self.now - self.striker.sightings[self.launch + 1].t > RUSH_S):
+            return
+        found = streak(foreground, before, self.lie.disc.radius)
+        if found and all(abs(found.at - each.at) > SLACK_MM for each in self.streaks):
+            self.streaks.append(found)
 
     def _follow_pucks(self, sightings: list[SmearDetection]) -> None:
         self._from_spots = {

@@ -8,9 +8,10 @@ import numpy as np
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import FORWARD, Seat
 from vision.puckpool.observations import PUCK_KINDS, Contact, Interference, Margin, Path, Rack, Shot
-from vision.puckpool.shots.contact import Account, ContactEvidence, Opening, opening
+from vision.puckpool.shots.contact import Account, Opening, opening
 from vision.puckpool.shots.cushions import place, point
 from vision.puckpool.shots.exits import Exits, Fate, filled_pockets
+from vision.puckpool.shots.likelihood import ContactEvidence
 from vision.puckpool.shots.play import MotionRecord
 from vision.puckpool.shots.start import ShotStart
 from vision.puckpool.shots.touch import POSSIBLE, SURE, interference, was_pushed
@@ -110,7 +111,7 @@ class Aftermath:
             frame_t=rested.t,
             placement=flick.start.placement,
             placed_frame_t=flick.start.sighting.t,
-            contact_frame_t=first.flight.last.t,
+            contact_frame_t=first.untouched_t,
             forward=Margin(round(seat.forward_degrees(first.heading), 1), round(math.degrees(first.heading_sigma), 1)),
             speed=round(flick.start.speed),
             contacts=tuple(_contact(account, seat) for account in first.accounts),
@@ -175,14 +176,13 @@ class Aftermath:
         # A shadow or a finger can make a place look empty, but a puck that is measured there afterwards never left.
         stayed = spots.left & ~nudged & np.array([puck in shifts for puck in spots.discs], bool)
         last_seen, gone_by = np.where(stayed, self._play.now, spots.last_seen), np.where(stayed, np.inf, spots.gone_by)
-        return ContactEvidence(spots.discs, last_seen, gone_by, nudged & ~spots.left, self._play.smears)
+        return ContactEvidence(
+            spots.discs, last_seen, gone_by, nudged & ~spots.left, self._play.smears, self._play.streaks
+        )
 
     def _paths(self, first: Opening, fates: list[Fate]) -> tuple[Path, ...]:
         ends = {id(fate.track): fate.at for fate in fates}
-        striker, contact = self.flick.striker, first.accounts[0].striker_at
-        opening_places = [*first.flight.corners, first.flight.last.at if contact is None else contact]
-        since = first.flight.last.t
-        paths = [striker.path(opening_places, since, ends.get(id(striker)))]
+        paths = [self.flick.striker.path(first.corners, first.untouched_t, ends.get(id(self.flick.striker)))]
         paths += [track.path([], -math.inf, ends.get(id(track))) for track in self._play.moved_pucks]
         return tuple(path for path in paths if _length(path) >= SHORTEST_PATH_MM)
 
