@@ -13,7 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.live import RATE_HZ, SETTLE_SECONDS, Screen, at_1080p30, recording, table_flags
+from benchmarks.live.latency import SETTLE_SECONDS
+from benchmarks.live.recordings import RATE_HZ, Recording
+from benchmarks.live.screens import Screen
 from tests.support.live import watching
 from tests.support.streams import MjpegCamera, jpeg
 
@@ -47,10 +49,10 @@ def sitting(pictures, flags, replaying):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recording", nargs="?", default="puck-football")
-    path, about = recording(parser.parse_args().recording)
-    pictures = [jpeg(frame.bgr) for frame in at_1080p30(path)]
+    recording = Recording.named(parser.parse_args().recording)
+    pictures = [jpeg(frame.bgr) for frame in recording.frames()]
     for replaying in (False, True):
-        calls, heard, dropped, waits = sitting(pictures, table_flags(path, about), replaying)
+        calls, heard, dropped, waits = sitting(pictures, recording.flags, replaying)
         print(f"{'With' if replaying else 'Without'} replays: {calls}, {dropped} frames dropped")
         print(f"  observations at {heard.round(2)} s; first pictures after {np.round(waits, 2)} s")
 

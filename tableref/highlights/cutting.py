@@ -8,7 +8,7 @@ from pathlib import Path
 from common.errors import InputError
 from tableref.analysis.exhibits import Exhibits, is_filmed, is_recorded
 from tableref.evidence.replays import FilmedPlay
-from tableref.highlights.plays import Merit, Play, plays
+from tableref.highlights.plays import CalledPlay, Merit, plays
 from tableref.match.match import Match
 from tableref.match.recordings import find_recording, still_path
 from tableref.review.stepping import Stepper
@@ -41,13 +41,13 @@ class LoggedGame:
             self.problem = str(error)
 
     @cached_property
-    def scenes(self) -> list["Scene"]:
+    def scenes(self) -> list["FilmScene"]:
         return [self.scene(play) for play in plays(self.history)]
 
-    def scene(self, play: Play) -> "Scene":
+    def scene(self, play: CalledPlay) -> "FilmScene":
         seen, filmed = play.observation, None
         if seen is None:
-            return Scene(self, play)
+            return FilmScene(self, play)
         if (
             self.video
             and is_filmed(seen)
@@ -56,7 +56,7 @@ class LoggedGame:
         ):
             filmed = self.exhibits.filmed_play(seen)
         still = still_path(self.log.parent, seen.id)
-        return Scene(self, play, filmed, still if still and still.is_file() else None)
+        return FilmScene(self, play, filmed, still if still and still.is_file() else None)
 
 
 class RecordedFootage:
@@ -71,9 +71,9 @@ class RecordedFootage:
 
 
 @dataclass(frozen=True)
-class Scene:
+class FilmScene:
     game: LoggedGame
-    play: Play
+    play: CalledPlay
     filmed: FilmedPlay | None = None
     still: Path | None = None
     closely: bool = False
@@ -83,22 +83,22 @@ class Scene:
     def seconds(self) -> float:
         return self.filmed.seconds(self.closely)[1] if self.filmed else STILL_S
 
-    def at_its_best(self) -> "Scene":
+    def at_its_best(self) -> "FilmScene":
         """A plain score is shown at its own speed, unless a line decided it."""
         has_margin = self.filmed is not None and any(view.shapes for view in self.filmed.deciding)
         disputed = bool(self.play.merits.keys() & {Merit.CLOSE, Merit.OVERTURNED})
         return replace(self, closely=disputed or (has_margin and bool(self.play.merits)))
 
 
-def every_play(games: Sequence[LoggedGame]) -> list[Scene]:
+def every_play(games: Sequence[LoggedGame]) -> list[FilmScene]:
     return [scene for game in games for scene in game.scenes if scene.play.observation or scene.play.merits]
 
 
-def best_plays(games: Sequence[LoggedGame], least_s: float, most_s: float) -> list[Scene]:
+def best_plays(games: Sequence[LoggedGame], least_s: float, most_s: float) -> list[FilmScene]:
     """The weightiest that fit, in the order of play. Ordinary plays make up the length of a quiet game's film."""
     scenes = every_play(games)
     ranked = sorted(range(len(scenes)), key=lambda n: (scenes[n].play.weight, bool(scenes[n].filmed), n), reverse=True)
-    chosen: dict[int, Scene] = {}
+    chosen: dict[int, FilmScene] = {}
     left_s = most_s
     for number in ranked:
         scene = scenes[number]

@@ -15,9 +15,9 @@ from tableref.evidence.drawing import letterboxed
 from tableref.evidence.films import NOMINAL_RATE_HZ, write_film
 from tableref.evidence.lettering import can_write
 from tableref.evidence.replays import Replay
-from tableref.highlights.cutting import LoggedGame, RecordedFootage, Scene, best_plays, every_play
+from tableref.highlights.cutting import FilmScene, LoggedGame, RecordedFootage, best_plays, every_play
 from tableref.highlights.graphics import UPRIGHT, WIDE, Layout
-from tableref.highlights.plays import Play
+from tableref.highlights.plays import CalledPlay
 from tableref.match.play_by_play import caveat, clock_time, score_line
 from tableref.match.recordings import usual_places
 from vision.sources.frame import Frame, SourceError
@@ -32,7 +32,7 @@ QUALITY = 25
 @dataclass(frozen=True)
 class Film:
     games: Sequence[LoggedGame]
-    scenes: Sequence[Scene]
+    scenes: Sequence[FilmScene]
     kicker: str = ""
     """What the opening card calls it. A clip has no cards."""
     closing_s: float = 0.0
@@ -50,7 +50,7 @@ class Film:
         return cls(games, every_play(games), "Every play", CLOSING_S)
 
     @classmethod
-    def of_one_play(cls, game: LoggedGame, play: Play) -> "Film":
+    def of_one_play(cls, game: LoggedGame, play: CalledPlay) -> "Film":
         return cls([game], [replace(game.scene(play), closely=True)])
 
     @property
@@ -134,7 +134,7 @@ def _frames(seconds: float) -> int:
     return round(seconds * NOMINAL_RATE_HZ)
 
 
-def _scene_pictures(scene: Scene, layout: Layout, count: int) -> Iterator[Image]:
+def _scene_pictures(scene: FilmScene, layout: Layout, count: int) -> Iterator[Image]:
     """The score and the call change when the play ends."""
     play, game, done = scene.play, scene.game, 0
     during = layout.score_band(play.before, game.history.names), layout.caption_band(None, _situation(play))
@@ -158,11 +158,11 @@ def _scene_pictures(scene: Scene, layout: Layout, count: int) -> Iterator[Image]
         yield from repeat(np.vstack([after[0], _still(scene, layout), after[1]]), count - done)
 
 
-def _situation(play: Play) -> str:
+def _situation(play: CalledPlay) -> str:
     return f"{clock_time(play.t)} · {play.before.headline}"
 
 
-def _still(scene: Scene, layout: Layout) -> Image:
+def _still(scene: FilmScene, layout: Layout) -> Image:
     data = np.fromfile(scene.still, np.uint8) if scene.still else np.empty(0, np.uint8)
     if data.size and (image := cv2.imdecode(data, cv2.IMREAD_COLOR)) is not None:
         return letterboxed(image, layout.picture)

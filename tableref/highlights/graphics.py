@@ -13,7 +13,7 @@ from tableref.evidence.drawing import BACKGROUND, FAINT, INKS, WHITE
 from tableref.evidence.lettering import Colour, fitting_size, text_width, wrap, write
 from tableref.evidence.zoom import Size
 from tableref.games.descriptor import Scoreboard
-from tableref.highlights.plays import Merit, Play
+from tableref.highlights.plays import CalledPlay, Merit
 
 ACCENT: Colour = (61, 200, 255)
 MARGIN_PX = 24
@@ -49,7 +49,7 @@ class Layout:
             _centred(band, score, box + score_px // 2, middle + SCORE_PX * 3 // 8, WHITE, SCORE_PX)
         return band
 
-    def caption_band(self, play: Play | None, note: str) -> Image:
+    def caption_band(self, play: CalledPlay | None, note: str) -> Image:
         """With no play, the note alone: the call is not given away before it has been seen."""
         band, room_px = self.blank(self.caption_px), self.size[0] - 2 * MARGIN_PX
         baseline = 10 + TITLE_PX

@@ -23,7 +23,7 @@ class Merit(IntEnum):
 
 
 @dataclass(frozen=True)
-class Play:
+class CalledPlay:
     """All that came of one observation, or one call from the keypad."""
 
     id: str
@@ -49,7 +49,7 @@ class Play:
         return [self.merits[merit] for merit in sorted(self.merits, reverse=True)]
 
 
-def plays(history: GameHistory) -> Iterator[Play]:
+def plays(history: GameHistory) -> Iterator[CalledPlay]:
     """In order. One that was withdrawn or does not count is left out, and so is time that decided nothing."""
     told: set[str] = set()
     for call in history.calls:
@@ -60,7 +60,7 @@ def plays(history: GameHistory) -> Iterator[Play]:
                 yield play
 
 
-def play_of(history: GameHistory, entry: Entry) -> Play:
+def play_of(history: GameHistory, entry: Entry) -> CalledPlay:
     group = history.ledger.group(entry.observation or "") or [entry]
     calls = [call for call in map(history.call_of, group) if call and not call.refused]
     questions = [other for other in group if other.is_open_question]
@@ -78,7 +78,7 @@ def play_of(history: GameHistory, entry: Entry) -> Play:
         merits[Merit.OVERTURNED] = "Overturned"
     elif questions or any(map(_was_close, made)):
         merits[Merit.CLOSE] = "Close call"
-    return Play(
+    return CalledPlay(
         id=(questions or [call.entry for call in made] or [entry])[-1].id,
         t=made[-1].t if made else history.time_of(entry),
         observation=group[0] if group[0].type == "observation" else None,

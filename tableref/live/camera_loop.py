@@ -1,5 +1,6 @@
 """The camera loop: frames go through the pipeline on a thread of their own, and what it sees is handed on."""
 
+import gc
 import itertools
 import logging
 import threading
@@ -18,7 +19,7 @@ from tableref.evidence.stills import draw_evidence
 from tableref.games.vision import GameVision, Pointer
 from tableref.live.feeds import Feed, Signal
 from tableref.live.preview import full_picture
-from tableref.live.process import give_back_memory
+from tableref.live.process import release_memory
 from tableref.live.recording.recorder import Recorder
 from tableref.match.match import Match
 from tableref.pipeline import Pipeline, PipelineResult
@@ -131,8 +132,10 @@ class CameraLoop:
             self.blind = blindness(frame.small) or (BOARD_LOST if pipeline.game_vision.tracker.board_lost else None)
             self.advice = (*pipeline.quality.advice, *pipeline.conditioner.faults)
         if self.activity is not Activity.MOVING and abs(frame.t - self._tidied_t) > TIDY_SECONDS:
+            if not self._tidied_t:  # The last game's parts refer to each other, and play seldom starts a collection.
+                gc.collect()
             self._tidied_t = frame.t
-            give_back_memory()
+            release_memory()
         self.analysed_t, self.problem = frame.t, ""
 
     def _hand_on(self, sights: Sequence[PipelineResult], game_vision: GameVision[Any], frame: DecodedFrame) -> None:

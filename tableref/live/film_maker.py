@@ -13,7 +13,7 @@ from tableref.highlights.cutting import LoggedGame
 from tableref.highlights.film import Film
 from tableref.highlights.plays import play_of
 from tableref.live.archive import Archive
-from tableref.live.process import give_way
+from tableref.live.process import lower_priority
 
 KEPT_FILMS = 6
 
@@ -47,7 +47,7 @@ class FilmMaker:
         self._archive = archive
         self._jobs: dict[str, FilmJob] = {}
         self._lock = threading.Lock()
-        self._worker = ThreadPoolExecutor(1, "films", give_way)
+        self._worker = ThreadPoolExecutor(1, "films", lower_priority)
 
     def order(self, order: FilmOrder) -> FilmJob:
         """The same film is made once, unless its game has changed since."""

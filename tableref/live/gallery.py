@@ -9,7 +9,7 @@ from common.arrays import Image
 from common.errors import InputError
 from common.files import write_whole
 from tableref.evidence.stills import encode_jpeg
-from tableref.live.process import give_way
+from tableref.live.process import lower_priority
 from tableref.live.recording.file import NoRoomError, check_room
 from tableref.match.recordings import still_path
 
@@ -21,7 +21,7 @@ class Gallery:
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
         self._held: dict[str, Future[bytes]] = {}
-        self._painter = ThreadPoolExecutor(1, "evidence", give_way)
+        self._painter = ThreadPoolExecutor(1, "evidence", lower_priority)
 
     def add(self, observation_id: str, draw: Callable[[], Image]) -> None:
         if stale := self._saved(observation_id):  # Of an observation that a crash took out of the log.

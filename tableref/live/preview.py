@@ -2,13 +2,17 @@
 
 import threading
 
+import cv2
 from av.video.reformatter import VideoReformatter
 
 from common.arrays import Image
 from tableref.evidence.stills import encode_jpeg
+from vision.scene.motion import MOVING_PIXELS, changed
 from vision.sources.decoded import DecodedFrame
 
 PREVIEW_PX = 1280
+STILL_SECONDS = 1.0
+"""While nothing moves, screens get a new picture this seldom."""
 
 
 def full_picture(frame: DecodedFrame) -> Image:
@@ -24,6 +28,13 @@ class Previews:
         self._reformatter = VideoReformatter()
         self._frame: DecodedFrame | None = None
         self._jpeg = b""
+
+    def worth_showing(self, latest: DecodedFrame) -> DecodedFrame:
+        """The frame that was encoded last, for as long as the latest shows nothing new."""
+        shown = self._frame
+        if shown is None or shown.size != latest.size or not 0 < latest.t - shown.t < STILL_SECONDS:
+            return latest
+        return shown if cv2.countNonZero(changed(latest.small, shown.small)) < MOVING_PIXELS else latest
 
     def jpeg(self, frame: DecodedFrame) -> bytes:
         with self._lock:

@@ -14,8 +14,8 @@ from rules.engine import IllegalError
 from tableref.analysis.exhibits import Exhibits, is_filmed, is_recorded
 from tableref.evidence.replays import FilmedPlay, Footage, Replay
 from tableref.evidence.stills import encode_jpeg
-from tableref.highlights.plays import Play, play_of
-from tableref.live.process import give_way
+from tableref.highlights.plays import CalledPlay, play_of
+from tableref.live.process import lower_priority
 from tableref.live.timekeeper import LEASE_SECONDS, Hold
 from tableref.match.history import GameHistory
 from tableref.match.ledger import Entry
@@ -36,7 +36,7 @@ RULING_PREFIX = "challenge:"
 """A ruling on a challenge is requested as `challenge:SIDE:...`, so the log itself says who has lost how many."""
 HOLD = "challenge"
 SERIALS = itertools.count(1)
-PAINTER = ThreadPoolExecutor(1, "replay", give_way)
+PAINTER = ThreadPoolExecutor(1, "replay", lower_priority)
 
 
 @dataclass
@@ -50,7 +50,7 @@ class Challenge:
 
 @dataclass
 class Showing:
-    play: Play
+    play: CalledPlay
     until: float
     """By `time.monotonic`."""
     challenge: Challenge | None = None

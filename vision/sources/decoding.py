@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import av
@@ -13,6 +14,8 @@ TICK = Fraction(1, 1_000_000)
 DRIFT = 0.001
 """How much slower than ours a camera's clock may run."""
 JUMP_SECONDS = 5.0
+RENEW_PACKETS = 300
+"""A decoder keeps as many frames' memory as were ever in use at once, which after one slow moment is 100 MB."""
 FORMAT_NAMES = {"mjpeg": "Motion JPEG", "rawvideo": "uncompressed", "h264": "H.264", "hevc": "H.265"}
 
 
@@ -23,19 +26,19 @@ class LiveDecoder:
         self, codec: str, extradata: bytes = b"", aspect: float = 1.0, look: DisplayFormat | None = None, **raw: Any
     ) -> None:
         """`raw` has the `width`, `height` and `pix_fmt` that uncompressed packets cannot tell."""
-        context = av.CodecContext.create(codec, "r")
-        assert isinstance(context, av.VideoCodecContext)
-        context.options = {"max_pixels": str(MAX_PIXELS)}
-        context.extradata = extradata or None
-        for name, value in raw.items():
-            setattr(context, name, value)
+        self._open = partial(_context, codec, extradata, raw)
+        context = self._open()
         self.format = FORMAT_NAMES.get(codec, codec.upper())
         self.independent: bool = context.codec.intra_only
         """Whether a packet can be left out with no harm to the next."""
         self.damaged = 0
         self.look, self._context, self._aspect = look, context, aspect
+        self._packets = 0
 
     def decode(self, packet: "av.Packet[Any]", own_t: float | None) -> list[DecodedFrame]:
+        self._packets += 1
+        if self.independent and self._packets % RENEW_PACKETS == 0:
+            self._context = self._open()
         packet.pts = None if own_t is None else round(own_t / TICK)
         try:
             pictures = self._context.decode(packet)
@@ -47,6 +50,16 @@ class LiveDecoder:
         return [
             DecodedFrame(raw, math.nan if raw.pts is None else float(raw.pts * TICK), 0, self.look) for raw in pictures
         ]
+
+
+def _context(codec: str, extradata: bytes, raw: dict[str, Any]) -> av.VideoCodecContext:
+    context = av.CodecContext.create(codec, "r")
+    assert isinstance(context, av.VideoCodecContext)
+    context.options = {"max_pixels": str(MAX_PIXELS)}
+    context.extradata = extradata or None
+    for name, value in raw.items():
+        setattr(context, name, value)
+    return context
 
 
 class Stamper:

@@ -8,7 +8,7 @@ from itertools import chain
 
 import av
 
-from tableref.live.process import give_way
+from tableref.live.process import lower_priority
 from tableref.live.recording.clip import Clip
 from tableref.live.recording.encoder import Encoder, decode
 from tableref.live.recording.file import REMEMBERED_CALLS, RecordingFile
@@ -48,9 +48,13 @@ class Recorder:
         self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
         self._thread.start()
 
+    @property
+    def full(self) -> bool:
+        return self._frames.qsize() >= WAITING_FRAMES
+
     def add(self, frame: DecodedFrame) -> None:
         settled = self._stillness.update(frame) > SETTLED_SECONDS and frame.t - self._added_t < STILL_FRAME_SECONDS
-        if self._frames.qsize() >= WAITING_FRAMES:
+        if self.full:
             self.skipped_t = frame.t
         elif self._cut or not settled:
             self._frames.put((frame, self._cut))
@@ -83,7 +87,7 @@ class Recorder:
         self._thread.join()
 
     def _run(self) -> None:
-        give_way()
+        lower_priority()
         try:
             self._record()
         except (OtherFormatError, av.FFmpegError) as error:

@@ -58,7 +58,7 @@ class Broadcast:
         self._listeners: set[asyncio.Event] = set()
         self._task: asyncio.Task[None] | None = None
         self._version: object = ()
-        self._state: dict[str, str] = {}
+        self._state: dict[str, bytes] = {}
         self._gist: Json = {}
         self._status_at = 0.0
 
@@ -116,15 +116,15 @@ class Broadcast:
             status, now = status_view(self._live_table), time.monotonic()
         if not changed and _gist(status) == self._gist and now - self._status_at < HEARTBEAT_SECONDS:
             return False
-        self.status, self._gist, self._status_at = _message("status", _encoded(status)), _gist(status), now
+        self.status, self._gist, self._status_at = _message(b"status", _encoded(status)), _gist(status), now
         return True
 
     def _next_edition(self, live_game: LiveGame | None) -> Edition:
         state = {key: _encoded(value) for key, value in state_view(live_game).items()}
-        change = dict.fromkeys(self._state.keys() - state.keys(), "null")
+        change = dict.fromkeys(self._state.keys() - state.keys(), b"null")
         change |= {key: text for key, text in state.items() if text != self._state.get(key)}
         self._state, last = state, self.edition
-        whole, part = _message("state", _joined(state)), _message("change", _joined(change))
+        whole, part = _message(b"state", _joined(state)), _message(b"change", _joined(change))
         edition = Edition(last.serial + 1, state=whole, change=part)
         if live_game is None:
             return edition
@@ -142,10 +142,10 @@ def cursor_at_end(live_game: LiveGame) -> Cursor:
 
 def line_messages(history: GameHistory, after: Cursor, up_to: float, counts: bool) -> bytes:
     first = bisect_right(history.lines, after.number, key=lambda line: line.number)
-    messages = []
+    messages, game_id = [], after.game_id.encode()
     for line in takewhile(lambda line: line.number <= up_to, history.lines[first:]):
         body = {"game": after.game_id, "counts": counts, "line": line.body} | _in_words(history, line)
-        messages += [f"id: {after.game_id}:{line.number}\n".encode(), _message("line", _encoded(body))]
+        messages += [b"id: %b:%d\n" % (game_id, line.number), _message(b"line", _encoded(body))]
     return b"".join(messages)
 
 
@@ -159,7 +159,7 @@ def _version(live_game: LiveGame | None) -> object:
 
 def _in_words(history: GameHistory, line: Line) -> Json:
     """What an event that stands as it was written came to."""
-    call = history.call_of(history.ledger[line_id(line)])
+    call = None if line.body.get("type") == "observation" else history.call_of(history.ledger[line_id(line)])
     if call is None or call.entry.first is not line or call.refused or call.entry.corrections:
         return {}
     scores = {side.key: side.score for side in history.game.scoreboard(call.after).sides}
@@ -172,13 +172,13 @@ def _gist(status: Json) -> Json:
     return status | {"clocks": clocks, "camera": status["camera"] | {"fps": None, "dropped": None}}
 
 
-def _encoded(value: object) -> str:
-    return to_json(value, ensure_ascii=True).decode()
+def _encoded(value: object) -> bytes:
+    return to_json(value, ensure_ascii=True)
 
 
-def _joined(encoded: dict[str, str]) -> str:
-    return "{" + ", ".join(f'"{key}": {text}' for key, text in encoded.items()) + "}"
+def _joined(encoded: dict[str, bytes]) -> bytes:
+    return b"{%b}" % b", ".join(b'"%b": %b' % (key.encode(), text) for key, text in encoded.items())
 
 
-def _message(kind: str, data: str) -> bytes:
-    return f"event: {kind}\ndata: {data}\n\n".encode()
+def _message(kind: bytes, data: bytes) -> bytes:
+    return b"event: %b\ndata: %b\n\n" % (kind, data)

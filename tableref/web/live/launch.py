@@ -15,6 +15,7 @@ from tableref.live.choices import Choices
 from tableref.live.feeds import Signal
 from tableref.live.home import Home
 from tableref.live.live_table import LiveTable
+from tableref.live.process import share_one_heap
 from tableref.live.rig import snapshot
 from tableref.match.journal import LogInUseError
 from tableref.match.lines import LogError
@@ -65,6 +66,7 @@ def board_changes(setup: Setup) -> Json:
 
 
 def watch(folder: Path, requested: WatchOptions, port: int | None, no_browser: bool, lan: bool, warn: Warn) -> None:
+    share_one_heap()
     with Home(folder) as home, LiveTable(home, _choices(home, requested)) as live_table:
         take_up(live_table, requested, warn)
         serve(sections(live_table), port, no_browser, keys=Keys(home.folder) if lan else None)

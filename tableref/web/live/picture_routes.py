@@ -21,7 +21,8 @@ def routes(live_table: LiveTable) -> APIRouter:
     def preview(after: str = "") -> Response:
         """The latest frame; or nothing, if it is the one whose ETag is `after` or the analysis needs the time."""
         feed, live_game = live_table.feed, live_table.live_game
-        frame, busy = feed.latest, live_game and live_game.camera_loop and feed.backlog > BUSY_FRAMES
+        frame = previews.worth_showing(latest) if (latest := feed.latest) else None
+        busy = live_game and live_game.camera_loop and feed.backlog > BUSY_FRAMES
         if frame is None or (stamp := f'"{id(feed)}-{frame.t}"') == after or (after and busy and not feed.video):
             return Response(status_code=204)
         return jpeg(previews.jpeg(frame), {"ETag": stamp})
