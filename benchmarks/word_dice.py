@@ -17,7 +17,7 @@ from PIL import ImageDraw, ImageFont
 
 from common.arrays import Image
 from common.errors import InputError
-from rules.pocket_afl.dice import DICE, Die
+from rules.pocket_afl.dice import DICE, DieName
 from tableref.games.pocket_afl.stickers import COLOURS, lines_of
 from tableref.games.pocket_afl.word_dice import WordDice
 from training.dice.cube import DieModel, Light, draw, numbering, pose
@@ -31,7 +31,7 @@ INK_PX = 160
 STEEPEST_DEGREES = 28
 
 
-def word_die(die: Die, font: Path | None) -> DieModel:
+def word_die(die: DieName, font: Path | None) -> DieModel:
     """In Pillow's own font if none is given."""
     base = ImageFont.truetype(font, 40) if font else ImageFont.load_default(40)
     assert isinstance(base, ImageFont.FreeTypeFont)

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from rules.engine import Step, because, require
 from rules.fields import Fields
-from rules.pocket_afl.dice import FACES, Die, Effect, Face
+from rules.pocket_afl.dice import FACES, DieName, Effect, Face
 from rules.pocket_afl.state import TEAMS, Phase, PocketAfl, Ruling
 
-FOR_THE_OTHER_TEAM = {Die.DEFENCE: Die.FORWARD, Die.FORWARD: Die.DEFENCE}
+FOR_THE_OTHER_TEAM = {DieName.DEFENCE: DieName.FORWARD, DieName.FORWARD: DieName.DEFENCE}
 
 
 def roll(game: PocketAfl, event: Fields) -> Ruling:
@@ -33,9 +33,9 @@ def _play_on(game: PocketAfl, face: Face) -> Ruling:
         case Effect.MOVE | Effect.KEEP:
             return Step(replace(game, position=position, due=position))
         case Effect.KICK:
-            return Step(replace(game, position=position, due=Die.PASS))
+            return Step(replace(game, position=position, due=DieName.PASS))
         case Effect.CONTEST | Effect.WHISTLE:
-            return Step(replace(game, due=Die(face.effect)))
+            return Step(replace(game, due=DieName(face.effect)))
         case Effect.TURNOVER:
             return Step(_turnover(game))
         case Effect.RUN:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rules.clock import Countdown, require_time_left
 from rules.engine import MalformedError
 from rules.fields import REQUIRED, Fields
-from rules.pocket_afl.dice import POSITIONS, Die
+from rules.pocket_afl.dice import POSITIONS, DieName
 from rules.pocket_afl.quarters import check_time
 from rules.pocket_afl.state import QUARTERS, TEAMS, Options, Phase, PocketAfl, Ruling
 from rules.teams import each
@@ -16,7 +16,7 @@ QUARTER_SECONDS = 300
 def opening(fields: Fields) -> PocketAfl:
     fields.only("quarter_seconds", "skillz", "start")
     options = Options(fields.positive("quarter_seconds", QUARTER_SECONDS), fields.flag("skillz"))
-    nobody: frozenset[Die] = frozenset()
+    nobody: frozenset[DieName] = frozenset()
     game = PocketAfl(options, Countdown(options.quarter_seconds), each(TEAMS, 0), each(TEAMS, 0), each(TEAMS, nobody))
     if not fields.has("start"):
         return game
@@ -58,5 +58,5 @@ def _set(game: PocketAfl, fields: Fields) -> PocketAfl:
     )
 
 
-def _injuries(fields: Fields, team: str) -> frozenset[Die]:
+def _injuries(fields: Fields, team: str) -> frozenset[DieName]:
     return frozenset(fields.choices(team, POSITIONS, REQUIRED))

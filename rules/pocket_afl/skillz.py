@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rules.engine import IllegalError, because, require
 from rules.fields import Fields
-from rules.pocket_afl.dice import FACES, Die, Effect
+from rules.pocket_afl.dice import FACES, DieName, Effect
 from rules.pocket_afl.state import PocketAfl, Ruling
 
 REROLL_COST = 1
@@ -23,7 +23,7 @@ def reroll(game: PocketAfl, event: Fields) -> Ruling:
 def nominate(game: PocketAfl, event: Fields) -> Ruling:
     number = event.whole("face", low=1, high=FACES)
     _require_skillz(game)
-    require(game.due is Die.FORWARD, "a face is nominated only before a shot at goal")
+    require(game.due is DieName.FORWARD, "a face is nominated only before a shot at goal")
     require(game.nominated is None, "a face is already nominated for this shot")
     require(game.skillz >= NOMINATION_COST, f"nominating a face costs {NOMINATION_COST} Skillz points")
     require(game.face(number).effect is not Effect.GOAL, f"a {number} is a goal already")

@@ -7,7 +7,7 @@ from fractions import Fraction
 from rules.clock import Countdown
 from rules.engine import Json, Step
 from rules.fields import plain
-from rules.pocket_afl.dice import DICE, NOMINATED, Die, Face
+from rules.pocket_afl.dice import DICE, NOMINATED, DieName, Face
 from rules.teams import PerTeam, opponent
 
 TEAMS = ("home", "away")
@@ -33,13 +33,13 @@ class PocketAfl:
     clock: Countdown
     goals: PerTeam[int]
     behinds: PerTeam[int]
-    injured: PerTeam[frozenset[Die]]
+    injured: PerTeam[frozenset[DieName]]
     now: Fraction = Fraction(0)
     phase: Phase = Phase.CENTRE
     quarter: int = 1
     team: str = TEAMS[0]
-    position: Die = Die.MIDFIELD
-    due: Die = Die.CONTEST
+    position: DieName = DieName.MIDFIELD
+    due: DieName = DieName.CONTEST
     skillz: int = 0
     nominated: int | None = None
     before_roll: "PocketAfl | None" = None
@@ -62,7 +62,7 @@ class PocketAfl:
         return opponent(TEAMS, self.team)
 
     @property
-    def die(self) -> Die | None:
+    def die(self) -> DieName | None:
         return None if self.over else self.due
 
     @property
@@ -75,7 +75,7 @@ class PocketAfl:
         return NOMINATED if number == self.nominated else DICE[self.due][number - 1]
 
     def at_centre(self, team: str) -> "PocketAfl":
-        return replace(self, phase=Phase.CENTRE, team=team, position=Die.MIDFIELD, due=Die.CONTEST, skillz=0)
+        return replace(self, phase=Phase.CENTRE, team=team, position=DieName.MIDFIELD, due=DieName.CONTEST, skillz=0)
 
     def view(self) -> Json:
         return {

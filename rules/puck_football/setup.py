@@ -6,6 +6,7 @@ from rules.clock import Countdown, require_time_left
 from rules.downs import GOAL_LINE, POSITION_KEYS, Series, first_down
 from rules.engine import Step
 from rules.fields import Fields
+from rules.levels import LEVELS
 from rules.puck_football.clocks import check_time, end_regulation
 from rules.puck_football.plays import RESTART_SPOT, Ruling
 from rules.puck_football.state import PLAY_CLOCK_SECONDS, TEAMS, Options, Phase, PuckFootball
@@ -13,9 +14,8 @@ from rules.teams import PerTeam, each
 
 GAME_SECONDS = 900
 TIMEOUTS = 3
-LEVELS = ("rec", "high-school", "college", "professional", "championship")
-"""A player faces one more defender at each."""
 MOST_DEFENDERS = len(LEVELS) - 1
+"""A player faces one more defender at each level."""
 MODES = ("casual", "competitive")
 OVERTIMES = ("sudden-death", "none")
 DELAY_CALLS = ("automatic", "proposed")

@@ -16,7 +16,7 @@ FAR_MM = 3 * SIDE_MM
 
 
 @dataclass
-class Board:
+class PaintedBoard:
     wood: Floats
     picture: Image
     reference: Image
@@ -28,11 +28,11 @@ class Board:
     pocket: tuple[complex, float] | None = None
 
 
-def draw_board(rng: Generator) -> Board:
+def draw_board(rng: Generator) -> PaintedBoard:
     wood = rng.uniform(150, 235) * np.array([1 - 0.5 * (warmth := rng.uniform(0, 1)), 1 - 0.22 * warmth, 1])
     if rng.random() < 0.1:
         wood = 0.7 * vivid(rng, 0) + 50
-    board = Board(wood, canvas.flat(wood), canvas.flat(wood), edge=-FAR_MM * (1 + 1j))
+    board = PaintedBoard(wood, canvas.flat(wood), canvas.flat(wood), edge=-FAR_MM * (1 + 1j))
     fade = rng.uniform(0.2, 0.85) if rng.random() < 0.25 else rng.uniform(0, 0.15)
     dark, red = (ink + fade * (wood - ink) for ink in (rng.uniform(15, 60) + rng.uniform(-8, 8, 3), vivid(rng, 0.75)))
     for motif, chance in ((_base_lines, 0.6), (_star, 0.35), (_arrow, 0.35), (_artwork, 0.35), (_lettering, 0.3)):
@@ -44,11 +44,11 @@ def draw_board(rng: Generator) -> Board:
     return board
 
 
-def _both(rng: Generator, board: Board, known: float) -> list[Image]:
+def _both(rng: Generator, board: PaintedBoard, known: float) -> list[Image]:
     return [board.picture, board.reference] if rng.random() < known else [board.picture]
 
 
-def _base_lines(rng: Generator, board: Board, dark: Floats, red: Floats) -> None:
+def _base_lines(rng: Generator, board: PaintedBoard, dark: Floats, red: Floats) -> None:
     corner, half = anywhere(rng, 20), rng.uniform(12, 18)
     radius, inset = half * rng.uniform(0.6, 1.0), half * rng.uniform(1.4, 2.1)
     ringed, bold, second = rng.random() < 0.7, rng.uniform(1, 6), vivid(rng, 0.2) if rng.random() < 0.3 else None
@@ -65,7 +65,7 @@ def _base_lines(rng: Generator, board: Board, dark: Floats, red: Floats) -> None
     board.dots += [corner + inset, corner + inset * 1j]
 
 
-def _star(rng: Generator, board: Board, dark: Floats, red: Floats) -> None:
+def _star(rng: Generator, board: PaintedBoard, dark: Floats, red: Floats) -> None:
     centre, reach, arms = anywhere(rng, 25), rng.uniform(50, 100), rng.choice([0, 4, 6, 8, 8, 16])
     spot, waist, petals = rng.uniform(10, 18), rng.uniform(14, 30), rng.random() < 0.15
     rings = [(reach * rng.uniform(0.35, 1.1), rng.choice([1, 1, 2, 9]), (dark, red)[rng.integers(2)]) for _ in range(2)]
@@ -87,7 +87,7 @@ def _star(rng: Generator, board: Board, dark: Floats, red: Floats) -> None:
     board.dots.append(centre)
 
 
-def _arrow(rng: Generator, board: Board, dark: Floats, red: Floats) -> None:
+def _arrow(rng: Generator, board: PaintedBoard, dark: Floats, red: Floats) -> None:
     centre, radius, way, span = anywhere(rng), rng.uniform(12, 36), any_way(rng), rng.choice([2.2, 2.6, math.pi])
     curl = (centre + way * radius * np.exp(1j * np.linspace(-span, span, 30))).tolist()
     for image in _both(rng, board, 0.7):
@@ -97,7 +97,7 @@ def _arrow(rng: Generator, board: Board, dark: Floats, red: Floats) -> None:
             circle(image, end, 2.5, red)
 
 
-def _artwork(rng: Generator, board: Board, dark: Floats, red: Floats) -> None:
+def _artwork(rng: Generator, board: PaintedBoard, dark: Floats, red: Floats) -> None:
     """A maker's own design: dots, targets and patches of any size and colour."""
     for _ in range(rng.integers(1, 6)):
         at, size = anywhere(rng), rng.uniform(6, 26)
@@ -114,7 +114,7 @@ def _artwork(rng: Generator, board: Board, dark: Floats, red: Floats) -> None:
                 polygon(image, corners, ink)
 
 
-def _lettering(rng: Generator, board: Board, dark: Floats, red: Floats) -> None:
+def _lettering(rng: Generator, board: PaintedBoard, dark: Floats, red: Floats) -> None:
     text, at = "".join(rng.choice(list("OOCSDGQeoa8PRINM "), 8)), anywhere(rng) * SCALE
     font, size, weight = int(rng.integers(8)), rng.uniform(0.4, 1.6), int(rng.integers(1, 4))
     ink = (dark, red)[rng.integers(2)].tolist()
@@ -122,7 +122,7 @@ def _lettering(rng: Generator, board: Board, dark: Floats, red: Floats) -> None:
         cv2.putText(image, text, (round(at.real) - 60, round(at.imag)), font, size, ink, weight, cv2.LINE_AA)
 
 
-def _frame(rng: Generator, board: Board) -> None:
+def _frame(rng: Generator, board: PaintedBoard) -> None:
     left, top = rng.uniform(10, 60, 2)
     board.edge = edge = complex(left if rng.random() < 0.55 else -FAR_MM, top)
     timber = (

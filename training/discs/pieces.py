@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from common.arrays import Floats, Image
-from training.discs.boards import Board
+from training.discs.boards import PaintedBoard
 from training.discs.canvas import CANVAS_PX, SCALE, any_way, anywhere, vivid
 
 REACHES = np.linspace(0, 1, 48)
@@ -43,7 +43,7 @@ class Lamps:
     sheen: float
 
 
-def draw_pieces(rng: Generator, board: Board) -> list[Piece]:
+def draw_pieces(rng: Generator, board: PaintedBoard) -> list[Piece]:
     """Paints them on the board's picture."""
     pieces = _lay_out(rng, board)
     shadows: list[Any] = [
@@ -90,7 +90,7 @@ def _turned(rng: Generator, radius: float, colour: Floats, depth: float) -> Face
     return Face(radius, stain[:, None] * colour, slopes)
 
 
-def _lay_out(rng: Generator, board: Board) -> list[Piece]:
+def _lay_out(rng: Generator, board: PaintedBoard) -> list[Piece]:
     faces, pieces = _faces(rng, board.wood), list[Piece]()
     packed, step = rng.random() < 0.3, any_way(rng)
     for _ in range(rng.integers(8, 26) if packed else rng.integers(0, 11)):
@@ -111,7 +111,7 @@ def _lay_out(rng: Generator, board: Board) -> list[Piece]:
     return pieces
 
 
-def _is_free(at: complex, face: Face, board: Board, others: list[Piece]) -> bool:
+def _is_free(at: complex, face: Face, board: PaintedBoard, others: list[Piece]) -> bool:
     inside = min((at - board.edge).real, (at - board.edge).imag) > 0.7 * face.radius
     sunk = board.pocket is not None and abs(at - board.pocket[0]) < board.pocket[1]
     return inside and not sunk and all(abs(at - each.at) > face.radius + each.face.radius - 0.1 for each in others)

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from common.arrays import Floats, Image
 from training.discs import canvas
-from training.discs.boards import Board, draw_board
+from training.discs.boards import PaintedBoard, draw_board
 from training.discs.canvas import CANVAS_PX, SCALE, SCENE_PX, any_way, anywhere, circle, clouds, line, vivid
 from training.discs.pieces import Piece, draw_pieces
 from vision.puckpool.discs.network import CELL_PX, PX_PER_MM, USUAL_RADIUS_MM
@@ -42,7 +42,7 @@ def draw_scene(rng: Generator) -> Scene:
     return Scene(picture, wood, *_reference(rng, board), _targets(pieces, cover))
 
 
-def _hand(rng: Generator, board: Board, cover: Image, pieces: list[Piece]) -> None:
+def _hand(rng: Generator, board: PaintedBoard, cover: Image, pieces: list[Piece]) -> None:
     back, tip = any_way(rng), anywhere(rng)
     if pieces and rng.random() < 0.5:
         tip = pieces[0].at + back * pieces[0].face.radius * rng.uniform(0.5, 1.6)
@@ -68,7 +68,7 @@ def _hand(rng: Generator, board: Board, cover: Image, pieces: list[Piece]) -> No
     board.picture = canvas.pasted(board.picture, paint, cover)
 
 
-def _clutter(rng: Generator, board: Board, cover: Image) -> None:
+def _clutter(rng: Generator, board: PaintedBoard, cover: Image) -> None:
     """A head or a sleeve, or a heap of wires and parts."""
     if rng.random() < 0.5:
         mask, fineness = canvas.blank(), int(rng.integers(8, 90))
@@ -87,7 +87,7 @@ def _clutter(rng: Generator, board: Board, cover: Image) -> None:
             line(image, points, ink, width) if width > 0 else canvas.polygon(image, points, ink)
 
 
-def _photographed(rng: Generator, board: Board) -> tuple[Image, Floats]:
+def _photographed(rng: Generator, board: PaintedBoard) -> tuple[Image, Floats]:
     """The picture in the network's scale, and the colour that its bare wood has on the whole board."""
     side = round(CANVAS_PX * rng.uniform(0.36, 0.8))
     picture = cv2.resize(cv2.blur(board.picture, (3, 3)) if side < SCENE_PX * 1.3 else board.picture, (side, side))
@@ -109,7 +109,7 @@ def _photographed(rng: Generator, board: Board) -> tuple[Image, Floats]:
     return cv2.resize(saved, (SCENE_PX, SCENE_PX)), np.minimum(board.wood * exposure, 255)
 
 
-def _reference(rng: Generator, board: Board) -> tuple[Image, Floats]:
+def _reference(rng: Generator, board: PaintedBoard) -> tuple[Image, Floats]:
     """Out of register, blurred and in other colours, as a board's picture or its mirror images are."""
     shift = any_way(rng, min(rng.exponential(1.5), 7) * PX_PER_MM)
     small = cv2.resize(board.reference, (SCENE_PX, SCENE_PX), interpolation=cv2.INTER_AREA)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from common.shapes import Point
-from vision.puck_football.motion import Blob
+from vision.scene.movers import Blob
 
 SLOWEST_MM_S, FASTEST_MM_S = 120.0, 5000.0
 """Of a puck just released."""
@@ -15,8 +15,8 @@ STEEPEST_AIM = 0.8
 """Across the board for each millimetre along it."""
 LEAST_DETECTIONS = 3
 LEAST_RUN_MM = 110.0
-FIRST_GAP_S, LONGEST_GAP_S = 0.11, 0.25
-"""Between a trail's first two sightings, and between any later two."""
+NEXT_FRAME_S, FIRST_GAP_S, LONGEST_GAP_S = 0.11, 0.14, 0.25
+"""Between two sightings with no frame missed; between a trail's first two; and between any later two."""
 SLACK_MM = 18.0
 """How far from its forecast a blurred, half-seen puck may be placed."""
 SPEED_OVER_S = 0.09
@@ -126,7 +126,8 @@ class Trails:
         grown = [Trail([*trail.detections, s]) for trail in alive for s in detections if trail.leads_to(s)]
         grown.sort(key=lambda trail: len(trail.detections), reverse=True)
         for trail in grown:
-            if len(trail.detections) >= LEAST_DETECTIONS and abs(trail.run_mm) >= LEAST_RUN_MM:
+            linked = len(trail.detections) - (trail.detections[1].t - trail.first.t > NEXT_FRAME_S)
+            if linked >= LEAST_DETECTIONS and abs(trail.run_mm) >= LEAST_RUN_MM:
                 self._open = []
                 return trail
         others = sorted(grown + alive, key=lambda trail: (len(trail.detections), trail.last.t), reverse=True)

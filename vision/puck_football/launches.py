@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from calibration.boards.models import End, PuckFootballBoard
 from common.shapes import Point
 from vision.puck_football.flights import Trail
-from vision.puck_football.motion import Motion
 from vision.puck_football.targets import outward
+from vision.scene.movers import Motion
 
 REMEMBERED_S = 1.0
 AWAY_S = 0.7
@@ -54,7 +54,7 @@ class HandHistory:
         """Whether a hand has just been at a place. Skin that matches the wood still stirs more than a puck does."""
         reach = self._board.puck.diameter
         return any(
-            motion.hand_within(xy, reach / 2) or motion.stirred_pucks(xy, reach) > STIRRED_BY_A_HAND
+            motion.hand_within(xy, reach / 2) or motion.stirred_pieces(xy, reach) > STIRRED_BY_A_HAND
             for motion in self._recent
         )
 
@@ -64,11 +64,11 @@ class HandHistory:
         while self._recent[0].t < motion.t - REMEMBERED_S:
             self._recent.popleft()
         radius, reach = self._board.puck.diameter / 2, self._board.size[1]
-        if self._puck_xy and motion.stirred_pucks(self._puck_xy, radius) > STIRRED_BY_A_TOUCH:
+        if self._puck_xy and motion.stirred_pieces(self._puck_xy, radius) > STIRRED_BY_A_TOUCH:
             self._puck_xy, self._taken_t = None, motion.t
         for end in self._board.ends:
             area = (end.goal + outward(end) * reach, reach / 2)
-            if motion.hand_within(area, reach) or motion.stirred_pucks(area, reach) > STIRRED_BY_A_HAND:
+            if motion.hand_within(area, reach) or motion.stirred_pieces(area, reach) > STIRRED_BY_A_HAND:
                 came, seen = self._visits.get(end.name, (motion.t, motion.t))
                 # Frames in which nothing moves are not looked at, so a hand that was there before them has stayed.
                 stayed = seen == previous_t or motion.t - seen < AWAY_S

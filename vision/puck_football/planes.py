@@ -21,6 +21,11 @@ ARTWORK_PX_PER_MM = 1.0
 """About what a camera resolves; finer artwork would only alias."""
 
 
+def grown(box: Box, by_mm: float) -> Box:
+    left, top, right, bottom = box
+    return left - by_mm, top - by_mm, right + by_mm, bottom + by_mm
+
+
 @dataclass(frozen=True)
 class Hinge:
     """An edge of the surface, over which a puck can tip."""

@@ -10,7 +10,7 @@ from calibration.table import Table
 from common.arrays import Floats, Image
 from common.shapes import Point
 from vision.puck_football.crosshair import Crosshair, find_crosshair
-from vision.puck_football.planes import Box, Hinge, Plane, PlaneArtwork
+from vision.puck_football.planes import Box, Hinge, Plane, PlaneArtwork, grown
 from vision.puck_football.rings import SMALLEST_RING, TOP_SHARE, WINDOW_SLACK, Basis
 from vision.puck_football.search import RIM_RING, CircleSearch
 from vision.puck_football.targets import beyond_surface
@@ -51,15 +51,13 @@ class PuckModel:
 
     def tops(self, bgr: Image, box: Box | None, unmoved: Callable[[Point], bool]) -> Iterator[Top]:
         """What may be the puck, anywhere or with its centre in that box, the likeliest first."""
-        search = self._everywhere if box is None else self._search(self._flat, box)
-        for _, xy in search.candidates(bgr, PUCK_CANDIDATES):
+        for _, xy in self._candidates(bgr, box, PUCK_CANDIDATES):
             if not unmoved((xy[0], xy[1])):
                 yield from self._poses(bgr, xy)
 
     def flat_tops(self, bgr: Image, box: Box | None = None) -> Iterator[Top]:
         """The few likeliest places, each read once, as a flat puck."""
-        search = self._everywhere if box is None else self._search(self._flat, box)
-        return (self.flat_top(bgr, xy) for _, xy in search.candidates(bgr, 1 if box else QUICK_CANDIDATES))
+        return (self.flat_top(bgr, xy) for _, xy in self._candidates(bgr, box, 1 if box else QUICK_CANDIDATES))
 
     def flat_top(self, bgr: Image, xy: Floats) -> Top:
         return self._look(bgr, self._flat, xy)
@@ -83,17 +81,17 @@ class PuckModel:
         strength = crosshair_on(top, self._board).strength
         return min(1.0, strength) if strength >= CHANCE_CROSSHAIR else 0.0
 
+    def _candidates(self, bgr: Image, box: Box | None, most: int) -> list[tuple[float, Floats]]:
+        return self._everywhere.candidates(bgr, most, box and grown(box, self._board.puck.diameter))
+
     @cached_property
     def _everywhere(self) -> CircleSearch:
-        around = TROUGH_DIAMETERS * self._board.puck.diameter
-        width, height = self._board.size
-        return self._search(self._flat, (-around, -around, width + around, height + around))
+        return self._search(self._flat, grown((0, 0, *self._board.size), TROUGH_DIAMETERS * self._board.puck.diameter))
 
     def _search(self, plane: Plane, box: Box) -> CircleSearch:
         diameter = self._board.puck.diameter
-        grown = (box[0] - diameter, box[1] - diameter, box[2] + diameter, box[3] + diameter)
         rings = (self._window, CAP_RING) if self.windowed else (RIM_RING,)
-        return CircleSearch(plane, grown, self._artwork, diameter / 2, rings)
+        return CircleSearch(plane, grown(box, diameter), self._artwork, diameter / 2, rings)
 
     def _look(self, bgr: Image, plane: Plane, xy: Floats) -> Top:
         return look_at(bgr, plane, xy, self._board.puck, self._middle)

@@ -8,8 +8,8 @@ from common.shapes import Point
 from vision.pieces.inventory import Inventory, Reconciliation
 from vision.pieces.likeness import looks_like, patch_at
 from vision.puck_football.finder import PieceFinder
-from vision.puck_football.motion import Motion
 from vision.puck_football.observations import Defender, Puck
+from vision.scene.movers import Motion
 from vision.sources.frame import Frame
 
 SAME_PLACE_MM = 8.0

@@ -9,15 +9,19 @@ from functools import cache
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from common.arrays import Floats, Image
+from vision.scene.exposure import middle
+from vision.scene.masks import square
 
 RADIUS_PX = 40
 PATCH_PX = 3 * RADIUS_PX
 MIDDLE = np.full(2, (PATCH_PX - 1) / 2)
 SPOKES = 64
 DIRECTIONS = np.stack([turn(np.arange(SPOKES) * 2 * np.pi / SPOKES) for turn in (np.cos, np.sin)], -1)
-RADII = np.arange(0.0, 1.3 * RADIUS_PX)
+RADII = np.arange(0, 1.3 * RADIUS_PX, dtype=np.float32)
+SPOKE_OFFSETS = (DIRECTIONS.T[..., None] * RADII).astype(np.float32)
 SHIFT_PX = 5
 """How far the search's guess may be from the centre."""
 FAINT_EDGE_SHARE = 0.012
@@ -54,13 +58,13 @@ class Rings:
 
     def ring(self, low: float, high: float) -> float:
         """How much is seen of the best circle between those shares of the radius."""
-        seen = cv2.dilate(self.clarity, np.ones((1, 3), np.uint8)).mean(0)
+        seen = _widened(self.clarity, 3).mean(0)
         return float(seen[round(low * RADIUS_PX) : round(high * RADIUS_PX) + 1].max())
 
     def outline(self, wall_px: Floats) -> float:
         """How much is seen of the piece's outline, whose foot appears shifted by `wall_px` from its top."""
         feet = np.maximum(DIRECTIONS @ wall_px, 0)
-        wide = cv2.dilate(self.clarity, np.ones((1, 5), np.uint8))
+        wide = _widened(self.clarity, 5)
         radii = np.arange(round(0.93 * RADIUS_PX), RADIUS_PX + 2)
         below = np.minimum(radii + np.rint(feet).astype(np.intp)[:, None], len(RADII) - 1)
         return float(np.maximum(wide[:, radii], np.take_along_axis(wide, below, 1)).mean(0).max())
@@ -68,7 +72,7 @@ class Rings:
     def blotchiness(self, low: float, high: float) -> float:
         """The grey levels by which most of that band differs from its own circles' colours."""
         band = self.colours[:, round(low * RADIUS_PX) : round(high * RADIUS_PX) + 1]
-        return float(np.quantile(np.abs(band - np.median(band, 0)).mean((1, 2)), 0.7))
+        return float(np.sort(np.abs(band - middle(band)).mean((1, 2)))[round(0.7 * (SPOKES - 1))])
 
 
 def fit_rings(patch: Image, window: float, wall_px: Floats, pixel_px: float) -> Rings:
@@ -101,37 +105,45 @@ def smoothed(patch: Image, pixel_px: float) -> Image:
 
 
 def spokes(patch: Image, centre_px: Floats) -> Image:
-    points = (centre_px + DIRECTIONS[:, None] * RADII[:, None]).astype(np.float32)
-    return cv2.remap(patch, points[..., 0], points[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    x, y = (offsets + along for offsets, along in zip(SPOKE_OFFSETS, centre_px.tolist(), strict=True))
+    return cv2.remap(patch, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def _faint_levels(patch: Image, pixel_px: float) -> float:
-    return FAINT_EDGE_SHARE * (float(patch.mean()) + 20) / max(pixel_px, 1)
+    return FAINT_EDGE_SHARE * (sum(cv2.mean(patch)) / 3 + 20) / max(pixel_px, 1)
 
 
 def _edges(colours: Image, faint: float) -> tuple[Image, Image]:
     """How steeply the colour changes along each spoke, and how clearly each sample is the crest of a round edge."""
-    mean = np.full((1, 3), 1 / 3, np.float32)
-    along = cv2.transform(np.gradient(colours, axis=1) ** 2, mean)
-    arcs = (4 * np.pi / SPOKES * np.maximum(RADII, 1)).astype(np.float32)
-    around = cv2.transform((np.roll(colours, 1, 0) - np.roll(colours, -1, 0)) ** 2, mean) / arcs**2
-    crest = along / (cv2.dilate(along, np.ones((1, 5), np.uint8)) + 1e-6)
-    return np.sqrt(along), crest**2 * along / (along + 4 * around + faint**2)
+    wrapped = cv2.copyMakeBorder(colours, 1, 1, 0, 0, cv2.BORDER_WRAP)
+    slopes = cv2.Sobel(colours, -1, 1, 0, ksize=1, scale=0.5), wrapped[2:] - wrapped[:-2]
+    along, around = (cv2.transform(slope * slope, np.full((1, 3), 1 / 3, np.float32)) for slope in slopes)
+    around /= (4 * np.pi / SPOKES * np.maximum(RADII, 1)) ** 2
+    crest = along / (_widened(along, 5) + 1e-6)
+    return np.sqrt(along), crest * crest * along / (along + 4 * around + faint**2)
+
+
+def _widened(by_spoke: Image, samples: int) -> Image:
+    """The greatest of that many samples along the spoke."""
+    return cv2.dilate(by_spoke, square(samples)[:1])
 
 
 @cache
-def _shifts(inner: float) -> tuple[Floats, Image]:
-    """Every whole shift of the centre, and for each the samples that lie on circles around it."""
+def _shifts() -> tuple[Floats, Image]:
+    """Every whole shift of the centre, and for each a vote for the step by which it moves each spoke's samples."""
     steps = np.arange(-SHIFT_PX, SHIFT_PX + 1.0)
     shifts = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)
-    radii = np.arange(round(inner * RADIUS_PX), RADIUS_PX + 1)
-    samples = np.rint(shifts @ DIRECTIONS.T).astype(np.intp)[:, None] + radii[:, None]
-    return shifts, samples.clip(0) + np.arange(SPOKES) * len(RADII)
+    outward = np.rint(shifts @ DIRECTIONS.T).astype(np.intp)
+    return shifts, (outward[..., None] == np.arange(outward.min(), outward.max() + 1)).astype(np.float32) / SPOKES
 
 
 def _best_shift(clarity: Image, inner: float) -> Floats:
-    shifts, samples = _shifts(inner)
-    return np.asarray(shifts[np.argmax((clarity.ravel()[samples].mean(-1) ** 4).sum(-1))])
+    """A Hough transform for concentric circles."""
+    shifts, ballots = _shifts()
+    reach, first = ballots.shape[2] // 2, round(inner * RADIUS_PX)
+    samples = sliding_window_view(clarity[:, first - reach : RADIUS_PX + 1 + reach], RADIUS_PX + 1 - first, 1)
+    seen = np.tensordot(ballots, samples, 2)
+    return np.asarray(shifts[np.argmax(np.square(seen * seen).sum(-1))])
 
 
 def _best_edges(clarity: Image, inner: float, window: float, wall_px: Floats) -> tuple[Basis, list[Floats]]:
@@ -145,16 +157,16 @@ def _best_edges(clarity: Image, inner: float, window: float, wall_px: Floats) ->
 
 
 def _clear_rings(clarity: Image, low: float, high: float, least: float = CLEAR_RING) -> list[Floats]:
-    seen = clarity.mean(0)
+    seen = clarity.mean(0).tolist()
     radii = range(round(low * RADIUS_PX), round(high * RADIUS_PX) + 1)
-    floor = max(least, 0.7 * seen[radii].max())
-    return [np.full(SPOKES, float(r)) for r in radii if seen[r] >= max(floor, seen[r - 2 : r + 3].max())]
+    floor = max(least, 0.7 * max(seen[r] for r in radii))
+    return [np.full(SPOKES, float(r)) for r in radii if seen[r] >= max(floor, *seen[r - 2 : r + 3])]
 
 
 def _outline_radii(clarity: Image, wall_px: Floats) -> Floats:
     """By spoke, the radius of the top's rim, or that of the wall's foot where it is the clearer of the two."""
     feet = np.minimum(RADIUS_PX + np.maximum(DIRECTIONS @ wall_px, 0), len(RADII) - 5)
-    wide = cv2.dilate(clarity, np.ones((1, 5), np.uint8))
+    wide = _widened(clarity, 5)
     on_foot = wide[np.arange(SPOKES), np.rint(feet).astype(np.intp)] >= wide[:, RADIUS_PX]
     return np.where(on_foot, feet, RADIUS_PX) - 0.5
 
@@ -169,12 +181,13 @@ def _crests(steepness: Image, clarity: Image, expected: Floats) -> tuple[Floats,
 
 
 def _fit_circle(offsets: Floats, trust: Floats) -> tuple[Floats, float]:
-    """The move of the centre that best explains one circle's crests, and its sigma."""
-    basis = np.column_stack([DIRECTIONS, np.ones(SPOKES)])
+    """The move of the centre that best explains one circle's crests, and its sigma, by IRLS."""
+    basis, ridge = np.column_stack([DIRECTIONS, np.ones(SPOKES)]), 1e-3 * np.eye(3)
     weights = trust**2
     for _ in range(4):
-        inverse = np.linalg.inv((basis.T * weights) @ basis + 1e-3 * np.eye(3))
-        solution = inverse @ (basis.T * weights) @ offsets
+        weighted = basis.T * weights
+        inverse = cv2.invert(weighted @ basis + ridge)[1]
+        solution = inverse @ (weighted @ offsets)
         misses = offsets - basis @ solution
         weights = trust**2 / (1 + (misses / STRAY_PX) ** 2) ** 2
     scatter = (weights * misses**2).sum() / (weights.sum() + 1e-9)

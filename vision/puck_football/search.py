@@ -6,6 +6,7 @@ import numpy as np
 from common.arrays import Floats, Image
 from vision.pieces.circles import circle_votes
 from vision.puck_football.planes import Box, Plane, PlaneArtwork
+from vision.scene.masks import dilated, peaks
 
 PX_PER_MM = 0.5
 LEAST_RADIUS_PX = 8
@@ -28,20 +29,24 @@ class CircleSearch:
         self.plane = plane
         radius_px = max(LEAST_RADIUS_PX, round(PX_PER_MM * radius_mm))
         self._radius_px, self._rings = radius_px, rings
-        self._neighbourhood = np.ones((radius_px | 1,) * 2, np.uint8)
         self._view = plane.view(box, 2 * radius_px / radius_mm)
-        printed = self._votes(artwork.render(plane, self._view))
-        self._printed = PRINTED_WEIGHT * cv2.dilate(np.maximum(printed, 0), np.ones((3, 3), np.uint8))
+        self._printed = PRINTED_WEIGHT * dilated(np.maximum(self._votes(artwork.render(plane, self._view)), 0))
 
-    def candidates(self, bgr: Image, most: int) -> list[tuple[float, Floats]]:
-        """Votes and centres, the likeliest first."""
-        votes = self._votes(self._view.render(bgr)) - self._printed
-        tallest = cv2.dilate(votes, self._neighbourhood)
+    def candidates(self, bgr: Image, most: int, within: Box | None = None) -> list[tuple[float, Floats]]:
+        """Votes and centres, the likeliest first. A smaller box is as much quicker to search."""
+        near, far = np.zeros(2, int), np.array(self._printed.shape[::-1])
+        if within:
+            near, far = np.rint(self._view.to_px([within[:2], within[2:]]) / 2).astype(int).clip(near, far)
+        if min(far - near) <= 2 * self._radius_px:
+            return []
+        x, y = (source[2 * near[1] : 2 * far[1], 2 * near[0] : 2 * far[0]] for source in self._view.source_px)
+        view = cv2.remap(bgr, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        votes = self._votes(view) - self._printed[near[1] : far[1], near[0] : far[0]]
         # Nearer the view's border than this a circle is half mirrored, and any line there seems to close it.
         whole = np.s_[self._radius_px : -self._radius_px, self._radius_px : -self._radius_px]
-        rows, columns = np.add(np.nonzero(((votes == tallest) & (votes > LEAST_VOTE))[whole]), self._radius_px)
-        best = np.argsort(-votes[rows, columns])[:most]
-        return [(float(votes[rows[i], columns[i]]), self._view.to_mm((2 * columns[i], 2 * rows[i]))) for i in best]
+        rows, columns = np.add(np.nonzero(peaks(votes, LEAST_VOTE, self._radius_px | 1)[whole]), self._radius_px)
+        places = self._view.to_mm(2 * (np.column_stack([columns, rows]) + near))
+        return [(float(votes[rows[i], columns[i]]), places[i]) for i in np.argsort(-votes[rows, columns])[:most]]
 
     def _votes(self, view: Image) -> Image:
         return circle_votes(cv2.pyrDown(view), self._radius_px, self._rings)

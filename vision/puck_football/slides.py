@@ -8,7 +8,6 @@ from calibration.boards.models import End, PuckFootballBoard
 from common.shapes import Point
 from vision.puck_football.flights import LONGEST_GAP_S, SLACK_MM, Detection, Trail
 from vision.puck_football.launches import Launch
-from vision.puck_football.motion import REST_S, Motion
 from vision.puck_football.observations import Defender, Ending, Puck, Slide, TargetCall
 from vision.puck_football.placement import defended, misplacements, past_goal_line
 from vision.puck_football.planes import Box
@@ -23,6 +22,8 @@ from vision.puck_football.targets import (
     nearer_end,
     outward,
 )
+from vision.scene.motion import REST_S
+from vision.scene.movers import Motion
 from vision.sources.frame import Frame
 
 STOPPING_MM_S = 150.0
@@ -91,11 +92,11 @@ class OpenSlide:
 
     def see(self, frame: Frame, motion: Motion) -> bool:
         """Follow the puck into this frame; False if it was not seen to move."""
-        followed = self.trail.follow(frame.t, [blob for blob in motion.blobs if blob.solid or not self._rest])
+        followed = self.trail.follow(frame.t, motion.solid_blobs if self._rest else motion.blobs)
         if followed:
             self._detected_frame, self._hand_t, self._lay_still = frame.index, None, False
         self._stirred |= (
-            followed or motion.upheaval or motion.stirred_pucks(self.trail.last.xy, 2 * self._board.puck.diameter) > 0
+            followed or motion.upheaval or motion.stirred_pieces(self.trail.last.xy, 2 * self._board.puck.diameter) > 0
         )
         if self._hand_t is None and any(math.dist(xy, self.trail.last.xy) < SLACK_MM for xy in motion.stopped):
             self._lay_still = True

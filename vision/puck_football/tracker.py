@@ -12,19 +12,18 @@ from vision.observation import Activity, Piece
 from vision.puck_football.finder import PieceFinder
 from vision.puck_football.flights import Trail, Trails
 from vision.puck_football.launches import HandHistory
-from vision.puck_football.motion import REST_S, Motion, MotionDetector
 from vision.puck_football.observations import Ending, Puck, Slide
 from vision.puck_football.placement import past_goal_line
 from vision.puck_football.resting import RestingPucks
 from vision.puck_football.slides import OpenSlide, unseen_slide
 from vision.puck_football.targets import beyond_surface, outward
-from vision.scene.motion import Stillness
+from vision.scene.motion import LOOK_S, REST_S, Stillness
+from vision.scene.movers import Motion, MotionDetector
 from vision.sources.frame import Frame
 from vision.stabilise.mount import Mount
 
-STEP_S, RELEASE_STEP_S = 0.055, 0.02
-"""The least time between the frames that are looked at: fifteen a second follow a puck, but a hand that reaches
-out over the field needs thirty to show where it lets go."""
+RELEASE_LOOK_S = 0.02
+"""A hand that reaches out over the field needs thirty frames a second to show where it lets go."""
 REMEMBERED_SLIDES = 6
 SAME_SLIDE_S = 1.2
 """A run the same way this soon after another is the same puck out from under an arm, or a defender that it hit."""
@@ -79,11 +78,11 @@ class SlideTracker:
     def feed(self, frame: Frame) -> Sequence[Slide]:
         motion = self._motion if self.watches_release and not self._slide else None
         reaching = motion and motion.hand_within(self._midfield, self._half_field_mm)
-        if 0 <= frame.t - self._t < (RELEASE_STEP_S if reaching else STEP_S):
+        if 0 <= frame.t - self._t < (RELEASE_LOOK_S if reaching else LOOK_S):
             return ()
         if self._detector is None or frame.t < self._t:
             return self._start(frame)
-        self._t, still_s = frame.t, self._stillness.update(frame)
+        self._t, still_s = frame.t, self._stillness.update(frame, self._detector.view.brightness(frame))
         slides: list[Slide] = []
         looked_s = self._motion.t - self._stillness.since if self._motion else 0.0
         just_rested = looked_s < REST_S <= still_s
@@ -109,16 +108,16 @@ class SlideTracker:
         if self._mount.refit(frame):
             self._resting.finder = PieceFinder(self._mount.table)
             if self._detector:
-                self._detector.move_camera(self.camera, frame)
-                self._stillness.region = self._detector.region
+                self._detector.move_camera(self.camera)
         return not self._mount.lost
 
     def _start(self, frame: Frame) -> Sequence[Slide]:
         self._t, self._trails, self._hands = frame.t, Trails(), HandHistory(self._board)
         self._detector = self._motion = None
         self.steady(frame)
-        self._detector = MotionDetector(self._board, self.camera, frame)
-        self._stillness = Stillness(self._detector.region)
+        puck = self._board.puck
+        self._detector = MotionDetector(self._board.size, puck.diameter, puck.height / 2, self.camera, frame)
+        self._stillness = Stillness()
         self._resting.record(self.finder.pucks.find_all(frame.bgr, self._resting.unmoved(frame)), frame)
         return self.finish()
 
@@ -133,7 +132,7 @@ class SlideTracker:
         running = self._slide if self._slide and self._slide.see(frame, motion) else None
         if running and running.sure:
             return ()
-        points = [blob.xy for blob in motion.blobs if blob.solid and beyond_surface(self._board, blob.xy) < 0]
+        points = [blob.xy for blob in motion.solid_blobs if beyond_surface(self._board, blob.xy) < 0]
         trail = self._trails.extend(frame.t, points)
         if trail is None or (running and trail.run_mm * outward(running.end) < 0):
             return () if self._slide else self._account_for(self._arrivals(motion.stopped, frame), frame)

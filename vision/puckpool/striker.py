@@ -15,8 +15,9 @@ from vision.puckpool.drivelines import STRAY_MM, Seat, placement_of
 from vision.puckpool.shots.cushions import point
 from vision.puckpool.shots.smears import DiscColour, sight
 from vision.puckpool.spots import SAME_PLACE_MM, Spots
-from vision.scene.background import HALO, SPECK, Foreground
+from vision.scene.background import Foreground, widened
 from vision.scene.hands import Hands
+from vision.scene.masks import dilated
 from vision.scene.top_view import PIXEL_MM, share, to_mm, to_px
 from vision.sources.frame import Frame
 
@@ -91,7 +92,7 @@ class StrikerWatch:
             self._bands = _bands(self._board, foreground.new.shape)
         if not (foreground.new & self._bands).any():
             return None
-        still = cv2.subtract(foreground.new, cv2.dilate(foreground.moved_since(before), SPECK))
+        still = cv2.subtract(foreground.new, dilated(foreground.moved_since(before)))
         cores = cv2.erode(still, self._core) & self._bands
         outlines = cv2.findContours(cores, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         if not outlines:
@@ -122,7 +123,7 @@ def _bands(board: PuckPoolBoard, shape: tuple[int, ...]) -> Image:
 
 def _glimpse(foreground: Foreground, look: DiscColour, cores: Image) -> Box | None:
     """Where a patch of the striker's colour lies still."""
-    for x, y in (point(seen.at) for seen in sight(foreground, {"striker": look}, None, cv2.dilate(cores, HALO))):
+    for x, y in (point(seen.at) for seen in sight(foreground, {"striker": look}, None, widened(cores))):
         if share(cores, (x, y), look.radius):
             return box_about(x, y, GLIMPSE_MM)
     return None

@@ -17,8 +17,9 @@ from vision.puckpool.mount import BoardMount
 from vision.puckpool.observations import Move
 from vision.puckpool.shots.smears import DiscColour, looks_of
 from vision.puckpool.spots import COVERED_SHARE, SAME_PLACE_MM, Spots
-from vision.scene.background import DISC_SHADOW_MM, SPECK, STIRRING_PIXELS, Background, Foreground, footprints
+from vision.scene.background import DISC_SHADOW_MM, STIRRING_PIXELS, Background, Foreground, footprints
 from vision.scene.hands import Hands
+from vision.scene.masks import eroded
 from vision.scene.top_view import INSIDE, patch, share
 from vision.sources.frame import Frame
 
@@ -201,7 +202,7 @@ class Surveyor:
     def _has_stray(self, foreground: Foreground, discs: Sequence[Disc]) -> bool:
         known = foreground.halo | foreground.unseen | self._pockets | footprints(foreground.new.shape, discs)
         stray = foreground.new & ~known
-        return cv2.hasNonZero(cv2.erode(stray, SPECK)[INSIDE][1:-1, 1:-1])
+        return cv2.hasNonZero(eroded(stray)[INSIDE][1:-1, 1:-1])
 
 
 def _pucks_and_striker(discs: Sequence[Disc]) -> tuple[list[Disc], Disc | None]:

@@ -11,9 +11,11 @@ import cv2
 import numpy as np
 
 from common.arrays import Image
+from vision.scene.exposure import middle
 from vision.scene.ghosts import is_ghost, patches_where
 from vision.scene.hands import ENTERING_MM2, Hands
-from vision.scene.lighting import SAMPLE, Lighting, middle
+from vision.scene.lighting import SAMPLE, Lighting
+from vision.scene.masks import dilated, eroded, opened, over, square
 from vision.scene.top_view import INSIDE, PIXEL_MM, patch, share
 from vision.sources.frame import Frame
 
@@ -45,9 +47,7 @@ STILL_S = 2.5
 """What has not stirred for so long may be no hand, but a change of light or something put down."""
 LONGEST_STAY_S = 20.0
 """If it was a hand after all, it is known by the place that it leaves within this time."""
-SPECK = np.ones((3, 3), np.uint8)
-HALO = np.ones((2 * round(HAND_HALO_MM / PIXEL_MM) + 1,) * 2, np.uint8)
-REACH = np.ones((2 * round(HAND_REACH_MM / PIXEL_MM) + 1,) * 2, np.uint8)
+SPECK = square(3)
 
 
 class Footprint(Protocol):
@@ -76,8 +76,8 @@ def footprints(shape: tuple[int, ...], discs: Sequence[Footprint]) -> Image:
     return mask
 
 
-def over(levels: Image, threshold: float) -> Image:
-    return cv2.threshold(levels, threshold, 255, cv2.THRESH_BINARY)[1]
+def widened(mask: Image, by_mm: float = HAND_HALO_MM) -> Image:
+    return dilated(mask, 2 * round(by_mm / PIXEL_MM) + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +110,7 @@ class Foreground:
 
     @cached_property
     def halo(self) -> Image:
-        return cv2.dilate(over(self.cover, 0), HALO)
+        return widened(over(self.cover, 0))
 
     @cached_property
     def hand_on_surface(self) -> bool:
@@ -123,7 +123,7 @@ class Foreground:
     @cached_property
     def softened(self) -> tuple[Image, Image]:
         """The view and the plate, with a striker's printed rings averaged into one colour."""
-        return cv2.blur(self.view, SPECK.shape), cv2.blur(self.plate, SPECK.shape)
+        return cv2.blur(self.view, (3, 3)), cv2.blur(self.plate, (3, 3))
 
     @cached_property
     def faintly_new(self) -> Image:
@@ -137,7 +137,7 @@ class Foreground:
     @cached_property
     def within_reach(self) -> Image:
         """Where parts of a hand that matches the board, or of its shadow, may show as patches of their own."""
-        return cv2.dilate(self.halo, REACH) if cv2.hasNonZero(self.cover) else self.halo
+        return widened(self.halo, HAND_REACH_MM) if cv2.hasNonZero(self.cover) else self.halo
 
     def moved_since(self, earlier: "Foreground") -> Image:
         return over(difference(self.view, earlier.view), self.threshold)
@@ -189,7 +189,7 @@ class Background:
         cv2.copyTo(view, cv2.bitwise_not(cv2.bitwise_or(hidden, self._discs)), self.plate)
         self._unseen = self._unseen & (hidden | self._discs)
         self._bright = over(self.plate[..., 0], DARK_SHARE * float(middle(self.plate[INSIDE][SAMPLE][..., 0].ravel())))
-        sharpness = cv2.morphologyEx(self.rest[..., 0], cv2.MORPH_GRADIENT, SPECK) & ~self._discs
+        sharpness = cv2.morphologyEx(self.rest[..., 0], cv2.MORPH_GRADIENT, square(3)) & ~self._discs
         self._edges = np.flatnonzero(sharpness[INSIDE] > np.quantile(sharpness[INSIDE], 1 - EDGE_SHARE))
 
     def keep_up(self, foreground: Foreground, watched: Sequence[Footprint]) -> None:
@@ -197,9 +197,9 @@ class Background:
         if self._snapshots and foreground.t - self._snapshots[-1].t < STILL_S / 2:
             return
         if not (foreground.differs or foreground.shifted):
-            self._take_in(foreground, cv2.bitwise_not(cv2.dilate(foreground.changed, HALO)))
+            self._take_in(foreground, cv2.bitwise_not(widened(foreground.changed)))
         if len(self._snapshots) > 1 and cv2.hasNonZero(foreground.cover):
-            moved = cv2.erode(cv2.max(*map(foreground.moved_since, self._snapshots)), SPECK[:2, :2])
+            moved = eroded(cv2.max(*map(foreground.moved_since, self._snapshots)), 2)
             alive = (moved | footprints(moved.shape, watched)) > 0
             if (still := patches_where(foreground.cover, lambda patch: not alive[patch].any())) is not None:
                 self._former, self._former_t = self.plate.copy(), foreground.t
@@ -222,7 +222,7 @@ class Background:
     def _take_in_patches(self, foreground: Foreground, patches: Image) -> None:
         self._take_in(
             foreground,
-            cv2.bitwise_and(cv2.dilate(patches, HALO), cv2.max(patches, cv2.bitwise_not(over(foreground.cover, 0)))),
+            cv2.bitwise_and(widened(patches), cv2.max(patches, cv2.bitwise_not(over(foreground.cover, 0)))),
         )
         self.uncovered |= cv2.hasNonZero(patches[INSIDE])
 
@@ -238,9 +238,9 @@ class Background:
         shifted |= threshold > BLIND_LEVELS
         displaced = shifted and _is_displaced(view, self.rest)
         if shifted:  # Blur and tremble give a pixel only colours that its neighbours had.
-            nearest = cv2.min(cv2.max(view, cv2.erode(self.rest, SPECK)), cv2.dilate(self.rest, SPECK))
+            nearest = cv2.min(cv2.max(view, eroded(self.rest)), dilated(self.rest))
             differs = over(difference(view, nearest), threshold)
-        changed = cv2.morphologyEx(differs, cv2.MORPH_OPEN, SPECK)
+        changed = opened(differs)
         new = changed & over(difference(view, self.plate), threshold) if cv2.hasNonZero(changed) else changed
         cover = self._hands.find(new, self._discs)
         return Foreground(

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from common.arrays import Image
-from vision.scene.lighting import middle
+from vision.scene.exposure import middle
 from vision.scene.top_view import INSIDE
 
 

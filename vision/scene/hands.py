@@ -7,6 +7,7 @@ import numpy as np
 
 from common.arrays import Image
 from vision.observation import SIDES, Side
+from vision.scene.masks import dilated, filled, outlines_of
 from vision.scene.top_view import BORDER_PX, PIXEL_MM
 
 HAND_MM2 = 8000.0
@@ -17,7 +18,6 @@ BY_FRAME_MM2 = 5000.0
 """A hand that matches the frame does not show on it. What is left is still more than three discs."""
 ARM_GAP_MM = 170.0
 """A wrist can match the wood for so long. What lies further than this from the frame has no arm: it is the rack."""
-FINGER_GAP = np.ones((3, 3), np.uint8)
 
 
 def side_of(number: int) -> Side | None:
@@ -32,15 +32,14 @@ class Hands:
     def find(self, new: Image, discs: Image) -> Image:
         """A picture in which each hand's pixels hold its side's place in `SIDES`, counted from 1."""
         cover = np.zeros_like(new)
-        outlines = cv2.findContours(cv2.dilate(new, FINGER_GAP), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-        for outline in outlines:
+        for outline in outlines_of(dilated(new)):
             if cv2.contourArea(outline) * PIXEL_MM**2 < ENTERING_MM2:
                 continue
-            shape = cv2.drawContours(np.zeros_like(new), [outline], 0, 255, cv2.FILLED)
+            shape = filled([outline], new.shape)
             gaps = _gaps_to_edges(outline, new.shape)
             if min(gaps.values()) > BORDER_PX + ARM_GAP_MM / PIXEL_MM:
                 continue
-            if cv2.countNonZero(shape & new & ~discs) * PIXEL_MM**2 >= self._least_mm2(shape, min(gaps.values())):
+            if np.count_nonzero(shape & new & ~discs) * PIXEL_MM**2 >= self._least_mm2(shape, min(gaps.values())):
                 cover[shape > 0] = self._side_number(shape, gaps)
         self._last = cover
         return cover

@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 
 from common.arrays import Image
+from vision.scene.exposure import middle
+from vision.scene.masks import dilated, eroded
 from vision.scene.top_view import BORDER_PX, INSIDE
 
 NEUTRAL = np.array([0, 128, 128], np.float32)
@@ -16,7 +18,6 @@ SHADOW_TINT_LEVELS = 7.0
 """Shade keeps a colour's hue to within this. Most skin and cloth do not."""
 LOG_STEP = 0.01
 """Gains are kept as bytes, in logarithmic steps of this size about 128, which OpenCV's median filter needs."""
-NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 class Lighting:
@@ -45,15 +46,10 @@ class Lighting:
         shrink, offset = 1 / SAMPLE_PX, -BORDER_PX / SAMPLE_PX
         spread, flags = np.array([(shrink, 0, offset), (0, shrink, offset)]), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         least, most = (
-            cv2.warpAffine(bound(gains, NEIGHBOURS), spread, view.shape[1::-1], None, flags, cv2.BORDER_REPLICATE)
-            for bound in (cv2.erode, cv2.dilate)
+            cv2.warpAffine(bound(gains), spread, view.shape[1::-1], None, flags, cv2.BORDER_REPLICATE)
+            for bound in (eroded, dilated)
         )
         planes = cv2.split(view)
         gains = np.clip(cv2.extractChannel(rest, 0) / (planes[0] + np.float32(0.01)), least, most)
         lit = [(plane - zero) * gains + float(zero + by) for plane, zero, by in zip(planes, NEUTRAL, cast, strict=True)]
         return np.asarray(cv2.merge([cv2.convertScaleAbs(plane) for plane in lit]))
-
-
-def middle(values: Image) -> Image:
-    """The median along the first axis, at a fraction of NumPy's cost."""
-    return np.asarray(np.partition(values, len(values) // 2, 0)[len(values) // 2])

@@ -38,17 +38,18 @@ class Stillness:
         """What moved in the latest frame; None if nothing did."""
         self._reference: Image | None = None
 
-    def update(self, frame: Frame) -> float:
-        """The seconds for which nothing has moved; 0 if something just did."""
+    def update(self, frame: Frame, view: Image | None = None) -> float:
+        """The seconds for which nothing has moved; 0 if something just did. A grey `view` stands for `Frame.small`."""
+        grey = frame.small if view is None else view
         self.mask = None
         if self._reference is not None:
-            mask = self.moved(frame.small, self._reference)
+            mask = self.moved(grey, self._reference)
             if self.region is not None:
                 mask = cv2.bitwise_and(mask, self.region)
             if cv2.countNonZero(mask) < MOVING_PIXELS:
                 return frame.t - self.since
             self.mask = mask
-        self._reference, self.since = frame.small, frame.t
+        self._reference, self.since = grey, frame.t
         return 0.0
 
     def moved(self, now: Image, before: Image) -> Image:

@@ -58,12 +58,21 @@ def share(mask: Image, xy_mm: ArrayLike, radius_mm: float) -> float:
 class TopDownView:
     """Views are YUV, since a yellow striker can be exactly as bright as the wood."""
 
-    def __init__(self, surface_mm: tuple[float, float], height_mm: float, camera: Camera) -> None:
-        size_mm = (surface_mm[0] + 2 * BORDER_MM, surface_mm[1] + 2 * BORDER_MM)
-        plane = TopDown(camera, (-BORDER_MM, -BORDER_MM), size_mm, 1 / PIXEL_MM, height_mm)
+    def __init__(
+        self,
+        surface_mm: tuple[float, float],
+        height_mm: float,
+        camera: Camera,
+        pixel_mm: float = PIXEL_MM,
+        soft: bool = False,
+    ) -> None:
+        """A `soft` view gives up some sharpness, for less noise and less work."""
+        border_mm = BORDER_PX * pixel_mm
+        size_mm = (surface_mm[0] + 2 * border_mm, surface_mm[1] + 2 * border_mm)
+        self.plane = plane = TopDown(camera, (-border_mm, -border_mm), size_mm, 1 / pixel_mm, height_mm)
         # Halving until two pixels about span one of the view's makes the interpolation an average.
-        pixels_across = PIXEL_MM / camera.mm_per_px(np.array(surface_mm) / 2)
-        self._shrink = 2 ** max(1, round(math.log2(pixels_across / 2)))
+        pixels_across = pixel_mm / camera.mm_per_px(np.array(surface_mm) / 2)
+        self._shrink = 2 ** max(1, round(math.log2(pixels_across / (1.2 if soft else 2))))
         source = np.stack(plane.source_px, -1)
         limit = np.array(camera.size_px) // self._shrink
         self._low = np.clip(source.min((0, 1)) // self._shrink, 0, limit - 1).astype(int)
@@ -71,11 +80,23 @@ class TopDownView:
         shrunk = ((source + 0.5) / self._shrink - 0.5 - self._low).astype(np.float32)
         self._whole, self._part = cv2.convertMaps(shrunk[..., 0], shrunk[..., 1], cv2.CV_16SC2)
         self._merged = np.empty((*(self._high - self._low)[::-1], 3), np.uint8)
+        self._latest: tuple[Frame, Image] | None = None
 
     def __call__(self, frame: Frame) -> Image:
-        planes = [self._shrunk(plane, frame.size) for plane in frame.planes]
-        merged = cv2.merge(planes, self._merged)
-        return cv2.remap(merged, self._whole, self._part, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        planes = [self._luma(frame), *(self._shrunk(plane, frame.size) for plane in frame.planes[1:])]
+        return self._warped(cv2.merge(planes, self._merged))
+
+    def brightness(self, frame: Frame) -> Image:
+        """The view's first channel alone, to tell whether the rest is worth making."""
+        return self._warped(self._luma(frame))
+
+    def _warped(self, shrunk: Image) -> Image:
+        return cv2.remap(shrunk, self._whole, self._part, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+    def _luma(self, frame: Frame) -> Image:
+        if self._latest is None or self._latest[0] is not frame:
+            self._latest = frame, self._shrunk(frame.grey, frame.size)
+        return self._latest[1]
 
     def _shrunk(self, plane: Image, size_px: tuple[int, int]) -> Image:
         step = self._shrink // np.rint(np.divide(size_px, plane.shape[::-1])).astype(int).clip(1, self._shrink)

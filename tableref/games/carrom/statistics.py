@@ -30,7 +30,7 @@ class Visit:
 
 
 @dataclass
-class Board:
+class BoardTally:
     visits: list[Visit] = field(default_factory=list)
     from_the_break: bool = False
     ending: Play | None = None
@@ -48,8 +48,8 @@ class Board:
         return colour if first_visit and cleared else None
 
 
-def boards(record: Record[Carrom]) -> list[Board]:
-    found = [Board()]
+def boards(record: Record[Carrom]) -> list[BoardTally]:
+    found = [BoardTally()]
     for play in _with_late_drops(record.plays):
         board, kind = found[-1], play.event["type"]
         if kind == "shot":
@@ -61,7 +61,7 @@ def boards(record: Record[Carrom]) -> list[Board]:
         if kind != "adjust" and (play.before.score, play.before.games) != (play.after.score, play.after.games):
             board.ending = play
         if board.ending or kind == "rerack":
-            found.append(Board())
+            found.append(BoardTally())
     return [board for board in found if board.visits or board.ending]
 
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from common.text import printable
 from rules.pocket_afl import ENGINE, PocketAfl
-from rules.pocket_afl.dice import FACES, POSITIONS, Die
+from rules.pocket_afl.dice import FACES, POSITIONS, DieName
 from rules.pocket_afl.state import QUARTERS, TEAMS, Phase
 from tableref.games.descriptor import Action, Clock, Game, Mark, Scoreboard, Side, ball, event_name, final_headline
 from tableref.games.keypad import legal, listing, number, one_of, team_numbers
 from tableref.games.options import Option
 
 COLOURS = {"home": "#e8a317", "away": "#2fa4a0"}
-UP_THE_GROUND = {Die.DEFENCE: 0.17, Die.MIDFIELD: 0.5, Die.WING: 0.5, Die.FORWARD: 0.83}
+UP_THE_GROUND = {DieName.DEFENCE: 0.17, DieName.MIDFIELD: 0.5, DieName.WING: 0.5, DieName.FORWARD: 0.83}
 ARCS = (Mark("line", 0.3, "50"), Mark("line", 0.5), Mark("line", 0.7, "50"))
 
 RULEBOOK = (

@@ -6,8 +6,7 @@ from typing import Any
 
 from rules.engine import Json, MalformedError
 from rules.pocket_afl import PocketAfl
-from rules.pocket_afl.dice import FACES
-from rules.pocket_afl.dice import Die as DieName
+from rules.pocket_afl.dice import FACES, DieName
 from tableref.games.referee import Choice, Question, Referee, Verdict
 from vision.observation import Observation
 from vision.pocket_afl.observations import Colour, Die, Throw, ThrownDie, UnexplainedDice

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import erfc, exp, pi, sqrt
 
 from rules.pocket_afl import PocketAfl
-from rules.pocket_afl.dice import FACES, Die, Effect
+from rules.pocket_afl.dice import FACES, DieName, Effect
 from tableref.games.figures import FAINT, Bars, Cell, ChartSeries, Figure, ReportTable
 from tableref.games.records import Appearance, Played, Record, Stat, Statistics, bars_by_player, both_sides
 
@@ -25,10 +25,10 @@ def count(record: Record[PocketAfl], team: str) -> Counter[str]:
         own, effect, die = roll.before.team == team, _effect(roll), roll.before.due
         counts["rolls"] += own
         counts["turnovers"] += own and effect is Effect.TURNOVER
-        counts["shots"] += own and die is Die.FORWARD
-        counts["marks"] += own and die is Die.PASS and effect is Effect.KEEP
-        counts["contests"] += die is Die.CONTEST
-        counts["contests_won"] += die is Die.CONTEST and roll.after.team == team
+        counts["shots"] += own and die is DieName.FORWARD
+        counts["marks"] += own and die is DieName.PASS and effect is Effect.KEEP
+        counts["contests"] += die is DieName.CONTEST
+        counts["contests_won"] += die is DieName.CONTEST and roll.after.team == team
     return counts
 
 
@@ -39,7 +39,7 @@ def of_game(record: Record[PocketAfl]) -> list[Figure]:
 def of_player(appearances: Sequence[Appearance[PocketAfl]]) -> Sequence[Figure]:
     def shots(record: Record[PocketAfl], team: str) -> list[str]:
         own = (roll for roll in _standing_rolls(record) if roll.before.team == team)
-        return [SHOTS[_effect(roll)] for roll in own if roll.before.due is Die.FORWARD]
+        return [SHOTS[_effect(roll)] for roll in own if roll.before.due is DieName.FORWARD]
 
     return bars_by_player("Shots at goal", appearances, list(SHOTS.values()), shots)
 

@@ -6,7 +6,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
-from rules.pocket_afl.dice import DICE, Die
+from rules.pocket_afl.dice import DICE, DieName
 
 PAGE_MM, MARGIN_MM = (210, 279), 18
 DIE_SIZES_MM = (16, 22)
@@ -15,13 +15,13 @@ STICKER_SIDES = 0.85
 FONT = "Helvetica-Bold"
 WHITE, BLACK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)
 COLOURS = {
-    Die.DEFENCE: ((0.78, 0.1, 0.12), WHITE),
-    Die.MIDFIELD: ((0.98, 0.85, 0.15), BLACK),
-    Die.WING: ((0.12, 0.28, 0.72), WHITE),
-    Die.FORWARD: ((0.08, 0.5, 0.24), WHITE),
-    Die.PASS: (WHITE, BLACK),
-    Die.WHISTLE: ((0.1, 0.1, 0.1), WHITE),
-    Die.CONTEST: ((0.97, 0.55, 0.12), BLACK),
+    DieName.DEFENCE: ((0.78, 0.1, 0.12), WHITE),
+    DieName.MIDFIELD: ((0.98, 0.85, 0.15), BLACK),
+    DieName.WING: ((0.12, 0.28, 0.72), WHITE),
+    DieName.FORWARD: ((0.08, 0.5, 0.24), WHITE),
+    DieName.PASS: (WHITE, BLACK),
+    DieName.WHISTLE: ((0.1, 0.1, 0.1), WHITE),
+    DieName.CONTEST: ((0.97, 0.55, 0.12), BLACK),
 }
 """The ground and the ink, as RGB."""
 LINE_LETTERS = 8
@@ -64,7 +64,7 @@ def _write(canvas: Canvas, text: str, y: float, size: float) -> None:
     canvas.drawString(MARGIN_MM, y, text)
 
 
-def _sticker(canvas: Canvas, die: Die, name: str, centre: tuple[float, float], side: float) -> None:
+def _sticker(canvas: Canvas, die: DieName, name: str, centre: tuple[float, float], side: float) -> None:
     (ground, ink), (x, y), lines = COLOURS[die], centre, lines_of(name)
     canvas.setLineWidth(0.1)
     canvas.setFillColorRGB(*ground)

@@ -9,8 +9,7 @@ import numpy as np
 from common.arrays import Image
 from common.errors import InputError
 from common.files import write_whole
-from rules.pocket_afl.dice import DICE, FACES
-from rules.pocket_afl.dice import Die as DieName
+from rules.pocket_afl.dice import DICE, FACES, DieName
 from vision.pocket_afl.reader import DiceReader
 from vision.pocket_afl.words import FACE_PX, FacePicture, TaughtFace, read_words
 from vision.sources.opening import open_source

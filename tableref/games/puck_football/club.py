@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from calibration.boards.models import Board, PuckFootballBoard
 from common.shapes import Ink, Label, Outline, Shape
+from rules.levels import LEVELS
 from rules.puck_football import PuckFootball
-from rules.puck_football.setup import LEVELS
 from tableref.games.club_play import ClubPlay, Handicap, Landing, head_start
 from tableref.games.figures import box
 from tableref.games.puck_football.drills import drills, zone_centre, zone_shape

@@ -1,8 +1,7 @@
 """What the players agree on before a game."""
 
+from rules.levels import LEVELS
 from tableref.games.options import Kind, Option
-
-LEVELS = ("rec", "high-school", "college", "professional", "championship")
 
 OPTIONS = (
     Option(

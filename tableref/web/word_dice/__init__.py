@@ -9,7 +9,7 @@ from pydantic import Field
 
 from common.errors import InputError
 from rules.engine import Json
-from rules.pocket_afl.dice import DICE, FACES, Die
+from rules.pocket_afl.dice import DICE, FACES, DieName
 from tableref.games.pocket_afl import PocketAflPlugin
 from tableref.games.pocket_afl.word_dice import WordDice
 from tableref.live.live_table import LiveTable
@@ -22,7 +22,7 @@ SETTING = "word_dice"
 
 
 class WholeDie(Body):
-    die: Die
+    die: DieName
 
 
 class OneFace(WholeDie):
@@ -82,7 +82,7 @@ def word_dice_section(live_table: LiveTable) -> Section:
             return use(body.used)
 
     @router.get("/faces/{die}/{face}")
-    def picture(die: Die, face: int) -> Response:
+    def picture(die: DieName, face: int) -> Response:
         if path := dice.files().get((die, face)):
             return FileResponse(path)
         raise HTTPException(404, "That face has not been taught.")

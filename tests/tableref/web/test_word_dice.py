@@ -3,7 +3,7 @@
 import pytest
 from av import VideoFrame
 
-from rules.pocket_afl.dice import Die
+from rules.pocket_afl.dice import DieName
 from tableref.live.feeds import Feed
 from tests.support.browser import PHONE, check_layout
 from tests.support.live import served
@@ -27,7 +27,7 @@ def test_a_die_is_taught_face_by_face_then_used_then_forgotten(tmp_path, open_pa
             if face == 2:
                 take.click()
                 expect(page.get_by_role("alert")).to_contain_text("Turn the die to “Behind”")
-            image = picture([Cube((320, 180), face, side_px=56, words=Die.FORWARD)])
+            image = picture([Cube((320, 180), face, side_px=56, words=DieName.FORWARD)])
             feed.latest = DecodedFrame(VideoFrame.from_ndarray(image, format="bgr24"), face, face)
             take.click()
         expect(page.get_by_text("1 of 7 dice are ready")).to_be_visible()

@@ -17,6 +17,7 @@ from calibration.camera.model import Camera
 from calibration.locate.carrom.picture import CalibratedPicture
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image
+from vision.pieces.network import Network, sigmoid
 
 Box = tuple[float, float, float, float]
 """The least x and y, then the greatest, in millimetres."""
@@ -54,7 +55,7 @@ def relative_tones(bgr: Image, wood_bgr: Floats) -> Image:
 
 class DiscDetector:
     def __init__(self, design: Design[PuckPoolBoard]) -> None:
-        self._board, self._network = design.board, cv2.dnn.readNetFromONNX(np.fromfile(MODEL, np.uint8))
+        self._board, self._network = design.board, Network(MODEL)
         self._side_px = 2 * CELL_PX * math.ceil((max(self._board.size) * PX_PER_MM + CONTEXT_PX) / (2 * CELL_PX))
         self._corner_mm = (np.array(self._board.size) - self._side_px / PX_PER_MM) / 2
         self._reference = None if design.picture is None else self._pictured(design.picture)
@@ -88,8 +89,7 @@ class DiscDetector:
         """By layer: the log odds, the offsets across and down, and the log size of each cell."""
         answers = []
         for across, down in ((1, 1), (-1, 1), (1, -1), (-1, -1))[: 4 if thorough else 1]:
-            self._network.setInput(np.ascontiguousarray(planes[None, :, ::down, ::across]))
-            cells = self._network.forward()[0, :, ::down, ::across]
+            cells = self._network(planes[None, :, ::down, ::across])[0, :, ::down, ::across]
             answers.append(cells.reshape(2, 4, *cells.shape[1:]) * np.array([1, across, down, 1], "f")[:, None, None])
         return np.asarray(np.mean(answers, 0))
 
@@ -133,7 +133,7 @@ def _peaks(cells: Image) -> list[tuple[Floats, float, float, bool]]:
     for underneath, (logits, across, down, sizes) in enumerate(cells):
         firing = np.nonzero(logits > LEAST_LOG_ODDS)
         places = (np.column_stack([firing[1] + across[firing], firing[0] + down[firing]]) + 0.5) * CELL_PX - 0.5
-        chances, radii = 1 / (1 + np.exp(-logits[firing])), USUAL_RADIUS_MM * np.exp(sizes[firing])
+        chances, radii = sigmoid(logits[firing]), USUAL_RADIUS_MM * np.exp(sizes[firing])
         while chances.any():
             best = chances.argmax()
             weights = chances * (np.linalg.norm(places - places[best], axis=1) < CELL_PX)

@@ -10,8 +10,9 @@ import numpy as np
 from common.arrays import Floats, Image
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.shots.cushions import point
-from vision.scene.background import CHANNEL_WEIGHTS, Foreground, over
+from vision.scene.background import CHANNEL_WEIGHTS, Foreground
 from vision.scene.lighting import SAMPLE
+from vision.scene.masks import over
 from vision.scene.top_view import INSIDE, PIXEL_MM, patch, to_mm
 
 TINT_LEVELS = 4.0

@@ -11,7 +11,7 @@ import pytest
 from benchmarks.word_dice import look_at, word_die
 from common.errors import InputError
 from rules.pocket_afl import ENGINE
-from rules.pocket_afl.dice import DICE, Die
+from rules.pocket_afl.dice import DICE, DieName
 from tableref.cli import run
 from tableref.games.pocket_afl.game import GAME
 from tableref.games.pocket_afl.stickers import lines_of, stickers_pdf
@@ -22,7 +22,7 @@ from tests.vision.pocket_afl.staging import Cube, film, picture, thrown
 from vision.pocket_afl.reader import DiceReader
 
 READER = DiceReader()
-TAUGHT = (Die.MIDFIELD, Die.WING, Die.FORWARD)
+TAUGHT = (DieName.MIDFIELD, DieName.WING, DieName.FORWARD)
 model = cache(lambda die: word_die(die, None))
 
 
@@ -59,19 +59,19 @@ def test_faces_are_read_at_any_rotation_and_never_wrongly(folder):
 
 
 def test_a_roll_is_called_by_its_name(folder):
-    history = refereed(folder, "forward", cube(Die.FORWARD, 5, spin=2.2)).history
+    history = refereed(folder, "forward", cube(DieName.FORWARD, 5, spin=2.2)).history
     assert [GAME.describe(call.entry.body) for call in history.calls] == ["Rolled “Hit the post”"]
     assert ("Rolled", "Hit the post") in GAME.scoreboard(history.state).facts
     assert not history.questions
 
 
 def test_two_faces_with_one_word_need_no_question(folder):
-    history = refereed(folder, "forward", cube(Die.FORWARD, 3)).history
+    history = refereed(folder, "forward", cube(DieName.FORWARD, 3)).history
     assert (history.state.goals["home"], len(history.questions)) == (1, 0)
 
 
 def test_the_wrong_die_is_caught_though_the_right_one_has_the_same_face(folder):
-    history = refereed(folder, "midfield", cube(Die.WING, 2)).history
+    history = refereed(folder, "midfield", cube(DieName.WING, 2)).history
     assert not history.calls
     assert [each.text for each in history.questions] == [
         "The midfield die is due, but this is the wing die. Does it count?"
@@ -79,7 +79,7 @@ def test_the_wrong_die_is_caught_though_the_right_one_has_the_same_face(folder):
 
 
 def test_a_die_that_was_not_taught_is_asked_about(folder):
-    history = refereed(folder, "midfield", cube(Die.CONTEST, 4)).history
+    history = refereed(folder, "midfield", cube(DieName.CONTEST, 4)).history
     assert (len(history.calls), len(history.questions)) == (0, 1)
 
 
@@ -94,8 +94,8 @@ def test_a_pip_roll_is_named_on_the_scoreboard_too():
 
 def test_analyze_takes_photos_of_the_faces(tmp_path, capsys):
     for face in range(1, 7):
-        cv2.imwrite(str(tmp_path / f"Contest {face}.JPG"), shown(Die.CONTEST, face))
-    video = write_video(tmp_path / "roll.mp4", film(lambda t: thrown(t, cube(Die.CONTEST, 6, spin=4), 0.1), 1.3))
+        cv2.imwrite(str(tmp_path / f"Contest {face}.JPG"), shown(DieName.CONTEST, face))
+    video = write_video(tmp_path / "roll.mp4", film(lambda t: thrown(t, cube(DieName.CONTEST, 6, spin=4), 0.1), 1.3))
     run(["analyze", str(video), "--board", "pocket-afl", "--word-dice", str(tmp_path), "--json"])
     rolls = [json.loads(line) for line in capsys.readouterr().out.splitlines()][1:]
     assert [(roll["face"], roll["label"]) for roll in rolls] == [(6, "Quick hands")]
@@ -105,17 +105,17 @@ def test_analyze_takes_photos_of_the_faces(tmp_path, capsys):
     ("image", "cause"),
     [
         (lambda: picture([], size=(160, 160)), "No die"),
-        (lambda: shown(Die.PASS, 2, side_px=30), "Lower the camera"),
-        (lambda: shown(Die.PASS, 1), "was taught as “Good mark”"),
+        (lambda: shown(DieName.PASS, 2, side_px=30), "Lower the camera"),
+        (lambda: shown(DieName.PASS, 1), "was taught as “Good mark”"),
     ],
     ids=["no die", "too small", "not turned"],
 )
 def test_a_look_that_would_mislead_is_refused(tmp_path, image, cause):
     dice = WordDice(tmp_path)
-    dice.teach(Die.PASS, 1, shown(Die.PASS, 1), READER)
+    dice.teach(DieName.PASS, 1, shown(DieName.PASS, 1), READER)
     with pytest.raises(InputError, match=cause):
-        dice.teach(Die.PASS, 2, image(), READER)
-    assert list(dice.files()) == [(Die.PASS, 1)]
+        dice.teach(DieName.PASS, 2, image(), READER)
+    assert list(dice.files()) == [(DieName.PASS, 1)]
     assert dice.faces(READER) == []
 
 

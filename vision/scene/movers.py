@@ -1,0 +1,210 @@
+"""Hands and small moving things, on a table whose pieces have not been counted.
+
+Each view is compared with the last few, for what moves, and with the settled table, for what lies on it.
+"""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from calibration.camera.model import Camera
+from calibration.topdown import TopDown
+from common.arrays import Image
+from common.shapes import Point
+from vision.scene.masks import closed, dilated, filled, opened, outlines_of
+from vision.scene.motion import REST_S
+from vision.scene.tones import lit_like, moved, things, tones_of, vividness
+from vision.scene.top_view import TopDownView
+from vision.sources.frame import Frame
+
+PIECE_PX = 9
+"""The view's scale: a piece is this wide in it."""
+PIECE_AREA_PX = np.pi * PIECE_PX**2 / 4
+LOOK_BACK_S = 0.09
+SETTLED_S = 1.5
+"""Whatever lies still this long becomes part of the table."""
+HAND_AREAS = 3.5
+"""In pieces. A blurred piece with its wall is smaller, and a hand's back larger."""
+SMALLEST_AREAS, LONE_AREAS = 0.08, 0.3
+MOST_BLOBS, MOST_STOPPED = 12, 3
+AROUND_PX = 4 * PIECE_PX
+"""How far to each side of what moves a blob is traced: enough to show that it is too large for a piece."""
+UPHEAVAL_SHARE = 0.45
+UPHEAVAL_CELLS, STIRRED_CELL = (12, 5), 0.02
+"""Only a change of light or a knock alters that share of the view, or stirs that share of these cells."""
+
+
+@dataclass(frozen=True)
+class Blob:
+    """Something of a piece's size that moves, and touches no hand."""
+
+    xy: Point
+    solid: bool
+    """False for what may be only a shadow."""
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """One view's masks. What is in them is worked out only when it is asked for."""
+
+    t: float
+    view: TopDown
+    stirred: Image
+    """What has changed since the view before."""
+    moving: Image
+    """What differs from an earlier one too, which is where a thing is now, and not where it was."""
+    bodies: Image
+    """What lies on the settled table."""
+    altered: Image
+    """The same with its shadows."""
+    moved_t: Image
+    """When each place last stirred."""
+    previous_t: float
+    upheaval: bool = False
+    """The whole picture changed, so the masks are empty."""
+
+    @cached_property
+    def hands(self) -> Image | None:
+        """Large things, with their fingers. Skin matches wood and some paints, so a hand comes in pieces."""
+        if cv2.countNonZero(self.bodies) < HAND_AREAS * PIECE_AREA_PX / 2:
+            return None
+        span = _span(self.bodies, PIECE_PX)
+        joined = closed(self.bodies[span], 5)
+        palms = [each for each in outlines_of(opened(joined)) if _area_px(each) > HAND_AREAS * PIECE_AREA_PX]
+        if not palms:
+            return None
+        hands = np.zeros_like(self.bodies)
+        hands[span] = joined & dilated(filled(palms, joined.shape), PIECE_PX)
+        return hands
+
+    @cached_property
+    def solid_blobs(self) -> list[Blob]:
+        """A piece that is the colour of the paint under it is no body. But no shadow of its size is cast by nothing, so
+        it counts as solid while it is clear of all else."""
+        bodies = self._places(self.bodies & dilated(self.moving, PIECE_PX), self.moving, 2 * SMALLEST_AREAS)
+        return self._joined([], bodies + self._places(self.altered, self.moving, LONE_AREAS), solid=True)
+
+    @cached_property
+    def blobs(self) -> list[Blob]:
+        """With those that show only by their movement."""
+        return self._joined(self.solid_blobs, self._places(self.moving, self.moving, SMALLEST_AREAS), solid=False)
+
+    @cached_property
+    def stopped(self) -> list[Point]:
+        """Where something of a piece's size has just come to rest, or gone from."""
+        calm = self.altered & (self.moved_t <= self.t - REST_S)
+        just_calm = calm & (self.moved_t > self.previous_t - REST_S)
+        if np.count_nonzero(just_calm) < LONE_AREAS * PIECE_AREA_PX / 2:
+            return []
+        return self._places(calm, just_calm, LONE_AREAS)[:MOST_STOPPED]
+
+    def hand_within(self, xy: Point, reach_mm: float) -> bool:
+        return self.hands is not None and self._count(self.hands, xy, reach_mm) > 0
+
+    def stirred_pieces(self, xy: Point, reach_mm: float) -> float:
+        """The area that changed around a point, in pieces."""
+        return self._count(self.stirred, xy, reach_mm) / PIECE_AREA_PX
+
+    def _count(self, mask: Image, xy: Point, reach_mm: float) -> int:
+        columns, rows = (
+            [max(0, round((along + step - corner) * self.view.px_per_mm - 0.5)) for step in (-reach_mm, reach_mm)]
+            for along, corner in zip(xy, self.view.corner_mm, strict=True)
+        )
+        return int(np.count_nonzero(mask[rows[0] : rows[1] + 1, columns[0] : columns[1] + 1]))
+
+    @cached_property
+    def _held(self) -> Image:
+        return np.zeros_like(self.bodies) if self.hands is None else dilated(self.hands)
+
+    def _places(self, mask: Image, moving: Image, least_areas: float) -> list[Point]:
+        """The centres of the parts of a mask that are a piece's size, move, and touch no hand. The largest is first."""
+        if not cv2.hasNonZero(free := cv2.subtract(cv2.bitwise_and(mask, moving), self._held)):
+            return []
+        rows, columns = span = _span(free, AROUND_PX)
+        joined, moving, held, parts = closed(mask[span]), moving[span], self._held[span], []
+        for outline in outlines_of(joined):
+            left, top, width, height = cv2.boundingRect(outline)
+            box = np.s_[top : top + height, left : left + width]
+            if height >= 2.5 * PIECE_PX or width * height < least_areas * PIECE_AREA_PX or not moving[box].any():
+                continue
+            part = cv2.bitwise_and(joined[box], filled([outline - (left, top)], (height, width)))
+            moments = cv2.moments(part, binaryImage=True)
+            area, x, y = moments["m00"], moments["m10"], moments["m01"]
+            sized = least_areas <= area / PIECE_AREA_PX < HAND_AREAS
+            if sized and (part & moving[box]).any() and not (part & held[box]).any():
+                parts.append((area, (columns.start + left + x / area, rows.start + top + y / area)))
+        return [tuple(self.view.to_mm(px).tolist()) for _, px in sorted(parts, reverse=True)[:MOST_BLOBS]]
+
+    def _joined(self, known: list[Blob], places: list[Point], solid: bool) -> list[Blob]:
+        blobs = list(known)
+        for xy in places:
+            if all(math.dist(xy, blob.xy) > PIECE_PX / self.view.px_per_mm for blob in blobs):
+                blobs.append(Blob(xy, solid))
+        return blobs
+
+
+class MotionDetector:
+    def __init__(self, surface_mm: Point, piece_mm: float, height_mm: float, camera: Camera, first: Frame) -> None:
+        """The table is seen at `height_mm`, and its pieces are `piece_mm` across."""
+        self._surface_mm, self._piece_mm, self._height_mm = surface_mm, piece_mm, height_mm
+        self.move_camera(camera)
+        self._settle(first)
+
+    def _settle(self, frame: Frame) -> None:
+        """Take this frame for the bare table."""
+        tones = tones_of(self.view(frame))
+        self._recent = deque([(frame.t, tones)])
+        self._table, self._vivid = tones.copy(), vividness(tones)
+        self._moved_t: Image = np.full(tones[0].shape, frame.t, np.float32)
+        self._learnt_t = frame.t
+
+    def move_camera(self, camera: Camera) -> None:
+        """The view from above stays the same, and so does all that is known of it."""
+        self.view = TopDownView(self._surface_mm, self._height_mm, camera, self._piece_mm / PIECE_PX, soft=True)
+
+    def motion(self, frame: Frame) -> Motion:
+        previous_t, previous = self._recent[-1]
+        if frame.t - self._learnt_t >= REST_S:
+            self._learnt_t = frame.t
+            np.copyto(self._table, previous, where=self._moved_t < frame.t - SETTLED_S)
+        while len(self._recent) > 2 and self._recent[1][0] <= frame.t - LOOK_BACK_S:
+            self._recent.popleft()
+        tones = lit_like(tones_of(self.view(frame)), self._table)
+        stirred, (bodies, altered) = moved(tones, previous), things(tones, self._table, self._vivid)
+        if _is_upheaval(stirred, bodies):
+            self._settle(frame)
+            empty = np.zeros_like(stirred)
+            return Motion(frame.t, self.view.plane, empty, empty, empty, empty, self._moved_t, frame.t, upheaval=True)
+        moving = np.zeros_like(stirred)
+        if cv2.hasNonZero(stirred):
+            span = _span(stirred, AROUND_PX // 2)
+            moving[span] = stirred[span] & moved(tones[:, *span], self._recent[0][1][:, *span])
+            self._moved_t = self._moved_t.copy()
+            np.putmask(self._moved_t, dilated(stirred, 7).view(bool), frame.t)
+        self._recent.append((frame.t, tones))
+        return Motion(frame.t, self.view.plane, stirred, moving, bodies, altered, self._moved_t, previous_t)
+
+
+def _span(mask: Image, margin_px: int) -> tuple[slice, slice]:
+    left, top, width, height = cv2.boundingRect(mask)
+    return np.s_[
+        max(0, top - margin_px) : top + height + margin_px, max(0, left - margin_px) : left + width + margin_px
+    ]
+
+
+def _area_px(outline: Image) -> float:
+    """An outline runs through the middles of its pixels."""
+    return cv2.contourArea(outline) + cv2.arcLength(outline, closed=True) / 2
+
+
+def _is_upheaval(stirred: Image, bodies: Image) -> bool:
+    if cv2.countNonZero(bodies) > UPHEAVAL_SHARE * bodies.size:
+        return True
+    height, width = np.floor_divide(stirred.shape, UPHEAVAL_CELLS[::-1]).tolist()
+    sums = cv2.integral(stirred)[::height, ::width]
+    cells = sums[1:, 1:] - sums[1:, :-1] - sums[:-1, 1:] + sums[:-1, :-1]
+    return bool(np.count_nonzero(cells > STIRRED_CELL * width * height) > UPHEAVAL_SHARE * cells.size)
