@@ -18,7 +18,7 @@ from vision.puckpool.drivelines import Seat
 from vision.puckpool.observations import Disturbance, Move, PuckLayout, Rack, Shot
 from vision.puckpool.state_machine import ShotStateMachine
 from vision.puckpool.tracker import PuckPoolTracker
-from vision.scene.background import Foreground
+from vision.scene.foreground import Foreground
 from vision.sources.frame import Frame
 
 PUT_BACK_MM = 15.0

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from common.arrays import Image
 from vision.puckpool.discs.disc import Disc
-from vision.scene.background import Foreground
-from vision.scene.top_view import PIXEL_MM, stencil, to_px
+from vision.puckpool.discs.network import Box
+from vision.scene.foreground import Foreground
+from vision.scene.top_view import PIXEL_MM, stencil, to_mm, to_px
 
 SAME_PLACE_MM = 3.5
 UNLIKE_SHARE = 0.12
@@ -29,8 +31,8 @@ class Spots:
         faint = contrast[:, face].mean(-1, keepdims=True) < FAINT_LEVELS**2
         self._weights = (face | faint) / (face | faint).sum(-1, keepdims=True)
         self._contrast = (contrast * self._weights).sum(-1)
+        self._weights = np.repeat(self._weights, 3, -1).astype(np.float32)
         self.in_place = np.ones(len(discs), bool)
-        self.covered = np.zeros(len(discs), bool)
         self.last_seen = np.full(len(discs), t)
         self.gone_by = np.full(len(discs), np.inf)
         self.last_covered = np.full(len(discs), -np.inf)
@@ -38,21 +40,23 @@ class Spots:
         """The side number of the last hand over the disc before it left."""
 
     def in_place_at(self, foreground: Foreground) -> Image:
-        change = self._sample(foreground.view) - self._looks
-        unlike = np.einsum("ijk,ijk,ij->i", change, change, self._weights)
+        change = (self._sample(foreground.view) - self._looks).reshape(self._weights.shape)
+        unlike = (change * change * self._weights).sum(-1)
         return np.asarray(unlike <= np.maximum(UNLIKE_SHARE * self._contrast, (foreground.threshold / 2.5) ** 2))
 
     def update(self, foreground: Foreground) -> None:
         self.in_place = self.in_place_at(foreground)
-        cover = foreground.cover.ravel()[self._pixels]
-        self.covered = ~self.in_place & ((cover > 0).mean(-1) > COVERED_SHARE)
         self.last_seen[self.in_place] = foreground.t
         self.gone_by[self.in_place] = np.inf
         waiting = np.isinf(self.gone_by)
-        self.gone_by[waiting & ~self.in_place & ~self.covered] = foreground.t
-        reached = waiting & cover.any(-1)
-        self.last_covered[reached] = foreground.t
-        self.hand[reached] = cover.max(-1)[reached]
+        leaving = waiting & ~self.in_place
+        cover = foreground.cover.ravel()[self._pixels]
+        if cover.any():
+            leaving &= (cover > 0).sum(-1) <= COVERED_SHARE * cover.shape[1]
+            reached = waiting & cover.any(-1)
+            self.last_covered[reached] = foreground.t
+            self.hand[reached] = cover.max(-1)[reached]
+        self.gone_by[leaving] = foreground.t
 
     @property
     def left(self) -> Image:
@@ -68,3 +72,12 @@ def _pixels(discs: Sequence[Disc], shape: tuple[int, ...]) -> tuple[Image, Image
     down, across, _ = stencil(round(radius + SHADOW_MM))
     centres = np.rint(to_px(np.reshape([(disc.x, disc.y) for disc in discs], (-1, 2)))).astype(int)
     return (centres[:, 1:] + down) * shape[1] + centres[:, :1] + across, np.hypot(down, across) * PIXEL_MM <= radius
+
+
+def box_of(outline: Image, margin_px: int) -> Box:
+    """In millimetres, about an outline in the view."""
+    left, top, width, height = cv2.boundingRect(outline)
+    (x0, y0), (x1, y1) = to_mm(
+        [(left - margin_px, top - margin_px), (left + width + margin_px - 1, top + height + margin_px - 1)]
+    ).tolist()
+    return x0, y0, x1, y1

@@ -16,12 +16,12 @@ from vision.puckpool.shots.smears import looks_of
 from vision.puckpool.shots.start import start_of
 from vision.puckpool.striker import StrikerWatch
 from vision.puckpool.survey import Survey, Surveyor
-from vision.scene.background import Foreground
+from vision.scene.foreground import Foreground
 from vision.scene.hands import Hands
+from vision.scene.motion import LOOK_S
 from vision.sources.frame import Frame
 
-IDLE_STEP_S = 0.095
-SLOW_STEP_S = 0.06
+PLACING_STEP_S, IDLE_STEP_S = 0.125, 0.19
 BLINK_S = 0.6
 """With the board out of sight for longer, a shot may have been missed."""
 HAND_PATIENCE_S = 4.0
@@ -60,8 +60,8 @@ class ShotStateMachine:
         """How soon the next frame is wanted."""
         if self._play is None:
             placing = self._last.hand_on_surface and not (self._striker.ready and self._striker.in_place)
-            return IDLE_STEP_S if placing or self._held or self.surveyor.is_disturbed else 2 * IDLE_STEP_S
-        return SLOW_STEP_S if self._play.slow else 0.0
+            return PLACING_STEP_S if placing or self._held or self.surveyor.is_disturbed else IDLE_STEP_S
+        return LOOK_S if self._play.slow else 0.0
 
     @property
     def activity(self) -> Activity:

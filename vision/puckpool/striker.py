@@ -14,11 +14,11 @@ from vision.puckpool.discs.network import Box
 from vision.puckpool.drivelines import STRAY_MM, Seat, placement_of
 from vision.puckpool.shots.cushions import point
 from vision.puckpool.shots.smears import DiscColour, sight
-from vision.puckpool.spots import SAME_PLACE_MM, Spots
-from vision.scene.background import Foreground, widened
+from vision.puckpool.spots import SAME_PLACE_MM, Spots, box_of
+from vision.scene.foreground import HALO_PX, Foreground
 from vision.scene.hands import Hands
-from vision.scene.masks import dilated
-from vision.scene.top_view import PIXEL_MM, share, to_mm, to_px
+from vision.scene.masks import dilated, outlines_of
+from vision.scene.top_view import PIXEL_MM, share, to_px
 from vision.sources.frame import Frame
 
 SEARCH_EVERY_S = 0.09
@@ -90,11 +90,11 @@ class StrikerWatch:
             return None
         if self._bands is None:
             self._bands = _bands(self._board, foreground.new.shape)
-        if not (foreground.new & self._bands).any():
+        if not cv2.hasNonZero(foreground.new & self._bands):
             return None
         still = cv2.subtract(foreground.new, dilated(foreground.moved_since(before)))
         cores = cv2.erode(still, self._core) & self._bands
-        outlines = cv2.findContours(cores, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        outlines = outlines_of(cores)
         if not outlines:
             return None
         self._searched_t = foreground.t
@@ -102,7 +102,7 @@ class StrikerWatch:
         if look and not glimpse and foreground.t - self._combed_t < COMB_EVERY_S:
             return None
         self._combed_t = self._combed_t if glimpse else foreground.t
-        boxes = [glimpse] if glimpse else [_box(outline) for outline in outlines]
+        boxes = [glimpse] if glimpse else [box_of(outline, 3) for outline in outlines]
         found = self._finder.find(foreground.frame.bgr, boxes)
         return next((disc for disc in found if disc.kind == "striker"), None)
 
@@ -123,13 +123,7 @@ def _bands(board: PuckPoolBoard, shape: tuple[int, ...]) -> Image:
 
 def _glimpse(foreground: Foreground, look: DiscColour, cores: Image) -> Box | None:
     """Where a patch of the striker's colour lies still."""
-    for x, y in (point(seen.at) for seen in sight(foreground, {"striker": look}, None, widened(cores))):
+    for x, y in (point(seen.at) for seen in sight(foreground, {"striker": look}, None, dilated(cores, HALO_PX))):
         if share(cores, (x, y), look.radius):
             return box_about(x, y, GLIMPSE_MM)
     return None
-
-
-def _box(outline: Image) -> Box:
-    left, top, width, height = cv2.boundingRect(outline)
-    (x0, y0), (x1, y1) = to_mm([(left - 3, top - 3), (left + width + 2, top + height + 2)]).tolist()
-    return x0, y0, x1, y1

@@ -12,20 +12,22 @@ from vision.pieces.differences import Change, Difference
 from vision.pieces.inventory import Inventory
 from vision.pieces.matching import match
 from vision.puckpool.discs.disc import Disc, Kind, gap, overlap
-from vision.puckpool.discs.finder import POSSIBLE, box_about
+from vision.puckpool.discs.finder import POSSIBLE, box_about, is_inside
 from vision.puckpool.mount import BoardMount
 from vision.puckpool.observations import Move
 from vision.puckpool.shots.smears import DiscColour, looks_of
-from vision.puckpool.spots import COVERED_SHARE, SAME_PLACE_MM, Spots
-from vision.scene.background import DISC_SHADOW_MM, STIRRING_PIXELS, Background, Foreground, footprints
+from vision.puckpool.spots import COVERED_SHARE, SAME_PLACE_MM, Spots, box_of
+from vision.scene.background import Background
+from vision.scene.foreground import DISC_SHADOW_MM, STIRRING_PIXELS, Foreground, footprints
 from vision.scene.hands import Hands
-from vision.scene.masks import eroded
+from vision.scene.masks import eroded, opened, outlines_of
 from vision.scene.top_view import INSIDE, patch, share
 from vision.sources.frame import Frame
 
 CLEAR_S = 0.12
 """How long the surface must be clear of hands before it is surveyed."""
 BLUR_S = 1.2
+WHOLE_SEARCH_S = 30.0
 BY_HAND_SIGMA_MM = 6.0
 """A puck that has come to a hand's side may be half hidden, or still creeping, and is measured again later."""
 
@@ -76,6 +78,7 @@ class Surveyor:
             self._pockets[patch(view.shape, centre, pockets.diameter / 2 + DISC_SHADOW_MM)] = 255
         self._hand_t = -math.inf
         self._surveyed_t = self._stirred_t = frame.t
+        self._searched_t = -math.inf
 
     @property
     def in_play(self) -> tuple[Disc, ...]:
@@ -112,7 +115,7 @@ class Surveyor:
     def survey(self, foreground: Foreground, earlier: Survey | None = None) -> Survey:
         """What an earlier survey of the same rest found still counts where a hand now hides it."""
         self._mount.finds_board(foreground.frame)
-        found = self._quick_look(foreground) or list(self._mount.finder.find(foreground.frame.bgr))
+        found = self._quick_look(foreground) or self._search(foreground)
         return self._reconciled(found, foreground, earlier)
 
     def second_look(self, survey: Survey, foreground: Foreground, frames: Sequence[Frame]) -> Survey:
@@ -152,6 +155,23 @@ class Surveyor:
             return []
         striker = self.striker if self.striker and not _has_changed(self.striker, foreground) else None
         return [*self.spots.discs, *filter(None, [striker])]
+
+    def _search(self, foreground: Foreground) -> list[Disc]:
+        """Only where the board has changed, unless something may have been overlooked elsewhere."""
+        finder, bgr, spots = self._mount.finder, foreground.frame.bgr, self.spots
+        upset = self.shaken or self.interrupted or self.background.uncovered or self.astray or foreground.shifted
+        if upset or foreground.t - self._searched_t > WHOLE_SEARCH_S or any(puck.piggy_back for puck in spots.discs):
+            self._searched_t = foreground.t
+            return list(finder.find(bgr))
+        changed = cv2.max(foreground.faintly_new, foreground.new)
+        changed |= footprints(changed.shape, [*filter(None, [self.striker])])
+        boxes = [box_of(outline, 2) for outline in outlines_of(opened(changed))]
+        left = [puck for puck, alike in zip(spots.discs, spots.in_place_at(foreground), strict=True) if not alike]
+        boxes += [box_about(puck.x, puck.y, puck.radius) for puck in left]
+        boxes = [box for box in boxes if min(box[2:]) > 0 and all(np.less(box[:2], self._mount.table.board.size))]
+        return list(
+            finder.find(bgr, boxes, others=[puck for puck in spots.discs if not is_inside((puck.x, puck.y), boxes)])
+        )
 
     def _reconciled(self, found: Sequence[Disc], foreground: Foreground, earlier: Survey | None) -> Survey:
         pucks, striker = _pucks_and_striker(found)

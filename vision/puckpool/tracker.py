@@ -10,8 +10,9 @@ from calibration.table import Table
 from vision.observation import Activity, Observation, Side
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.mount import BoardMount
-from vision.puckpool.state_machine import IDLE_STEP_S, ShotPhase, ShotStateMachine
-from vision.scene.background import Background, Foreground
+from vision.puckpool.state_machine import PLACING_STEP_S, ShotPhase, ShotStateMachine
+from vision.scene.background import Background
+from vision.scene.foreground import Foreground
 from vision.scene.hands import Hands
 from vision.sources.frame import Frame
 
@@ -60,7 +61,7 @@ class PuckPoolTracker:
         if frame.t - self._t < SHORTEST_STEP_S:
             return ()
         self._t, flow = frame.t, self._flow
-        if frame.t - self._looked_t < (flow.step_s if flow and self._blind_t < self._looked_t else IDLE_STEP_S):
+        if frame.t - self._looked_t < (flow.step_s if flow and self._blind_t < self._looked_t else PLACING_STEP_S):
             self._kept.append(frame)
             return ()
         self._looked_t, kept, self._kept = frame.t, self._kept, []

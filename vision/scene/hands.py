@@ -35,19 +35,19 @@ class Hands:
         for outline in outlines_of(dilated(new)):
             if cv2.contourArea(outline) * PIXEL_MM**2 < ENTERING_MM2:
                 continue
-            shape = filled([outline], new.shape)
             gaps = _gaps_to_edges(outline, new.shape)
             if min(gaps.values()) > BORDER_PX + ARM_GAP_MM / PIXEL_MM:
                 continue
-            if np.count_nonzero(shape & new & ~discs) * PIXEL_MM**2 >= self._least_mm2(shape, min(gaps.values())):
-                cover[shape > 0] = self._side_number(shape, gaps)
+            shape = filled([outline], new.shape)
+            if cv2.countNonZero(shape & new & ~discs) * PIXEL_MM**2 >= self._least_mm2(shape, min(gaps.values())):
+                cover |= shape & self._side_number(shape, gaps)
         self._last = cover
         return cover
 
     def _least_mm2(self, shape: Image, gap_px: int) -> float:
         if gap_px > BORDER_PX:
             return HAND_MM2
-        was_hand = self._last is not None and bool((shape & self._last).any())
+        was_hand = self._last is not None and cv2.hasNonZero(shape & self._last)
         return ENTERING_MM2 if was_hand or gap_px < BORDER_PX / 2 else BY_FRAME_MM2
 
     def _side_number(self, shape: Image, gaps: dict[Side, int]) -> int:

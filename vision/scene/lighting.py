@@ -26,17 +26,21 @@ class Lighting:
         """The gain at each sample, beyond that of the exposure."""
 
     def __call__(self, view: Image, rest: Image) -> Image:
-        now, then = (image[INSIDE][SAMPLE].reshape(-1, 3) - NEUTRAL for image in (view, rest))
-        ratios = (then[:, 0] + 1) / (now[:, 0] + 1)
-        gain, tints = float(middle(ratios)), then - ratios[:, None] * now
-        cast = middle(tints) * (0, 1, 1)
-        steps = np.clip(np.log(ratios / gain) / LOG_STEP + 128.5, 0, 255).astype(np.uint8)
-        only_relit = np.abs(tints - cast)[:, 1:].sum(1) < SHADOW_TINT_LEVELS
+        now, then = (
+            np.moveaxis(image[INSIDE][SAMPLE], 2, 0).reshape(3, -1) - NEUTRAL[:, None] for image in (view, rest)
+        )
+        ratios = (then[0] + 1) / (now[0] + 1)
+        gain, tints = float(middle(ratios)), then[1:] - ratios * now[1:]
+        cast = np.array([0, *middle(tints.T)], np.float32)
+        steps = cv2.convertScaleAbs(np.maximum(np.log(ratios / gain) / LOG_STEP + 128, 0)).ravel()
+        only_relit = np.abs(tints[0] - cast[1]) + np.abs(tints[1] - cast[2]) < SHADOW_TINT_LEVELS
         steps = np.where(only_relit, steps, self._shading.ravel()).reshape(self._shading.shape)
         reach = WINDOW_SAMPLES // 2
         padded = cv2.copyMakeBorder(steps, reach, reach, reach, reach, cv2.BORDER_REFLECT)
         self._shading = cv2.medianBlur(padded, WINDOW_SAMPLES)[reach:-reach, reach:-reach]
         if np.ptp(self._shading) * LOG_STEP * 255 < 2 * SHADOW_TINT_LEVELS:
+            if abs(gain - 1) < LOG_STEP / 2 and np.abs(cast).max() < 0.5:
+                return view
             return cv2.transform(view, np.column_stack([np.eye(3) * gain, NEUTRAL * (1 - gain) + cast]))
         return self._unshaded(view, rest, gain, cast)
 

@@ -70,9 +70,8 @@ class Frame:
     @cached_property
     def thumbnail(self) -> Image:
         """`grey` at the size of `small`, sampled and not averaged: noisier, but nearly free."""
-        return cv2.resize(
-            self.grey, [max(1, side // self.shrink) for side in self.size], interpolation=cv2.INTER_NEAREST
-        )
+        step, (width, height) = self.shrink, self.size
+        return self.grey[: max(1, height - step + 1) : step, : max(1, width - step + 1) : step].copy()
 
     @property
     def yuv_to_bgr(self) -> Floats:

@@ -22,6 +22,7 @@ def read_ahead(video: Video) -> Iterator[Iterator[DecodedFrame]]:
         try:
             with closing(video.frames()) as frames:
                 for frame in frames:
+                    _ = frame.thumbnail  # Several times cheaper now, while the frame is in the processor's cache.
                     ready.put(frame)
                     if unwanted.is_set():
                         return

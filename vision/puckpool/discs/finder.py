@@ -12,6 +12,7 @@ from calibration.locate.carrom.picture import CalibratedPicture
 from calibration.table import Table
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image
+from common.shapes import Point
 from vision.puckpool.discs.candidates import Candidate, apart, is_in_play, measure
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.discs.fits import DiscFit, eased_apart, fit_discs
@@ -21,6 +22,8 @@ from vision.puckpool.discs.network import LEAST_LOG_ODDS, Box, DiscDetection, Di
 from vision.puckpool.discs.rims import GUESSED_SIZE, KNOWN_SIZE, Level
 from vision.puckpool.discs.spot import CentreSpot
 
+KNOWN = 4.0
+"""The log odds of a disc that was found before, where nothing has changed since."""
 LIKELY, POSSIBLE = 0.0, -2.0
 """The log odds at which a disc is believed; and at which one is, if it is known to be about."""
 FINEST_MM_PER_PX = 0.45
@@ -44,26 +47,42 @@ class DiscFinder:
     def move_camera(self, camera: Camera) -> None:
         self._table, self._light_view = replace(self._table, camera=camera), None
 
-    def find(self, bgr: Image, regions: Sequence[Box] | None = None, least: float = LIKELY) -> tuple[Disc, ...]:
-        """The discs in play, or those whose centres lie in the regions."""
-        board = self._table.board
+    def find(
+        self,
+        bgr: Image,
+        regions: Sequence[Box] | None = None,
+        least: float = LIKELY,
+        others: Sequence[Disc] | None = None,
+    ) -> tuple[Disc, ...]:
+        """The discs in play, or those whose centres lie in the regions.
+
+        Given the `others` that are known to lie outside the regions, it measures those again too.
+        """
+        board, whole = self._table.board, regions is None or others is not None
         boxes = [(0.0, 0.0, *board.size)] if regions is None else regions
         picture = CalibratedPicture(bgr, self._table.camera).no_finer_than(FINEST_MM_PER_PX, np.divide(board.size, 2))
         self._light_view = self._light_view or TopDown(picture.camera, (0, 0), board.size, LIGHT_PX_PER_MM)
         light = Light(picture.bgr, self._light_view)
         thorough = not self._palette or least < LIKELY
         detections = [
-            each for each in self._detector.detect(picture, light.wood_bgr, boxes, thorough) if _within(boxes, each.xy)
+            each
+            for each in self._detector.detect(picture, light.wood_bgr, boxes, thorough)
+            if is_inside(each.xy, boxes)
         ]
         if regions is None and not self._sized:
             self._learn_size(picture, [each for each in detections if each.log_odds > LIKELY and not each.underneath])
-        if regions is None and all(math.dist(each.xy, self._spot.middle) > self._puck_mm for each in detections):
+        detections += [DiscDetection(np.array((each.x, each.y)), each.radius, KNOWN, False) for each in others or ()]
+        if (
+            is_inside(self._spot.middle, boxes)
+            and whole
+            and all(math.dist(each.xy, self._spot.middle) > self._puck_mm for each in detections)
+        ):
             detections.append(DiscDetection(self._spot.middle, self._puck_mm, 2 * LEAST_LOG_ODDS, underneath=False))
         candidates = measure(picture, detections, self._level(False, False), self._puck_mm, self._striker_mm)
         candidates = [each for each in candidates if is_in_play(each.fit, board)]
         chosen = apart([each for each in self._spot.weighed(candidates, picture, light) if each.log_odds > least])
         fits = self._polished(picture, chosen)
-        kinds = self._kinds(fits, light, whole=regions is None)
+        kinds = self._kinds(fits, light, whole)
         return self._discs(fits, kinds) if fits else ()
 
     def _learn_size(self, picture: CalibratedPicture, found: Sequence[DiscDetection]) -> None:
@@ -125,5 +144,5 @@ def box_about(x: float, y: float, reach_mm: float) -> Box:
     return x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm
 
 
-def _within(boxes: Sequence[Box], xy: Floats) -> bool:
+def is_inside(xy: Floats | Point, boxes: Sequence[Box]) -> bool:
     return any(left <= xy[0] <= right and top <= xy[1] <= bottom for left, top, right, bottom in boxes)

@@ -14,7 +14,7 @@ from vision.puckpool.observations import Exit
 from vision.puckpool.shots.cushions import beside, place, point, unit
 from vision.puckpool.shots.tracks import CRAWL_MM_S, LONGEST_UNSEEN_S, LOST_MM, SLACK_MM, Track
 from vision.puckpool.survey import Survey
-from vision.scene.background import CHANNEL_WEIGHTS, SPECK, Foreground
+from vision.scene.foreground import CHANNEL_WEIGHTS, Foreground
 from vision.scene.top_view import INSIDE, PIXEL_MM, patch, share
 
 FILLED_SHARE = 0.08
@@ -53,7 +53,7 @@ def filled_pockets(board: PuckPoolBoard, before: Foreground, now: Foreground) ->
         if not share(now.cover, centre, radius):
             then = now.rest if share(before.cover, centre, radius) else before.view
             hole = patch(then.shape, centre, radius)
-            change = cv2.blur(cv2.subtract(now.view, then, dtype=cv2.CV_16S), SPECK.shape)[hole]
+            change = cv2.blur(cv2.subtract(now.view, then, dtype=cv2.CV_16S), (3, 3))[hole]
             levels = np.abs(change) @ CHANNEL_WEIGHTS
             if np.mean(levels > DIM_SHARE * now.threshold) > FILLED_SHARE:
                 filled.append(complex(*centre))

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-import cv2
 import numpy as np
 
 from calibration.boards.models import PuckPoolBoard
@@ -15,8 +14,10 @@ from vision.puckpool.shots.touch import hand_at
 from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track, extend
 from vision.puckpool.spots import SAME_PLACE_MM, Spots
 from vision.puckpool.striker import Lie
-from vision.scene.background import SPECK, Foreground
+from vision.scene.foreground import Foreground
 from vision.scene.hands import side_of
+from vision.scene.masks import dilated
+from vision.scene.motion import LOOK_S
 from vision.scene.top_view import patch, share
 from vision.sources.frame import Frame
 
@@ -103,11 +104,13 @@ class MotionRecord:
 
     @property
     def slow(self) -> bool:
-        """Whether the shot is past its first rush, with no hand about, so that every other frame tells all."""
-        if self.launch is None or self.now - max(self.shaded | {self._began}) < RUSH_S:
+        """Whether the first contact is past, or the flick long ago, and no hand is at the striker."""
+        if self.launch is None or self.striker is None or self.now - max(self.shaded, default=-RUSH_S) < LOOK_S * 2:
             return False
-        tracks = (track for track in (self.striker, *self.moved_pucks) if track and self.now - track.last.t < RUSH_S)
-        return all(abs(track.velocities[-1]) < SLOW_MM_S for track in tracks)
+        if self.now - self.striker.sightings[self.launch].t < RUSH_S:
+            return False
+        struck = (self.now - self.spots.gone_by[self.spots.left] > LOOK_S).any()
+        return bool(struck) or abs(self.striker.velocities[-1]) < SLOW_MM_S
 
     @property
     def over(self) -> bool:
@@ -116,7 +119,7 @@ class MotionRecord:
     def add(self, foreground: Foreground, before: Foreground) -> None:
         self.frame_s, self.now = foreground.t - self.now, foreground.t
         # What lay there before the motion is no disc in flight: a resting finger, or a puck put by on the frame.
-        within = cv2.dilate(foreground.moved_since(self.opening), SPECK)
+        within = dilated(foreground.moved_since(self.opening))
         if (expected := self.striker.expected(foreground.t).at if self.striker else None) is not None:
             within[patch(within.shape, point(expected), FREE_MM)] = 255
         sightings = sight(foreground, self._looks, expected, within)

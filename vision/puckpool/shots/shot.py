@@ -18,7 +18,7 @@ from vision.puckpool.shots.touch import POSSIBLE, SURE, interference, was_pushed
 from vision.puckpool.shots.tracks import CRAWL_MM_S, LOST_MM, Track
 from vision.puckpool.spots import SAME_PLACE_MM
 from vision.puckpool.survey import Survey
-from vision.scene.background import Foreground
+from vision.scene.foreground import Foreground
 from vision.scene.top_view import INSIDE, share
 
 GLIMPSED_SIGMA_MM = 5.0

@@ -10,7 +10,7 @@ import numpy as np
 from common.arrays import Floats, Image
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.shots.cushions import point
-from vision.scene.background import CHANNEL_WEIGHTS, Foreground
+from vision.scene.foreground import CHANNEL_WEIGHTS, Foreground
 from vision.scene.lighting import SAMPLE
 from vision.scene.masks import over
 from vision.scene.top_view import INSIDE, PIXEL_MM, patch, to_mm
@@ -75,7 +75,7 @@ class _Pixels:
 
     @classmethod
     def of(cls, foreground: Foreground, mask: Image) -> "_Pixels":
-        index = np.flatnonzero(mask)
+        index = np.flatnonzero(mask > 0)
         rows, columns = np.divmod(index, mask.shape[1])
         seen, board = (image.reshape(-1, 3).take(index, 0) for image in foreground.softened)
         return cls(index, to_mm(columns) + 1j * to_mm(rows), seen.astype(np.float32), board.astype(np.float32))
@@ -165,11 +165,13 @@ def _blobs(
     masses = amounts * (PIXEL_MM**2 / (math.pi * radius**2))
     if masses.sum() < LEAST_MASS:
         return []
-    picture, places = np.zeros_like(foreground.new), pixels.places
-    picture.ravel()[pixels.index] = amounts * 255
+    rows, columns = np.divmod(pixels.index, foreground.new.shape[1])
+    rows, columns, places = rows - rows[0], columns - columns.min(), pixels.places
+    picture = np.zeros((rows[-1] + 1, columns.max() + 1), np.uint8)
+    picture[rows, columns] = amounts * 255
     width = 2 * round(0.8 * radius / PIXEL_MM) + 1
-    inner, outer = (cv2.blur(picture, (side, side)) for side in (width, 2 * width + 1))
-    standing_out = cv2.subtract(inner, outer).ravel()[pixels.index]
+    inner, outer = (cv2.blur(picture, (side, side), borderType=cv2.BORDER_CONSTANT) for side in (width, 2 * width + 1))
+    standing_out = cv2.subtract(inner, outer)[rows, columns]
     blobs: list[tuple[complex, float]] = []
     while len(blobs) < most and standing_out[peak := standing_out.argmax()] >= FAINTEST * 255:
         centre, mass = _centre(places, masses, places[peak], radius + WINDOW_MM)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.puckpool.shots.smears import SmearDetection
-from vision.scene.background import Foreground
+from vision.scene.foreground import Foreground
 from vision.scene.top_view import BORDER_PX, INSIDE, PIXEL_MM, to_mm
 
 WIDTH_SHARES = (0.6, 1.6)

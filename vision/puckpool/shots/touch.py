@@ -7,7 +7,7 @@ import numpy as np
 from vision.puckpool.observations import Interference
 from vision.puckpool.shots.cushions import SLOWING_MM_S2, beside, point, unit
 from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track
-from vision.scene.background import Foreground
+from vision.scene.foreground import Foreground
 from vision.scene.lighting import NEUTRAL, SHADOW_TINT_LEVELS
 from vision.scene.top_view import patch, to_mm
 
