@@ -27,8 +27,6 @@ ROUTES, TIMED_ROUTES = 2000, 160
 AIM_RADIANS = 0.04
 """Half of the routes set off about this near to the line through one of the first smears."""
 MOST_FRAMES, FRAMES_AFTER_CONTACT = 7, 3
-CROWD = 3
-"""Once more pucks than this have moved, the striker has met others, and its smears are mixed up with theirs."""
 BACKWARDS = 0.02
 PLACE_SIGMA_MM = 0.5
 LEAST_CHANCE = 0.01
@@ -126,8 +124,7 @@ def _frames(
     """Those that follow. Once a puck moves, a streak may be that puck."""
     seen_t = next((each.t for each in striker if abs(each.at - since.at) > SLACK_MM and each.t > since.t), since.t)
     streaks = [each for each in evidence.streaks if min(seen_t, first_t) - 2 * LONGEST_UNSEEN_S < each.t < first_t]
-    crowded_t = max(first_t, min(np.sort(evidence.gone_by)[CROWD:], default=math.inf))
-    smears = [each for each in (*striker, *streaks) if since.t < each.t <= crowded_t]
+    smears = [each for each in (*striker, *streaks) if each.t > since.t]
     smears = sorted((each for each in smears if abs(each.at - since.at) > SAME_PLACE_MM), key=lambda each: each.t)
     frames = [list(frame) for _, frame in groupby(smears, key=lambda each: each.t)]
     return frames[: min(MOST_FRAMES, sum(frame[0].t < first_t for frame in frames) + FRAMES_AFTER_CONTACT)]

@@ -15,7 +15,9 @@ TOUCHING_MM = 2.5
 BEHIND_SHARE = 0.4
 GIVE = (0.35, 0.75)
 """The share of its speed toward a puck that the striker loses; their weights decide it."""
-WEDGED_GIVE = (0.35, 1.4)
+WEDGED_GIVE = 1.4
+NEIGHBOUR_MM = 40.0
+"""The striker meets a second puck this near to the first before anything else can have moved it."""
 
 
 @dataclass(frozen=True)
@@ -60,20 +62,24 @@ def trace(
     places, radii = np.array([place(puck) for puck in pucks], np.complex128), np.array([puck.radius for puck in pucks])
     for leg in range(LEGS):
         length, after = cushions.meet(origin, heading, rng.normal(RESTITUTION, RESTITUTION_SIGMA, count))
-        free = np.flatnonzero(hit < 0)
+        free = np.flatnonzero(hit_leg >= leg - 1)
         offsets = (places[:, None] - origin[free]) * heading[free].conj()
         depth = (radii[:, None] + cushions.radius) ** 2 - offsets.imag**2
-        runs = np.where((depth > 0) & (offsets.real > 0), offsets.real - np.sqrt(np.abs(depth)), np.inf)
-        struck = runs.min(0, initial=np.inf) <= length[free]
+        ahead = (depth > 0) & (offsets.real > 0) & (np.arange(len(pucks))[:, None] != hit[free])
+        runs = np.where(ahead, offsets.real - np.sqrt(np.abs(depth)), np.inf)
+        struck = runs.min(0, initial=np.inf) <= np.minimum(length[free], np.where(hit[free] < 0, np.inf, NEIGHBOUR_MM))
         if struck.any():
-            own, runs = free[struck], runs[:, struck]
-            hit[own], hit_leg[own], length[own] = runs.argmin(0), leg, np.maximum(runs.min(0), 0)
-            contact[own] = origin[own] + length[own] * heading[own]
-            normal = np.exp(1j * np.angle(places[hit[own]] - contact[own]))
-            push[own] = (heading[own] * normal.conj()).real * normal
-            wedged[own] = _wedged(hit[own], normal, places, radii, cushions)
-            give = np.where(wedged[own], rng.uniform(*WEDGED_GIVE, own.size), rng.uniform(*GIVE, own.size))
-            after[own] = heading[own] - give * push[own]
+            own, puck = free[struck], runs[:, struck].argmin(0)
+            length[own] = np.maximum(runs[:, struck].min(0), 0)
+            at = origin[own] + length[own] * heading[own]
+            normal = np.exp(1j * np.angle(places[puck] - at))
+            along, backed = (heading[own] * normal.conj()).real * normal, _wedged(puck, normal, places, radii, cushions)
+            give = rng.uniform(GIVE[0], np.where(backed, WEDGED_GIVE, GIVE[1]))
+            after[own] = heading[own] - give * along
+            first = hit[own] < 0
+            own = own[first]
+            hit[own], hit_leg[own], contact[own] = puck[first], leg, at[first]
+            push[own], wedged[own] = along[first], backed[first]
         legs.append((origin, heading, length, np.abs(after)))
         origin, heading = origin + length * heading, after / np.abs(after)
     origins, headings, lengths, kept = map(np.array, zip(*legs, strict=True))
