@@ -144,7 +144,7 @@ def _base(mould: Mould) -> tuple[tuple[Floats, Floats, Part], ...]:
 
 
 def _body(rng: Generator) -> list[tuple[Floats, Floats, float, Part]]:
-    stoop = rng.triangular(0, 0.15, 0.95)
+    stoop = rng.triangular(0, 0.4, 1.15)
     spine = np.array([math.sin(stoop), rng.normal(0, 0.05), math.cos(stoop)])
     hip = np.array([rng.normal(0, 0.6), 0, rng.uniform(10.5, 13.5) - 2 * stoop])
     chest = hip + spine * rng.uniform(7.5, 10)

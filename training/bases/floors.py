@@ -10,15 +10,19 @@ from common.arrays import Floats, Image
 from training.bases.figures import hsv, random_green, random_paint
 
 FONT = cv2.FontFace("sans")
+CAMOUFLAGE_SHARE = 0.7
+"""Of green bases, those that stand on turf of nearly their own colour."""
 
 
 def random_floor(rng: Generator, side_px: int, px_per_mm: float, paints: list[Floats]) -> Image:
-    """Linear albedo. Its artwork often borrows from `paints`, the colours of the figures that will stand on it."""
+    """Linear albedo. It often borrows from `paints`, the colours of the figures that will stand on it, a base's first."""
 
     def paint() -> Floats:
         return paints[rng.integers(len(paints))] * rng.uniform(0.6, 1.1) if rng.random() < 0.3 else random_paint(rng)
 
-    turf = random_green(rng, 0.45, 0.68) if rng.random() < 0.97 else random_paint(rng)
+    turf = random_green(rng, 0.33, 0.75) if rng.random() < 0.9 else random_paint(rng)
+    if paints[0].argmax() == 1 and rng.random() < CAMOUFLAGE_SHARE:
+        turf = paints[0] * rng.uniform(1, 2.2) * np.exp(rng.normal(0, 0.12, 3))
     white = hsv(rng.random(), rng.uniform(0, 0.08), rng.uniform(0.85, 1))
     floor = np.empty((side_px, side_px, 3), np.uint8)
     cv2.rectangle(floor, (0, 0), (side_px, side_px), _ink(turf), -1)

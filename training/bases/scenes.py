@@ -30,8 +30,8 @@ PATCH_PX = 96
 """A patch's side in the finder's view."""
 RENDER_PX = 320
 FALLEN_SHARE = 0.05
-HAND_SHARE = 0.04
-BARE_BULB_SHARE = 0.35
+HAND_SHARE = 0.06
+BARE_BULB_SHARE = 0.45
 """One low lamp casts shadows as sharp, as large and as dark as a green base."""
 
 
@@ -98,7 +98,7 @@ def random_patches(rng: Generator, count: int) -> list[Patch]:
 
 
 def _random_kits(rng: Generator) -> Floats:
-    first, second = (random_green(rng, 0.3, 0.55) if rng.random() < 0.6 else random_paint(rng) for _ in range(2))
+    first, second = (random_green(rng, 0.25, 0.6) if rng.random() < 0.6 else random_paint(rng) for _ in range(2))
     return np.array([random_kit(rng, first), random_kit(rng, first if rng.random() < 0.6 else second)])
 
 
@@ -115,9 +115,9 @@ def _random_stage(rng: Generator, px_per_mm: float, mould: Mould) -> Stage:
         softness = rng.uniform(0.1, 0.7) if rng.random() < 0.4 else rng.uniform(0.7, 5)
         lamps.append(Lamp(toward, float((1 - ambient) * share * math.hypot(*toward, 1)), softness))
     if rng.random() < BARE_BULB_SHARE:
-        ambient, toward = rng.uniform(0.2, 0.5), _heading(rng, rng.uniform(0.5, 1.6))
+        ambient, toward = rng.uniform(0.15, 0.5), _heading(rng, rng.uniform(0.3, 1.6))
         lamps = [Lamp(toward, (1 - ambient) * math.hypot(*toward, 1), rng.uniform(0.1, 0.5))]
-    lean = _heading(rng, rng.triangular(0, 0.12, 0.95))
+    lean = _heading(rng, rng.triangular(0, 0.25, 0.95))
     gloss, occlusion = rng.uniform(0.1, 0.5) ** 2, rng.triangular(0, 0.25, 1)
     return Stage(px_per_mm, mould.base_height, lean, tuple(lamps), ambient, gloss, occlusion)
 
@@ -170,7 +170,7 @@ def _filmed(rng: Generator, light: Image, paints: Floats) -> tuple[Image, Floats
     gain = np.exp(rng.normal(0, 0.07, 3) + rng.triangular(-0.5, 0.15, 0.4))
     glare = rng.uniform(0, 0.4) ** 2 * (rng.random() < 0.15) + rng.uniform(0, 0.02)
     gamma = rng.uniform(0.4, 0.55)
-    side = round(RENDER_PX * rng.uniform(0.33, 0.85))
+    side = round(RENDER_PX * rng.triangular(0.3, 0.42, 0.85))
     light = cv2.GaussianBlur(light, (0, 0), rng.uniform(0.3, 0.75) * RENDER_PX / side)
     light = cv2.transform(cv2.resize(light, (side, side)), np.column_stack([np.diag(gain), glare * gain]))
     # A sensor's noise is added to the light, so that it shows most in the dark.

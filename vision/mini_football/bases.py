@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from calibration.boards.models import MiniFootballBoard
 from calibration.table import Table
@@ -18,7 +19,9 @@ from vision.mini_football import network_inputs as inputs
 from vision.mini_football.network_inputs import CROP_PX, FINDER_STRIDE_PX, Finder, Gauge
 from vision.mini_football.outlines import BaseShape, separation, turned, wrapped
 from vision.mini_football.printing import Printing
+from vision.pieces.network import Network, sigmoid
 
+NETWORKS = Path(__file__).parent
 PROPOSE_ABOVE = 0.2
 """Low, because the gauge judges each proposal again."""
 PROPOSALS_APART_WIDTHS = 0.4
@@ -65,15 +68,6 @@ class Base:
         return replace(self, pose=pose, backward=1 - self.backward)
 
 
-@cache
-def _model(name: str) -> Image:
-    return np.frombuffer(Path(__file__).with_name(f"{name}.onnx").read_bytes(), np.uint8)
-
-
-def _chance(logit: Image) -> Image:
-    return np.asarray(0.5 + 0.5 * np.tanh(logit / 2))
-
-
 class BaseReader:
     """Reads the bases of one board through one camera."""
 
@@ -84,14 +78,16 @@ class BaseReader:
         self._sizes_mm = self.shape.length, self.shape.width
         body_mm = board.figure.height - board.base.height
         self._heights_mm = board.base.height, board.base.height + inputs.SHOULDER_SHARE * body_mm
-        self._finder, self._gauge = (cv2.dnn.readNetFromONNX(_model(name)) for name in ("finder", "gauge"))
+        self._finder, self._gauge = (Network(NETWORKS / f"{name}.onnx") for name in ("finder", "gauge"))
         crop_px_mm = self.shape.length / inputs.CROP_BASE_PX[0]
         self._shrink = math.ceil(crop_px_mm / camera.mm_per_px(np.divide(board.size, 2)) / SHARPEST_PX_PER_CROP_PX)
 
-    def find(self, bgr: Image, known: Sequence[Floats] = ()) -> list[Base]:
-        """Every figure on the field. `known` are poses at which some last stood, and which the finder may overlook."""
+    def find(self, bgr: Image, known: Sequence[Floats] = (), besides: Sequence[Floats] = ()) -> list[Base]:
+        """Every figure on the field, `besides` those at some poses. Others last stood at the `known` poses."""
         poses, chances = self._proposals(bgr)
-        missed = [pose for pose in known if not (np.hypot(*(poses - pose)[:, :2].T) < 2 * AGREEING_MM).any()]
+        wanted = _nearest_mm(poses, besides) > PROPOSALS_APART_WIDTHS * self.shape.width
+        poses, chances = poses[wanted], chances[wanted]
+        missed = list(compress(known, _nearest_mm(known, poses) > 2 * AGREEING_MM))
         poses, chances = np.vstack([poses, *missed]), np.append(chances, [PRESENT_ABOVE] * len(missed))
         kept = np.flatnonzero(self._likely(bgr, poses, chances))[:MOST_PROPOSALS]
         bases = self._measured_twice(bgr, list(poses[kept]))
@@ -102,10 +98,11 @@ class BaseReader:
         unlike = self._printing.hidden(bgr, np.array([base.pose for base in bases]))
         return [replace(base, presence=base.presence * share) for base, share in zip(bases, unlike, strict=True)]
 
-    def measure(self, bgr: Image, guesses: Sequence[Floats]) -> list[Base]:
+    def measure(self, bgr: Image, guesses: Sequence[Floats], mirrored: Sequence[bool] | bool = False) -> list[Base]:
         """The base at each guess, which may be a few millimetres and 20 degrees off. None is turned about."""
         poses = np.array(guesses).reshape(-1, 3)
-        return [_base(*answer) for answer in zip(*self._gauged(bgr, poses, np.ones(len(poses))), strict=True)]
+        mirrors = np.where(mirrored, -1, np.ones(len(poses)))
+        return [_base(*answer) for answer in zip(*self._gauged(bgr, poses, mirrors), strict=True)]
 
     def _likely(self, bgr: Image, poses: Floats, chances: Floats) -> Flags:
         """The more a place looks like bare field, the surer the finder must be: a green kit looks much like it."""
@@ -160,8 +157,7 @@ class BaseReader:
         leans = np.linalg.solve(axes, self._lean_mm(poses[:, :2])[..., None])[..., 0]
         low, high = (self._crops(bgr, poses[:, :2], axes, height) for height in self._heights_mm)
         planes, mean, contrast = inputs.gauge_input(low, high, leans)
-        self._gauge.setInput(planes)
-        answers = np.array(self._gauge.forward(), np.float64)
+        answers = np.array(self._gauge(planes), np.float64)
         answers[:, Gauge.COLOURS] = answers[:, Gauge.COLOURS] * contrast[:, None] + np.tile(mean, 3)
         moves = answers[:, Gauge.MOVE]
         shifts = (axes @ moves[:, :2, None])[..., 0] * inputs.SHIFT_UNIT_PX
@@ -199,14 +195,19 @@ class BaseReader:
         width, height = (math.ceil(mm * scale / FINDER_STRIDE_PX) * FINDER_STRIDE_PX / scale for mm in self.board.size)
         return [TopDown(self.camera, (0, 0), (width, height), scale * self._shrink, z) for z in self._heights_mm]
 
+    @cached_property
+    def _leans_px(self) -> Image:
+        """At each pixel of the finder's view."""
+        scale, (width, height) = inputs.finder_px_per_mm(*self._sizes_mm), self._views[0].size_px
+        grid = np.indices((height // self._shrink, width // self._shrink), np.float32)[::-1].transpose(1, 2, 0)
+        return (self._lean_mm(grid / scale) * scale).astype(np.float32)
+
     def _proposals(self, bgr: Image) -> tuple[Floats, Floats]:
         """Poses and their chances, the likeliest first. In a scrum the finder's peaks run together."""
         low, high = (self._shrunk(view.render(bgr)) for view in self._views)
         scale = inputs.finder_px_per_mm(*self._sizes_mm)
-        grid = np.indices(low.shape[:2], np.float32)[::-1].transpose(1, 2, 0)
-        self._finder.setInput(inputs.finder_input(low, high, self._lean_mm(grid / scale) * scale)[None])
-        answer = self._finder.forward()[0]
-        chance = _chance(answer[Finder.BASE])
+        answer = self._finder(inputs.finder_input(low, high, self._leans_px)[None])[0]
+        chance = sigmoid(answer[Finder.BASE])
         rows, columns = np.nonzero(chance > PROPOSE_ABOVE)
         best = np.argsort(-chance[rows, columns])[: 8 * MOST_PROPOSALS]
         cells = answer[:, rows[best], columns[best]]
@@ -215,7 +216,7 @@ class BaseReader:
         backward = (np.array([np.cos(axis), np.sin(axis)]) * cells[Finder.FACING]).sum(0) < 0
         near = np.hypot(*(xy[:, :, None] - xy[:, None])) < PROPOSALS_APART_WIDTHS * self.shape.width
         first = ~np.tril(near, -1).any(1)
-        return np.column_stack([*xy, axis + math.pi * backward])[first], _chance(cells[Finder.BASE])[first]
+        return np.column_stack([*xy, axis + math.pi * backward])[first], sigmoid(cells[Finder.BASE])[first]
 
     def _apart(self, bases: Sequence[Base]) -> list[Base]:
         kept: list[Base] = []
@@ -228,13 +229,20 @@ class BaseReader:
         """Whether two readings take up the same room. A fallen figure's base stands on edge, and takes up little."""
         distance = math.dist(one.pose[:2], other.pose[:2])
         width = self._sizes_mm[1]
-        if distance > self._sizes_mm[0] or max(one.fallen, other.fallen) > 0.5:
+        if max(one.fallen, other.fallen) > 0.5:
             return distance < width * (1.5 if min(one.fallen, other.fallen) > 0.5 else 0.55)
+        if distance > self._sizes_mm[0] - OVERLAP_WIDTHS * width:
+            return False
         return separation(self.shape.at(one.pose), self.shape.at(other.pose))[0] < -OVERLAP_WIDTHS * width
 
 
+def _nearest_mm(poses: ArrayLike, others: ArrayLike) -> Floats:
+    steps = np.reshape(poses, (-1, 1, 3)) - np.reshape(others, (-1, 3))
+    return np.asarray(np.hypot(steps[..., 0], steps[..., 1]).min(1, initial=math.inf))
+
+
 def _base(pose: Floats, error_mm: float, contrast: float, answer: Floats) -> Base:
-    presence, fallen, backward = _chance(answer[[Gauge.PRESENT, Gauge.FALLEN, Gauge.BACKWARD]]).tolist()
+    presence, fallen, backward = sigmoid(answer[[Gauge.PRESENT, Gauge.FALLEN, Gauge.BACKWARD]]).tolist()
     return Base(pose, float(error_mm), presence, fallen, backward, answer[Gauge.COLOURS].reshape(3, 3), float(contrast))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from common.doubt import CLOSE_SIGMAS
 from vision.mini_football.bursts import Burst, BurstSample, FigureTrail
-from vision.mini_football.gridiron import TOUCH_MM, Gridiron, Man
+from vision.mini_football.gridiron import NEAR_REACHES, TOUCH_MM, Gridiron, Man
 from vision.mini_football.observations import GOAL_LINE, CarryEnd
 from vision.mini_football.outlines import separation
 
@@ -169,7 +169,8 @@ def _crossings(end: CarryEnd, run: Run, gaps_mm: Sequence[float]) -> Iterator[St
 
 def touches(run: Run, trail: FigureTrail, grid: Gridiron) -> Iterator[Stop]:
     """Each time that a figure's base met the runner's, or all but did, and he stayed on his feet."""
-    near = trail.distances_mm([moment.t for moment, _ in run], [man.xy for _, man in run]) < 2.6 * grid.shape.reach
+    apart_mm = trail.distances_mm([moment.t for moment, _ in run], [man.xy for _, man in run])
+    near = apart_mm < NEAR_REACHES * grid.shape.reach
     if not near.any():
         return
     others = [trail.at(moment.t) if close else None for (moment, _), close in zip(run, near, strict=True)]

@@ -14,6 +14,8 @@ from vision.mini_football.outlines import BaseShape, gap_mm
 
 TOUCH_MM = 0.6
 """Bases that are measured this close are touching: vibrating bases chatter apart, and no reading is exact."""
+NEAR_REACHES = 2.6
+"""Bases whose middles are this near, in distances from a middle to the furthest corner, may be about to touch."""
 
 
 @dataclass(frozen=True)

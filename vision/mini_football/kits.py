@@ -6,6 +6,7 @@ import numpy as np
 
 from common.arrays import Floats
 from vision.mini_football.bases import Base
+from vision.mini_football.formations import SIDE_MEN
 
 PART_WEIGHTS = np.array([1.0, 0.7, 0.6])[:, None]
 """Jersey, helmet and base: teams often share a base colour, and sometimes a helmet."""
@@ -16,6 +17,8 @@ DISTINCT_LEVELS = 38.0
 """Two groups whose colours lie closer than this are one team, in light and shade."""
 FEWEST_TO_REMEMBER = 4
 LEARNING_RATE = 0.3
+PLAIN_KIT = 0.5
+"""A reading this far from midway toward one kit is surely of that kit."""
 DARK_BELOW = 150.0
 """The brightness that parts dark jerseys from light ones while only one team has been seen."""
 
@@ -30,6 +33,7 @@ class Kits:
 
     def __init__(self) -> None:
         self._known: Floats | None = None
+        """The features of each."""
 
     def learn(self, bases: Sequence[Base]) -> list[bool]:
         """Whether each figure wears the dark kit."""
@@ -41,10 +45,21 @@ class Kits:
         if self._reversed(kits):
             kits, group = kits[::-1], ~group
         if min(group.sum(), (~group).sum()) >= FEWEST_TO_REMEMBER:
-            self._known = kits if self._known is None else self._known + LEARNING_RATE * (kits - self._known)
+            seen = _features(kits)
+            self._known = seen if self._known is None else self._known + LEARNING_RATE * (seen - self._known)
         elif self._known is not None:
             return self.dark(bases)
-        return [bool(dark) for dark in group]
+        return self._evened(bases, group.tolist())
+
+    def _evened(self, bases: Sequence[Base], darks: list[bool]) -> list[bool]:
+        """Where one side has a man too many and the other is short, its least plain kit is the other's, if in doubt."""
+        for dark in (True, False):
+            side = [place for place, its in enumerate(darks) if its == dark]
+            plainness = {place: self.darkness(bases[place]) * (1 if dark else -1) for place in side}
+            spare = min(len(side) - SIDE_MEN, SIDE_MEN - darks.count(not dark))
+            for place in sorted(side, key=plainness.__getitem__)[: max(spare, 0)]:
+                darks[place] = dark == (plainness[place] >= PLAIN_KIT)
+        return darks
 
     def dark(self, bases: Sequence[Base]) -> list[bool]:
         """The same, by the kits already learned."""
@@ -56,15 +71,13 @@ class Kits:
         """From 1 for the dark kit to -1 for the light one; 0 until both are known."""
         if self._known is None:
             return 0.0
-        dark, light = _features(self._known)
-        return float(
-            (2 * _features(base.colours[None])[0] - dark - light) @ (dark - light) / ((dark - light) ** 2).sum()
-        )
+        dark, light = self._known
+        return float((2 * _features(base.colours[None])[0] - dark - light) @ (dark - light) / ((dark - light) ** 2).sum())
 
     def _reversed(self, kits: Floats) -> bool:
         if self._known is None:
             return bool((kits[0, 0] - kits[1, 0]) @ LUMA > 0)
-        return bool((np.diff(_features(kits), axis=0) * np.diff(_features(self._known), axis=0)).sum() < 0)
+        return bool((np.diff(_features(kits), axis=0) * np.diff(self._known, axis=0)).sum() < 0)
 
 
 def _split(features: Floats) -> np.ndarray[tuple[int], np.dtype[np.bool_]] | None:

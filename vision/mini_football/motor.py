@@ -19,13 +19,11 @@ from vision.mini_football.bases import BaseReader
 from vision.mini_football.bursts import LONGEST_GAP_S, Burst, BurstSample
 from vision.mini_football.formations import SIDE_MEN
 from vision.mini_football.roster import FigureRoster, FigureTrack
-from vision.scene.motion import Stillness, changed
+from vision.scene.masks import dilated
+from vision.scene.motion import LOOK_S, REST_S, Stillness, changed
 from vision.sources.frame import Frame
 from vision.stabilise.mount import Mount
 
-SETTLE_S = 0.25
-STEP_S = 1 / 16
-"""Between the frames that are kept, and between looks at everyone while the carrier is not known."""
 KEPT_FRAMES = 16
 STIRRING_FIGURES = 3
 RUNNING_SHARE = 0.25
@@ -55,7 +53,7 @@ class MotorDetector:
         self._stirred_t = -math.inf
         """When the picture first changed after the figures were last measured; infinite until it does."""
         self._scattered_before = False
-        self._suspected_t = 0.0
+        self._looked_t = -math.inf
 
     @property
     def table(self) -> Table[MiniFootballBoard]:
@@ -70,22 +68,26 @@ class MotorDetector:
         if not self.mount.checked:
             self._stillness.region = self._field_mask(frame)
             self.survey(frame)
-        if self._recent and frame.t - self._recent[-1].t < STEP_S:
-            return None
-        still = self._stillness.update(frame) >= SETTLE_S
         if self.state is Motor.RUNNING:
-            return self._run(frame, watched, still)
-        if self.moving:
-            self._stirred_t = min(self._stirred_t, frame.t)
+            return self._run(frame, watched)
+        if self._recent and frame.t - self._recent[-1].t < LOOK_S:
+            return None
         self._recent.append(frame)
         if self.state is Motor.SUSPECTED:
             self._confirm(frame)
-        elif still or self._stirred_t == math.inf:
+        elif self.state is Motor.AT_REST or (len(self._recent) > 1 and self._recent[-2].t > self._looked_t):
+            self._watch(frame)  # Every other frame, while hands are at work.
+        return None
+
+    def _watch(self, frame: Frame) -> None:
+        self._looked_t, still = frame.t, self._stillness.update(frame) >= REST_S
+        if self.moving:
+            self._stirred_t = min(self._stirred_t, frame.t)
+        if still or self._stirred_t == math.inf:
             self.state = Motor.AT_REST
         else:
             self.state = Motor.HANDS
             self._suspect()
-        return None
 
     @property
     def stale(self) -> bool:
@@ -118,22 +120,19 @@ class MotorDetector:
 
     def _suspect(self) -> None:
         frames = list(self._recent)
-        if not self._scattered_before and frames[-1].t - self._suspected_t < 2 * STEP_S:
-            return
-        self._suspected_t = frames[-1].t
         scattered, before = self._scattered(frames), self._scattered_before
         self._scattered_before = scattered
         if not (scattered and before):
             return
-        last = next((n for n in range(len(frames) - 1, 0, -1) if not self._scattered(frames[:n])), 0)
-        first, *since = frames[max(0, last - 4) :]
+        last = next((n for n in range(len(frames) - 4, 0, -2) if not self._scattered(frames[:n])), 0)
+        first, *since = frames[max(0, last - 5) :]
         if not self.surveyed_t <= first.t < self._stirred_t:
             self.survey(first)
         if self.mount.lost:
             return
         self.state, self.moments = Motor.SUSPECTED, [BurstSample(first.t, first.index)]
         self.roster.begin_burst(first.t)
-        for frame in since:
+        for frame in since[1:4:2] + since[4:]:
             self._follow(frame, self.roster.tracks)
 
     def _scattered(self, frames: Sequence[Frame]) -> bool:
@@ -144,8 +143,7 @@ class MotorDetector:
         first, second = (changed(now, then) & self._stillness.region for now, then in ((middle, early), (late, middle)))
         px_mm = self.table.camera.mm_per_px(self.table.middle_mm) * frames[-1].shrink
         figure_px = math.ceil(self.roster.reader.shape.length / px_mm)
-        near = np.ones((figure_px // 2 | 1,) * 2, np.uint8)
-        _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(first | second, near))
+        _, labels, boxes, _ = cv2.connectedComponentsWithStats(dilated(first | second, figure_px // 2 | 1))
         small = boxes[:, cv2.CC_STAT_WIDTH : cv2.CC_STAT_HEIGHT + 1].max(1) <= 3 * figure_px
         before, after = (np.bincount(labels[mask > 0], minlength=len(boxes)) > 0 for mask in (first, second))
         return int((small & before & after).sum()) >= STIRRING_FIGURES
@@ -165,18 +163,22 @@ class MotorDetector:
             self._recent.clear()
             if len(self.roster.in_view) < 2 * SIDE_MEN:
                 self._recover(frame)
-        elif frame.t - self._suspected_t > STALL_S:
+        elif frame.t - self._looked_t > STALL_S:
             self.moments, self.state, self._scattered_before = [], Motor.HANDS, False
             self._stirred_t = -math.inf
 
     def _many(self, figures: int) -> bool:
         return figures >= max(2, RUNNING_SHARE * len(self.roster.tracks))
 
-    def _run(self, frame: Frame, watched: Collection[int], still: bool) -> Burst | None:
+    def _run(self, frame: Frame, watched: Collection[int]) -> Burst | None:
+        if frame.t - self._looked_t < LOOK_S:
+            self._follow(frame, self.roster.meeting(watched) if len(watched) == 1 else ())
+            return None
+        self._looked_t, still = frame.t, self._stillness.update(frame) >= REST_S
         if still or self._stalled(frame.t) or frame.t - self.moments[0].t > LONGEST_BURST_S:
             self._follow(frame, self.roster.tracks)
             return self.stop(self._refit(frame) > RAN_MM / 2)
-        self._follow(frame, self.roster.due(frame.t, watched, STEP_S))
+        self._follow(frame, self.roster.due(frame.t, watched))
         just_lost = (LONGEST_GAP_S / 2 <= frame.t - t.seen_t <= 3 * LONGEST_GAP_S for t in self.roster.tracks)
         if frame.t - self.surveyed_t >= STALL_S and any(just_lost):
             self._recover(frame)

@@ -12,23 +12,22 @@ from common.arrays import Floats, Image
 from vision.mini_football.bases import POOR_MM, PRESENT_ABOVE, Base, BaseReader
 from vision.mini_football.bursts import LONGEST_GAP_S, FigureTrail
 from vision.mini_football.formations import SIDE_MEN
-from vision.mini_football.gridiron import Man
-from vision.mini_football.kits import Kits
+from vision.mini_football.gridiron import NEAR_REACHES, Man
+from vision.mini_football.kits import PLAIN_KIT, Kits
 from vision.mini_football.outlines import wrapped
 from vision.pieces.matching import match
+from vision.scene.motion import LOOK_S
 
 SECOND_LOOK_MM = 1.5
 """A guess that was further off than this is measured again from the answer."""
 PIVOT_LENGTHS = 0.7
 """A pivot about one end of the base moves its middle by up to this share of its length."""
-OTHER_KIT_BELOW = -0.5
-"""A reading this far toward the other team's colours is of somebody else."""
 COVERED_SHARE = 0.4
 """Where the contrast falls at once to this share, something hides him, whatever the gauge makes of the grain."""
 SPEED_SMOOTHING_S = 0.12
 MOST_REMEMBERED = 60
 PLAINLY_PRESENT = 0.9
-STRIDE_MM = 4.0
+STRIDE_MM = 5.0
 """A figure is measured again once he may have run this far, which the gauge can still make up."""
 
 
@@ -143,26 +142,28 @@ class FigureRoster:
         for track in self.tracks:
             track.seen_t, track.velocity, track.times, track.bases = t, np.zeros(3), [t], [track.base]
 
-    def due(self, t: float, watched: Collection[int], step_s: float) -> list[FigureTrack]:
-        """Those to measure now: the carrier and the opponents near him most often, and the rest by their speed."""
-        balls, reach = [track for track in self.tracks if track.number in watched], 3 * self.reader.shape.reach
-
+    def meeting(self, watched: Collection[int]) -> list[FigureTrack]:
+        """Each of those who may have the ball and has an opponent near him, with those opponents."""
+        balls, reach = [track for track in self.tracks if track.number in watched], NEAR_REACHES * self.reader.shape.reach
         pairs = ((ball, track) for ball in balls for track in self.tracks if track.dark != ball.dark)
-        closing = {track for pair in pairs if _apart(pair[0].base, pair[1].base) < reach for track in pair}
+        return list(dict.fromkeys(it for pair in pairs if _apart(pair[0].base, pair[1].base) < reach for it in pair))
 
-        def wait_s(track: FigureTrack) -> float:
-            if track in closing or track in balls or not balls:
-                return step_s / (2 if track in closing else 1)
-            return min(max(STRIDE_MM / (math.hypot(*track.velocity[:2]) + 1), step_s), 2 * step_s)
+    def due(self, t: float, watched: Collection[int]) -> list[FigureTrack]:
+        """Those to measure now: whoever may have the ball, the opponents near him, and the rest by their speed."""
+        meeting = self.meeting(watched)
 
-        known = (track for track in self.tracks if t - track.seen_t <= LONGEST_GAP_S or track.in_view)
-        return [track for track in known if t - track.seen_t >= wait_s(track)]
+        def waits(track: FigureTrack) -> bool:
+            wait_s = min(STRIDE_MM / (math.hypot(*track.velocity[:2]) + 1), LONGEST_GAP_S / 2)
+            return t - track.seen_t < wait_s - LOOK_S / 2 and track.number not in watched and track not in meeting
+
+        return [track for track in self.tracks if not (watched and waits(track))]
 
     def follow(self, bgr: Image, t: float, tracks: Sequence[FigureTrack]) -> None:
         """Measure running figures where they should now be. Two who come out as one cannot both be right."""
         tracks = [track for track in tracks if t - track.seen_t <= LONGEST_GAP_S or track.in_view]
         guesses = [track.guess(t) for track in tracks]
-        found = list(zip(tracks, self._measure(bgr, guesses), guesses, strict=True))
+        mirrored = [len(track.times) % 2 == 0 for track in tracks]  # The gauge errs differently in a mirror.
+        found = list(zip(tracks, self._measure(bgr, guesses, mirrored), guesses, strict=True))
         found.sort(key=lambda reading: math.dist(reading[1].pose[:2], reading[2][:2]) + 5 * (not reading[0].in_view))
         taken = [replace(track.base, pose=track.guess(t)) for track in self.in_view if track not in tracks]
         for track, base, _ in found:
@@ -173,10 +174,9 @@ class FigureRoster:
 
     def recover(self, bgr: Image, t: float) -> None:
         """Look for those who were lost while running. A number goes back only where it can be nobody else's."""
-        found = self.reader.find(bgr)
-        kits = dict(zip(found, self.kits.learn(found), strict=True))
+        found = self.reader.find(bgr, besides=[track.guess(t) for track in self.in_view])
         strays = [base for base in found if not any(self.reader.same(base, track.base) for track in self.in_view)]
-        darks = [kits[base] for base in strays]
+        darks = self.kits.learn([*strays, *(track.base for track in self.in_view)])[: len(strays)]
         lost = [track for track in self.tracks if not track.in_view]
         pairs = [
             (track, base)
@@ -206,10 +206,10 @@ class FigureRoster:
     def _is(self, track: FigureTrack, base: Base) -> bool:
         kit = self.kits.darkness(base) * (1 if track.dark else -1)
         covered = base.contrast < COVERED_SHARE * track.base.contrast
-        return base.presence > PRESENT_ABOVE and kit > OTHER_KIT_BELOW and not covered
+        return base.presence > PRESENT_ABOVE and kit > -PLAIN_KIT and not covered
 
-    def _measure(self, bgr: Image, guesses: Sequence[Floats]) -> list[Base]:
-        bases = self.reader.measure(bgr, guesses)
+    def _measure(self, bgr: Image, guesses: Sequence[Floats], mirrored: Sequence[bool]) -> list[Base]:
+        bases = self.reader.measure(bgr, guesses, mirrored)
         far = [i for i, base in enumerate(bases) if math.dist(base.pose[:2], guesses[i][:2]) > SECOND_LOOK_MM]
         for i, base in zip(far, self.reader.measure(bgr, [bases[i].pose for i in far]), strict=True):
             bases[i] = base

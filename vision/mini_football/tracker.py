@@ -54,6 +54,7 @@ class PlayTracker:
         self._newest = -1
         self._ball_y: float | None = None
         self._prompts: dict[int, Prompt] | None = None
+        self._backs: set[int] | None = None
         self._noted_t = 0.0
         self._shown = False
         """Whether anyone asks for the figures between plays."""
@@ -87,7 +88,7 @@ class PlayTracker:
         if situation != self._situation and self.down and self.stopped:
             self.down.reported = True
         if situation != self._situation:
-            self._situation, self._prompts = situation, None
+            self._situation, self._prompts, self._backs = situation, None, None
 
     def feed(self, frame: Frame) -> list[Play]:
         motor = self._motor
@@ -219,7 +220,7 @@ class PlayTracker:
 
     def _switched_on(self) -> None:
         men, down, t = [track.first for track in self._motor.roster.tracks], self.down, self._motor.moments[0].t
-        self._prompts = None
+        self._prompts = self._backs = None
         self._note_stoppage(t)
         if down and not down.broken_up(men, self._grid) and not (down.reported and self._next):
             if down.reported:
@@ -237,7 +238,7 @@ class PlayTracker:
 
     def _switched_off(self, burst: Burst) -> None:
         assert self.down
-        self._prompts = None
+        self._prompts = self._backs = None
         self.down.add(burst, self._grid)
         self._find_catcher(self.down, burst.stop, anywhere=False)
         self._report_if_over()
@@ -283,17 +284,22 @@ class PlayTracker:
         return read_lineup(men, told, replace(self._situation, ball_y=self._ball_y), self.dress, self.house, self._grid)
 
     def _watched(self) -> set[int]:
-        """Whoever has the ball, if that is known."""
+        """Whoever may have the ball; nobody if anyone may."""
         if self.down is None or self.down.reported:
             return set()
         told = self.down.told
+        if told.carrier is None and not self.down.bursts:
+            if self._backs is None:
+                lineup = self._lineup([track.first for track in self._motor.roster.tracks], told)
+                self._backs = set() if lineup.kind.free_kick else {man.number for man in lineup.formation.backs}
+            return self._backs
         handed_on = told.plan.kind not in (None, PlayKind.RUN) and len(self.down.bursts) >= told.plan.stoppage
         return {number for number in (None if handed_on else told.carrier, told.catcher) if number is not None}
 
     def _prompted(self) -> dict[int, Prompt]:
         men, told = self._motor.roster.men, self._next or CoachInput(PlayPlan())
         if self.activity == Activity.MOVING:
-            return dict.fromkeys(self._watched(), Prompt(FigureMark.CARRIER))
+            return dict.fromkeys(self._watched() - (self._backs or set()), Prompt(FigureMark.CARRIER))
         if self.down and self.stopped:
             self._note_stoppage(math.inf)
             live = (history for history in self._histories(self.down) if not history.outcome.over)
