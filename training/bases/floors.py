@@ -15,7 +15,7 @@ CAMOUFLAGE_SHARE = 0.7
 
 
 def random_floor(rng: Generator, side_px: int, px_per_mm: float, paints: list[Floats]) -> Image:
-    """Linear albedo. It often borrows from `paints`, the colours of the figures that will stand on it, a base's first."""
+    """Linear albedo. It often borrows from `paints`: the colours of the figures to stand on it, a base's first."""
 
     def paint() -> Floats:
         return paints[rng.integers(len(paints))] * rng.uniform(0.6, 1.1) if rng.random() < 0.3 else random_paint(rng)

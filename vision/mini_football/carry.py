@@ -20,8 +20,8 @@ DOUBT_SIGMAS = 1.5
 """A gap is the least of many readings, so it needs less room for doubt than one reading would."""
 TURN_MM = 3.0
 """A carrier has turned once he has run this far back, which jitter and a nudge do not take him."""
-CLOSING_S = 0.04
-"""Bases that seem to touch do so within this time."""
+FLOOR_SHARE = 0.7
+"""So much of the least gap between touching bases is a steady error of reading."""
 BUMP_MM_S, BUMP_S, BUMP_SIGMAS = 15.0, 0.15, 2.5
 """Bases that lose this much closing speed in this time have met, if their gap is within this many sigma of none.
 
@@ -65,9 +65,9 @@ class CarryJudge:
     def dead(self) -> bool:
         return self.stop.end != CarryEnd.STOPPED
 
-    def ended(self) -> "CarryJudge":
-        """Once it is known that the coaches took the play for over, a touch that was in doubt more likely happened."""
-        if self.dead or self.alternative is None:
+    def ended_sooner(self) -> "CarryJudge":
+        """The carry as it is if an earlier touch, which was in doubt, did happen."""
+        if self.alternative is None or self.alternative.called:
             return self
         return CarryJudge(self.alternative, self.stop, [it for it in self.run if it[0].t <= self.alternative.moment.t])
 
@@ -140,13 +140,13 @@ def _spells(gaps_mm: Sequence[float], within_mm: Sequence[float]) -> Iterator[li
             yield list(places)
 
 
-def _closing(run: Run, gaps_mm: Sequence[float], first: int) -> tuple[float, Man] | None:
-    """When the gap would have closed at the rate it had just before: smoothing rounds off the touch itself."""
-    if first < 3 or not math.inf > gaps_mm[first - 3] > gaps_mm[first - 1]:
+def _closing(run: Run, gaps_mm: Sequence[float], near: Sequence[int], level_mm: float) -> tuple[float, Man] | None:
+    """When, between frames, the gap came down to that level in those moments."""
+    met = next((i for i in near if gaps_mm[i] <= level_mm), None)
+    if not met or not math.inf > gaps_mm[met - 1] > level_mm:
         return None
     times = [moment.t for moment, _ in run]
-    rate = (gaps_mm[first - 3] - gaps_mm[first - 1]) / (times[first - 1] - times[first - 3])
-    t = min(times[first - 1] + gaps_mm[first - 1] / rate, times[first] + CLOSING_S, times[-1])
+    t = float(np.interp(level_mm, (gaps_mm[met], gaps_mm[met - 1]), (times[met], times[met - 1])))
     man = FigureTrail(times, [man for _, man in run]).at(t)
     return (t, man) if man else None
 
@@ -163,7 +163,7 @@ def _crossings(end: CarryEnd, run: Run, gaps_mm: Sequence[float]) -> Iterator[St
             called,
             gaps_mm[closest] <= -doubts[closest],
             gap_mm=gaps_mm[first],
-            between=_closing(run, gaps_mm, first),
+            between=_closing(run, gaps_mm, spell, 0),
         )
 
 
@@ -184,7 +184,9 @@ def touches(run: Run, trail: FigureTrail, grid: Gridiron) -> Iterator[Stop]:
     stops = []
     for spell in _spells(gaps_mm, [TOUCH_MM + DOUBT_SIGMAS * sigma for sigma in sigmas]):
         first = next((i for i in spell if gaps_mm[i] <= TOUCH_MM + sigmas[i]), min(spell, key=gaps_mm.__getitem__))
-        least, between = min(gaps_mm[i] for i in spell), _closing(run, gaps_mm, first)
+        soon = [i for i in spell if run[i][0].t <= run[first][0].t + BUMP_S]
+        least, floor = (min(gaps_mm[i] for i in among) for among in (spell, soon))
+        between = _closing(run, gaps_mm, soon, max(floor, FLOOR_SHARE * floor + TOUCH_MM))
         called, sure = least <= TOUCH_MM + sigmas[first] / 2, least <= TOUCH_MM / 2
         if called and bump is not None and abs(run[first][0].t - run[bump][0].t) <= BUMP_S:
             bump, sure = None, True
@@ -193,7 +195,7 @@ def touches(run: Run, trail: FigureTrail, grid: Gridiron) -> Iterator[Stop]:
         slack = abs(run[met][1].pose[0] - run[since][1].pose[0]), run[met][0].t - run[since][0].t
         stops.append(Stop(CarryEnd.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between, *slack))
     if bump is not None:
-        stops = [stop for stop in stops if stop.called or abs(stop.moment.t - run[bump][0].t) > BUMP_S]
+        stops = [stop for stop in stops if stop.called or abs(stop.exact[0] - run[bump][0].t) > BUMP_S]
         least = min(gaps_mm[i] for i in checks if 0 <= run[i][0].t - run[bump][0].t <= BUMP_S)
         stops.append(Stop(CarryEnd.TACKLE, *run[bump], sure=False, tackler=others[bump], gap_mm=least))
     yield from (stop for stop in stops if trail.fell_at > stop.moment.t + BROKEN_TACKLE_S)

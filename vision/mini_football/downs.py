@@ -11,7 +11,7 @@ from vision.mini_football.coach import CoachInput
 from vision.mini_football.formations import SIDE_MEN, FormationFault
 from vision.mini_football.gridiron import Gridiron, Man
 from vision.mini_football.histories import CarrierEvidence, History
-from vision.mini_football.lineups import Lineup
+from vision.mini_football.lineups import Lineup, NextSnap
 from vision.mini_football.observations import (
     GOAL_LINE,
     CarryEnd,
@@ -52,6 +52,7 @@ class Down:
     afterward: bool = False
     """Whether it is only the board running on after a dead ball."""
     reported: bool = False
+    next_snap: NextSnap | None = None
 
     def add(self, burst: Burst, grid: Gridiron) -> None:
         if self.bursts:
@@ -72,7 +73,8 @@ class Down:
         return moved >= max(2, MOVED_SHARE * len(stopped)) or len(self.bursts) >= MOST_BURSTS
 
     def histories(self, lineup: Lineup, final: bool) -> list[History]:
-        return CarrierEvidence(lineup, self.told, self.bursts, self.touches, self.pivots, final).histories()
+        evidence = CarrierEvidence(lineup, self.told, self.bursts, self.touches, self.pivots, final, self.next_snap)
+        return evidence.histories()
 
     def breaches(self, history: History, pivots: Pivots, stoppage: int) -> Iterator[Breach]:
         told, kind, house = history.told, history.lineup.kind, history.lineup.formation.house
@@ -128,6 +130,7 @@ class Down:
                 for it in self.breaches(history, pivots, n)
             ),
             afterward=self.afterward,
+            inferred=lineup.kind == PlayKind.PLACE_KICK and call.result != told.plan.result,
         )
 
     def _account(self, history: History, table_sigma_mm: Callable[[Point], float]) -> OtherHistory:

@@ -1,31 +1,41 @@
 """Who had the ball, where the coaches did not say: each possible history of a down is weighed by what was seen.
 
-The evidence is who was pointed out, whether the passer was swapped in, whom the pivots aim at, and whether the board
-was switched off just after that man was down. The weights are likelihood ratios, set by judgement and not by counting.
+The evidence is who was pointed out, who set off fast, whether the passer was swapped in, whom the pivots aim at,
+whether the board was switched off just after that man was down, and where the teams lined up next. The weights are
+likelihood ratios, set by judgement and tried on scripted plays.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from vision.mini_football.bursts import Burst
+from vision.mini_football.carry import TURN_MM, Stop
 from vision.mini_football.coach import CoachInput
 from vision.mini_football.gridiron import Man
-from vision.mini_football.lineups import Lineup
+from vision.mini_football.lineups import Lineup, NextSnap
 from vision.mini_football.observations import GOAL_LINE, CarryEnd, PlayKind, PlayResult
 from vision.mini_football.outcomes import PlayOutcome, outcome_of
 from vision.mini_football.passes import Stoppage
 from vision.mini_football.pivots import Pivots
 from vision.mini_football.touches import Touch
+from vision.scene.motion import LOOK_S
 
 STRONG, FAIR = 30.0, 4.0
-SWITCH_S = 1.5
-"""The board is switched off within this time of the ball's being dead."""
+SWITCH_S, SWITCH_SPREAD = 0.6, 0.6
+"""The board is switched off about this long after the ball is dead; and one standard deviation of its logarithm."""
+SETTING_OFF_S = 0.5
+STANDING_PACE = 0.5
+"""Of a quick figure's. A passer, a kicker and a holder stand or drop back."""
+NEXT_LINE_YARDS = 1.0
+"""A team lines up about this far behind where its man was down, give or take as much."""
 THROW_S = 0.45
-AIM_DEGREES = 15.0
+AIM_DEGREES = 12.0
 """One standard deviation of a pivot's aim at the carrier, or at the way ahead of him."""
 
 
@@ -55,6 +65,7 @@ class CarrierEvidence:
     """After each burst but the last."""
     final: bool
     """Whether the board will not run again in this down."""
+    next_snap: NextSnap | None = None
 
     def histories(self) -> list[History]:
         """The likeliest first."""
@@ -65,14 +76,20 @@ class CarrierEvidence:
                 catches = self._catches(lineup, replace(self.told, carrier=carrier))
                 for told, takes in islice(catches, None if holds > 1 / FAIR else 1):
                     outcome = self._outcome(lineup, told)
-                    weighed.append(History(lineup, told, outcome, prior * holds * takes * self._fit(lineup, outcome)))
+                    fit = self._fit(lineup, outcome) * self._paced(lineup, told) * self._borne_out(lineup, outcome)
+                    weighed.append(History(lineup, told, outcome, prior * holds * takes * fit))
         total = sum(history.chance for history in weighed)
         return sorted((replace(it, chance=it.chance / total) for it in weighed), key=lambda it: -it.chance)
 
     def _outcome(self, lineup: Lineup, told: CoachInput) -> PlayOutcome:
         outcome = outcome_of(lineup, self.bursts, told)
-        if self.final and outcome.carry:
-            outcome = replace(outcome, carry=outcome.carry.ended())
+        if self.final and (carry := outcome.carry) and carry.alternative:
+            # The coaches took the play for over: a touch that was in doubt more likely happened, if nothing else did.
+            unended = carry.stop.end in (CarryEnd.STOPPED, CarryEnd.LOST)
+            if unended or self._switched(carry.alternative) > FAIR * self._switched(carry.stop):
+                outcome = replace(outcome, carry=carry.ended_sooner())
+        if lineup.kind == PlayKind.PLACE_KICK and self.next_snap and not outcome.result:
+            outcome = replace(outcome, result=self.next_snap.kick_result(lineup))
         uncaught = lineup.kind == PlayKind.PASS and outcome.stoppage and not (outcome.catcher or outcome.result)
         return replace(outcome, over=True, result=PlayResult.INCOMPLETE) if uncaught and self.final else outcome
 
@@ -87,12 +104,44 @@ class CarrierEvidence:
         else:
             yield from ((PlayKind.RUN, 1), (PlayKind.PASS, 2))
             if kick := formation.kick:
-                ran = any(self._ran(man) for man in formation.holder) or (kick == PlayKind.PUNT and kind != kick)
-                yield kick, 1 / STRONG if ran else STRONG * FAIR
+                held = all(self._paces[man.number] < STANDING_PACE for man in formation.holder)
+                yield kick, STRONG * FAIR if held and (kick != PlayKind.PUNT or kind == kick) else 1 / STRONG
 
-    def _ran(self, man: Man) -> bool:
-        trail = self.bursts[0].trails.get(man.number)
-        return trail is not None and math.dist(man.xy, trail.men[-1].xy) > self.lineup.grid.shape.length / 2
+    @cached_property
+    def _paces(self) -> dict[int | None, float]:
+        """How far each man set off, as a share of how far the quicker ones did; negative if he dropped back."""
+        burst = self.bursts[0]
+        t, gone = min(burst.moments[0].t + SETTING_OFF_S, burst.moments[-1].t), {}
+        for man in burst.start:
+            if later := burst.trails[man.number].at(t):
+                forward = math.cos(later.pose[2]) * self.lineup.grid_of(man).toward
+                gone[man.number] = math.copysign(math.dist(man.xy, later.xy), forward)
+        quick = max(float(np.quantile([0, *gone.values()], 0.75)), TURN_MM)
+        return defaultdict(lambda: 1.0, {number: mm / quick for number, mm in gone.items()})
+
+    def _paced(self, lineup: Lineup, told: CoachInput) -> float:
+        """A coach gives the ball to a fast base, unless he means to throw it."""
+        pace, quarterback = self._paces[told.carrier], lineup.formation.quarterback
+        if lineup.kind == PlayKind.PASS:
+            return 1 if pace < STANDING_PACE else 1 / FAIR
+        if lineup.kind != PlayKind.RUN:
+            return 1
+        feint = quarterback and self._paces[quarterback.number] < STANDING_PACE
+        return (1 / 2 if feint else 1) * (1 if told.catcher is not None else min(max(pace**3, 1 / FAIR**2), 2))
+
+    def _borne_out(self, lineup: Lineup, outcome: PlayOutcome) -> float:
+        """A recording goes on to show where the coaches put the ball. A penalty or a score puts it elsewhere."""
+        if self.next_snap is None:
+            return 1
+        if outcome.carry and outcome.carry.stop.end != CarryEnd.LOST and lineup.kind != PlayKind.PLACE_KICK:
+            man = outcome.carry.stop.carrier
+            dark, spot = man.dark, lineup.grid_of(man).front(man)
+        elif outcome.result == PlayResult.INCOMPLETE:
+            dark, spot = lineup.offence_dark, lineup.line
+        else:
+            return 1 / FAIR
+        miss = (min(spot, GOAL_LINE - 1) - self.next_snap.fronts[dark]) / NEXT_LINE_YARDS - 1
+        return max(math.exp(-(miss**2) / 2), 1 / STRONG**2 * FAIR)
 
     def _carriers(self, lineup: Lineup) -> Iterator[tuple[int | None, float]]:
         formation = lineup.formation
@@ -109,7 +158,7 @@ class CarrierEvidence:
                 1 if usual or formation.quarterback is None else 1 / (FAIR if lineup.kind == PlayKind.RUN else STRONG)
             )
             if named and man.number in named.numbers:
-                weight *= FAIR / 2 if named.placed else STRONG * 2
+                weight *= FAIR / 2 if named.placed else STRONG * FAIR
             yield man.number, weight
 
     def _catches(self, lineup: Lineup, told: CoachInput) -> Iterator[tuple[CoachInput, float]]:
@@ -146,7 +195,9 @@ class CarrierEvidence:
             return
         field = Stoppage(lineup, self.bursts[:stoppage], told.carrier)
         if lineup.kind == PlayKind.RUN:
-            yield from ((man, 1 / FAIR**2) for man in field.men if field.may_take_pitch(man))
+            quarterback = lineup.formation.quarterback
+            pitched = 1 / (FAIR if quarterback and quarterback.number == told.carrier else STRONG)
+            yield from ((man, pitched) for man in field.men if field.may_take_pitch(man))
             return
         for man in field.men:
             in_end_zone = lineup.grid.front(man) >= GOAL_LINE
@@ -170,21 +221,28 @@ class CarrierEvidence:
         return usual if self.lineup.formation.house.sticks or still_to_come else usual / FAIR**2
 
     def _aims(self, number: int | None, stoppage: int) -> float:
-        """Opponents are turned toward the carrier, and his team-mates are seldom turned at all."""
+        """The nearest free opponents are turned toward the carrier, and his team-mates are seldom turned at all."""
         pivots = self.pivots[stoppage - 1]
         carrier = next((man for man in pivots.resumed if man.number == number), None)
         if carrier is None:
             return 1
         ratio, ahead = 1.0, self.lineup.grid_of(carrier).toward
+        chasers = [man for man in pivots.free if man.dark != carrier.dark]
         for man in pivots.turned:
             if man.dark == carrier.dark:
-                ratio /= 1 if man is carrier else 2
+                ratio *= 2 if man is carrier else 1 / FAIR
                 continue
             to = complex(*carrier.xy) - complex(*man.xy)
             bearings = np.angle((to + ahead * abs(to) * np.linspace(0, 0.5, 4)) * np.exp(-1j * man.pose[2]))
             miss = np.degrees(np.abs(bearings).min()) / AIM_DEGREES
-            ratio *= 1 / FAIR + FAIR * math.exp(-(miss**2) / 2)
+            nearer = sum(math.dist(other.xy, carrier.xy) < abs(to) for other in chasers)
+            ratio *= 1 / FAIR + FAIR**2 * math.exp(-(miss**2) / 2) / max(nearer, 2)
         return ratio
+
+    def _switched(self, stop: Stop) -> float:
+        """How usual the wait is from that stop to the switch."""
+        wait_s = max(self.bursts[-1].moments[-1].t - stop.moment.t, LOOK_S)
+        return max(math.exp(-((math.log(wait_s / SWITCH_S) / SWITCH_SPREAD) ** 2) / 2), 1 / STRONG)
 
     def _fit(self, lineup: Lineup, outcome: PlayOutcome) -> float:
         """How well the ball's being dead then suits the moment at which the board was last switched off."""
@@ -200,11 +258,11 @@ class CarrierEvidence:
             return 1 if settled else 1 / (FAIR if carry.alternative or not self.final else STRONG * 2)
         if stop.moment.t < last[0].t:
             return 1 / (FAIR if carry.alternative else STRONG * FAIR)
-        latest = max(stop.moment.t, carry.alternative.moment.t) if carry.alternative else stop.moment.t
-        fit = max(1 / STRONG, min(1, math.exp(2 * (SWITCH_S - (last[-1].t - latest)))))
+        fit = max(self._switched(it) for it in (stop, carry.alternative) if it)
         if lineup.kind == PlayKind.PASS and not outcome.catcher:
             sacked = lineup.grid.front(stop.carrier) < lineup.line
-            fit *= (2 if self._ran(carry.run[0][1]) else FAIR**2) if sacked else 1 / STRONG
+            stood = self._paces[stop.carrier.number] < STANDING_PACE
+            fit *= (FAIR if stood else 1 / FAIR) if sacked else 1 / STRONG
         return fit if stop.called else fit / FAIR
 
 

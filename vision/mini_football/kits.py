@@ -72,7 +72,9 @@ class Kits:
         if self._known is None:
             return 0.0
         dark, light = self._known
-        return float((2 * _features(base.colours[None])[0] - dark - light) @ (dark - light) / ((dark - light) ** 2).sum())
+        return float(
+            (2 * _features(base.colours[None])[0] - dark - light) @ (dark - light) / ((dark - light) ** 2).sum()
+        )
 
     def _reversed(self, kits: Floats) -> bool:
         if self._known is None:

@@ -6,9 +6,19 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from vision.mini_football.coach import CoachInput
-from vision.mini_football.formations import Formation, FormationFault, House
+from vision.mini_football.formations import PLACE_KICKER_YARDS, Formation, FormationFault, House
 from vision.mini_football.gridiron import Gridiron, Man
-from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, FigureMark, Flag, PlayKind, Stance, opponents
+from vision.mini_football.observations import (
+    AWAY,
+    GOAL_LINE,
+    HOME,
+    FigureMark,
+    Flag,
+    PlayKind,
+    PlayResult,
+    Stance,
+    opponents,
+)
 
 LINE_SLACK_YARDS = 3.0
 """Teams that line up further than this from the ball's spot mean another line, and are not offside."""
@@ -16,6 +26,7 @@ FREE_KICK_GAP_YARDS = 6.0
 SORTED_SHARE = 0.85
 """Two teams face each other if this many stand on their own side of the rest."""
 LAST_DOWN = 4
+TOUCHBACK_SPOT, BLOCKED_YARDS = 20, 15
 SAFETY_KICK = (20, 10)
 """The line of a safety kick, and the gap to the receivers' line."""
 
@@ -52,6 +63,7 @@ class Lineup:
     formation: Formation
     to_gain: float | None = None
     note: str = ""
+    down: int | None = None
 
     @property
     def grid(self) -> Gridiron:
@@ -85,6 +97,37 @@ class Lineup:
     def flag(self, fault: FormationFault, men: Sequence[Man]) -> Flag:
         team = self.offence if fault.by_offence else opponents(self.offence)
         return Flag(fault.foul, team, fault.text, tuple(i for i, man in enumerate(men) if man in fault.men))
+
+
+@dataclass(frozen=True)
+class NextSnap:
+    """How the teams lined up after a down."""
+
+    fronts: dict[bool, float]
+    """Of the dark team and the light one, each in its own yards."""
+
+    @classmethod
+    def of(cls, men: Sequence[Man], grid: Gridiron) -> "NextSnap | None":
+        toward = facing(men)
+        if toward is None:
+            return None
+        dark, light = (fronts[len(fronts) // 4] for fronts in _team_fronts(men, replace(grid, toward=toward)))
+        return cls({True: dark, False: light})
+
+    def kick_result(self, kick: Lineup) -> PlayResult | None:
+        """Only a good field goal is followed by a kickoff, but any try is: that has no down."""
+        if kick.down is None:
+            return None
+        if GOAL_LINE - sum(self.fronts.values()) >= FREE_KICK_GAP_YARDS:
+            return PlayResult.GOOD
+        taken_over = self.fronts[not kick.offence_dark]
+        for result, spot in (
+            (PlayResult.MISSED, max(TOUCHBACK_SPOT, GOAL_LINE - kick.line + PLACE_KICKER_YARDS)),
+            (PlayResult.BLOCKED, GOAL_LINE - kick.line + BLOCKED_YARDS),
+        ):
+            if abs(taken_over - spot) <= LINE_SLACK_YARDS:
+                return result
+        return None
 
 
 def facing(men: Sequence[Man]) -> int | None:
@@ -128,7 +171,7 @@ def read_lineup(
         formation.kick != PlayKind.PUNT or known.down in (LAST_DOWN, None)
     ):
         kind = formation.kick or kind
-    return Lineup(kind, offence, dark, formation, to_gain, "; ".join(notes))
+    return Lineup(kind, offence, dark, formation, to_gain, "; ".join(notes), known.down)
 
 
 def _fronts(men: Sequence[Man], grid: Gridiron) -> list[float]:

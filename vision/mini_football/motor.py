@@ -112,8 +112,8 @@ class MotorDetector:
         ran = (m.t for m in reversed(self.moments) if sum(t.moved_mm(m.t) > RAN_MM for t in tracks) > 1)
         ran_t = next(ran, self.moments[0].t)
         moments = [moment for moment in self.moments if moment.t <= ran_t + LONGEST_GAP_S]
-        if not any(track.seen_t > ran_t + LONGEST_GAP_S / 2 for track in tracks):
-            moments.append(BurstSample(moments[-1].t + LONGEST_GAP_S, moments[-1].frame))  # Nobody was seen to stop.
+        if not self._many(len(self.roster.in_view)):
+            moments.append(BurstSample(moments[-1].t + LONGEST_GAP_S, moments[-1].frame))  # They were not seen to stop.
         self.moments, self.state = [], Motor.HANDS if self.moving else Motor.AT_REST
         self._stirred_t = moments[-1].t if self.moving or len(self.roster.in_view) < len(tracks) else math.inf
         return Burst(moments, {track.number: track.trail() for track in tracks}, knocked)

@@ -207,3 +207,5 @@ class Play(Observation):
     pivots: tuple[IllegalPivot, ...] = ()
     afterward: bool = False
     """Whether the board ran again with the last play's ball dead, and no new line-up."""
+    inferred: bool = False
+    """Whether a kick's result was read from the next line-up."""

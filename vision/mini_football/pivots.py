@@ -45,6 +45,11 @@ class Pivots:
         """Those who stand in a new place."""
         return [each.after for each in self.differences if each.after and each.change != Change.TURNED]
 
+    @cached_property
+    def free(self) -> list[Man]:
+        """Those who may be turned."""
+        return [man for man in self.stopped if not (man.fallen or self.grid.engaged(man, self.stopped))]
+
     def breaches(self, most: int, exempt: Collection[int | None], frozen: int | None = None) -> Iterator[Breach]:
         """`exempt` may be lifted: a passer or a returner. `frozen` may not even be turned."""
         pairs = [(d.change, d.before, d.after) for d in self.differences if d.before and d.after]

@@ -144,7 +144,10 @@ class FigureRoster:
 
     def meeting(self, watched: Collection[int]) -> list[FigureTrack]:
         """Each of those who may have the ball and has an opponent near him, with those opponents."""
-        balls, reach = [track for track in self.tracks if track.number in watched], NEAR_REACHES * self.reader.shape.reach
+        balls, reach = (
+            [track for track in self.tracks if track.number in watched],
+            NEAR_REACHES * self.reader.shape.reach,
+        )
         pairs = ((ball, track) for ball in balls for track in self.tracks if track.dark != ball.dark)
         return list(dict.fromkeys(it for pair in pairs if _apart(pair[0].base, pair[1].base) < reach for it in pair))
 

@@ -15,7 +15,7 @@ from vision.mini_football.downs import Down
 from vision.mini_football.formations import House
 from vision.mini_football.gridiron import Gridiron, Man
 from vision.mini_football.histories import History, named_by_hand
-from vision.mini_football.lineups import Dress, Lineup, Situation, facing, read_lineup
+from vision.mini_football.lineups import Dress, Lineup, NextSnap, Situation, facing, read_lineup
 from vision.mini_football.motor import Motor, MotorDetector
 from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, Figure, FigureMark, Flag, Play, PlayKind, opponents
 from vision.mini_football.outlines import turned
@@ -228,6 +228,8 @@ class PlayTracker:
             else:
                 self._find_catcher(down, men, anywhere=True)
             return
+        if down:
+            down.next_snap = NextSnap.of(men, self._grid)
         self._close()
         told, self._next = self._next or CoachInput(self._playbook.take(t) or PlayPlan()), None
         if all(man.number != told.carrier for man in men):

@@ -24,11 +24,13 @@ def roughly_known(reading: PlayReading) -> bool:
     """Whether the call should carry a mark even if nothing hangs on it."""
     ending = reading.play.ending
     if ending is None or reading.play.play == PlayKind.PLACE_KICK:
-        return False
+        return reading.play.inferred
     kind = (reading.event() or {}).get("kind")
     others = (other for other in reading.play.others if (reading.retold(other).event() or {}).get("kind") != kind)
     another_kind = sum(other.chance for other in others) > 1 - SURE_CHANCE
-    return another_kind or bool(reading.play.alternative) or ending.sigma > ROUGH_YARDS or ending.doubt_s > ROUGH_S
+    another_yard = ending.end != CarryEnd.TOUCHDOWN and abs(ending.spot - round(ending.spot)) < ending.sigma
+    rough = ending.sigma > ROUGH_YARDS or ending.doubt_s > ROUGH_S
+    return another_kind or another_yard or rough or bool(reading.play.alternative)
 
 
 def doubts(reading: PlayReading, to_gain: float | None, result: Callable[[Json | None], object]) -> Iterator[PlayDoubt]:

@@ -95,7 +95,9 @@ class Artist:
         flags = [f"Flag on {flag.team}: {flag.text}." for flag in play.flags]
         if play.catch and play.catch.yards is not None:
             flags.insert(0, f"The ball was thrown {play.catch.yards:g} yards.")
-        if play.others:
+        if play.inferred:
+            flags.append("The ball was not seen: this is read from how the teams lined up next.")
+        elif play.others:
             flags.append(f"Who had the ball was worked out from the play: about {play.chance:.0%} likely.")
         if ending is None:
             title = f"{play.play.replace('-', ' ').capitalize()}: {play.result or 'not settled'}"
