@@ -101,3 +101,24 @@ def test_every_page_is_listed():
     for page in PAGES[1:]:
         index = page.with_name("README.md") if page.parent.name == "reference" and page.stem != "README" else PAGES[0]
         assert f"({page.relative_to(index.parent).as_posix()})" in index.read_text("utf-8"), page
+
+
+@pytest.fixture(scope="module")
+def product_text():
+    files = (path for path in (ROOT / "tableref").rglob("*") if path.suffix in (".py", ".js", ".html"))
+    return "".join(path.read_text("utf-8") for path in files)
+
+
+@pages_where(lambda page: page.parent.name == "docs" and page.stem not in ("figures", "architecture"))
+def test_every_key_that_the_manual_says_to_press_is_on_a_page(page, product_text):
+    """Bold is a key's label, or a path of them, unless it opens a numbered step."""
+    text = re.sub(r"^\d\. \*\*.*?\*\*", "", page.read_text("utf-8"), flags=re.MULTILINE)
+    labels = {label for path in re.findall(r"\*\*(.+?)\*\*", text) for label in path.split(", ")}
+    assert {label for label in labels if label not in product_text} == set()
+
+
+def test_every_flag_in_the_prose_is_a_real_one(tableref, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "300")
+    real = set(re.findall(r"--[a-z-]+", "".join(tableref(command, "--help")[1] for command in COMMANDS)))
+    for page in (page for page in PAGES if page.stem not in ("figures", "architecture")):
+        assert set(re.findall(r"`(--[a-z-]+)", page.read_text("utf-8"))) <= real, page

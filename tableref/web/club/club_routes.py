@@ -49,7 +49,10 @@ def routes(host: ClubHost) -> APIRouter:
 
     @router.get("/next")
     def who_is_next(polling: bool = False) -> Json:
-        """In the competition that is on the screens: the one last made, played or chosen."""
+        """In the competition that is on the screens: the one last made, played or chosen.
+
+        With `polling`, it gives 503 rather than wait for logs to be read.
+        """
         with host.club(refresh=False, polling=polling) as club:
             if any(not competition.closed for competition in club.competitions.values()):
                 club.refresh()

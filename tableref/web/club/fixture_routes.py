@@ -78,7 +78,7 @@ def routes(host: ClubHost) -> APIRouter:
 
     @router.post(f"{FIXTURE}/results", status_code=201)
     def type_result(competition_id: str, fixture_id: str, typed: FixtureResult) -> Json:
-        """One game, played away from the camera. Home's score comes first."""
+        """One game, played away from the camera. Home's score comes first. With an `id` it counts only once."""
         with host.competition(competition_id) as (club, progress):
             request = typed.id or new_id()
             return {

@@ -99,6 +99,7 @@ def routes(live_table: LiveTable) -> APIRouter:
 
     @router.put("/holds/{name}", status_code=204)
     def hold(name: HoldName, holding: Holding) -> None:
+        """`review` stops the clocks, and `rules` pauses a game that has a pause."""
         live_table.current().timekeeper.hold(name, holding.reason)
 
     @router.delete("/holds/{name}", status_code=204)

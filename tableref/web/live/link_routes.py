@@ -14,10 +14,12 @@ def routes() -> APIRouter:
 
     @router.get("/access")
     def own_access(request: Request) -> Json:
+        """`play` or `watch`."""
         return {"access": request.state.access}
 
     @router.get("/links", dependencies=[Depends(players_only)])
     def links(request: Request) -> Json:
+        """The `play` and `watch` links, each a `url` and a `qr`."""
         return _links_view(request.app.state.server)
 
     @router.post("/links/{access}/replace")

@@ -18,6 +18,7 @@ def routes(live_table: LiveTable) -> APIRouter:
 
     @router.get("/presets")
     def listed() -> Json:
+        """The chosen game's, each with `name`, `help`, `own` and `chosen`."""
         choices, game = live_table.choices, live_table.choices.chosen_game
         rules, camera = rule_options(game), camera_settings(game)
         return {

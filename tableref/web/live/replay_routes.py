@@ -77,6 +77,7 @@ def routes(live_table: LiveTable) -> APIRouter:
 
     @router.put("/challenges/{name}", status_code=204)
     def step(name: ChallengeName, body: Stepping) -> None:
+        """Show a frame on every screen, `close` or not."""
         live_table.current().replays.step(name, body.frame, body.close)
 
     @router.delete("/challenges/{name}", status_code=204)
@@ -85,6 +86,7 @@ def routes(live_table: LiveTable) -> APIRouter:
 
     @router.post("/films")
     def order_film(body: Filming) -> Json:
+        """Gives its `id`, the share `done`, `warnings`, and at last its `url`."""
         return _film_view(live_table.films.order(FilmOrder(**body.model_dump())))
 
     def job_named(name: str) -> FilmJob:

@@ -78,12 +78,14 @@ def routes(live_table: LiveTable) -> APIRouter:
 
     @router.post("/setup/fit")
     def fit(body: Fitting | None = None) -> Json:
+        """Find the board, from four `points` if they are given."""
         with live_table.lock:
             live_table.use_table(rig.fit(live_table.choices, live_table.feed, body.points if body else None))
         return _setup_view(live_table)
 
     @router.get("/setup/advice")
     def advice() -> Json:
+        """What would improve the picture."""
         image, table = rig.snapshot(live_table.feed), live_table.table
         fits = table is not None and image.shape[1::-1] == tuple(table.camera.size_px)
         return {"advice": picture_advice(image, table if fits else None)}

@@ -40,6 +40,7 @@ def routes(live_table: LiveTable) -> APIRouter:
 
     @router.get("/games")
     def games(skip: Annotated[int, Query(ge=0)] = 0) -> Json:
+        """Newest first, 20 at a time."""
         ids = live_table.archive.ids()[skip:]
         return {"games": [_game_view(live_table, each) for each in ids[:GAMES_A_PAGE]], "more": len(ids) > GAMES_A_PAGE}
 

@@ -37,16 +37,19 @@ def call_routes(find_case: Callable[[str], Review]) -> APIRouter:
 
     @router.get("/case")
     def read_case(game: str = "") -> Json:
+        """The timeline, its `revision` and the `moments` to look at."""
         return case_view(find_case(game))
 
     @router.get("/entry")
     def read_entry(entry: str, game: str = "") -> Json:
+        """One entry's history, and the keys that could replace it."""
         review = find_case(game)
         with review.match.lock:
             return entry_view(review, review.entry(entry))
 
     @router.post("/decision")
     def decide(decision: Annotated[Order | Remeasuring, Field(discriminator="do")], game: str = "") -> Json:
+        """A command as at the live table, or `measure`, with a `target` and a `tap`."""
         review = find_case(game)
         if isinstance(decision, Remeasuring):
             tap = decision.tap

@@ -45,6 +45,7 @@ def word_dice_section(live_table: LiveTable) -> Section:
 
     @router.get("/dice")
     def view() -> Json:
+        """The faces, which are taught, and whether the next game reads them."""
         taught = {key: path.stat().st_mtime_ns for key, path in dice.files().items()}
         return {
             "dice": [
@@ -64,6 +65,7 @@ def word_dice_section(live_table: LiveTable) -> Section:
 
     @router.post("/teach")
     def teach(body: OneFace) -> Json:
+        """Take that face from the die nearest the middle of the picture."""
         with live_table.lock:
             use(used=True)
             dice.teach(body.die, body.face, snapshot(live_table.feed), DiceReader())
