@@ -5,23 +5,20 @@ python -m benchmarks.match [screens] [length] [kills] [--log LOG] [--kills N]
 
 import argparse
 import gc
-import os
 import random
 import selectors
-import signal
 import socket
 import statistics
 import tempfile
 import time
-import traceback
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 import psutil
 
-from benchmarks.running import print_row, print_table, tableref
+from benchmarks.running import print_row, print_table, reports_until_killed, tableref
 from tableref.games.registry import GAMES
 from tableref.match.commands import Void
 from tableref.match.header import Header
@@ -133,26 +130,14 @@ def _warm_up(match):
 
 
 def _play_until_killed(log, seed, commands, seconds):
-    heard, told = os.pipe()
-    if not (child := os.fork()):
-        try:
-            table = Table(Match.open(log), random.Random(seed))
-            table.now = table.match.history.now.t
-            while True:
-                if (outcome := table.play_a_little()) and outcome.lines:
-                    os.write(told, f"{outcome.lines[0].body['request']}\n".encode())
-        except Exception:
-            traceback.print_exc()
-        finally:
-            os._exit(1)
-    os.close(told)
-    with os.fdopen(heard) as reports:
-        first = "".join(reports.readline() for _ in range(commands))
-        time.sleep(seconds)
-        os.kill(child, signal.SIGKILL)
-        if not os.WIFSIGNALED(os.waitpid(child, 0)[1]):
-            raise RuntimeError(f"the table failed by itself, with seed {seed}")
-        return set((first + reports.read()).split())
+    def play(report):
+        table = Table(Match.open(log), random.Random(seed))
+        table.now = table.match.history.now.t
+        while True:
+            if (outcome := table.play_a_little()) and outcome.lines:
+                report(outcome.lines[0].body["request"])
+
+    return set(reports_until_killed(play, lambda reports: islice(reports, commands), seconds))
 
 
 def main():

@@ -2,9 +2,12 @@
 
 import contextlib
 import json
+import os
+import signal
 import sys
 import tempfile
 import time
+import traceback
 from dataclasses import dataclass
 
 import psutil
@@ -42,6 +45,26 @@ def python(*words, watch_memory=False):
 
 def tableref(*words, watch_memory=False):
     return python("-m", "tableref", *words, watch_memory=watch_memory)
+
+
+def reports_until_killed(work, first_reports, lag_s):
+    """The words reported by a forked `work(report)`, which is killed `lag_s` after `first_reports(file)` ends."""
+    heard, told = os.pipe()
+    if not (child := os.fork()):
+        try:
+            work(lambda words: os.write(told, f"{words}\n".encode()))
+        except Exception:
+            traceback.print_exc()
+        finally:
+            os._exit(1)
+    os.close(told)
+    with os.fdopen(heard) as reports:
+        first = "".join(first_reports(reports))
+        time.sleep(lag_s)
+        os.kill(child, signal.SIGKILL)
+        if not os.WIFSIGNALED(os.waitpid(child, 0)[1]):
+            raise RuntimeError("the child failed by itself")
+        return (first + reports.read()).split()
 
 
 def print_table(*headings):

@@ -53,7 +53,7 @@ def _compare(recording, folder):
 def _live(recording, folder):
     """The game, and the time of the frame on which each of the camera's calls was made."""
     feed, called_at = LockstepFeed(Video(recording.path).frames()), []
-    with playing(folder, feed, recording.plan) as live_table:
+    with playing(folder, feed, recording.plan, previews=False) as live_table:
         match = live_table.live_game.match
         match.listeners.append(lambda outcome: called_at.extend([feed.now()] * bool(outcome.lines[1:])))
         while feed.signal is not Signal.ENDED:

@@ -1,18 +1,17 @@
 """A table that is refereeing and recording is killed at a random moment, looked over, and taken up again."""
 
 import gc
-import os
 import random
 import signal
 import time
-import traceback
 from collections import Counter
 from dataclasses import replace
+from itertools import takewhile
 
 import cv2
 
 from benchmarks.live.lockstep import LockstepFeed, choices_for, looped
-from benchmarks.running import print_row, print_table
+from benchmarks.running import print_row, print_table, reports_until_killed
 from common.errors import InputError
 from tableref.analysis.recording import referee_recording
 from tableref.live.archive import LOG, RECORDING
@@ -78,32 +77,17 @@ def _evidence(review):
 def _play_until_killed(home, path, plan, chance):
     """The ids of the lines that the screens were told of."""
     start_s, seconds, lag_s = chance.uniform(0, 5), chance.uniform(0, LONGEST_VIDEO_SECONDS), chance.uniform(0, 0.01)
-    heard, told = os.pipe()
-    if not (child := os.fork()):
-        try:
-            _play(home, LockstepFeed(looped(Video(path), RATE_HZ, start_s)), plan, seconds, told)
-        except Exception:
-            traceback.print_exc()
-        finally:
-            os._exit(1)
-    os.close(told)
-    with os.fdopen(heard) as reports:
-        shown = list(iter(lambda: reports.readline().strip(), ""))
-        time.sleep(lag_s)
-        os.kill(child, signal.SIGKILL)
-        if not os.WIFSIGNALED(os.waitpid(child, 0)[1]):
-            raise RuntimeError(f"the table in {home} failed by itself")
-        return shown + reports.read().split()
 
+    def play(report):
+        """An empty line says that the time has come. The table plays on until it is killed."""
+        feed = LockstepFeed(looped(Video(path), RATE_HZ, start_s))
+        live_table = feed.live_table = LiveTable(Home(home), Choices().but(**choices_for(plan)), feed)
+        take_up(live_table, WatchOptions(setup=plan.setup, start=True), warn=lambda warning: None)
+        match = live_table.live_game.match
+        match.listeners.append(lambda outcome: report(" ".join(line.body["id"] for line in outcome.lines)))
+        while feed.played_s < seconds:
+            time.sleep(0.002)
+        report("")
+        signal.pause()
 
-def _play(home, feed, plan, seconds, told):
-    """An empty line says that the time has come. The table plays on until it is killed."""
-    live_table = feed.live_table = LiveTable(Home(home), Choices().but(**choices_for(plan)), feed)
-    take_up(live_table, WatchOptions(setup=plan.setup, start=True), warn=lambda warning: None)
-    live_table.live_game.match.listeners.append(
-        lambda outcome: os.write(told, "".join(f"{line.body['id']}\n" for line in outcome.lines).encode())
-    )
-    while feed.played_s < seconds:
-        time.sleep(0.002)
-    os.write(told, b"\n")
-    signal.pause()
+    return reports_until_killed(play, lambda reports: takewhile(str.strip, reports), lag_s)

@@ -64,10 +64,10 @@ def choices_for(plan):
 
 
 @contextlib.contextmanager
-def playing(folder, feed, plan):
+def playing(folder, feed, plan, previews=True):
     """A game that has begun, with a screen following it."""
     with served(folder, feed, **choices_for(plan)) as (live_table, client):
         feed.live_table = live_table
-        Screen(client)
+        Screen(client, previews)
         take_up(live_table, WatchOptions(setup=plan.setup, start=True), warn=lambda warning: None)
         yield live_table

@@ -26,6 +26,8 @@ SAY_BEHIND_SECONDS = 5.0
 """A moment's trouble stays on the page long enough to be read."""
 RATE_FRAMES = 30
 IDLE_SECONDS = 2.0
+FIRST_FRAME_SECONDS = 10.0
+POLL_SECONDS = 0.05
 
 
 class Signal(StrEnum):
@@ -100,6 +102,9 @@ class Feed:
             self._behind_at = time.monotonic()
         return frame
 
+    def await_picture(self) -> None:
+        """Give a camera that is still connecting a few seconds to send its first frame."""
+
     def catch_up(self) -> None:
         """The first look at a table is slow, and comes before play: the frames that it held up are not missed."""
         with self._changed:
@@ -155,6 +160,11 @@ class CameraFeed(TimedFeed):
         self._connection: Connection | None = None
         self._thread = threading.Thread(target=self._run, args=(spec,), name="camera", daemon=True)
         self._thread.start()
+
+    def await_picture(self) -> None:
+        deadline = time.monotonic() + FIRST_FRAME_SECONDS
+        while self.signal is Signal.CONNECTING and time.monotonic() < deadline:
+            time.sleep(POLL_SECONDS)
 
     def close(self) -> None:
         super().close()

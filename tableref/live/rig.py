@@ -30,6 +30,7 @@ def open_feed(choices: Choices) -> Feed:
 
 
 def snapshot(feed: Feed) -> Image:
+    feed.await_picture()
     if feed.latest is None:
         raise InputError(feed.problem or "there is no picture from a camera yet")
     return full_picture(feed.latest)

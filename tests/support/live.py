@@ -90,9 +90,9 @@ def served(folder, feed=None, **choices):
 
 
 @contextmanager
-def watching(folder, *words, **popen):
+def watching(folder, *words, program=(sys.executable, "-m", "tableref"), **popen):
     """`tableref watch`, and a client of it. Its standard error is added to `stderr.txt` beside its folder."""
-    command = [sys.executable, "-m", "tableref", "watch", *map(str, words), "--folder", str(folder)]
+    command = [*program, "watch", *map(str, words), "--folder", str(folder)]
     errors = folder.with_name("stderr.txt")
     with (
         errors.open("a") as log,

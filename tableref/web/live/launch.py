@@ -1,7 +1,6 @@
 """Opening an evening from the command line: where it takes up, and serving its pages."""
 
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,9 +29,6 @@ from vision.sources.opening import early_frames, names_camera
 
 if TYPE_CHECKING:
     from tableref.analysis.recording import Plan
-
-FIRST_FRAME_SECONDS = 10.0
-POLL_SECONDS = 0.05
 
 Warn = Callable[[str], None]
 
@@ -137,9 +133,7 @@ def _find_table(live_table: LiveTable, setup: Setup | None, warn: Warn) -> None:
         return
     if choices.camera == PHONE:  # It can send nothing until the pages are served, and they find the board.
         return
-    deadline = time.monotonic() + FIRST_FRAME_SECONDS
-    while feed.signal is Signal.CONNECTING and time.monotonic() < deadline:
-        time.sleep(POLL_SECONDS)
+    feed.await_picture()
     if feed.latest is None:
         warn(feed.problem or f"{feed.name}: no picture yet")
         return

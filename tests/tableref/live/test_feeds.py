@@ -3,6 +3,7 @@ from contextlib import closing
 import numpy as np
 
 from tableref.live.feeds import WAITING_FRAMES, CameraFeed, Signal, VideoFeed
+from tableref.live.rig import snapshot
 from tests.support.live import eventually
 from tests.support.render import write_video
 from tests.support.streams import MjpegCamera, jpeg
@@ -26,6 +27,11 @@ def test_a_camera_that_is_not_there_yet_is_taken_up_when_it_comes():
             eventually(lambda: feed.signal is Signal.LOST and camera.url in feed.problem)
             camera.plugged = True
             eventually(lambda: feed.signal is Signal.LIVE and not feed.problem)
+
+
+def test_looking_for_the_board_at_once_waits_for_the_cameras_first_picture():
+    with MjpegCamera(jpeg(GREY)) as camera, closing(CameraFeed(camera.url)) as feed:
+        assert snapshot(feed).shape == GREY.shape
 
 
 def test_a_video_waits_for_a_slow_reader_and_loses_no_frame(tmp_path):

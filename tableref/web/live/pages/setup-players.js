@@ -10,7 +10,7 @@ import { presetTiles } from "./presets.js";
 
 const RECORDING = [
   { key: "keep", label: "Record", help: "The whole game, or only the seconds around the calls.", kind: "choice", choices: ["game", "calls", "nothing"] },
-  { key: "budget_gb", label: "Disk budget, in GB", help: "Beyond it the oldest recordings are deleted. Scores are always kept.", kind: "number" },
+  { key: "budget_gb", label: "Disk budget, in GB", help: "Beyond it the oldest recordings make room. Scores and disputed calls are always kept.", kind: "number" },
 ];
 
 const card = (title, ...content) => el("section", { class: "card stack" }, el("h2", {}, title), content);
