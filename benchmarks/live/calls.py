@@ -52,12 +52,15 @@ def _compare(recording, folder):
 
 def _live(recording, folder):
     """The game, and the time of the frame on which each of the camera's calls was made."""
-    feed, called_at = LockstepFeed(Video(recording.path).frames()), []
+    video = Video(recording.path)
+    feed, called_at = LockstepFeed(video.frames()), []
     with playing(folder, feed, recording.plan, previews=False) as live_table:
         match = live_table.live_game.match
         match.listeners.append(lambda outcome: called_at.extend([feed.now()] * bool(outcome.lines[1:])))
         while feed.signal is not Signal.ENDED:
             time.sleep(POLL_SECONDS)
+    if feed.taken != len(video.times):
+        sys.exit(f"The live table took {feed.taken} of {len(video.times)} frames.")
     return match.history, called_at
 
 

@@ -23,6 +23,7 @@ class LockstepFeed(Feed):
         """Its recorder is waited for too."""
         self._frames = iter(frames)
         self.latest = self._next = next(self._frames)
+        self.taken = 0
         self.played_s = self._zero_s = 0.0
         self._signal = Signal.LIVE
 
@@ -41,7 +42,7 @@ class LockstepFeed(Feed):
             time.sleep(RECORDER_SECONDS)
         frame, self._next = self._next, next(self._frames, None)
         self.played_s, frame.t = frame.t, frame.t - self._zero_s
-        self.latest = frame
+        self.latest, self.taken = frame, self.taken + 1
         return frame
 
     def _is_recorder_full(self):

@@ -25,7 +25,7 @@ class Recording:
     path: Path
     plan: Plan
     events: list | None
-    """Its truth, if it has one."""
+    """Its truth, if it has one, less the declarations, which no camera sees."""
 
     @classmethod
     def named(cls, name):
@@ -40,7 +40,8 @@ class Recording:
         words = truth.get("args", [])
         flags = {flag[2:].replace("-", "_"): str(value) for flag, value in zip(words[::2], words[1::2], strict=True)}
         setup = Setup(board, camera_height=truth["camera_height"], chosen_game=truth["game"])
-        return cls(path, Plan(setup, *game_flags(truth["game"], flags)), truth["events"])
+        events = [event for event in truth["events"] if event["type"] != "declare"]
+        return cls(path, Plan(setup, *game_flags(truth["game"], flags)), events)
 
     def frames(self, size_px=SIZE_PX, rate_hz=RATE_HZ):
         """The picture on show at each tick of that rate."""

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -42,7 +43,10 @@ class Home:
             ) from None
         except OSError as error:
             raise InputError(f"{folder}: {error.strerror}") from None
-        if not self._ballast.exists():
+        self._set_room_aside()
+
+    def _set_room_aside(self) -> None:
+        if not self._ballast.exists() and shutil.disk_usage(self.folder).free > 2 * BALLAST_BYTES:
             # Random, so that a compressing file system really does set the room aside.
             self._note(self._ballast.name, os.urandom(BALLAST_BYTES))
 
@@ -88,7 +92,9 @@ class Home:
         return self._read("current").decode(errors="replace").strip()
 
     def set_current_game(self, game_id: str) -> None:
+        """Between games is also when ballast that was given up is made again, if there is room by now."""
         self._note("current", game_id.encode())
+        self._set_room_aside()
 
     def _table_path(self, choices: Choices) -> Path:
         pair = hashlib.sha256(ascii((choices.source, choices.board)).encode()).hexdigest()[:8]

@@ -147,7 +147,10 @@ def test_when_something_else_fills_the_disk_the_log_has_room_set_aside(folder, m
         live_table.start()
         monkeypatch.setattr(os, "fsync", sync)
         client.enter(type="roll", face=3)
-    assert len(Match.read(log_of(folder)).history.calls) == 1
+        assert len(Match.read(log_of(folder)).history.calls) == 1
+        monkeypatch.undo()
+        live_table.start()
+    assert (folder / "room-for-logs").exists()
 
 
 @pytest.mark.parametrize(("fault", "value"), [("plugged", False), ("stalled", True)])
