@@ -7,11 +7,12 @@ import numpy as np
 
 from common.arrays import Floats, Image
 from vision.conditioning.corrected import CorrectedFrame
+from vision.scene.exposure import middle
 from vision.sources.frame import Frame
 
 LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 1)
 BLACK_BAR_LEVEL = 28
-SAMPLE_STEP = 4
+SAMPLE_STEP = 6
 BAND_DEPTH = 0.012
 """The share by which a usual line must brighten or darken from one frame to the next."""
 ROUGHNESS = 0.6
@@ -93,7 +94,6 @@ class LevelledFrame(CorrectedFrame):
         return self._scaled(self.filmed.bgr, 0)
 
     def corrected_plane(self, index: int) -> Image:
-
         return self._scaled(self.filmed.planes[index], self.black[index])
 
     def _scaled(self, picture: Image, black: float) -> Image:
@@ -124,7 +124,7 @@ def _profile(ratios: Image) -> Floats:
 
 def _is_banded(ratios: Image) -> bool:
     profile = _profile(ratios)
-    depth = np.median(np.abs(profile - np.median(profile)))
+    depth = middle(np.abs(profile - middle(profile)))
     if depth < BAND_DEPTH or np.median(np.abs(np.diff(profile))) > ROUGHNESS * depth:
         return False
     one, other = (_profile(half) for half in np.array_split(ratios, 2, axis=1))

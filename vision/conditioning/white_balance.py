@@ -7,6 +7,7 @@ import numpy as np
 
 from common.arrays import Floats, Image
 from vision.conditioning.corrected import CorrectedFrame
+from vision.scene.exposure import middle
 from vision.sources.frame import Frame
 
 SAMPLES = (40, 24)
@@ -53,7 +54,7 @@ class WhiteBalance:
             return
         usable = _usable(self._reference)
         ratios = np.log(self._reference[usable] / np.maximum(colours[usable], 1))
-        log_gains = np.median(ratios, axis=0)
+        log_gains = middle(ratios)
         if np.abs(log_gains).max() > np.log(MOST_GAIN) or np.ptp(log_gains) < (
             TINT_ON if self._gains is None else TINT_OFF
         ):

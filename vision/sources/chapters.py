@@ -40,11 +40,11 @@ class ChapteredVideo(Video):
     def times(self) -> list[float]:
         return [round(start + t, 6) for start, part in zip(self._starts, self._parts, strict=True) for t in part.times]
 
-    def frames(self, start_t: float = 0.0) -> Frames:
+    def frames(self, start_t: float = 0.0, thinned: bool = False) -> Frames:
         self.damaged_frames = 0
         for number in range(max(0, bisect_right(self._starts, start_t + TIME_SLACK_S) - 1), len(self._parts)):
             part, start = self._parts[number], self._starts[number]
-            with closing(part.frames(start_t - start)) as frames:
+            with closing(part.frames(start_t - start, thinned)) as frames:
                 for frame in frames:
                     frame.t, frame.index = round(start + frame.t, 6), self._firsts[number] + frame.index
                     yield frame

@@ -14,13 +14,13 @@ AHEAD_PIXELS = 100_000_000
 
 @contextmanager
 def read_ahead(video: Video) -> Iterator[Iterator[DecodedFrame]]:
-    """All its frames. Decoding starts at once, and an error comes after the frames that were before it."""
+    """Its frames, thinned. Decoding starts at once, and an error comes after the frames that were before it."""
     ready: Queue[DecodedFrame | Exception | None] = Queue(max(2, AHEAD_PIXELS // (video.size[0] * video.size[1])))
     unwanted = threading.Event()
 
     def decode() -> None:
         try:
-            with closing(video.frames()) as frames:
+            with closing(video.frames(thinned=True)) as frames:
                 for frame in frames:
                     _ = frame.thumbnail  # Several times cheaper now, while the frame is in the processor's cache.
                     ready.put(frame)

@@ -16,6 +16,7 @@ from vision.sources.containers import open_input, pixel_aspect
 from vision.sources.decoded import DecodedFrame, DisplayFormat
 from vision.sources.frame import MAX_PIXELS, SourceError, check_size
 from vision.sources.interlace import deinterlaced
+from vision.sources.thinning import Thinner
 
 SAFE_INPUT = {
     "protocol_whitelist": "file",
@@ -94,8 +95,11 @@ class Video:
                 return frame
         raise SourceError(f"{self.path}: no frame can be decoded at {t:.2f} s")
 
-    def frames(self, start_t: float = 0.0) -> Frames:
-        """From the frame on show at `start_t` to the end. If the file breaks off, `SourceError` follows its frames."""
+    def frames(self, start_t: float = 0.0, thinned: bool = False) -> Frames:
+        """From the frame on show at `start_t` to the end. If the file breaks off, `SourceError` follows its frames.
+
+        Read from the start, it may be `thinned`: see `Thinner`. The other frames keep their times and numbers.
+        """
         wanted = self.index_at(start_t) if start_t > 0 else 0
         # A container may land after the frame asked for, so try again from further back.
         for lead in (0, 60, 600):
@@ -107,9 +111,9 @@ class Video:
                             yield landed
                         yield from (frame for frame in frames if frame.index >= wanted)
                         return
-        yield from (frame for frame in self._read(0) if frame.index >= wanted)
+        yield from (frame for frame in self._read(0, thinned) if frame.index >= wanted)
 
-    def _read(self, near: int) -> Frames:
+    def _read(self, near: int, thinned: bool = False) -> Frames:
         with self._open() as container:
             stream = container.streams.video[0]
             stream.codec_context.thread_type = "AUTO"
@@ -119,12 +123,15 @@ class Video:
                 except av.FFmpegError:
                     return
             index, t = -1, None
-            for raw in deinterlaced(self._decode(container)):
+            thinned &= not self.first.raw.interlaced_frame
+            thinner = Thinner(math.prod(self.stored_size), self._tick_s) if thinned else None
+            for raw in deinterlaced(self._decode(container, thinner)):
                 if near:
                     index = max(index + 1, bisect_left(self._stamps, raw.pts or 0, key=lambda stamp: stamp or 0))
                     t = self.times[min(index, len(self.times) - 1)]
                 else:
-                    index, t = index + 1, self._time(raw.pts, t)
+                    index += 1 + (thinner.skipped_before(raw.pts) if thinner else 0)
+                    t = self._time(raw.pts, t)
                 yield DecodedFrame(raw, t, index, self.look)
 
     def _time(self, stamp: int | None, previous: float | None) -> float:
@@ -148,7 +155,9 @@ class Video:
         known = sorted(stamp for stamp in stamps if stamp is not None and stamp >= self._origin)
         return [None] * len(stamps) if None in stamps else list(known)
 
-    def _decode(self, container: InputContainer) -> Generator[av.VideoFrame, None, None]:
+    def _decode(
+        self, container: InputContainer, thinner: Thinner | None = None
+    ) -> Generator[av.VideoFrame, None, None]:
         stream = container.streams.video[0]
         stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
         self.damaged_frames, reached_s, broken = 0, 0.0, False
@@ -157,6 +166,8 @@ class Video:
                 if packet.dts is not None and packet.time_base is not None:
                     reached_s = max(reached_s, (packet.dts + (packet.duration or 0)) * float(packet.time_base))
                 if packet.stream is stream and packet.size:
+                    if thinner:
+                        stream.codec_context.skip_frame = "NONREF" if thinner.may_skip(packet) else "DEFAULT"
                     yield from self._pictures(stream, packet)
         except av.FFmpegError:
             broken = True
