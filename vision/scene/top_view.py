@@ -75,11 +75,12 @@ class TopDownView:
         self._shrink = 2 ** max(1, round(math.log2(pixels_across / (1.2 if soft else 2))))
         source = np.stack(plane.source_px, -1)
         limit = np.array(camera.size_px) // self._shrink
-        self._low = np.clip(source.min((0, 1)) // self._shrink, 0, limit - 1).astype(int)
-        self._high = np.clip(source.max((0, 1)) // self._shrink + 2, self._low + 1, limit).astype(int)
-        shrunk = ((source + 0.5) / self._shrink - 0.5 - self._low).astype(np.float32)
+        low = np.clip(source.min((0, 1)) // self._shrink, 0, limit - 1).astype(int)
+        high = np.clip(source.max((0, 1)) // self._shrink + 2, low + 1, limit).astype(int)
+        shrunk = ((source + 0.5) / self._shrink - 0.5 - low).astype(np.float32)
         self._whole, self._part = cv2.convertMaps(shrunk[..., 0], shrunk[..., 1], cv2.CV_16SC2)
-        self._merged = np.empty((*(self._high - self._low)[::-1], 3), np.uint8)
+        self._merged = np.empty((*(high - low)[::-1], 3), np.uint8)
+        self._box: list[int] = [*low.tolist(), *high.tolist()]
         self._latest: tuple[Frame, Image] | None = None
 
     def __call__(self, frame: Frame) -> Image:
@@ -99,10 +100,16 @@ class TopDownView:
         return self._latest[1]
 
     def _shrunk(self, plane: Image, size_px: tuple[int, int]) -> Image:
-        step = self._shrink // np.rint(np.divide(size_px, plane.shape[::-1])).astype(int).clip(1, self._shrink)
-        (left, top), (right, bottom) = self._low * step, self._high * step
-        part = plane[top:bottom, left:right]
-        width, height = (self._high - self._low).tolist()
+        across, down = (
+            self._shrink // min(max(round(full / own), 1), self._shrink)
+            for full, own in zip(size_px, plane.shape[::-1], strict=True)
+        )
+        left, top, right, bottom = self._box
+        part, width, height = (
+            plane[top * down : bottom * down, left * across : right * across],
+            right - left,
+            bottom - top,
+        )
         while part.shape[0] > 2 * height and part.shape[1] > 2 * width:
             part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         return (

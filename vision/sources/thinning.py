@@ -5,7 +5,7 @@ from typing import Any
 
 import av
 
-QUIET_BITS_A_PIXEL = 0.0012
+HEADER_BYTES, QUIET_BITS_A_PIXEL = 24, 0.001
 """A flicked piece costs an encoder more than this, even against frames on both sides of it."""
 WIDEST_GAP_S = 0.07
 """Whatever is left out, fifteen frames a second remain."""
@@ -19,7 +19,7 @@ class Thinner:
     """
 
     def __init__(self, pixels: int, tick_s: float) -> None:
-        self._quiet_bytes, self._widest_gap = pixels * QUIET_BITS_A_PIXEL / 8, WIDEST_GAP_S / tick_s
+        self._quiet_bytes, self._widest_gap = HEADER_BYTES + pixels * QUIET_BITS_A_PIXEL / 8, WIDEST_GAP_S / tick_s
         self._decoded: deque[int] = deque(maxlen=REORDERED_FRAMES)
         self._offered: list[int] = []
 

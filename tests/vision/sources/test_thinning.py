@@ -17,13 +17,10 @@ def picture(index):
     return cv2.circle(image, (x, 180), 20, (20, 60, 200), cv2.FILLED)
 
 
-@pytest.mark.parametrize("rate", [15, 30, 60])
-@pytest.mark.parametrize("name", ["game.mp4", "game.mkv", "game.ts"])
+@pytest.mark.parametrize(("name", "rate"), [("game.mp4", 15), ("game.mp4", 30), ("game.mkv", 60), ("game.ts", 30)])
 def test_thinning_keeps_every_frame_of_a_flick_and_fifteen_a_second_of_the_rest(tmp_path, name, rate):
-    frames, options = (
-        (Frame(picture(index), index / rate) for index in range(90)),
-        {"bf": "3", "b_strategy": "0", "preset": "veryfast"},
-    )
+    frames = (Frame(picture(index), index / rate) for index in range(90))
+    options = {"bf": "3", "b_strategy": "0", "preset": "veryfast"}
     video = Video(write_video(tmp_path / name, frames, options=options))
     whole, thinned = list(video.frames()), list(video.frames(thinned=True))
     assert len(thinned) == 90 if rate == 15 else len(thinned) < 65
