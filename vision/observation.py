@@ -35,6 +35,10 @@ class PlacedPiece(Piece):
     y: float
     sigma: float
 
+    @property
+    def xy(self) -> Point:
+        return self.x, self.y
+
 
 @dataclass(frozen=True, kw_only=True)
 class Observation:

@@ -10,16 +10,14 @@ from calibration.table import Table
 from common.arrays import Image
 from common.shapes import Point
 from vision.puck_football.observations import Defender
-from vision.puck_football.planes import Plane, PlaneArtwork
+from vision.puck_football.planes import Plane, PlaneArtwork, grown
 from vision.puck_football.rings import SMALLEST_RING, TOP_SHARE, Basis
-from vision.puck_football.search import RIM_RING, CircleSearch
+from vision.puck_football.search import FAINT_VOTE, RIM_RING, ROUND_VOTE, CircleSearch
 from vision.puck_football.targets import beyond_surface
 from vision.puck_football.tops import SURE_FIT, Top, look_around, sigma_mm
 
 CANDIDATES = 24
 """Each of four defenders may offer its top, its foot and its shadow."""
-LEAST_VOTE, ROUND_VOTE = 0.28, 0.35
-"""A straight edge alone can earn the first, so under the second one look is all that a place is worth."""
 LEAST_FIT = 0.68
 """Higher than the puck's, as a plain round thing is more easily mimicked."""
 OUTLINE_SIGMA_MM = 0.4
@@ -44,19 +42,19 @@ class DefenderFinder:
         diameter, found = self._board.defender.diameter, list(known)
         for vote, xy in self._search.candidates(bgr, CANDIDATES):
             on_the_puck = puck_xy and math.dist(xy, puck_xy) < self._board.puck.diameter / 2 + diameter / 4
-            taken = on_the_puck or any(math.dist(xy, (d.x, d.y)) < diameter / 2 for d in found)
-            if vote < LEAST_VOTE or taken or beyond_surface(self._board, tuple(xy)) > 0 or searched(tuple(xy)):
+            taken = on_the_puck or any(math.dist(xy, d.xy) < diameter / 2 for d in found)
+            if vote < FAINT_VOTE or taken or beyond_surface(self._board, tuple(xy)) > 0 or searched(tuple(xy)):
                 continue
             tops = look_around(bgr, self._plane, xy, self._board.defender, 0)
             top = self._best_top(tops if vote >= ROUND_VOTE else islice(tops, 1))
-            if top and all(math.dist(top.centre_mm, (d.x, d.y)) > 0.8 * diameter for d in found):
+            if top and all(math.dist(top.centre_mm, d.xy) > 0.8 * diameter for d in found):
                 found.append(self._measure(top))
-        return tuple(defender for defender in found if beyond_surface(self._board, (defender.x, defender.y)) < 0)
+        return tuple(defender for defender in found if beyond_surface(self._board, defender.xy) < 0)
 
     @cached_property
     def _search(self) -> CircleSearch:
-        diameter, (width, height) = self._board.defender.diameter, self._board.size
-        box = (-diameter, -diameter, width + diameter, height + diameter)
+        diameter = self._board.defender.diameter
+        box = grown((0, 0, *self._board.size), diameter)
         return CircleSearch(self._plane, box, self._artwork, diameter / 2, (RIM_RING,))
 
     def _best_top(self, tops: Iterable[Top]) -> Top | None:

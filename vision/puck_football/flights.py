@@ -97,9 +97,11 @@ class Trail:
             vx, vy = _velocity(self.last, detection)
             soon = detection.t - self.last.t <= FIRST_GAP_S
             return soon and SLOWEST_MM_S < abs(vx) < FASTEST_MM_S and abs(vy) < STEEPEST_AIM * abs(vx)
-        step = self.speed * (detection.t - self.last.t)
+        step, (x, y) = self.speed * (detection.t - self.last.t), self.forecast(detection.t)
         onward = (detection.x - self.last.x) * self.run_mm > 0
-        return onward and math.dist(detection.xy, self.forecast(detection.t)) < SLACK_MM + 0.25 * step
+        # Friction and a camera's uneven timing change how far it gets, but not its line.
+        aside = abs(detection.y - self.last.y - (detection.x - self.last.x) * (y - self.last.y) / (x - self.last.x))
+        return onward and math.dist(detection.xy, (x, y)) < SLACK_MM + 0.25 * step and aside < SLACK_MM + 0.03 * step
 
     def follow(self, t: float, blobs: Sequence[Blob]) -> bool:
         """Take the likeliest blob, allowing for a bounce off a defender or a spell out of sight."""

@@ -87,6 +87,8 @@ class Ending(StrEnum):
     """Caught, picked up or hidden before it could be measured."""
     UNSEEN = "unseen"
     """Found at rest in a new place, with no run seen and no hand to have put it there."""
+    CARRIED = "carried"
+    """The same among the targets of the other end, but a hand may have: it hid a slide, or brought the puck."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from common.shapes import Point
 from vision.puck_football.crosshair import Crosshair, find_crosshair
 from vision.puck_football.planes import Box, Hinge, Plane, PlaneArtwork, grown
 from vision.puck_football.rings import SMALLEST_RING, TOP_SHARE, WINDOW_SLACK, Basis
-from vision.puck_football.search import RIM_RING, CircleSearch
+from vision.puck_football.search import FAINT_VOTE, LEAST_VOTE, RIM_RING, ROUND_VOTE, CircleSearch
 from vision.puck_football.targets import beyond_surface
 from vision.puck_football.tops import LEAST_FIT, SURE_FIT, Top, look_around, look_at
 
@@ -50,14 +50,25 @@ class PuckModel:
         """The share of the top that is not the same all the way round."""
 
     def tops(self, bgr: Image, box: Box | None, unmoved: Callable[[Point], bool]) -> Iterator[Top]:
-        """What may be the puck, anywhere or with its centre in that box, the likeliest first."""
-        for _, xy in self._candidates(bgr, box, PUCK_CANDIDATES):
-            if not unmoved((xy[0], xy[1])):
-                yield from self._poses(bgr, xy)
+        """What may be the puck, anywhere or with its centre in that box, the likeliest first.
+
+        A box is searched frame after frame, mostly among fingers, so only its best place has the benefit of the doubt.
+        """
+        least_vote = LEAST_VOTE
+        for vote, xy in self._candidates(bgr, box, PUCK_CANDIDATES):
+            if vote < least_vote or unmoved((xy[0], xy[1])):
+                continue
+            if least_vote == LEAST_VOTE or vote >= ROUND_VOTE:
+                yield from self._flat_poses(bgr, xy)
+                yield from self._tilted_poses(bgr, xy, FAINT_VOTE if box else LEAST_VOTE)
+            else:
+                yield self.flat_top(bgr, xy)
+            least_vote = FAINT_VOTE if box else LEAST_VOTE
 
     def flat_tops(self, bgr: Image, box: Box | None = None) -> Iterator[Top]:
         """The few likeliest places, each read once, as a flat puck."""
-        return (self.flat_top(bgr, xy) for _, xy in self._candidates(bgr, box, 1 if box else QUICK_CANDIDATES))
+        candidates = self._candidates(bgr, box, 1 if box else QUICK_CANDIDATES)
+        return (self.flat_top(bgr, xy) for vote, xy in candidates if vote >= FAINT_VOTE)
 
     def flat_top(self, bgr: Image, xy: Floats) -> Top:
         return self._look(bgr, self._flat, xy)
@@ -96,13 +107,15 @@ class PuckModel:
     def _look(self, bgr: Image, plane: Plane, xy: Floats) -> Top:
         return look_at(bgr, plane, xy, self._board.puck, self._middle)
 
-    def _poses(self, bgr: Image, guess: Floats) -> Iterator[Top]:
-        """One place read as a flat puck and, near an edge, as one that has tipped over it."""
+    def _flat_poses(self, bgr: Image, guess: Floats) -> Iterator[Top]:
         # The guess may be on the wall's foot, which a window's vote does not rule out where print lies around it.
         for top in look_around(bgr, self._flat, guess, self._board.puck, self._middle):
             yield top
             if self.windowed and top.outline < PARTLY_ROUND:
                 break
+
+    def _tilted_poses(self, bgr: Image, guess: Floats, least_vote: float) -> Iterator[Top]:
+        """A place near an edge, read as a puck that has tipped over it."""
         x, y = guess.tolist()
         if abs(beyond_surface(self._board, (x, y))) > self._board.puck.diameter / 2:
             return
@@ -114,9 +127,9 @@ class PuckModel:
             seen = plane.facing_camera.unproject(seen_px, plane.height_mm)
             past_mm = (seen - hinge.point) @ hinge.outward - TIPPED_DIAMETERS * self._board.puck.diameter
             u, v = (seen - past_mm * np.array(hinge.outward)).tolist()
-            for _, xy in self._search(plane, (u, v, u, v)).candidates(bgr, 2):
+            for vote, xy in self._search(plane, (u, v, u, v)).candidates(bgr, 2):
                 # Only a puck whose centre is past the edge can tip.
-                if beyond_surface(self._board, tuple(plane.place(xy)[:2])) > BALANCE_MM:
+                if vote >= least_vote and beyond_surface(self._board, tuple(plane.place(xy)[:2])) > BALANCE_MM:
                     yield self._look(bgr, plane, xy)
 
     def _hinge(self, point: Point, tilt_deg: float) -> Hinge:

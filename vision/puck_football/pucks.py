@@ -36,24 +36,20 @@ class PuckFinder:
     ) -> Puck | None:
         """The puck, if it is in plain view, anywhere or with its centre in that box, and at no `unmoved` place."""
         puck = self._best((model, top) for model in self._models for top in model.tops(bgr, box, unmoved))
-        return None if puck is None or unmoved((puck.x, puck.y)) else puck
+        return None if puck is None or unmoved(puck.xy) else puck
 
     def find_all(self, bgr: Image, unmoved: Callable[[Point], bool]) -> list[Puck]:
         """Every puck that is plain to see, spare ones too."""
         found: list[Puck] = []
         for candidate in ((model, top) for model in self._models for top in model.flat_tops(bgr)):
-            if (puck := self._best([candidate], SURE_FIT)) and not unmoved((puck.x, puck.y)):
-                apart = all(math.dist((puck.x, puck.y), (other.x, other.y)) > puck.reach for other in found)
+            if (puck := self._best([candidate], SURE_FIT)) and not unmoved(puck.xy):
+                apart = all(math.dist(puck.xy, other.xy) > puck.reach for other in found)
                 found += [puck] * apart
         return found
 
-    def near(self, bgr: Image, xy: Point) -> Puck | None:
-        """A puck that lies flat at about that place."""
-        return self._best((model, top) for model in self._models for top in model.flat_tops(bgr, (*xy, *xy)))
-
-    def find_quickly(self, bgr: Image) -> Puck | None:
+    def find_flat(self, bgr: Image, box: Box | None = None) -> Puck | None:
         """A puck that is plain to see. Where there is none, `find` takes long enough to lose a live slide."""
-        return self._best((model, top) for model in self._models for top in model.flat_tops(bgr))
+        return self._best((model, top) for model in self._models for top in model.flat_tops(bgr, box))
 
     def remeasure(self, bgr: Image, before: Puck) -> Puck | None:
         """Measure again a puck that has moved by two millimetres at most."""

@@ -14,7 +14,8 @@ LEAST_RADIUS_PX = 8
 RIM_RING = 0.97
 """A bevel makes a piece look a little smaller than it is."""
 EVERY_RING = (0.3, 0.42, 0.54, 0.66, 0.78, 0.9)
-LEAST_VOTE = 0.16
+LEAST_VOTE, FAINT_VOTE, ROUND_VOTE = 0.16, 0.28, 0.35
+"""A straight edge alone can earn the second. Under the third, one look is all that a place is usually worth."""
 PRINTED_WEIGHT = 0.8
 """How much of the artwork's own vote is taken off. Less than all, since a piece may lie on a printed circle."""
 

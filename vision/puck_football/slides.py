@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from calibration.boards.models import End, PuckFootballBoard
 from common.shapes import Point
@@ -10,7 +11,7 @@ from vision.puck_football.flights import LONGEST_GAP_S, SLACK_MM, Detection, Tra
 from vision.puck_football.launches import Launch
 from vision.puck_football.observations import Defender, Ending, Puck, Slide, TargetCall
 from vision.puck_football.placement import defended, misplacements, past_goal_line
-from vision.puck_football.planes import Box
+from vision.puck_football.planes import Box, grown
 from vision.puck_football.resting import RestingPucks
 from vision.puck_football.targets import (
     across,
@@ -56,6 +57,14 @@ class Rest:
     after_hand: bool
 
 
+class Cover(Enum):
+    """What the hands have done at the place where the puck should be, since it was last seen to move."""
+
+    CLEAR = auto()
+    HIDDEN = auto()
+    UNCOVERED = auto()
+
+
 class OpenSlide:
     def __init__(
         self,
@@ -69,8 +78,7 @@ class OpenSlide:
     ) -> None:
         self.end = end
         self.trail = trail
-        self.hidden = False
-        """Whether a hand is over the place where the puck should be."""
+        self.cover = Cover.CLEAR
         self._board, self._home, self._launch = board, home, launch
         self._defenders = tuple(defender for defender in defenders if past_goal_line(home, defender.x) < 0)
         self._defended = defended(self._board, end, defenders)
@@ -78,12 +86,11 @@ class OpenSlide:
         self._rest: Rest | None = None
         self._measured_clear: Puck | None = None
         """Where it was last measured before anything came over it."""
-        self._hand_t: float | None = None
-        self._looked_t, self._looks = frame.t, 0
-        self._stirred = True
-        """Whether anything has moved near the puck since it was last searched for."""
-        self._lay_still = False
-        """Whether something of a puck's size was seen lying where the trail ends, before any hand came."""
+        self._lay_at: Point | None = None
+        """Where something of a puck's size was seen lying at the trail's end, before anything came over it."""
+        self._hidden_t = self._searched_t = -math.inf
+        self._stirred_t = self._looked_t = frame.t
+        self._looks = 0
 
     @property
     def sure(self) -> bool:
@@ -94,16 +101,17 @@ class OpenSlide:
         """Follow the puck into this frame; False if it was not seen to move."""
         followed = self.trail.follow(frame.t, motion.solid_blobs if self._rest else motion.blobs)
         if followed:
-            self._detected_frame, self._hand_t, self._lay_still = frame.index, None, False
-        self._stirred |= (
-            followed or motion.upheaval or motion.stirred_pieces(self.trail.last.xy, 2 * self._board.puck.diameter) > 0
-        )
-        if self._hand_t is None and any(math.dist(xy, self.trail.last.xy) < SLACK_MM for xy in motion.stopped):
-            self._lay_still = True
-        places = (self.trail.last.xy, self.trail.forecast(self.trail.last.t + RETRY_S))
-        self.hidden = not followed and any(motion.hand_within(xy, 0.6 * self._board.puck.diameter) for xy in places)
-        if self.hidden:
-            self._hand_t = frame.t
+            self._detected_frame, self.cover, self._lay_at = frame.index, Cover.CLEAR, None
+        last, diameter = self.trail.last, self._board.puck.diameter
+        if followed or motion.upheaval or motion.stirred_pieces(last.xy, 2 * diameter):
+            self._stirred_t = frame.t
+        if self.cover is Cover.CLEAR:
+            self._lay_at = next((xy for xy in motion.stopped if math.dist(xy, last.xy) < SLACK_MM), self._lay_at)
+        places = (last.xy, self.trail.forecast(last.t + RETRY_S))
+        if not followed and any(motion.hand_within(xy, 0.6 * diameter) for xy in places):
+            self.cover, self._hidden_t = Cover.HIDDEN, frame.t
+        elif self.cover is Cover.HIDDEN:
+            self.cover = Cover.UNCOVERED
         return followed
 
     def resume(self, frame: Frame, trail: Trail) -> None:
@@ -111,7 +119,7 @@ class OpenSlide:
         earlier = [detection for detection in self.trail.detections if detection.t < trail.first.t]
         if (trail.last.x - self.trail.last.x) * outward(self.end) > 0:
             self.trail.detections = earlier + trail.detections
-            self._detected_frame, self._hand_t, self._looks, self._rest = frame.index, None, 0, None
+            self._detected_frame, self.cover, self._looks, self._rest = frame.index, Cover.CLEAR, 0, None
 
     def wants_a_look(self, t: float) -> bool:
         if self._rest:
@@ -124,27 +132,28 @@ class OpenSlide:
     def look(self, frame: Frame, resting: RestingPucks | None) -> bool:
         """Try to measure the puck, unless the board is out of sight. True once there is nothing more to wait for."""
         self._looked_t, self._looks = frame.t, self._looks + 1
-        before, worth_a_search = self._rest, self._rest or self._stirred or self._looks in (2, EAGER_LOOKS)
-        puck = self._find(frame, resting) if resting and worth_a_search else None
-        self._stirred &= not resting
-        if before and (puck is None or self.hidden) and self._stopped_at(before):
+        before, puck, clear = self._rest, None, self.cover is Cover.CLEAR
+        if resting and (before or self._stirred_t > self._searched_t or self._looks in (2, EAGER_LOOKS)):
+            puck, self._searched_t = self._find(frame, resting), frame.t
+        if before and (puck is None or self.cover is Cover.HIDDEN) and self._stopped_at(before):
             return True
         if before and puck and _same_place(before.puck, puck):
             self._rest = replace(before, puck=puck, t=frame.t, frame=frame.index)
             return True
-        if before and puck and frame.t > self.trail.last.t and self._hand_t is None:
+        if before and puck and frame.t > self.trail.last.t and clear:
             self.trail.detections.append(Detection(frame.t, puck.x, puck.y))
-        self._rest = Rest(puck, frame.t, frame.t, frame.index, self._hand_t is not None) if puck else None
-        if puck and self._hand_t is None and self._in_corridor(puck):
+        self._rest = Rest(puck, frame.t, frame.t, frame.index, after_hand=not clear) if puck else None
+        if puck and clear and self._in_corridor(puck):
             self._measured_clear = puck
         if frame.t - self.trail.last.t > HOVER_S:
             return True
-        return not (puck or self.hidden) and frame.t - (self._hand_t or self.trail.last.t) > CLEAR_VIEW_S
+        in_view_s = frame.t - max(self._hidden_t, self.trail.last.t)
+        return not puck and self.cover is not Cover.HIDDEN and in_view_s > CLEAR_VIEW_S
 
     def close(self) -> Slide | None:
         """The observation; None if the run never reached the field, or may not have been the puck's."""
         rest, last = self._rest, self.trail.last
-        x, y = (rest.puck.x, rest.puck.y) if rest else last.xy
+        x, y = rest.puck.xy if rest else last.xy
         if not (rest or self.sure) or (x - self._home.release) * outward(self._home) > 0:
             return None
         ending, call = self._ending()
@@ -175,11 +184,11 @@ class OpenSlide:
             moved = not expected and (rest.after_hand or not (self._defenders or self._in_corridor(rest.puck)))
             return Ending.UNCOVERED if moved else Ending.MEASURED, call_puck(self._board, rest.puck, self.end)
         last = self.trail.last
-        if self._hand_t is None or beyond_surface(self._board, last.xy) > SLACK_MM:
+        if self.cover is Cover.CLEAR or beyond_surface(self._board, last.xy) > SLACK_MM:
             ahead = self.trail.forecast(last.t + UNSEEN_S)
             if beyond_surface(self._board, ahead) > SLACK_MM:
                 return Ending.FELL, call_fallen(self._board, ahead, self.end, SLACK_MM)
-        if self._lay_still and self.trail.could_stop_at(last.xy):
+        if self._lay_at and self.trail.could_stop_at(last.xy):
             return Ending.STOPPED, call_roughly(self._board, last.xy, self.end, SLACK_MM / 2)
         return Ending.LOST, call_place(self._board, last.xy, self.end, SLACK_MM)
 
@@ -191,15 +200,15 @@ class OpenSlide:
         puck = pucks.find(frame.bgr, self._corridor(), unmoved)
         # If no hand has come, a new puck anywhere on the table is this one, deflected out of the coarse view's sight.
         # Among defenders, what was followed may be one that it hit.
-        anywhere = self._hand_t is None and (self._looks == EAGER_LOOKS or (self._looks == 2 and bool(self._defenders)))
-        return pucks.find(frame.bgr, None, unmoved) if anywhere and not puck else puck
+        anywhere = self._looks == EAGER_LOOKS or (self._looks == 2 and bool(self._defenders))
+        return pucks.find(frame.bgr, None, unmoved) if anywhere and self.cover is Cover.CLEAR and not puck else puck
 
     def _ran_on_to(self, puck: Puck) -> bool:
         """Whether it lies where it was bound to, had nothing touched it while it was hidden."""
-        if (clear := self._measured_clear) and math.dist((clear.x, clear.y), (puck.x, puck.y)) < UNTOUCHED_MM:
+        if (clear := self._measured_clear) and math.dist(clear.xy, puck.xy) < UNTOUCHED_MM:
             return True
         if puck.on_surface:
-            return self.trail.could_stop_at((puck.x, puck.y))
+            return self.trail.could_stop_at(puck.xy)
         return beyond_surface(self._board, self.trail.forecast(self.trail.last.t + LONGEST_GAP_S)) > 0
 
     def _in_corridor(self, puck: Puck) -> bool:
@@ -211,12 +220,11 @@ class OpenSlide:
         (x0, y0), (x1, y1) = self.trail.last.xy, self.trail.farthest_stop
         slack, (width, height) = self._board.puck.diameter, self._board.size
         x1, y1 = min(max(x1, -slack), width + slack), min(max(y1, -slack), height + slack)
-        return min(x0, x1) - slack, min(y0, y1) - slack, max(x0, x1) + slack, max(y0, y1) + slack
+        return grown((min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)), slack)
 
     def _stopped_at(self, rest: Rest) -> bool:
         """Whether the puck was seen to slow down and stop where it was measured."""
-        place: Point = (rest.puck.x, rest.puck.y)
-        return math.dist(place, self.trail.last.xy) < SLACK_MM and self.trail.speed < STOPPING_MM_S
+        return math.dist(rest.puck.xy, self.trail.last.xy) < SLACK_MM and self.trail.speed < STOPPING_MM_S
 
 
 def unseen_slide(board: PuckFootballBoard, puck: Puck, from_end: str | None, frame: Frame) -> Slide | None:
@@ -236,7 +244,7 @@ def unseen_slide(board: PuckFootballBoard, puck: Puck, from_end: str | None, fra
         ending=Ending.UNSEEN,
         call=call_puck(board, puck, end),
         puck=puck,
-        path=((puck.x, puck.y),),
+        path=(puck.xy,),
         across=round(across(end, puck.y), 2),
     )
 
@@ -245,6 +253,6 @@ def _same_place(before: Puck, now: Puck) -> bool:
     if not (before.on_surface or now.on_surface):
         return True
     return (
-        math.dist((before.x, before.y), (now.x, now.y)) < REST_MM
+        math.dist(before.xy, now.xy) < REST_MM
         and abs(before.reach - now.reach) < REST_MM + before.reach_sigma + now.reach_sigma
     )

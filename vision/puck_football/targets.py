@@ -98,7 +98,7 @@ class Targets:
 def call_puck(board: PuckFootballBoard, puck: Puck, end: End | None = None) -> TargetCall:
     """Rule on a puck slid toward that end: by default, the one it lies nearer to."""
     end = end or nearer_end(board, puck.x)
-    centre = (puck.x, puck.y)
+    centre = puck.xy
     if not puck.on_surface:
         return call_fallen(board, centre, end, puck.sigma)
     targets = Targets(board, end, puck.reach)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from calibration.boards.models import PuckFootballBoard
+from calibration.boards.models import End, PuckFootballBoard
 from calibration.camera.model import Camera
 from calibration.table import Table
 from common.shapes import Point
@@ -14,9 +14,9 @@ from vision.puck_football.flights import Trail, Trails
 from vision.puck_football.launches import HandHistory
 from vision.puck_football.observations import Ending, Puck, Slide
 from vision.puck_football.placement import past_goal_line
-from vision.puck_football.resting import RestingPucks
-from vision.puck_football.slides import OpenSlide, unseen_slide
-from vision.puck_football.targets import beyond_surface, outward
+from vision.puck_football.resting import RestingPucks, StandingDefenders
+from vision.puck_football.slides import Cover, OpenSlide, unseen_slide
+from vision.puck_football.targets import beyond_surface, end_named, nearer_end, outward
 from vision.scene.motion import LOOK_S, REST_S, Stillness
 from vision.scene.movers import Motion, MotionDetector
 from vision.sources.frame import Frame
@@ -32,6 +32,7 @@ SAME_SLIDE_S = 1.2
 class SlideTracker:
     def __init__(self, table: Table[PuckFootballBoard]) -> None:
         self._resting = RestingPucks(PieceFinder(table))
+        self._defenders = StandingDefenders()
         self.watches_release = True
         self._board = table.board
         near, far = (end.goal for end in table.board.ends)
@@ -44,6 +45,8 @@ class SlideTracker:
         self._motion: Motion | None = None
         self._slide: OpenSlide | None = None
         self._latest: Slide | None = None
+        self._puck_end: End | None = None
+        """Where the puck last went, or was last put down."""
         self._t = -math.inf
         self._survey_t = math.inf
         """When to look over the whole table, after a change of light or a knock hid what happened on it."""
@@ -56,7 +59,7 @@ class SlideTracker:
 
     @property
     def activity(self) -> Activity:
-        if self._slide and not self._slide.hidden:
+        if self._slide and self._slide.cover is not Cover.HIDDEN:
             return Activity.MOVING
         return Activity.HAND if self._motion and self._motion.hands is not None else Activity.WAITING
 
@@ -91,7 +94,8 @@ class SlideTracker:
             slides += self._follow(frame, self._detector.motion(frame))
         if just_rested:
             self._unmeasured = frame
-            self.steady(frame)
+            if self.steady(frame) and not self._slide:
+                slides += self._account_for(self._at_the_far_end(frame), frame, by_hand=True)
         if self._slide and self._slide.wants_a_look(frame.t):
             if self._slide.look(frame, self._resting if self.steady(frame) else None):
                 slides += self._close(frame)
@@ -118,7 +122,8 @@ class SlideTracker:
         puck = self._board.puck
         self._detector = MotionDetector(self._board.size, puck.diameter, puck.height / 2, self.camera, frame)
         self._stillness = Stillness()
-        self._resting.record(self.finder.pucks.find_all(frame.bgr, self._resting.unmoved(frame)), frame)
+        self._puck_end = None
+        self._account_for(self.finder.pucks.find_all(frame.bgr, self._resting.unmoved(frame)), frame, by_hand=True)
         return self.finish()
 
     def _follow(self, frame: Frame, motion: Motion) -> Sequence[Slide]:
@@ -147,7 +152,7 @@ class SlideTracker:
             return ()
         earlier = self.finish()
         # The defenders are measured now, before the puck can scatter them.
-        defenders = self._resting.defenders(frame, trail.last.xy)
+        defenders = self._defenders.count(self.finder, frame, trail.last.xy)
         self._slide = OpenSlide(self._board, end, home, trail, frame, self._hands.launch(trail, home), defenders)
         self._unmeasured, self._pieces = None, defenders
         return earlier
@@ -165,28 +170,43 @@ class SlideTracker:
         if not stopped:
             return []
         unmoved = self._resting.unmoved(frame)
-        found = (self.finder.pucks.near(frame.bgr, xy) for xy in stopped if not unmoved(xy))
-        return [puck for puck in found if puck and not unmoved((puck.x, puck.y))]
+        found = (self.finder.pucks.find_flat(frame.bgr, (*xy, *xy)) for xy in stopped if not unmoved(xy))
+        return [puck for puck in found if puck and not unmoved(puck.xy)]
 
-    def _account_for(self, arrived: Sequence[Puck], frame: Frame) -> Sequence[Slide]:
+    def _at_the_far_end(self, frame: Frame) -> list[Puck]:
+        """A puck that has gone may have run there under someone who leant over the table."""
+        if self._puck_end is None or any(puck.on_surface for puck in self._resting.in_place(frame)):
+            return []
+        end = next(end for end in self._board.ends if end != self._puck_end)
+        left, right = sorted((end.goal, end.edge))
+        puck = self.finder.pucks.find_flat(frame.bgr, (left, 0, right, self._board.size[1]))
+        return [puck] if puck and not self._resting.unmoved(frame)(puck.xy) else []
+
+    def _account_for(self, arrived: Sequence[Puck], frame: Frame, by_hand: bool = False) -> Sequence[Slide]:
         """A puck in a new place was put there by a hand, or belongs to the last slide, or ran unseen."""
-        if not arrived:
-            return ()
-        rest = self._resting.record(arrived, frame)
-        rest.claim(lambda each: each.after is None or self._hands.touched((each.after.x, each.after.y)))
-        for difference in rest.unclaimed[:1]:
-            assert difference.after
-            slide = unseen_slide(self._board, difference.after, self._hands.last_end, frame)
+        differences = self._resting.record(arrived, frame).differences if arrived else ()
+        pucks = [difference.after for difference in differences if difference.after]
+        if untouched := [puck for puck in pucks if not (by_hand or self._hands.touched(puck.xy))]:
+            slide = unseen_slide(self._board, untouched[0], self._hands.last_end, frame)
             lost = self._latest and self._latest.ending in (Ending.LOST, Ending.FELL)
             if slide and not self._repeats(slide.toward, frame.t, SAME_SLIDE_S * (3 if lost else 1)):
                 return (self._remembered(slide),)
-        return ()
+        return [slide for puck in pucks if (slide := self._changed_ends(puck, frame))]
+
+    def _changed_ends(self, puck: Puck, frame: Frame) -> Slide | None:
+        """Only the game's state can tell a puck that was carried back from a play that a hand hid."""
+        end = nearer_end(self._board, puck.x)
+        if not puck.on_surface or past_goal_line(end, puck.x) < 0:
+            return None
+        before, self._puck_end = self._puck_end, end
+        slide = unseen_slide(self._board, puck, None, frame)
+        return replace(slide, ending=Ending.CARRIED) if slide and before not in (None, end) else None
 
     def _remembered(self, slide: Slide) -> Slide:
         if before := self._latest:
             rested_s = self._hands.rested_s(before.t, slide.began)
             slide = replace(slide, earlier=(before.in_brief(rested_s), *before.earlier)[:REMEMBERED_SLIDES])
-        self._latest, self._unmeasured = slide, None
+        self._latest, self._unmeasured, self._puck_end = slide, None, end_named(self._board, slide.toward)
         self._hands.puck_lies_at(slide.path[-1])
         self._pieces = (slide.puck, *slide.defenders) if slide.puck else slide.defenders
         return slide

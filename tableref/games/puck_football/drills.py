@@ -23,7 +23,7 @@ class Aim:
     """Given a reading and its zone."""
 
     def measure(self, slide: Observation) -> Attempt | None:
-        if not isinstance(slide, Slide) or slide.toward != self.end.name:
+        if not isinstance(slide, Slide) or slide.toward != self.end.name or slide.ending is Ending.CARRIED:
             return None
         call, puck = slide.call, slide.puck
         if slide.ending is Ending.FELL or (puck and not puck.on_surface):

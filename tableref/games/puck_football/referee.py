@@ -44,6 +44,8 @@ class PuckFootballReferee(Referee[PuckFootball]):
     def judge(self, state: PuckFootball, observation: Observation) -> Verdict:
         if state.over or not isinstance(observation, Slide):
             return Verdict()
+        if observation.ending is Ending.CARRIED:
+            return _perhaps_hidden(state, observation)
         if state.paused:
             return Verdict(warnings=("A slide was made while the game was paused. It does not count.",))
         match purpose(state, observation, self.settings.get("returns") != CARRIED):
@@ -132,6 +134,15 @@ def _perhaps_a_return(state: PuckFootball, slide: Slide) -> Verdict:
     if odds_of_a_play(slide) < 1 / OVERRULE_ODDS:
         return Verdict(theirs, Question(text, (back, ours)))
     return Verdict(_marked(play.events), Question(text, (ours, back)), play.warnings)
+
+
+def _perhaps_hidden(state: PuckFootball, slide: Slide) -> Verdict:
+    """Players carry the puck to whoever slides next, and have no cause to put it among the other end's targets."""
+    if state.paused or slide.toward != state.defence:
+        return Verdict()
+    reading = in_words(slide.call.reading)
+    play = Choice(f"{state.slider.title()}'s play: {reading}", _events(state, slide, slide.call.reading))
+    return Verdict((), Question(UNMEASURED[Ending.UNSEEN].format(reading), (play, Choice("It was put there by hand"))))
 
 
 def _after_a_missed_play(state: PuckFootball, slide: Slide) -> Verdict:

@@ -19,7 +19,7 @@ from tests.support.puck_football import (
     puck,
     stage,
 )
-from tests.support.render import knocked
+from tests.support.render import arm, knocked
 from vision.observation import Activity
 from vision.puck_football.observations import Ending, Fault, Reading
 from vision.puck_football.pucks import PuckFinder
@@ -248,3 +248,20 @@ def test_a_puck_that_stops_but_cannot_be_made_out_is_placed_roughly(plain, monke
     _, frames = plain
     [slide] = slides_in([*frames, *(Frame(frames[-1].bgr, frames[-1].t + step / 15) for step in range(1, 20))])
     assert (slide.ending, slide.path[-1]) == (Ending.STOPPED, pytest.approx(PASS_12, abs=12))
+
+
+@pytest.mark.parametrize("stays_s", [0.2, 2], ids=["briefly", "until it passes for the table"])
+def test_a_slide_under_someone_who_leans_over_is_noticed_before_it_is_carried_back(stays_s):
+    def script(t):
+        edge = np.interp(t, [0.1, 0.5, 0.5 + stays_s, 0.9 + stays_s], [-200, 370, 370, -200])
+        body = [arm((1260, edge - across), (-600, edge - across), 60) for across in (0, 50, 100)]
+        return [puck(RED_HOME if t < 0.6 else PASS_12), *chain(*body)]
+
+    [slide] = slides_in(stage().film(script, 2.2 + stays_s, 15))
+    assert (slide.toward, slide.call.reading) == ("blue", TWELVE_YARDS)
+    assert slide.ending in (Ending.CARRIED, Ending.UNSEEN)
+
+
+def test_a_puck_moved_among_the_targets_where_it_stopped_is_nothing_new():
+    play = Play().play("red", PASS_12, aim_s=0).reach("blue").carry("blue", BLUE_HOME, 0.3).withdraw("blue").wait(1.3)
+    assert_the_pass(slides_in(play.film()))

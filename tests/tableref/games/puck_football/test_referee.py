@@ -211,3 +211,10 @@ def test_from_a_recording_delay_of_game_is_only_proposed():
     match.observe(slide(MISS, t=25.0))
     [question] = match.history.questions
     assert (match.history.state.spot, "delay of game" in question.body["text"]) == (25, True)
+
+
+@pytest.mark.parametrize("returns", ["slid", "carried"])
+def test_a_puck_that_a_hand_leaves_at_the_far_end_is_asked_about_and_one_carried_home_is_not(returns):
+    verdict = judge(state(), slide(ending=Ending.CARRIED), returns=returns)
+    assert (verdict.events, offered(verdict)) == ((), [["gain"], []])
+    assert judge(state(), slide(toward="red", ending=Ending.CARRIED), returns=returns) == Verdict()
