@@ -38,8 +38,11 @@ class Arrival:
     """Its place looked the same before."""
 
 
-def cause_of(arrival: Arrival, before: Die | None, pushed: Die | None) -> ArrivalCause:
-    """`before` is the missing die that this is likeliest to be. `pushed` is one that it was seen to set off from."""
+def cause_of(arrival: Arrival, before: Die | None, pushed: Die | None, away: bool) -> ArrivalCause:
+    """`before` is the missing die that this is likeliest to be. `pushed` is one that it was seen to set off from.
+
+    One that was long `away` may have been thrown out of sight, whichever face it comes back with.
+    """
     die, earlier = arrival.die, pushed or before
     same_face = earlier is not None and (None in (earlier.face, die.face) or earlier.face == die.face)
     if pushed and (same_face or arrival.touched):
@@ -48,6 +51,8 @@ def cause_of(arrival: Arrival, before: Die | None, pushed: Die | None) -> Arriva
         return ArrivalCause.THROWN
     if before is None:
         return ArrivalCause.HANDLED if arrival.held or arrival.was_there or die.face is None else ArrivalCause.UNKNOWN
+    if away and die.face and not arrival.was_there:
+        return ArrivalCause.UNKNOWN
     if same_face and (arrival.held or arrival.was_there):
         return ArrivalCause.HANDLED
     if same_face and not arrival.tilted and (arrival.touched or before.sides_from(die.px) < BUMP_SIDES):

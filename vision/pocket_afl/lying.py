@@ -23,8 +23,9 @@ class LyingDice:
         self._now = t
         self._undisturbed_t = dict.fromkeys(dice, t)
         """For those on the inventory, and for the places that dice have lately left."""
-        self._lifted: list[Die] = []
-        """Looked for and not found, oldest first."""
+        self._lifted: dict[Die, float] = {}
+        """When each was first looked for and not found, oldest first."""
+        self._away_s: dict[Die, float] = {}
 
     @property
     def dice(self) -> tuple[Die, ...]:
@@ -38,15 +39,20 @@ class LyingDice:
         """Take the dice found in a part of the table, and give those that lie in a new way."""
         calm = [die for die in self.dice if self._undisturbed_t[die] == self._now]
         fresh = [die for die in found if not any(known.sides_from(die.px) < 0.5 for known in calm)]
-        forgotten = self._lifted[:-MOST_LIFTED]
+        forgotten = list(self._lifted)[:-MOST_LIFTED]
         reconciliation = self._inventory.reconcile([*calm, *fresh], lambda die: die not in forgotten)
         reconciliation.claim(lambda difference: difference.after is None)
         differences = self._inventory.settle(reconciliation)
-        self._lifted = [die for die in self._lifted if die in reconciliation.hidden]
-        self._lifted += [die for die in reconciliation.hidden if die not in self._lifted and was_searched(die)]
+        self._away_s = {die: self._now - t for die, t in self._lifted.items()}
+        self._lifted = {die: t for die, t in self._lifted.items() if die in reconciliation.hidden}
+        self._lifted |= {die: self._lifted.get(die, self._now) for die in reconciliation.hidden if was_searched(die)}
         kept = {die: t for die, t in self._undisturbed_t.items() if die in self.dice or self._now - t < MEMORY_S}
         self._undisturbed_t = dict.fromkeys(self.dice, self._now) | kept
         return list(differences)
+
+    def away_s(self, die: Die) -> float:
+        """How long it had been missing when the dice were last reconciled."""
+        return self._away_s.get(die, 0)
 
     def pushed_from(self, die: Die, origin: Point, began: float, ended: float) -> Die | None:
         """The die of that colour which lay at `origin` until this one set off from there."""

@@ -24,6 +24,7 @@ from vision.pocket_afl.level import FlatDieModel
 from vision.pocket_afl.lying import LyingDice
 from vision.pocket_afl.moment import read_box, second_opinion
 from vision.pocket_afl.observations import Die, ThrownDie
+from vision.pocket_afl.plausible import ODD_SIZE_RATIO
 from vision.pocket_afl.reader import QUICK, DiceReader
 from vision.pocket_afl.regions import boxes_around
 from vision.pocket_afl.throws import DieLanding, OpenThrows
@@ -34,6 +35,8 @@ from vision.sources.frame import Frame
 
 USUAL_SIDE_SMALL_PX = 9
 """Until a die has been measured."""
+AWAY_S = 3.0
+"""Longer than it takes to move a die aside, or to put back the wrong one."""
 CLUSTER_DICE = 1.6
 """Dice that tumble together make a patch this much larger than one does."""
 
@@ -126,7 +129,7 @@ class _UnbrokenView:
         found = [
             die for box in boxes for die in read_box(self._reader, self._frame, box, QUICK, self._level.may_be_low)
         ]
-        found = [die for die in found if was_searched(die) and self._lies_still(die)]
+        found = [die for die in found if was_searched(die) and self._lies_still(die) and not self._is_a_fist(die)]
         found = [second_opinion(self._reader, die, self._frame) for die in found]
         # Knuckles can pass for a die that cannot be read.
         found = [die for die in found if die.face or not is_part_of_a_hand(self._changes, *self._in_small(die))]
@@ -141,6 +144,10 @@ class _UnbrokenView:
         reach = max(3, round(self._side))
         new_edges = self._changes.edges.waver[patch.box] * self._changes.unsettled[patch.box]
         return bool(cv2.blur(new_edges, (reach, reach)).max() >= NEW_EDGE / 3)
+
+    def _is_a_fist(self, die: Die) -> bool:
+        large = die.face is None and die.side_px > ODD_SIZE_RATIO * self._side * self._shrink
+        return large and is_part_of_a_hand(self._changes, *self._in_small(die))
 
     def _lies_still(self, die: Die) -> bool:
         return not top_differs(self._changes.history[-2].edges, self._changes.edges, *self._in_small(die))
@@ -186,12 +193,18 @@ class _UnbrokenView:
         pushed = self.lying.pushed_from(die, arrival.path[0], arrival.began, arrival.ended)
         bumped = self.lying.pushed_from(die, die.px, arrival.ended, arrival.ended)
         pushed = pushed or (bumped if bumped and bumped.face == die.face else None)
-        cause = cause_of(arrival, difference.before, pushed)
+        cause = cause_of(arrival, difference.before, pushed, self._was_away(difference.before))
         if cause is not ArrivalCause.HANDLED:
             cocked = self._level.is_cocked(die, self._is_propped(die))
             thrown = ThrownDie(die=die, path=arrival.path, cocked=cocked, clear_of_hands=cause is ArrivalCause.THROWN)
             self._throws.add(DieLanding(thrown, cause, difference, arrival.began, arrival.ended, self._frame))
         self._learn(die)
+
+    def _was_away(self, die: Die | None) -> bool:
+        """Whether it was off the table long enough for a throw, and not just lying under a hand."""
+        if die is None or self.lying.away_s(die) < AWAY_S:
+            return False
+        return not top_differs(self._changes.history[0].edges, self._changes.edges, *self._in_small(die))
 
     def _is_propped(self, die: Die) -> bool:
         """Whether the table had an edge there before it came: another die, a rim, a fold in the cloth."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from common.arrays import Image
 from vision.scene.exposure import STEPS_AN_E_FOLD, logarithmic
-from vision.scene.masks import dilated, outlines_of
+from vision.scene.masks import dilated, filled, outlines_of
 from vision.scene.motion import REST_S
 
 NEW_EDGE = round(4 * STEPS_AN_E_FOLD * 0.13)
@@ -65,8 +65,7 @@ class Sample:
     """A mask of what differs from the sample before."""
 
 
-@dataclass(frozen=True)
-class Patch:
+class Patch(NamedTuple):
     """A part of the table that is not as it was, in small pixels."""
 
     left: int
@@ -98,13 +97,12 @@ class Patch:
         return min(self.left, self.top, shape[1] - self.left - self.width, shape[0] - self.top - self.height) <= 0
 
 
-def patches_in(mask: Image) -> Iterator[tuple[Patch, Image]]:
+def patches_in(mask: Image, wanted: Callable[[Patch], bool] = lambda patch: True) -> Iterator[tuple[Patch, Image]]:
     """Each group of marked pixels, with a mask of what it encloses in its box."""
     for outline in outlines_of(dilated(mask, HALO_PX + 1)):
         patch = Patch.around(outline)
-        if np.count_nonzero(mask[patch.box]) >= LEAST_CHANGE_PX:
-            inside = np.zeros((patch.height, patch.width), np.uint8)
-            yield patch, cv2.drawContours(inside, [outline], 0, 1, cv2.FILLED, offset=(-patch.left, -patch.top))
+        if wanted(patch) and np.count_nonzero(mask[patch.box]) >= LEAST_CHANGE_PX:
+            yield patch, filled([outline - (patch.left, patch.top)], (patch.height, patch.width))
 
 
 class EdgeChanges:
@@ -153,16 +151,13 @@ class EdgeChanges:
             quiet = cv2.subtract(self.unsettled, dilated(reduce(cv2.bitwise_or, recent), HALO_PX + 1))
             for patch, inside in rested:
                 quiet[patch.box][inside > 0] = 0
-            rested += [
-                each
-                for each in patches_in(quiet)
-                if self._stands_apart(each[0]) and is_piece(each[0]) and is_still(*each)
-            ]
+            apart = patches_in(quiet, lambda patch: is_piece(patch) and self._stands_apart(patch))
+            rested += [each for each in apart if is_still(*each)]
         if rested:
             self._settled = Edges(*(plane.copy() for plane in self.before))
         for patch, inside in rested:
             for settled, now in zip(self._settled, self.edges, strict=True):
-                np.copyto(settled[patch.box], now[patch.box], where=inside.view(bool))
+                cv2.copyTo(now[patch.box], inside, settled[patch.box])
         return [patch for patch, _ in rested]
 
     def _stands_apart(self, patch: Patch) -> bool:

@@ -248,3 +248,23 @@ def test_a_counter_that_is_slid_along_is_no_throw(spot):
 def test_a_change_of_resolution_starts_afresh():
     larger = (Frame(cv2.resize(f.bgr, (800, 450)), f.t + 1, f.index) for f in film(lambda t: thrown(t, FOUR, 0.2), 1.3))
     assert faces(throws_in([*film(lambda t: SPARES, 0.5), *larger])) == [[4]]
+
+
+@pytest.mark.parametrize(("away_s", "wanted"), [(4.5, ["[4]?"]), (1.2, [])], ids=["long enough to throw", "briefly"])
+def test_a_die_that_is_taken_out_of_sight_and_comes_back_with_its_face_is_asked_about(away_s, wanted):
+    back = replace(FOUR, xy=(250, 180))
+
+    def script(t):
+        lying = [FOUR] if t < 0.55 else [back] if t > 0.55 + away_s else []
+        return [*lying, *reaching(t, (380, 80), 0.5, 0.6), *reaching(t, (250, 110), 0.5 + away_s, 0.8 + away_s)]
+
+    assert faces(throws_in(film(script, 1.7 + away_s))) == wanted
+
+
+def test_a_die_that_lies_long_under_a_hand_and_is_moved_aside_is_no_throw():
+    def script(t):
+        tip = between(t, (0.1, (420, 440)), (0.5, (380, 80)), (4.5, (380, 80)), (4.9, (280, 100)), (5.2, (280, 100)))
+        hands = [Hand(tip)] if t < 5.2 else reaching(t, tip, 5.2, 5.2)
+        return [replace(FOUR, xy=between(t, (4.5, FOUR.xy), (4.9, (280, 170)))), *hands]
+
+    assert throws_in(film(script, 6.2)) == []
