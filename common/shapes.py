@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 Point = tuple[float, float]
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
 
 
 class Ink(StrEnum):

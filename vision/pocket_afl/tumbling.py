@@ -13,6 +13,7 @@ from common.arrays import Image
 from common.shapes import Point
 from vision.pocket_afl.crops import Planes, box_around
 from vision.pocket_afl.inputs import UNREADABLE
+from vision.pocket_afl.level import COCKED_LEAN
 from vision.pocket_afl.observations import Die
 from vision.pocket_afl.reader import DiceReader
 from vision.sources.frame import Frame
@@ -21,8 +22,6 @@ KEPT_PIXELS = 45_000_000
 """A second and a half of 1080p, at the rate at which frames are looked at."""
 SETTLING_S = 0.5
 SEARCH_SIDES = 2.5
-TILTED_LEAN = 0.3
-"""The sine of about 17 degrees: well over the reader's error in a lean."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ class RecentFrames:
                 other_face = (
                     reading.chances[1:UNREADABLE].sum() - reading.chances[die.face] if die.face and die.pips else 0
                 )
-                poses.append(Pose(t, px, other_face > 0.5 or math.dist(reading.lean, die.lean) > TILTED_LEAN))
+                poses.append(Pose(t, px, other_face > 0.5 or math.dist(reading.lean, die.lean) > COCKED_LEAN))
         return poses[::-1]
 
 

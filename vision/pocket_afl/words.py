@@ -14,13 +14,14 @@ import numpy as np
 from common.arrays import Floats, Image
 from common.shapes import Point
 from vision.pocket_afl.inputs import cut, turn, view_of
+from vision.scene.masks import closed, dilated, opened
 
 SIDE_PX, FACE_PX = 56, 72
 """A face's picture is square on, with the die's side this long, and a margin."""
 COARSE_PX = 22
 INK_RADIUS_SIDES = 0.44
 """As much of the face as can be trusted to hold no edge, whichever way it is turned."""
-STROKE = np.ones((11, 11), np.uint8)
+STROKE_PX = 11
 """Wider than any letter's stroke."""
 TURNS = np.radians(np.arange(0, 360, 7.5))
 SHIFTS_SIDES, ZOOMS = np.linspace(-0.2, 0.2, 9), (0.75, 0.87, 1.0, 1.15, 1.33)
@@ -91,17 +92,16 @@ class FacePicture:
     @cached_property
     def inks(self) -> tuple[Image, Image]:
         """The pale strokes and the dark ones, by top-hat filters, which leave out shading and the face's outline."""
-        pale, dark = (cv2.morphologyEx(self._grey, kind, STROKE) for kind in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT))
-        return pale, dark
+        return self._grey - opened(self._grey, STROKE_PX), closed(self._grey, STROKE_PX) - self._grey
 
     @cached_property
     def compared(self) -> Image:
         """A mask of the middle, and of the print that runs on from it. It leaves out the die's edges."""
         ink = self.inks[self.has_dark_ink]
         strokes = ((ink > np.quantile(ink[MIDDLE], 0.97) / 2) & INSIDE).astype(np.uint8)
-        words = cv2.connectedComponents(cv2.dilate(strokes, np.ones((3, 3))))[1]
+        words = cv2.connectedComponents(dilated(strokes))[1]
         printed = np.isin(words, words[MIDDLE]) & (words > 0)
-        return np.asarray(cv2.dilate((printed | MIDDLE).astype(np.uint8), np.ones((3, 3))) & INSIDE, bool)
+        return np.asarray(dilated((printed | MIDDLE).astype(np.uint8)) & INSIDE, bool)
 
     @cached_property
     def ink(self) -> Image:

@@ -7,8 +7,8 @@ from itertools import islice
 
 from calibration.boards.models import PuckFootballBoard
 from calibration.table import Table
-from common.arrays import Image
-from common.shapes import Point
+from common.arrays import Floats, Image
+from common.shapes import Box, Point
 from vision.puck_football.observations import Defender
 from vision.puck_football.planes import Plane, PlaneArtwork, grown
 from vision.puck_football.rings import SMALLEST_RING, TOP_SHARE, Basis
@@ -31,19 +31,32 @@ class DefenderFinder:
         self._artwork = artwork
         self._plane = Plane(table.camera, table.board.defender.height)
 
-    def find(
+    def find(self, bgr: Image, puck_xy: Point | None) -> tuple[Defender, ...]:
+        """Those on the surface: spare ones lie in the trough."""
+        return self._among(self._search.candidates(bgr, CANDIDATES), bgr, puck_xy, ())
+
+    def find_again(
         self,
         bgr: Image,
-        puck_xy: Point | None,
-        known: Sequence[Defender] = (),
-        searched: Callable[[Point], bool] = lambda xy: False,
+        puck_xy: Point,
+        known: Sequence[Defender],
+        boxes: Sequence[Box],
+        unchanged: Callable[[Point], bool],
     ) -> tuple[Defender, ...]:
-        """Those on the surface: spare ones lie in the trough."""
+        """The known ones, and any that have come into those boxes, which are mostly full of fingers."""
+        reach_mm = self._board.defender.diameter
+        found = [each for box in boxes for each in self._search.candidates(bgr, CANDIDATES, grown(box, reach_mm))]
+        fresh = [(vote, xy) for vote, xy in found if vote >= ROUND_VOTE and not unchanged(tuple(xy))]
+        return self._among(sorted(fresh, key=lambda each: -each[0]), bgr, puck_xy, known)
+
+    def _among(
+        self, candidates: Sequence[tuple[float, Floats]], bgr: Image, puck_xy: Point | None, known: Sequence[Defender]
+    ) -> tuple[Defender, ...]:
         diameter, found = self._board.defender.diameter, list(known)
-        for vote, xy in self._search.candidates(bgr, CANDIDATES):
+        for vote, xy in candidates:
             on_the_puck = puck_xy and math.dist(xy, puck_xy) < self._board.puck.diameter / 2 + diameter / 4
             taken = on_the_puck or any(math.dist(xy, d.xy) < diameter / 2 for d in found)
-            if vote < FAINT_VOTE or taken or beyond_surface(self._board, tuple(xy)) > 0 or searched(tuple(xy)):
+            if vote < FAINT_VOTE or taken or beyond_surface(self._board, tuple(xy)) > 0:
                 continue
             tops = look_around(bgr, self._plane, xy, self._board.defender, 0)
             top = self._best_top(tops if vote >= ROUND_VOTE else islice(tops, 1))

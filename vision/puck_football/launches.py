@@ -46,6 +46,9 @@ class HandHistory:
         """The end at which a hand last showed."""
         return max(self._visits, key=lambda name: self._visits[name][1], default=None)
 
+    def visited(self, end: End, since: float) -> bool:
+        return end.name in self._visits and self._visits[end.name][1] > since
+
     def rested_s(self, since: float, until: float) -> float | None:
         """How long the puck was left lying, if it was seen to be taken in that time."""
         return round(self._taken_t - since, 2) if self._taken_t and since <= self._taken_t <= until else None

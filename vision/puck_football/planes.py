@@ -12,9 +12,7 @@ from calibration.boards.models import PuckFootballBoard
 from calibration.camera.model import Camera
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image
-
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom, in millimetres."""
+from common.shapes import Box
 
 FLIP = np.array([1.0, 1.0, -1.0])
 ARTWORK_PX_PER_MM = 1.0

@@ -8,9 +8,9 @@ import numpy as np
 from calibration.boards.models import PuckFootballBoard
 from calibration.table import Table
 from common.arrays import Floats, Image
-from common.shapes import Point
+from common.shapes import Box, Point
 from vision.puck_football.crosshair import Crosshair, find_crosshair
-from vision.puck_football.planes import Box, Hinge, Plane, PlaneArtwork, grown
+from vision.puck_football.planes import Hinge, Plane, PlaneArtwork, grown
 from vision.puck_football.rings import SMALLEST_RING, TOP_SHARE, WINDOW_SLACK, Basis
 from vision.puck_football.search import FAINT_VOTE, LEAST_VOTE, RIM_RING, ROUND_VOTE, CircleSearch
 from vision.puck_football.targets import beyond_surface

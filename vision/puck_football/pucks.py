@@ -8,9 +8,9 @@ import numpy as np
 from calibration.boards.models import PuckFootballBoard
 from calibration.table import Table
 from common.arrays import Image
-from common.shapes import Point
+from common.shapes import Box, Point
 from vision.puck_football.observations import Puck
-from vision.puck_football.planes import Box, Plane, PlaneArtwork
+from vision.puck_football.planes import Plane, PlaneArtwork
 from vision.puck_football.puck_model import BALANCE_MM, PuckModel, crosshair_on
 from vision.puck_football.targets import beyond_surface
 from vision.puck_football.tops import LEAST_FIT, SURE_FIT, Top, sigma_mm

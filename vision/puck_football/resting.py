@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from common.arrays import Image
 from common.shapes import Point
@@ -61,16 +62,18 @@ class RestingPucks:
 
 class StandingDefenders:
     def __init__(self) -> None:
-        self._counted: Frame | None = None
+        self._counted: tuple[Frame, Motion] | None = None
         self._defenders: tuple[Defender, ...] = ()
 
-    def count(self, finder: PieceFinder, frame: Frame, puck_xy: Point) -> tuple[Defender, ...]:
-        """Those on the surface. Only the places that have changed since the last count are looked at closely."""
-        since = self._counted
-
-        def unchanged(xy: Point) -> bool:
-            return since is not None and finder.unchanged(since, frame, xy)
-
-        kept = [defender for defender in self._defenders if unchanged(defender.xy)]
-        self._counted, self._defenders = frame, finder.defenders.find(frame.bgr, puck_xy, kept, unchanged)
+    def count(self, finder: PieceFinder, frame: Frame, motion: Motion, puck_xy: Point) -> tuple[Defender, ...]:
+        """Those on the surface. Only the places that have changed since the last count are searched."""
+        if self._counted is None:
+            self._defenders = finder.defenders.find(frame.bgr, puck_xy)
+        else:
+            unchanged = partial(finder.unchanged, self._counted[0], frame)
+            kept = [defender for defender in self._defenders if unchanged(defender.xy)]
+            doubted = [(*defender.xy, *defender.xy) for defender in self._defenders if defender not in kept]
+            boxes = motion.changed_since(self._counted[1]) + doubted
+            self._defenders = finder.defenders.find_again(frame.bgr, puck_xy, kept, boxes, unchanged)
+        self._counted = frame, motion
         return self._defenders

@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 
 from common.arrays import Floats, Image
+from common.shapes import Box
 from vision.pieces.circles import circle_votes
-from vision.puck_football.planes import Box, Plane, PlaneArtwork
+from vision.puck_football.planes import Plane, PlaneArtwork
 from vision.scene.masks import dilated, peaks
 
 PX_PER_MM = 0.5

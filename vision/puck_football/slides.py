@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from calibration.boards.models import End, PuckFootballBoard
-from common.shapes import Point
+from common.shapes import Box, Point
 from vision.puck_football.flights import LONGEST_GAP_S, SLACK_MM, Detection, Trail
 from vision.puck_football.launches import Launch
 from vision.puck_football.observations import Defender, Ending, Puck, Slide, TargetCall
 from vision.puck_football.placement import defended, misplacements, past_goal_line
-from vision.puck_football.planes import Box, grown
+from vision.puck_football.planes import grown
 from vision.puck_football.resting import RestingPucks
 from vision.puck_football.targets import (
     across,
@@ -23,19 +23,18 @@ from vision.puck_football.targets import (
     nearer_end,
     outward,
 )
-from vision.scene.motion import REST_S
+from vision.scene.motion import LOOK_S, REST_S
 from vision.scene.movers import Motion
 from vision.sources.frame import Frame
 
 STOPPING_MM_S = 150.0
 """At this speed a puck has a centimetre or so left to run."""
 CREEP_MM_S = 60.0
-UNSEEN_S = 0.06
-"""A puck slower than that, or not seen to move for this long, may be at rest."""
+"""A puck slower than this, or that missed a look, may be at rest."""
 FAST_UNSEEN_S = 0.15
-"""The same for one too fast to stop by itself. Searching for a puck that is still a smear takes longest of all."""
-CONFIRM_S, REST_MM = 0.06, 0.3
-"""Two measurements this far apart in time, that differ by less than this, make a rest."""
+"""How long one that is too fast to stop by itself must go unseen. Searching for a smear takes longest of all."""
+REST_MM = 0.3
+"""Measurements in two looks that differ by less than this make a rest."""
 UNTOUCHED_MM = 1.0
 RETRY_S, EAGER_LOOKS, PATIENT_RETRY_S = 0.09, 5, 0.3
 CLEAR_VIEW_S = 1.2
@@ -123,8 +122,8 @@ class OpenSlide:
 
     def wants_a_look(self, t: float) -> bool:
         if self._rest:
-            return t - self._rest.t >= CONFIRM_S
-        unseen_s = FAST_UNSEEN_S if self.trail.speed > STOPPING_MM_S else UNSEEN_S
+            return t - self._rest.t >= LOOK_S
+        unseen_s = FAST_UNSEEN_S if self.trail.speed > STOPPING_MM_S else LOOK_S
         if t - self.trail.last.t < unseen_s and self.trail.speed > CREEP_MM_S:
             return False
         return t - self._looked_t >= (RETRY_S if self._looks < EAGER_LOOKS else PATIENT_RETRY_S)
@@ -185,7 +184,7 @@ class OpenSlide:
             return Ending.UNCOVERED if moved else Ending.MEASURED, call_puck(self._board, rest.puck, self.end)
         last = self.trail.last
         if self.cover is Cover.CLEAR or beyond_surface(self._board, last.xy) > SLACK_MM:
-            ahead = self.trail.forecast(last.t + UNSEEN_S)
+            ahead = self.trail.forecast(last.t + LOOK_S)
             if beyond_surface(self._board, ahead) > SLACK_MM:
                 return Ending.FELL, call_fallen(self._board, ahead, self.end, SLACK_MM)
         if self._lay_at and self.trail.could_stop_at(last.xy):

@@ -17,7 +17,7 @@ from vision.puck_football.placement import past_goal_line
 from vision.puck_football.resting import RestingPucks, StandingDefenders
 from vision.puck_football.slides import Cover, OpenSlide, unseen_slide
 from vision.puck_football.targets import beyond_surface, end_named, nearer_end, outward
-from vision.scene.motion import LOOK_S, REST_S, Stillness
+from vision.scene.motion import LOOK_S, REST_S
 from vision.scene.movers import Motion, MotionDetector
 from vision.sources.frame import Frame
 from vision.stabilise.mount import Mount
@@ -39,7 +39,6 @@ class SlideTracker:
         self._midfield, self._half_field_mm = ((near + far) / 2, table.board.size[1] / 2), abs(far - near) / 2
         self._mount = Mount(table)
         self._detector: MotionDetector | None = None
-        self._stillness = Stillness()
         self._trails = Trails()
         self._hands = HandHistory(table.board)
         self._motion: Motion | None = None
@@ -47,7 +46,7 @@ class SlideTracker:
         self._latest: Slide | None = None
         self._puck_end: End | None = None
         """Where the puck last went, or was last put down."""
-        self._t = -math.inf
+        self._t = self._searched_t = -math.inf
         self._survey_t = math.inf
         """When to look over the whole table, after a change of light or a knock hid what happened on it."""
         self._unmeasured: Frame | None = None
@@ -85,14 +84,9 @@ class SlideTracker:
             return ()
         if self._detector is None or frame.t < self._t:
             return self._start(frame)
-        self._t, still_s = frame.t, self._stillness.update(frame, self._detector.view.brightness(frame))
-        slides: list[Slide] = []
-        looked_s = self._motion.t - self._stillness.since if self._motion else 0.0
-        just_rested = looked_s < REST_S <= still_s
-        # The detector sees a last creep that the gate does not, so it looks once more when that too has rested.
-        if still_s == 0 or just_rested or looked_s < 2.5 * REST_S <= still_s:
-            slides += self._follow(frame, self._detector.motion(frame))
-        if just_rested:
+        self._t = frame.t
+        slides = list(self._follow(frame, motion)) if (motion := self._detector.motion(frame)) else []
+        if self._detector.just_rested:
             self._unmeasured = frame
             if self.steady(frame) and not self._slide:
                 slides += self._account_for(self._at_the_far_end(frame), frame, by_hand=True)
@@ -121,8 +115,7 @@ class SlideTracker:
         self.steady(frame)
         puck = self._board.puck
         self._detector = MotionDetector(self._board.size, puck.diameter, puck.height / 2, self.camera, frame)
-        self._stillness = Stillness()
-        self._puck_end = None
+        self._puck_end, self._defenders, self._searched_t = None, StandingDefenders(), -math.inf
         self._account_for(self.finder.pucks.find_all(frame.bgr, self._resting.unmoved(frame)), frame, by_hand=True)
         return self.finish()
 
@@ -141,9 +134,9 @@ class SlideTracker:
         trail = self._trails.extend(frame.t, points)
         if trail is None or (running and trail.run_mm * outward(running.end) < 0):
             return () if self._slide else self._account_for(self._arrivals(motion.stopped, frame), frame)
-        return self._begin(frame, trail)
+        return self._begin(frame, motion, trail)
 
-    def _begin(self, frame: Frame, trail: Trail) -> Sequence[Slide]:
+    def _begin(self, frame: Frame, motion: Motion, trail: Trail) -> Sequence[Slide]:
         end, home = sorted(self._board.ends, key=lambda end: -outward(end) * trail.run_mm)
         if self._slide and self._slide.end == end and trail.first.t - self._slide.trail.last.t < SAME_SLIDE_S:
             self._slide.resume(frame, trail)
@@ -152,7 +145,7 @@ class SlideTracker:
             return ()
         earlier = self.finish()
         # The defenders are measured now, before the puck can scatter them.
-        defenders = self._defenders.count(self.finder, frame, trail.last.xy)
+        defenders = self._defenders.count(self.finder, frame, motion, trail.last.xy)
         self._slide = OpenSlide(self._board, end, home, trail, frame, self._hands.launch(trail, home), defenders)
         self._unmeasured, self._pieces = None, defenders
         return earlier
@@ -178,6 +171,9 @@ class SlideTracker:
         if self._puck_end is None or any(puck.on_surface for puck in self._resting.in_place(frame)):
             return []
         end = next(end for end in self._board.ends if end != self._puck_end)
+        since, self._searched_t = max(self._searched_t, self._latest.t if self._latest else -math.inf), frame.t
+        if not self._hands.visited(end, since):
+            return []
         left, right = sorted((end.goal, end.edge))
         puck = self.finder.pucks.find_flat(frame.bgr, (left, 0, right, self._board.size[1]))
         return [puck] if puck and not self._resting.unmoved(frame)(puck.xy) else []

@@ -12,8 +12,13 @@ STEPS_AN_E_FOLD = 95
 LOGARITHM = np.rint(STEPS_AN_E_FOLD * np.log1p(np.arange(256) / DARK_LEVELS)).astype(np.uint8)
 
 
+def log_levels(image: Image) -> Image:
+    """As floats on a logarithmic scale, where a change of light adds the same to every pixel."""
+    return np.asarray(np.log(image + np.float32(DARK_LEVELS)))
+
+
 def logarithmic(image: Image) -> Image:
-    """In steps, so that a change of light adds the same to every pixel."""
+    """The same in bytes, which is far quicker."""
     return cv2.LUT(image, LOGARITHM)
 
 

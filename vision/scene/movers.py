@@ -14,9 +14,9 @@ import numpy as np
 from calibration.camera.model import Camera
 from calibration.topdown import TopDown
 from common.arrays import Image
-from common.shapes import Point
+from common.shapes import Box, Point
 from vision.scene.masks import closed, dilated, filled, opened, outlines_of
-from vision.scene.motion import REST_S
+from vision.scene.motion import REST_S, Stillness
 from vision.scene.tones import lit_like, moved, things, tones_of, vividness
 from vision.scene.top_view import TopDownView
 from vision.sources.frame import Frame
@@ -53,6 +53,7 @@ class Motion:
 
     t: float
     view: TopDown
+    tones: Image
     stirred: Image
     """What has changed since the view before."""
     moving: Image
@@ -101,6 +102,17 @@ class Motion:
         if np.count_nonzero(just_calm) < LONE_AREAS * PIECE_AREA_PX / 2:
             return []
         return self._places(calm, just_calm, LONE_AREAS)[:MOST_STOPPED]
+
+    def changed_since(self, earlier: "Motion") -> list[Box]:
+        """Boxes, side by side, around all that is not as it was in another view."""
+        changed = opened(moved(lit_like(self.tones, earlier.tones), earlier.tones), 2)
+        columns = dilated(changed.max(0, keepdims=True), 2 * PIECE_PX + 1)
+        boxes = []
+        for start, stop in np.flatnonzero(np.diff(columns[0], prepend=0, append=0)).reshape(-1, 2).tolist():
+            left, top, width, height = cv2.boundingRect(changed[:, start:stop])
+            near, far = self.view.to_mm([(start + left, top), (start + left + width, top + height)]).tolist()
+            boxes.append((*near, *far))
+        return boxes
 
     def hand_within(self, xy: Point, reach_mm: float) -> bool:
         return self.hands is not None and self._count(self.hands, xy, reach_mm) > 0
@@ -152,41 +164,54 @@ class MotionDetector:
         """The table is seen at `height_mm`, and its pieces are `piece_mm` across."""
         self._surface_mm, self._piece_mm, self._height_mm = surface_mm, piece_mm, height_mm
         self.move_camera(camera)
-        self._settle(first)
+        self._settle(first.t, tones_of(self._view(first)))
+        self._stillness = Stillness()
+        self.just_rested = False
+        """Whether the whole table came to rest in the latest frame."""
 
-    def _settle(self, frame: Frame) -> None:
-        """Take this frame for the bare table."""
-        tones = tones_of(self.view(frame))
-        self._recent = deque([(frame.t, tones)])
+    def _settle(self, t: float, tones: Image) -> None:
+        """Take this for the bare table."""
+        self._recent = deque([(t, tones)])
         self._table, self._vivid = tones.copy(), vividness(tones)
-        self._moved_t: Image = np.full(tones[0].shape, frame.t, np.float32)
-        self._learnt_t = frame.t
+        self._moved_t: Image = np.full(tones[0].shape, t, np.float32)
+        self._learnt_t = t
 
     def move_camera(self, camera: Camera) -> None:
         """The view from above stays the same, and so does all that is known of it."""
-        self.view = TopDownView(self._surface_mm, self._height_mm, camera, self._piece_mm / PIECE_PX, soft=True)
+        self._view = TopDownView(self._surface_mm, self._height_mm, camera, self._piece_mm / PIECE_PX, soft=True)
 
-    def motion(self, frame: Frame) -> Motion:
+    def motion(self, frame: Frame) -> Motion | None:
+        """None while nothing moves, which brightness alone can tell."""
+        view = self._view(frame) if self._stillness.mask is not None else None
+        grey = self._view.brightness(frame) if view is None else cv2.extractChannel(view, 0)
+        still_s = self._stillness.update(frame, grey)
+        compared_s = self._recent[-1][0] - self._stillness.since
+        self.just_rested = compared_s < REST_S <= still_s
+        # Colour shows a last creep that brightness does not, so there is one more look when that too has rested.
+        if still_s == 0 or self.just_rested or compared_s < 2.5 * REST_S <= still_s:
+            return self._compared(frame.t, tones_of(self._view(frame) if view is None else view))
+        return None
+
+    def _compared(self, t: float, tones: Image) -> Motion:
         previous_t, previous = self._recent[-1]
-        if frame.t - self._learnt_t >= REST_S:
-            self._learnt_t = frame.t
-            np.copyto(self._table, previous, where=self._moved_t < frame.t - SETTLED_S)
-        while len(self._recent) > 2 and self._recent[1][0] <= frame.t - LOOK_BACK_S:
+        if t - self._learnt_t >= REST_S:
+            self._learnt_t = t
+            np.copyto(self._table, previous, where=self._moved_t < t - SETTLED_S)
+        while len(self._recent) > 2 and self._recent[1][0] <= t - LOOK_BACK_S:
             self._recent.popleft()
-        tones = lit_like(tones_of(self.view(frame)), self._table)
-        stirred, (bodies, altered) = moved(tones, previous), things(tones, self._table, self._vivid)
-        if _is_upheaval(stirred, bodies):
-            self._settle(frame)
-            empty = np.zeros_like(stirred)
-            return Motion(frame.t, self.view.plane, empty, empty, empty, empty, self._moved_t, frame.t, upheaval=True)
+        lit, plane = lit_like(tones, self._table), self._view.plane
+        stirred, (bodies, altered) = moved(lit, previous), things(lit, self._table, self._vivid)
         moving = np.zeros_like(stirred)
+        if _is_upheaval(stirred, bodies):
+            self._settle(t, tones)
+            return Motion(t, plane, tones, moving, moving, moving, moving, self._moved_t, t, upheaval=True)
         if cv2.hasNonZero(stirred):
             span = _span(stirred, AROUND_PX // 2)
-            moving[span] = stirred[span] & moved(tones[:, *span], self._recent[0][1][:, *span])
+            moving[span] = stirred[span] & moved(lit[:, *span], self._recent[0][1][:, *span])
             self._moved_t = self._moved_t.copy()
-            np.putmask(self._moved_t, dilated(stirred, 7).view(bool), frame.t)
-        self._recent.append((frame.t, tones))
-        return Motion(frame.t, self.view.plane, stirred, moving, bodies, altered, self._moved_t, previous_t)
+            np.putmask(self._moved_t, dilated(stirred, 7).view(bool), t)
+        self._recent.append((t, lit))
+        return Motion(t, plane, lit, stirred, moving, bodies, altered, self._moved_t, previous_t)
 
 
 def _span(mask: Image, margin_px: int) -> tuple[slice, slice]:

@@ -11,6 +11,7 @@ from calibration.topdown import TopDown
 from common.arrays import Floats, Image
 from common.errors import InputError
 from common.shapes import Point
+from vision.scene.masks import closed, opened
 from vision.teaching.border import INWARD_CLICKS
 from vision.teaching.straighten import CLICK_SHARE, UNIT_CORNERS, lens_and_size, to_the_borders
 
@@ -72,8 +73,7 @@ def _middle_patch(bgr: Image) -> Floats | None:
     tints = tones - tones.mean(-1, keepdims=True)
     middle = np.s_[round(0.35 * height) : round(0.65 * height), round(0.35 * width) : round(0.65 * width)]
     alike = (np.linalg.norm(tints - np.median(tints[middle], (0, 1)), axis=-1) < SAME_TINT).astype(np.uint8)
-    joined = cv2.morphologyEx(alike, cv2.MORPH_CLOSE, np.ones((BRIDGE_PX, BRIDGE_PX), np.uint8))
-    labels = cv2.connectedComponents(cv2.morphologyEx(joined, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)))[1]
+    labels = cv2.connectedComponents(opened(closed(alike, BRIDGE_PX)))[1]
     votes = np.bincount(labels[middle].ravel(), minlength=2)[1:]
     corners = _quadrilateral(np.asarray(labels == 1 + votes.argmax(), np.uint8))
     return None if corners is None else (corners + 0.5) * size_px / (width, height) - 0.5

@@ -11,7 +11,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from common.arrays import Image
-from common.shapes import Circle, Point
+from common.shapes import Box, Circle, Point
+from vision.scene.masks import opened, peaks
 from vision.teaching.lines import BLUR_MM, PITCH_MM
 from vision.teaching.outlines import SnappedFigure, snap_near
 from vision.teaching.profiles import changes, steps
@@ -19,7 +20,6 @@ from vision.teaching.regions import Figure, area_of, carried, circle, figures_of
 from vision.teaching.rims import WIDEST_PAINT_MM
 from vision.teaching.surface import Surface
 
-Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 
 STEEPNESSES = (2.0, 3.5, 6.0, 10.0)
@@ -140,7 +140,7 @@ class _Window:
         cv2.fillPoly(stencil, [np.rint(16 * outline).astype(np.int32)], (255, 0, 0), cv2.LINE_AA, 4)
         wanted, padded = _directions(stencil), np.pad(self._edges, [(reach, reach), (reach, reach), (0, 0)])
         fit = cv2.matchTemplate(padded, wanted, cv2.TM_CCORR) / np.linalg.norm(wanted, axis=-1).sum()
-        for y, x in np.argwhere((fit > LIKELY_COPY) & (fit == cv2.dilate(fit, np.ones((reach, reach), np.uint8)))):
+        for y, x in np.argwhere(peaks(fit, LIKELY_COPY, reach)):
             yield _moved(figure, tuple((np.add((x, y), self._corner_px) + 0.5) / self._scale))
 
     @property
@@ -165,7 +165,7 @@ class _Window:
             across, down = _slopes(sketch)
             steepness = np.sqrt((across**2 + down**2) @ LAB_WEIGHTS) * self._scale
             for least in STEEPNESSES:
-                even = cv2.morphologyEx((steepness < least).astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+                even = opened((steepness < least).astype(np.uint8), 2)
                 for outline in cv2.findContours(even, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
                     sides_mm = np.divide(cv2.boundingRect(outline)[2:], self._scale)
                     if sides_mm.min() < NARROWEST_MM or sides_mm.max() > widest_mm or len(outline) < 4:

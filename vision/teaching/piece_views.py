@@ -13,6 +13,8 @@ from calibration.topdown import TopDown
 from common.arrays import Image
 from common.errors import InputError
 from common.shapes import Circle, Outline, Point, Shape
+from vision.scene.exposure import log_levels
+from vision.scene.masks import closed
 from vision.teaching.surface import FINEST_PX_PER_MM, Surface
 
 SIDE_MM = 110.0
@@ -46,12 +48,12 @@ def things_on(photo: Image, camera: Camera, surface: Surface) -> list[tuple[Poin
         cv2.GaussianBlur(photo, (0, 0), 0.4 / PLAN_PX_PER_MM / camera.mm_per_px(np.divide(surface.size_mm, 2)))
     )
     empty = cv2.resize(surface.picture, view.size_px, interpolation=cv2.INTER_AREA)
-    now, then = (np.log(cv2.GaussianBlur(each, (0, 0), 1.2) + np.float32(20)) for each in (seen, empty))
+    now, then = (log_levels(cv2.GaussianBlur(each, (0, 0), 1.2)) for each in (seen, empty))
     coarse = cv2.resize(now - then, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
     change = now - then - cv2.resize(median_filter(coarse, (15, 15, 1)), view.size_px)
     brightening = change.mean(-1)
     amount = np.hypot(2 * change.std(-1), np.where(brightening < 0, SHADOW_WORTH, 0.7) * brightening)
-    changed = cv2.morphologyEx((amount > CHANGED).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    changed = closed((amount > CHANGED).astype(np.uint8))
     things = []
     outlines = cv2.findContours(changed, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     for outline in (each for each in outlines if cv2.contourArea(each, oriented=True) < 0):

@@ -6,6 +6,7 @@ import numpy as np
 from common.arrays import Floats, Image
 from common.errors import InputError
 from common.shapes import Circle, Point
+from vision.scene.masks import dilated, peaks
 from vision.teaching.piece_views import PieceView
 from vision.teaching.profiles import colours_at
 from vision.teaching.regions import circle
@@ -35,12 +36,10 @@ def find_rim(view: PieceView) -> Circle:
     wall = lean_px * ((HEADINGS * lean_px.conjugate()).real > 0)
     scores = np.array([_scores(edges, radius * HEADINGS + wall) for radius in RADII_PX])
     best = scores.max((1, 2))
-    peaks = (best >= cv2.dilate(best[:, None], np.ones((7, 1), np.uint8))[:, 0]) & (
-        best > max(CLEAR_RIM, FACE_SHARE * best.max())
-    )
-    if not peaks.any():
+    rims = np.flatnonzero(peaks(best[:, None], max(CLEAR_RIM, FACE_SHARE * best.max()), 7))
+    if not len(rims):
         raise InputError("No round piece shows there. Tap its middle, or put it on a part of another colour.")
-    index = int(np.flatnonzero(peaks)[-1])
+    index = int(rims[-1])
     near = slice(max(index - 2, 0), index + 3)
     weights = np.maximum(scores[near] - 0.9 * best[index], 0)
     radius, y, x = (np.average(grid, weights=weights) for grid in np.indices(weights.shape))
@@ -85,7 +84,7 @@ def _edges(bgr: Image) -> Image:
     doubled = (slopes**2).mean(-1)
     steepness = np.sqrt(np.abs(doubled))
     sharp = np.maximum(steepness - cv2.GaussianBlur(steepness, (0, 0), SOFT_PX), 0)
-    crest = steepness / (cv2.dilate(steepness, np.ones((3, 3), np.uint8)) + 1e-6)
+    crest = steepness / (dilated(steepness) + 1e-6)
     return np.asarray(doubled / (np.abs(doubled) + 1e-6) * crest * sharp / (sharp + HALF_EDGE), np.complex64)
 
 

@@ -12,6 +12,8 @@ import numpy as np
 
 from common.arrays import Floats, Image
 from vision.puck_football.rings import RADIUS_PX
+from vision.scene.exposure import log_levels
+from vision.scene.masks import dilated
 
 SIDE_PX = 6 * RADIUS_PX + 1
 NORMALS = np.stack([turn(np.arange(48) * np.pi / 24) for turn in (np.cos, np.sin)], -1)
@@ -72,9 +74,7 @@ def _outlines(edges: Image, longest_wall_px: float) -> list[tuple[float, PuckBod
     steps = np.arange(-round(longest_wall_px), round(longest_wall_px) + 1.0)
     walls = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)
     evidence = np.stack([_evidence(edges, radius, walls) for radius in RADII]) * (np.hypot(*walls.T) <= longest_wall_px)
-    around = np.stack(
-        [cv2.dilate(layer.reshape(len(steps), -1), np.ones((5, 5), np.uint8)).ravel() for layer in evidence]
-    )
+    around = np.stack([dilated(layer.reshape(len(steps), -1), 5).ravel() for layer in evidence])
     around = np.stack([around[max(i - 2, 0) : i + 3].max(0) for i in range(len(RADII))])
     peaks = np.argwhere((evidence == around) & (evidence >= FAINT_OUTLINE))
     return sorted(((float(evidence[i, j]), PuckBody(RADII[i], walls[j])) for i, j in peaks), key=lambda peak: -peak[0])
@@ -96,7 +96,7 @@ def _evidence(edges: Image, radius: float, walls: Floats) -> Floats:
 
 def _edge_maps(patch: Image) -> Image:
     """By normal and pixel, how clearly an edge faces that way. One that only brightens outward may be a shadow's."""
-    tones = np.log(np.maximum(patch, 0) + 20)
+    tones = log_levels(np.maximum(patch, 0))
     dx, dy = (cv2.Sobel(tones, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
     total = (dx * dx + dy * dy).mean(-1)
     y, x = np.mgrid[:SIDE_PX, :SIDE_PX].astype(np.float32)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from common.arrays import Floats, Image
+from vision.puck_football.close_up.bodies import RIVAL
 
 BESIDE_RADII = np.linspace(1.5, 6.0, 30)
 """Along the edge from the puck: clear of it and its wall, and near enough that no lens bends the line."""
@@ -13,7 +14,6 @@ SLOPPY_RADII, LEAST_SLOPPY_PX = 0.35, 5.0
 """How far off the edge a click may be."""
 SAMPLES_ACROSS = 41
 CLEAR_EDGE = 0.27
-RIVAL = 0.8
 SIDE_RADII = np.linspace(0.4, 1.6, 12)
 """Across the edge: within even a narrow trough."""
 WOOD_HUES, WOOD_SATURATIONS = (9, 28), (35, 175)
