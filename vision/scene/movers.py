@@ -141,7 +141,7 @@ class Motion:
         for outline in outlines_of(joined):
             left, top, width, height = cv2.boundingRect(outline)
             box = np.s_[top : top + height, left : left + width]
-            if height >= 2.5 * PIECE_PX or width * height < least_areas * PIECE_AREA_PX or not moving[box].any():
+            if not PIECE_PX / 3 <= height < 2.5 * PIECE_PX or not moving[box].any():
                 continue
             part = cv2.bitwise_and(joined[box], filled([outline - (left, top)], (height, width)))
             moments = cv2.moments(part, binaryImage=True)
@@ -169,10 +169,11 @@ class MotionDetector:
         self.just_rested = False
         """Whether the whole table came to rest in the latest frame."""
 
-    def _settle(self, t: float, tones: Image) -> None:
-        """Take this for the bare table."""
-        self._recent = deque([(t, tones)])
-        self._table, self._vivid = tones.copy(), vividness(tones)
+    def _settle(self, t: float, tones: Image, keep_table: bool = False) -> None:
+        """Start afresh, and take this for the bare table."""
+        if not keep_table:
+            self._table, self._vivid = tones.copy(), vividness(tones)
+        self._recent = deque([(t, lit_like(tones, self._table))])
         self._moved_t: Image = np.full(tones[0].shape, t, np.float32)
         self._learnt_t = t
 
@@ -203,7 +204,8 @@ class MotionDetector:
         stirred, (bodies, altered) = moved(lit, previous), things(lit, self._table, self._vivid)
         moving = np.zeros_like(stirred)
         if _is_upheaval(stirred, bodies):
-            self._settle(t, tones)
+            # An arm that sweeps its shadow along the table stirs as much, and must not become part of it.
+            self._settle(t, tones, keep_table=cv2.countNonZero(bodies) < UPHEAVAL_SHARE / 2 * bodies.size)
             return Motion(t, plane, tones, moving, moving, moving, moving, self._moved_t, t, upheaval=True)
         if cv2.hasNonZero(stirred):
             span = _span(stirred, AROUND_PX // 2)
