@@ -203,9 +203,9 @@ class MotionDetector:
         lit, plane = lit_like(tones, self._table), self._view.plane
         stirred, (bodies, altered) = moved(lit, previous), things(lit, self._table, self._vivid)
         moving = np.zeros_like(stirred)
-        if _is_upheaval(stirred, bodies):
+        if _is_everywhere(stirred) or cv2.countNonZero(bodies) > UPHEAVAL_SHARE * bodies.size:
             # An arm that sweeps its shadow along the table stirs as much, and must not become part of it.
-            self._settle(t, tones, keep_table=cv2.countNonZero(bodies) < UPHEAVAL_SHARE / 2 * bodies.size)
+            self._settle(t, tones, keep_table=not _is_everywhere(bodies))
             return Motion(t, plane, tones, moving, moving, moving, moving, self._moved_t, t, upheaval=True)
         if cv2.hasNonZero(stirred):
             span = _span(stirred, AROUND_PX // 2)
@@ -228,10 +228,8 @@ def _area_px(outline: Image) -> float:
     return cv2.contourArea(outline) + cv2.arcLength(outline, closed=True) / 2
 
 
-def _is_upheaval(stirred: Image, bodies: Image) -> bool:
-    if cv2.countNonZero(bodies) > UPHEAVAL_SHARE * bodies.size:
-        return True
-    height, width = np.floor_divide(stirred.shape, UPHEAVAL_CELLS[::-1]).tolist()
-    sums = cv2.integral(stirred)[::height, ::width]
+def _is_everywhere(mask: Image) -> bool:
+    height, width = np.floor_divide(mask.shape, UPHEAVAL_CELLS[::-1]).tolist()
+    sums = cv2.integral(mask)[::height, ::width]
     cells = sums[1:, 1:] - sums[1:, :-1] - sums[:-1, 1:] + sums[:-1, :-1]
     return bool(np.count_nonzero(cells > STIRRED_CELL * width * height) > UPHEAVAL_SHARE * cells.size)

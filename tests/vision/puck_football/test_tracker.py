@@ -19,7 +19,7 @@ from tests.support.puck_football import (
     puck,
     stage,
 )
-from tests.support.render import arm, knocked
+from tests.support.render import knocked
 from vision.observation import Activity
 from vision.puck_football.observations import Ending, Fault, Reading
 from vision.puck_football.pucks import PuckFinder
@@ -252,12 +252,16 @@ def test_a_puck_that_stops_but_cannot_be_made_out_is_placed_roughly(plain, monke
 
 @pytest.mark.parametrize("stays_s", [0.2, 2], ids=["briefly", "until it passes for the table"])
 def test_a_slide_under_someone_who_leans_over_is_noticed_before_it_is_carried_back(stays_s):
-    def script(t):
-        edge = np.interp(t, [0.1, 0.5, 0.5 + stays_s, 0.9 + stays_s], [-200, 370, 370, -200])
-        body = [arm((1260, edge - across), (-600, edge - across), 60) for across in (0, 50, 100)]
-        return [puck(RED_HOME if t < 0.6 else PASS_12), *chain(*body)]
+    before, after = (stage().render([puck(xy)]) for xy in (RED_HOME, PASS_12))
 
-    [slide] = slides_in(stage().film(script, 2.2 + stays_s, 15))
+    def frame(index):
+        t = index / 15
+        rows = round(np.interp(t, [0.1, 0.5, 0.5 + stays_s, 0.9 + stays_s], [448, 235, 235, 448]))
+        picture = (before if t < 0.6 else after).copy()
+        picture[rows:] = (140, 60, 150)
+        return Frame(picture, t, index)
+
+    [slide] = slides_in(map(frame, range(round(15 * (2.2 + stays_s)))))
     assert (slide.toward, slide.call.reading) == ("blue", TWELVE_YARDS)
     assert slide.ending in (Ending.CARRIED, Ending.UNSEEN)
 
