@@ -15,7 +15,6 @@ from benchmarks.running import print_row, print_table
 from tableref.analysis.recording import referee_recording
 from tests.support.live import eventually, watching
 from tests.support.streams import MjpegCamera, jpeg
-from vision.mini_football.motor import SETTLE_S
 
 SETTLE_SECONDS = 2.0
 STILL_SECONDS = 4.0
@@ -70,8 +69,7 @@ def rests(recording):
             sys.exit("A play's truth does not say when the board stops: use the mini-football demo.")
         return [event["t"] for event in recording.events]
     history = referee_recording(recording.path, recording.plan).matches[0].history
-    called = (entry.body for entry in history.observations if history.ledger.group(entry.id)[1:])
-    return [seen["t"] - (SETTLE_S if seen["kind"] == "play" else 0) for seen in called]
+    return [entry.body["t"] for entry in history.observations if history.ledger.group(entry.id)[1:]]
 
 
 def _sit(pictures, flags, folder, browser):
