@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -66,7 +67,8 @@ class Gridiron:
 
     def front(self, man: Man) -> float:
         """The yard line of his base's forward point."""
-        return self.yards(self.forward_point(man.pose)[0])
+        cos, sin = self.toward * math.cos(man.pose[2]), self.toward * math.sin(man.pose[2])
+        return self.yards(man.pose[0] + self.toward * max(x * cos - y * sin for x, y in self.shape.corners))
 
     def back(self, man: Man) -> float:
         return GOAL_LINE - self.reversed.front(man)
@@ -86,7 +88,9 @@ class Gridiron:
         clear = math.dist(one.xy, other.xy) - 2 * self.shape.reach
         return clear if clear > self.shape.width / 2 else gap_mm(self.shape.at(one.pose), self.shape.at(other.pose))
 
-    def engaged(self, man: Man, men: Sequence[Man]) -> bool:
-        """Upright, and base to base with an upright opponent."""
-        opposed = (other for other in men if other.dark != man.dark and not other.fallen)
-        return not man.fallen and any(self.gap_mm(man, other) <= TOUCH_MM for other in opposed)
+    def engaged(self, men: Sequence[Man]) -> set[int]:
+        """The numbers of those who are upright, and base to base with an upright opponent."""
+        dark, light = ([man for man in men if man.dark == side and not man.fallen] for side in (True, False))
+        reach = NEAR_REACHES * self.shape.reach
+        near = (pair for pair in product(dark, light) if math.dist(pair[0].xy, pair[1].xy) < reach)
+        return {man.number for pair in near if self.gap_mm(*pair) <= TOUCH_MM for man in pair}

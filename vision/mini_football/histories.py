@@ -27,6 +27,8 @@ from vision.mini_football.touches import Touch
 from vision.scene.motion import LOOK_S
 
 STRONG, FAIR = 30.0, 4.0
+NEGLIGIBLE = 0.002
+"""A history that starts with less than this share of the weight so far is not worked out."""
 SWITCH_S, SWITCH_SPREAD = 0.6, 0.6
 """The board is switched off about this long after the ball is dead; and one standard deviation of its logarithm."""
 SETTING_OFF_S = 0.5
@@ -69,17 +71,24 @@ class CarrierEvidence:
 
     def histories(self) -> list[History]:
         """The likeliest first."""
-        weighed = []
+        weighed, total = [], 0.0
+        for lineup, told, prior in sorted(self._accounts(), key=lambda account: -account[2]):
+            if prior < NEGLIGIBLE * total:
+                break
+            outcome = self._outcome(lineup, told)
+            chance = prior * self._fit(lineup, outcome) * self._borne_out(lineup, outcome)
+            weighed.append(History(lineup, told, outcome, chance))
+            total += chance
+        return sorted((replace(it, chance=it.chance / total) for it in weighed), key=lambda it: -it.chance)
+
+    def _accounts(self) -> Iterator[tuple[Lineup, CoachInput, float]]:
+        """All that the coaches might have said, each weighed by what is known without following the ball."""
         for kind, prior in self._kinds():
             lineup = replace(self.lineup, kind=kind)
             for carrier, holds in self._carriers(lineup):
                 catches = self._catches(lineup, replace(self.told, carrier=carrier))
                 for told, takes in islice(catches, None if holds > 1 / FAIR else 1):
-                    outcome = self._outcome(lineup, told)
-                    fit = self._fit(lineup, outcome) * self._paced(lineup, told) * self._borne_out(lineup, outcome)
-                    weighed.append(History(lineup, told, outcome, prior * holds * takes * fit))
-        total = sum(history.chance for history in weighed)
-        return sorted((replace(it, chance=it.chance / total) for it in weighed), key=lambda it: -it.chance)
+                    yield lineup, told, prior * holds * takes * self._paced(lineup, told)
 
     def _outcome(self, lineup: Lineup, told: CoachInput) -> PlayOutcome:
         outcome = outcome_of(lineup, self.bursts, told)
@@ -158,7 +167,8 @@ class CarrierEvidence:
                 1 if usual or formation.quarterback is None else 1 / (FAIR if lineup.kind == PlayKind.RUN else STRONG)
             )
             if named and man.number in named.numbers:
-                weight *= FAIR / 2 if named.placed else STRONG * FAIR
+                held = named.seconds > 2 * THROW_S
+                weight *= STRONG * FAIR if not named.placed else FAIR**2 if held else FAIR / 2
             yield man.number, weight
 
     def _catches(self, lineup: Lineup, told: CoachInput) -> Iterator[tuple[CoachInput, float]]:

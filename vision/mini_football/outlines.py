@@ -37,6 +37,11 @@ class BaseShape:
         return cls(hull - middle, -middle)
 
     @cached_property
+    def corners(self) -> list[list[float]]:
+        """`points`, for sums too small to be worth an array."""
+        return list(self.points.tolist())
+
+    @cached_property
     def length(self) -> float:
         return float(np.ptp(self.points[:, 0]))
 

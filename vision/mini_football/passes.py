@@ -3,15 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from vision.mini_football.bursts import Burst
-from vision.mini_football.gridiron import Man
+from vision.mini_football.gridiron import Gridiron, Man
 from vision.mini_football.lineups import Lineup
 from vision.mini_football.observations import FigureMark, PlayKind
 from vision.mini_football.outlines import gap_mm
+
+
+@lru_cache(maxsize=4)
+def _engaged(burst: Burst, grid: Gridiron) -> set[int]:
+    return grid.engaged(burst.stop)
 
 
 @dataclass(frozen=True)
@@ -25,12 +30,16 @@ class Stoppage:
     def men(self) -> list[Man]:
         return self.bursts[-1].stop
 
+    @property
+    def engaged(self) -> set[int]:
+        return _engaged(self.bursts[-1], self.lineup.grid)
+
     def barred(self, man: Man) -> str:
         """Why a figure may not catch or intercept the pass; nothing if he may."""
         grid = self.lineup.grid
         if man.fallen:
             return "he has fallen"
-        if grid.engaged(man, self.men):
+        if man.number in self.engaged:
             return "he is engaged"
         if man.dark != self.lineup.offence_dark:
             return ""
@@ -55,7 +64,7 @@ class Stoppage:
 
     def may_take_pitch(self, man: Man) -> bool:
         grid, thrower = self.lineup.grid, self.thrower
-        if thrower is None or man is thrower or man.dark != thrower.dark or man.fallen or grid.engaged(man, self.men):
+        if thrower is None or man is thrower or man.dark != thrower.dark or man.fallen or man.number in self.engaged:
             return False
         return grid.front(man) <= min(grid.front(thrower), self.lineup.line)
 
@@ -78,7 +87,7 @@ class Stoppage:
     def mark(self, man: Man) -> FigureMark | None:
         if man.number == self.passer:
             return FigureMark.CARRIER
-        if self.lineup.grid.engaged(man, self.men):
+        if man.number in self.engaged:
             return FigureMark.ENGAGED
         if self.lineup.kind == PlayKind.RUN:
             automatic = self.may_take_pitch(man) and not self.not_automatic(man)

@@ -46,9 +46,13 @@ class Pivots:
         return [each.after for each in self.differences if each.after and each.change != Change.TURNED]
 
     @cached_property
+    def engaged(self) -> set[int]:
+        return self.grid.engaged(self.stopped)
+
+    @property
     def free(self) -> list[Man]:
         """Those who may be turned."""
-        return [man for man in self.stopped if not (man.fallen or self.grid.engaged(man, self.stopped))]
+        return [man for man in self.stopped if not (man.fallen or man.number in self.engaged)]
 
     def breaches(self, most: int, exempt: Collection[int | None], frozen: int | None = None) -> Iterator[Breach]:
         """`exempt` may be lifted: a passer or a returner. `frozen` may not even be turned."""
@@ -60,7 +64,7 @@ class Pivots:
                 text = "knocked over" if after.fallen else "stood up after he had fallen"
             elif change == Change.MOVED:
                 text = f"moved {math.dist(before.xy, after.xy):.0f} mm, and not just turned"
-            elif self.grid.engaged(before, self.stopped):
+            elif before.number in self.engaged:
                 text = "turned while engaged"
             elif after.number == frozen:
                 text = "turned after his catch"

@@ -12,8 +12,11 @@ from calibration.boards.models import MiniFootballBoard
 from calibration.table import Table
 from common.arrays import Floats, Image
 from vision.mini_football.gridiron import Man
+from vision.scene.foreground import CHANNEL_WEIGHTS
+from vision.scene.hands import Hands
 from vision.scene.lighting import NEUTRAL, Lighting
-from vision.scene.top_view import INSIDE, PIXEL_MM, TopDownView, share, to_mm
+from vision.scene.masks import filled, opened, outlines_of, over
+from vision.scene.top_view import INSIDE, TopDownView, share, to_mm
 from vision.sources.frame import Frame
 
 EVERY_S = 1 / 8
@@ -21,7 +24,6 @@ KEPT_VIEWS = 160
 """Twenty seconds of movement."""
 UNLIKE_LEVELS = 22.0
 DEEPEST_SHADE = 0.3
-HAND_MM2 = 2500.0
 FINGER_MM = 8.0
 """Half a finger's width."""
 DWELL_S = 0.24
@@ -66,8 +68,10 @@ class HandLog:
         views = [lighting(view, self._first) for t, view in self._views if t <= until_t]
         # Any one view of the field may have a hand in it, so three vote.
         backdrops = [_Backdrop(view) for view in (self._first, views[len(views) // 2], views[-1])]
-        unlike = [[backdrop.unlike(view) for backdrop in backdrops] for view in views]
-        hands = [_hands((first & middle) | (last & (first | middle))) for first, middle, last in unlike]
+        unlike = [[backdrop.unlike(colours) for backdrop in backdrops] for colours in map(_colours, views)]
+        arrived = (opened((first & middle) | (last & (first | middle))) for first, middle, last in unlike)
+        finder, nothing = Hands(), np.zeros_like(unlike[0][0])
+        hands = [mask & over(finder.find(mask, nothing), 0) for mask in arrived]
         nearest = [[_nearest(tip, men, reach_mm) for tip in _fingertips(hand)] for hand in hands]
         under = [{number: numbers for numbers in now for number in numbers} for now in nearest]
         found = []
@@ -94,42 +98,32 @@ class _Backdrop:
         self._colours = _colours(view)
         self._power = _dot(self._colours, self._colours) + 1
 
-    def unlike(self, view: Image) -> Image:
+    def unlike(self, colours: Image) -> Image:
         """A mask of what is not the backdrop, in light or shade."""
-        colours = _colours(view)
         along = _dot(colours, self._colours)
         light = (along / self._power).clip(DEEPEST_SHADE, 1.1)
         left = _dot(colours, colours) + light * (light * self._power - 2 * along)
-        return np.asarray(left > UNLIKE_LEVELS**2, np.uint8)
+        return over(left, UNLIKE_LEVELS**2).astype(np.uint8)
 
 
 def _colours(view: Image) -> Image:
-    """From black, with chroma counted double, since shadows change it less."""
-    weights = np.array([1.0, 2.0, 2.0])
-    return cv2.transform(view.astype(np.float32), np.column_stack([np.diag(weights), -weights * NEUTRAL]))
+    """Measured from black."""
+    from_black = np.column_stack([np.diag(CHANNEL_WEIGHTS), -CHANNEL_WEIGHTS * NEUTRAL])
+    return cv2.transform(view.astype(np.float32), from_black)
 
 
 def _dot(one: Image, other: Image) -> Image:
-    product = one * other
-    return np.asarray(product[..., 0] + product[..., 1] + product[..., 2])
-
-
-def _hands(mask: Image) -> Image:
-    """Each large patch under its own number."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3))))
-    return np.asarray(
-        labels * (stats[:, cv2.CC_STAT_AREA] * PIXEL_MM**2 >= HAND_MM2).take(labels.astype(int)), np.uint8
-    )
+    return cv2.transform(one * other, np.ones((1, 3)))
 
 
 def _fingertips(hands: Image) -> Iterator[Floats]:
     """The pad of the finger that reaches furthest from where each arm comes over the frame."""
-    for number in np.flatnonzero(np.bincount(hands.ravel())[1:]) + 1:
-        hand = hands == number
+    for outline in outlines_of(hands):
+        hand = filled([outline], hands.shape) & hands
         outside = hand.copy()
-        outside[INSIDE][2:-2, 2:-2] = False
+        outside[INSIDE][2:-2, 2:-2] = 0
         if outside.any():
-            points, root = (to_mm(np.argwhere(mask)[:, ::-1]) for mask in (hand, outside))
+            points, root = (to_mm(cv2.findNonZero(mask).reshape(-1, 2)) for mask in (hand, outside))
             reach = np.hypot(*(points - root.mean(0)).T)
             yield points[reach >= reach.max() - FINGER_MM].mean(0)
 

@@ -20,6 +20,7 @@ from vision.mini_football.observations import (
     Play,
     PlayEnding,
     Stance,
+    opponents,
 )
 from vision.mini_football.outlines import BaseShape, nearest_points, turned
 
@@ -31,6 +32,7 @@ INKS = {
 }
 CLOSE_UP_LENGTHS = 1.5
 MOST_FLAGS_SHOWN = 2
+SIDE_LABEL_YARDS = 18
 TITLES = {CarryEnd.STOPPED: "Down", CarryEnd.LOST: "Carrier lost from view"}
 
 
@@ -71,6 +73,9 @@ class Artist:
                 yield Label((grid.x_mm(yards), self.board.field.sidelines[yards == line]), name, Ink.LINE)
             return
         yield from self.lines(grid, line, lineup.to_gain)
+        for team, way in ((lineup.offence, -1), (opponents(lineup.offence), 1)):
+            x = min(max(grid.x_mm(line + way * SIDE_LABEL_YARDS), 0), self.board.size[0])
+            yield Label((x, self.board.field.sidelines[0]), f"{team.title()}'s side", Ink.LINE)
         centre = Stance(grid.x_mm(line) - grid.toward * self.shape.length / 2, middle, 90 - 90 * grid.toward, "")
         yield self._base(centre, Ink.LINE)
         if formation.interior and formation.house.placement != "ignore":
@@ -82,8 +87,6 @@ class Artist:
             )
             corners = (line, low), (deep, low), (deep, high), (line, high)
             yield Outline(tuple((grid.x_mm(yards), y) for yards, y in corners), Ink.BOARD)
-        else:
-            yield Label((centre.x, middle), f"{lineup.offence.title()}'s centre", Ink.LINE)
 
     def exhibit(self, play: Play) -> Exhibit:
         grid, ending = Gridiron(self.board.field, self.shape, play.toward), play.ending

@@ -1,5 +1,6 @@
 """Finding bases in path-traced stills, which the networks were not trained on."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -42,6 +43,17 @@ def test_upright_bases_are_measured_as_well_as_their_sigma_says():
     assert np.median(np.abs(np.sin(misses[:, 2]))) < np.sin(np.radians(4))
     assert np.mean(np.cos(misses[:, 2]) > 0) >= 0.9
     assert np.mean(errors_mm < [3 * base.sigma_mm for base, _ in pairs]) >= 0.95
+
+
+@pytest.mark.parametrize(("darkness", "dark_men"), [(0.6, 11), (1.0, 12)])
+def test_a_twelfth_man_goes_to_the_short_side_unless_his_kit_is_plain(darkness, dark_men):
+    _, bases, _ = read("glare")
+    kits = Kits()
+    darks = kits.learn(bases)
+    dark, light = (np.median([b.colours for b, d in zip(bases, darks, strict=True) if d == s], 0) for s in (1, 0))
+    shaded = [replace(base, colours=dark if is_dark else light) for base, is_dark in zip(bases, darks, strict=True)]
+    shaded[darks.index(False)] = replace(bases[0], colours=light + darkness * (dark - light))
+    assert sum(kits.learn(shaded)) == dark_men
 
 
 def test_the_noise_of_a_dim_room_and_the_fields_lettering_are_not_figures():

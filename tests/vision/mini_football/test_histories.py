@@ -8,7 +8,7 @@ from tests.support.mini_football import GRID, Actor, burst, eleven, left, right
 from vision.mini_football.coach import CoachInput, PlayPlan
 from vision.mini_football.downs import Down
 from vision.mini_football.formations import House
-from vision.mini_football.lineups import Dress, Situation, read_lineup
+from vision.mini_football.lineups import Dress, NextSnap, Situation, read_lineup
 from vision.mini_football.observations import CarryEnd, FigureMark, PlayKind, PlayResult
 from vision.mini_football.prompts import at_stoppage
 from vision.mini_football.touches import Touch
@@ -51,7 +51,9 @@ def test_the_back_who_was_touched_last_has_the_ball(back, spot):
     assert (play.ending.spot, play.chance > 0.9) == (pytest.approx(spot, abs=0.1), True)
 
 
-@pytest.mark.parametrize("touches", [[], [Touch((LEFT_BACK,), -2, True)], [Touch((LEFT_BACK, RIGHT_BACK), -2, False)]])
+@pytest.mark.parametrize(
+    "touches", [[], [Touch((LEFT_BACK,), -2, True, 0.4)], [Touch((LEFT_BACK, RIGHT_BACK), -2, False)]]
+)
 def test_a_back_who_was_only_put_in_place_or_not_singled_out_leaves_it_open(touches):
     play = played(BOTH_TACKLED, touches)
     assert play.chance < 0.7
@@ -89,6 +91,51 @@ def test_a_deep_man_behind_the_centre_is_a_punter_on_fourth_down(down_number, pu
 def test_a_kicker_with_a_holder_is_a_place_kick():
     changes = {QUARTERBACK: Actor(True, {0: right(73)}), TAILBACK: Actor(True, {0: right(73.5, 17)})}
     assert played(changes, line=80).play == PlayKind.PLACE_KICK
+
+
+def lined_up(line, away_ball=False, gap=0):
+    """Both teams for the next snap, from that line of the team with the ball."""
+    offence, defence = eleven(line - 0.5)[0], eleven(line + gap)[1]
+    actors = [Actor(not away_ball, {0: pose}) for pose in offence] + [Actor(away_ball, {0: pose}) for pose in defence]
+    return NextSnap.of(burst(*(it.mirrored() if away_ball else it for it in actors), end=0).start, GRID)
+
+
+@pytest.mark.parametrize("spot", [43.5, 47.5])
+def test_a_recording_shows_who_had_the_ball_by_where_the_teams_line_up_next(spot):
+    down, lineup = unfolded(BOTH_TACKLED)
+    down.next_snap = lined_up(int(spot))
+    play = down.play(lineup, lambda xy: 0.1)
+    assert (play.ending.spot, play.chance > 0.95) == (pytest.approx(spot, abs=0.1), True)
+
+
+@pytest.mark.parametrize(
+    ("down_number", "next_snap", "result"),
+    [
+        (4, {"line": 30, "gap": 10}, PlayResult.GOOD),
+        (4, {"line": 27, "away_ball": True}, PlayResult.MISSED),
+        (4, {"line": 35, "away_ball": True}, PlayResult.BLOCKED),
+        (4, {"line": 75}, None),
+        (None, {"line": 30, "gap": 10}, None),
+    ],
+)
+def test_a_field_goals_result_shows_in_the_next_line_up_and_a_trys_does_not(down_number, next_snap, result):
+    changes = {QUARTERBACK: Actor(True, {0: right(73)}), TAILBACK: Actor(True, {0: right(73.5, 17)})}
+    down, lineup = unfolded(changes, line=80, down_number=down_number)
+    down.next_snap = lined_up(**next_snap)
+    play = down.play(lineup, lambda xy: 0.1)
+    assert (play.result, play.inferred) == (result, result is not None)
+
+
+@pytest.mark.parametrize(("spot", "end"), [(36.2, CarryEnd.SACK), (39.2, CarryEnd.TACKLE)])
+def test_a_quarterback_caught_behind_the_line_was_sacked_only_if_he_stood(spot, end):
+    changes = {
+        QUARTERBACK: Actor(True, {0: right(36), 0.8: right(spot)}),
+        3: Actor(True, {0: right(40), 0.3: right(40, 170)}),
+        18: Actor(False, {0: left(48), 1.4: left(spot)}),
+    }
+    for rusher in (13, 14):
+        changes[rusher] = Actor(False, {0: left(41, 300 * (13.5 - rusher))})
+    assert played(changes, [Touch((QUARTERBACK,), -2, False)]).ending.end == end
 
 
 def test_at_a_stoppage_each_pass_is_measured_for_the_sticks_and_a_knocked_man_is_shown_his_place():

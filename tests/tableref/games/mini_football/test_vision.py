@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 from common.errors import InputError
+from common.shapes import Label
 from tableref.evidence.stills import draw_evidence
 from tableref.games.registry import load_vision
 from tableref.match.header import Header
 from tableref.match.match import Match
 from tableref.pipeline import Pipeline
-from tests.support.mini_football import TABLE, Actor, eleven, film, left, picture, pixel, right
+from tests.support.mini_football import GRID, TABLE, Actor, eleven, film, left, picture, pixel, right
 from tests.support.puckpool_stills import still
 from tests.support.refereeing import referee_frames
 from vision.sources.frame import Frame
@@ -230,6 +231,16 @@ def test_a_finger_on_a_back_names_him_before_the_snap():
         "the run starts outside the tackles",
     )
     assert {"scrimmage 30", "to gain 40"} <= {getattr(shape, "text", "") for shape in game_vision.piece_shapes(pieces)}
+
+
+def test_the_line_up_guide_follows_the_score_sheet_with_nothing_moving():
+    game_vision, frame = load_vision(GAME, TABLE, {}), Frame(picture([]))
+    for team, spot, nose in (("home", 30, 30), ("home", 44, 44), ("away", 25, 75)):
+        game_vision.brief(Match.create(Header(GAME, {"start": {"spot": spot, "possession": team}})).history.state)
+        game_vision.tracker.feed(frame)
+        shapes = game_vision.piece_shapes(game_vision.tracker.pieces)
+        labels = {shape.text: shape.at[0] for shape in shapes if isinstance(shape, Label)}
+        assert labels["Home's side"] < labels[f"scrimmage {spot}"] == GRID.x_mm(nose) < labels["Away's side"]
 
 
 def test_a_still_formation_is_judged_and_its_offender_marked():
