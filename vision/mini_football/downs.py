@@ -26,11 +26,9 @@ from vision.mini_football.observations import (
 )
 from vision.mini_football.passes import Stoppage
 from vision.mini_football.pivots import Breach, Pivots
-from vision.mini_football.roster import PIVOT_LENGTHS
+from vision.mini_football.roster import MOVED_SHARE, PIVOT_LENGTHS
 from vision.mini_football.touches import Touch
 
-MOVED_SHARE = 0.25
-"""At a stoppage only a passer or a returner is put in a new place."""
 PATH_STEP_S = 0.2
 MOST_BURSTS = 12
 MOST_HISTORIES = 5

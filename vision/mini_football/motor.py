@@ -25,6 +25,8 @@ from vision.sources.frame import Frame
 from vision.stabilise.mount import Mount
 
 KEPT_FRAMES = 16
+REST_FRAMES = 6
+"""The figures were still at rest this many kept frames before their stirring showed."""
 STIRRING_FIGURES = 3
 RUNNING_SHARE = 0.25
 """Figures that are locked together may hardly move, so the motor shows in only some of them."""
@@ -52,7 +54,7 @@ class MotorDetector:
         self._recent = deque[Frame](maxlen=KEPT_FRAMES)
         self._stirred_t = -math.inf
         """When the picture first changed after the figures were last measured; infinite until it does."""
-        self._scattered_before = False
+        self._scattered_t = -math.inf
         self._looked_t = -math.inf
 
     @property
@@ -119,13 +121,14 @@ class MotorDetector:
         return Burst(moments, {track.number: track.trail() for track in tracks}, knocked)
 
     def _suspect(self) -> None:
-        frames = list(self._recent)
-        scattered, before = self._scattered(frames), self._scattered_before
-        self._scattered_before = scattered
-        if not (scattered and before):
+        """Two looks close together must show it. They need not be in a row: a scrum's stirring can run together."""
+        frames, before_t = list(self._recent), self._scattered_t
+        if not self._scattered(frames):
             return
-        last = next((n for n in range(len(frames) - 4, 0, -2) if not self._scattered(frames[:n])), 0)
-        first, *since = frames[max(0, last - 5) :]
+        self._scattered_t = frames[-1].t
+        if self._scattered_t - before_t > STALL_S:
+            return
+        first, *since = frames[max(0, sum(frame.t < before_t for frame in frames) - REST_FRAMES) :]
         if not self.surveyed_t <= first.t < self._stirred_t:
             self.survey(first)
         if self.mount.lost:
@@ -164,7 +167,7 @@ class MotorDetector:
             if len(self.roster.in_view) < 2 * SIDE_MEN:
                 self._recover(frame)
         elif frame.t - self._looked_t > STALL_S:
-            self.moments, self.state, self._scattered_before = [], Motor.HANDS, False
+            self.moments, self.state, self._scattered_t = [], Motor.HANDS, -math.inf
             self._stirred_t = -math.inf
 
     def _many(self, figures: int) -> bool:

@@ -22,6 +22,8 @@ SECOND_LOOK_MM = 1.5
 """A guess that was further off than this is measured again from the answer."""
 PIVOT_LENGTHS = 0.7
 """A pivot about one end of the base moves its middle by up to this share of its length."""
+MOVED_SHARE = 0.25
+"""At a stoppage only a passer or a returner is put in a new place."""
 COVERED_SHARE = 0.4
 """Where the contrast falls at once to this share, something hides him, whatever the gauge makes of the grain."""
 SPEED_SMOOTHING_S = 0.12
@@ -126,9 +128,10 @@ class FigureRoster:
 
         known = self.tracks + self._absent
         still, unfound, fresh = match(known, bases, lambda track, base: _apart(track.base, base), SECOND_LOOK_MM)
-        lined_up_anew = 4 * len(still) < len(bases) and len(bases) > SIDE_MEN
-        reach = 0 if lined_up_anew else PIVOT_LENGTHS * self.reader.shape.length
-        turned, unfound, fresh = match(unfound, fresh, apart, reach)
+        matching = match(unfound, fresh, apart, PIVOT_LENGTHS * self.reader.shape.length)
+        far = len(matching.new) >= MOVED_SHARE * len(bases)
+        lined_up_anew = far and len(still) < MOVED_SHARE * len(bases) and len(bases) > SIDE_MEN
+        turned, unfound, fresh = ([], unfound, fresh) if lined_up_anew else matching
         for track, base in (*still, *turned):
             track.base, track.dark, track.seen_t, track.in_view = base, darks[base], t, True
         for track in unfound:

@@ -157,3 +157,13 @@ def test_smoothing_keeps_a_steady_run_and_one_odd_reading_is_no_fall():
     trail = FigureTrail.smoothed(times.tolist(), men)
     assert np.std([man.pose[0] for man in trail.men] - 50 * times) < 0.7 * noise.std()
     assert trail.fell_at == math.inf
+
+
+@pytest.mark.parametrize("error_mm", [-1.5, 0, 0.4])
+def test_a_steady_error_in_the_gap_hardly_moves_the_spot_of_a_slow_tackle(error_mm):
+    """He gains on the tackler by only 15 mm a second, and their bases meet as he reaches the 47."""
+    off = error_mm / YARD
+    runner = Actor(True, {0: right(40), 1: right(47), 2: right(54)})
+    tackler = Actor(False, {0: left(40 + 15 / YARD + off), 1: left(47 + off), 2: left(54 + off)})
+    stop = follow_carry([burst(runner, tackler)], 0, GRID).stop
+    assert GRID.front(stop.exact[1]) == pytest.approx(47, abs=0.5)
