@@ -15,6 +15,8 @@ from benchmarks.running import print_row, print_table
 from tableref.analysis.recording import referee_recording
 from tests.support.live import eventually, watching
 from tests.support.streams import MjpegCamera, jpeg
+from vision.scene.motion import changed
+from vision.sources.videos import Video
 
 SETTLE_SECONDS = 2.0
 STILL_SECONDS = 4.0
@@ -69,7 +71,14 @@ def rests(recording):
             sys.exit("A play's truth does not say when the board stops: use the mini-football demo.")
         return [event["t"] for event in recording.events]
     history = referee_recording(recording.path, recording.plan).matches[0].history
-    return [entry.body["t"] for entry in history.observations if history.ledger.group(entry.id)[1:]]
+    called = (entry.body for entry in history.observations if history.ledger.group(entry.id)[1:])
+    return [_last_motion(recording.path, seen["t"]) if seen["kind"] == "play" else seen["t"] for seen in called]
+
+
+def _last_motion(path, before_t):
+    """A play's observation is timed a little after the board stopped, so the pictures say when that was."""
+    frames = itertools.takewhile(lambda frame: frame.t <= before_t, Video(path).frames())
+    return max(now.t for then, now in itertools.pairwise(frames) if changed(now.small, then.small).any())
 
 
 def _sit(pictures, flags, folder, browser):
