@@ -1,7 +1,7 @@
 """Finding the defenders in one picture: round pieces of a known size, of any colour, plain or ringed."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -36,18 +36,13 @@ class DefenderFinder:
         return self._among(self._search.candidates(bgr, CANDIDATES), bgr, puck_xy, ())
 
     def find_again(
-        self,
-        bgr: Image,
-        puck_xy: Point,
-        known: Sequence[Defender],
-        boxes: Sequence[Box],
-        unchanged: Callable[[Point], bool],
+        self, bgr: Image, puck_xy: Point, known: Sequence[Defender], boxes: Sequence[Box]
     ) -> tuple[Defender, ...]:
         """The known ones, and any that have come into those boxes, which are mostly full of fingers."""
         reach_mm = self._board.defender.diameter
         found = [each for box in boxes for each in self._search.candidates(bgr, CANDIDATES, grown(box, reach_mm))]
-        fresh = [(vote, xy) for vote, xy in found if vote >= ROUND_VOTE and not unchanged(tuple(xy))]
-        return self._among(sorted(fresh, key=lambda each: -each[0]), bgr, puck_xy, known)
+        round_ones = sorted((each for each in found if each[0] >= ROUND_VOTE), key=lambda each: -each[0])
+        return self._among(round_ones, bgr, puck_xy, known)
 
     def _among(
         self, candidates: Sequence[tuple[float, Floats]], bgr: Image, puck_xy: Point | None, known: Sequence[Defender]

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from common.arrays import Image
 from common.shapes import Point
 from vision.pieces.inventory import Inventory, Reconciliation
 from vision.puck_football.finder import PieceFinder
+from vision.puck_football.flights import SLACK_MM
 from vision.puck_football.observations import Defender, Puck
+from vision.puck_football.planes import grown
 from vision.scene.movers import Motion
 from vision.sources.frame import Frame
 
@@ -62,7 +63,7 @@ class RestingPucks:
 
 class StandingDefenders:
     def __init__(self) -> None:
-        self._counted: tuple[Frame, Motion] | None = None
+        self._counted: tuple[Frame, Motion, Point] | None = None
         self._defenders: tuple[Defender, ...] = ()
 
     def count(self, finder: PieceFinder, frame: Frame, motion: Motion, puck_xy: Point) -> tuple[Defender, ...]:
@@ -70,10 +71,11 @@ class StandingDefenders:
         if self._counted is None:
             self._defenders = finder.defenders.find(frame.bgr, puck_xy)
         else:
-            unchanged = partial(finder.unchanged, self._counted[0], frame)
-            kept = [defender for defender in self._defenders if unchanged(defender.xy)]
-            doubted = [(*defender.xy, *defender.xy) for defender in self._defenders if defender not in kept]
-            boxes = motion.changed_since(self._counted[1]) + doubted
-            self._defenders = finder.defenders.find_again(frame.bgr, puck_xy, kept, boxes, unchanged)
-        self._counted = frame, motion
+            then, earlier, passed_over = self._counted
+            kept = [defender for defender in self._defenders if finder.unchanged(then, frame, defender.xy)]
+            # What was taken for the puck may have been a defender being put down.
+            doubted = [passed_over, *(defender.xy for defender in self._defenders if defender not in kept)]
+            boxes = motion.changed_since(earlier) + [grown((*xy, *xy), SLACK_MM) for xy in doubted]
+            self._defenders = finder.defenders.find_again(frame.bgr, puck_xy, kept, boxes)
+        self._counted = frame, motion, puck_xy
         return self._defenders

@@ -118,9 +118,9 @@ def _edges(colours: Image, faint: float) -> tuple[Image, Image]:
     wrapped = cv2.copyMakeBorder(colours, 1, 1, 0, 0, cv2.BORDER_WRAP)
     slopes = cv2.Sobel(colours, -1, 1, 0, ksize=1, scale=0.5), wrapped[2:] - wrapped[:-2]
     along, around = (cv2.transform(slope * slope, np.full((1, 3), 1 / 3, np.float32)) for slope in slopes)
-    around = around / (4 * np.pi / SPOKES * np.maximum(RADII, 1)) ** 2
+    arcs = 4 * np.pi / SPOKES * np.maximum(RADII, 1)
     crest = along / (_widened(along, 5) + 1e-6)
-    return np.sqrt(along), crest * crest * along / (along + 4 * around + faint**2)
+    return np.sqrt(along), crest * crest * along / (along + 4 * around / arcs**2 + faint**2)
 
 
 def _widened(by_spoke: Image, samples: int) -> Image:

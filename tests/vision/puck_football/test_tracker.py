@@ -21,10 +21,13 @@ from tests.support.puck_football import (
 )
 from tests.support.render import knocked
 from vision.observation import Activity
+from vision.puck_football.finder import PieceFinder
 from vision.puck_football.observations import Ending, Fault, Reading
 from vision.puck_football.pucks import PuckFinder
+from vision.puck_football.resting import StandingDefenders
 from vision.puck_football.slides import OpenSlide
 from vision.puck_football.tracker import SlideTracker
+from vision.scene.movers import MotionDetector
 from vision.sources.frame import Frame
 
 TWELVE_YARDS = Reading("pass", "gain", 12)
@@ -269,3 +272,11 @@ def test_a_slide_under_someone_who_leans_over_is_noticed_before_it_is_carried_ba
 def test_a_puck_moved_among_the_targets_where_it_stopped_is_nothing_new():
     play = Play().play("red", PASS_12, aim_s=0).reach("blue").carry("blue", BLUE_HOME, 0.3).withdraw("blue").wait(1.3)
     assert_the_pass(slides_in(play.film()))
+
+
+def test_a_defender_that_was_taken_for_the_puck_is_counted_the_next_time():
+    frame, finder = Frame(stage().render([defender((880, 80))])), PieceFinder(TABLE)
+    motion = MotionDetector(TABLE.board.size, 44, 5, CAMERA, frame).motion(frame)
+    standing = StandingDefenders()
+    assert standing.count(finder, frame, motion, (880, 80)) == ()
+    assert [round(each.x) for each in standing.count(finder, frame, motion, RED_HOME)] == [880]
