@@ -90,7 +90,7 @@ class StrikerWatch:
             return None
         if self._bands is None:
             self._bands = _bands(self._board, foreground.new.shape)
-        if not cv2.hasNonZero(foreground.new & self._bands):
+        if not cv2.hasNonZero(cv2.min(foreground.new, self._bands)):
             return None
         still = cv2.subtract(foreground.new, dilated(foreground.moved_since(before)))
         cores = cv2.erode(still, self._core) & self._bands

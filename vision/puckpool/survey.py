@@ -164,7 +164,7 @@ class Surveyor:
             self._searched_t = foreground.t
             return list(finder.find(bgr))
         changed = cv2.max(foreground.faintly_new, foreground.new)
-        changed |= footprints(changed.shape, [*filter(None, [self.striker])])
+        changed = cv2.max(changed, footprints(changed.shape, [*filter(None, [self.striker])]))
         boxes = [box_of(outline, 2) for outline in outlines_of(opened(changed))]
         left = [puck for puck, alike in zip(spots.discs, spots.in_place_at(foreground), strict=True) if not alike]
         boxes += [box_about(puck.x, puck.y, puck.radius) for puck in left]

@@ -128,7 +128,7 @@ class Foreground:
             return False
         moved = self.moved_since(earlier)
         sweeping = well_clear and np.count_nonzero(moved & self.halo) * PIXEL_MM**2 > ENTERING_MM2 / 2
-        free = moved & self.bright & (cv2.subtract(clear, self.within_reach) if sweeping else clear)
+        free = cv2.min(cv2.min(moved, self.bright), cv2.subtract(clear, self.within_reach) if sweeping else clear)
         return bool(np.count_nonzero(free[INSIDE]) >= STIRRING_PIXELS)
 
     def faintly_stirs_since(self, earlier: "Foreground") -> bool:

@@ -39,7 +39,9 @@ class Hands:
             if min(gaps.values()) > BORDER_PX + ARM_GAP_MM / PIXEL_MM:
                 continue
             shape = filled([outline], new.shape)
-            if cv2.countNonZero(shape & new & ~discs) * PIXEL_MM**2 >= self._least_mm2(shape, min(gaps.values())):
+            if cv2.countNonZero(cv2.subtract(cv2.min(shape, new), discs)) * PIXEL_MM**2 >= self._least_mm2(
+                shape, min(gaps.values())
+            ):
                 cover |= shape & self._side_number(shape, gaps)
         self._last = cover
         return cover
@@ -47,7 +49,7 @@ class Hands:
     def _least_mm2(self, shape: Image, gap_px: int) -> float:
         if gap_px > BORDER_PX:
             return HAND_MM2
-        was_hand = self._last is not None and cv2.hasNonZero(shape & self._last)
+        was_hand = self._last is not None and cv2.hasNonZero(cv2.min(shape, self._last))
         return ENTERING_MM2 if was_hand or gap_px < BORDER_PX / 2 else BY_FRAME_MM2
 
     def _side_number(self, shape: Image, gaps: dict[Side, int]) -> int:
