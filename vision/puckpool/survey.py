@@ -168,7 +168,9 @@ class Surveyor:
         boxes = [box_of(outline, 2) for outline in outlines_of(opened(changed))]
         left = [puck for puck, alike in zip(spots.discs, spots.in_place_at(foreground), strict=True) if not alike]
         boxes += [box_about(puck.x, puck.y, puck.radius) for puck in left]
-        boxes = [box for box in boxes if min(box[2:]) > 0 and all(np.less(box[:2], self._mount.table.board.size))]
+        board = self._mount.table.board
+        boxes = [box for box in boxes if min(box[2:]) > 0 and all(np.less(box[:2], board.size))]
+        boxes.append(box_about(board.size[0] / 2, board.size[1] / 2, board.puck.diameter))  # `CentreSpot` learns it.
         return list(
             finder.find(bgr, boxes, others=[puck for puck in spots.discs if not is_inside((puck.x, puck.y), boxes)])
         )
@@ -188,7 +190,9 @@ class Surveyor:
         riders = [disc for disc in found if disc.piggy_back]
         fresh = [puck for puck in fresh if puck.piggy_back or not any(overlap(puck, rider) for rider in riders)]
         fresh = [_as_seen(puck, foreground) for puck in fresh]
-        overlooked = [puck for puck in fresh if not (self.astray or _has_trace(puck, foreground))]
+        # Glare can make a pale puck's place look empty while it lies there still.
+        unknown = match(spots.discs, fresh, _distance, SAME_PLACE_MM).new
+        overlooked = [puck for puck in unknown if not (self.astray or _has_trace(puck, foreground))]
         waiting = [puck for puck, left in zip(spots.discs, spots.left, strict=True) if not left]
 
         def is_hidden(puck: Disc) -> bool:

@@ -21,7 +21,7 @@ from vision.scene.motion import LOOK_S
 from vision.scene.top_view import patch, share
 from vision.sources.frame import Frame
 
-REST_S = 0.16
+REST_S = 0.13
 LONGEST_FAINT_S = 1.5
 RUSH_S = 0.25
 SLOW_MM_S = 700.0
