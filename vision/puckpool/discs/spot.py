@@ -64,7 +64,9 @@ class CentreSpot:
         if spot.large or spot.underneath or dye(colour) < DYED_TINT:
             return spot.log_odds - CLEAR * (not self._pictured or spot.underneath)
         if elsewhere:
-            self._bare = colour, max(spot.log_odds, self._bare[1] if self._bare else -math.inf)
+            best = max(spot.log_odds, self._bare[1] if self._bare else -math.inf)
+            if spot.log_odds > best - NEIGHBOURS_LOG_ODDS:  # A poorer look is of a spot that is partly covered.
+                self._bare = colour, best
             return -math.inf
         touching = sum(math.dist(spot.fit.xy, puck.xy) < 2 * TOUCHING * puck.radius for puck in pucks)
         if spot.fit.grooves > TURNED_GROOVES or touching >= RACKED_NEIGHBOURS:
