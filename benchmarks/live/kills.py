@@ -18,7 +18,7 @@ from tableref.live.archive import LOG, RECORDING
 from tableref.live.choices import Choices
 from tableref.live.home import Home
 from tableref.live.live_table import LiveTable
-from tableref.live.recording.fragments import holds_frames
+from tableref.live.recording.fragments import holds_frames, whole_bytes
 from tableref.match.match import Match
 from tableref.review.review import Review
 from tableref.web.live.launch import WatchOptions, take_up
@@ -28,12 +28,13 @@ from vision.sources.videos import Video
 SIZE_PX, RATE_HZ = (640, 360), 15
 KILLS_A_GAME = 10
 LONGEST_VIDEO_SECONDS = 8.0
-COUNTS = "Lines shown", "Lost", "Faulty recordings", "Calls", "In the recording", "Only a still", "Said to have neither"
+COUNTS = "Lines shown", "Lost", "Torn recordings", "Faulty recordings"
+EVIDENCE = "Calls", "In the recording", "Only a still", "Said to have neither"
 
 
 def kills(recordings, folder, given):
     cv2.setNumThreads(0)  # Threads do not survive a fork.
-    print_table("Recording", "Kills", *COUNTS)
+    print_table("Recording", "Kills", *COUNTS, *EVIDENCE)
     return all([_measure(recording, folder, given.kills) for recording in recordings])  # noqa: C419 - each prints its row
 
 
@@ -50,13 +51,22 @@ def _measure(recording, folder, count):
             [game] = (home / "games").iterdir()
             with Match.open(game / LOG) as match:
                 counts["Lost"] += len(set(shown) - {line.body["id"] for line in match.history.lines})
+            if _is_torn(game / RECORDING):
+                counts["Torn recordings"] += 1
+                Video(game / RECORDING).frame_at(times[-1] if times else 0)
+                continue
             before, times = times, _recorded_times(game / RECORDING)
             counts["Faulty recordings"] += times[: len(before)] != before or times != sorted(set(times))
         counts["Lines shown"] += len(shown)
         with Match.open(game / LOG) as match:
             counts.update(_evidence(Review(match)))
-    print_row(name, count, *(counts[key] for key in COUNTS))
+    print_row(name, count, *(counts[key] for key in (*COUNTS, *EVIDENCE)))
     return not (counts["Lost"] or counts["Faulty recordings"])
+
+
+def _is_torn(path):
+    """The kill came in the middle of a write. The file must still open, and the next start mend it."""
+    return holds_frames(path) and whole_bytes(path) < path.stat().st_size
 
 
 def _recorded_times(path):

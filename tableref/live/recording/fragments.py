@@ -62,11 +62,16 @@ def tagged(header: bytes, tag: str) -> bytes:
 
 
 def holds_frames(path: Path) -> bool:
+    return whole_bytes(path) > 0
+
+
+def whole_bytes(path: Path) -> int:
+    """Where the last whole fragment ends."""
     try:
         with path.open("rb") as file:
-            return _end_of_fragments(file) > 0
+            return _end_of_fragments(file)
     except OSError:
-        return False
+        return 0
 
 
 def begin(path: Path, header: bytes) -> None:
