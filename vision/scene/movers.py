@@ -15,6 +15,7 @@ from calibration.camera.model import Camera
 from calibration.topdown import TopDown
 from common.arrays import Image
 from common.shapes import Box, Point
+from vision.scene.hands import Hands
 from vision.scene.masks import closed, dilated, filled, opened, outlines_of
 from vision.scene.motion import REST_S, Stillness
 from vision.scene.tones import lit_like, moved, things, tones_of, vividness
@@ -27,7 +28,7 @@ PIECE_AREA_PX = np.pi * PIECE_PX**2 / 4
 LOOK_BACK_S = 0.09
 SETTLED_S = 1.5
 """Whatever lies still this long becomes part of the table."""
-HAND_AREAS = 3.5
+LARGEST_AREAS = 3.5
 """In pieces. A blurred piece with its wall is smaller, and a hand's back larger."""
 SMALLEST_AREAS, LONE_AREAS = 0.08, 0.3
 MOST_BLOBS, MOST_STOPPED = 12, 3
@@ -65,22 +66,9 @@ class Motion:
     moved_t: Image
     """When each place last stirred."""
     previous_t: float
+    hands: Image | None = None
     upheaval: bool = False
     """The whole picture changed, so the masks are empty."""
-
-    @cached_property
-    def hands(self) -> Image | None:
-        """Large things, with their fingers. Skin matches wood and some paints, so a hand comes in pieces."""
-        if cv2.countNonZero(self.bodies) < HAND_AREAS * PIECE_AREA_PX / 2:
-            return None
-        span = _span(self.bodies, PIECE_PX)
-        joined = closed(self.bodies[span], 5)
-        palms = [each for each in outlines_of(opened(joined)) if _area_px(each) > HAND_AREAS * PIECE_AREA_PX]
-        if not palms:
-            return None
-        hands = np.zeros_like(self.bodies)
-        hands[span] = joined & dilated(filled(palms, joined.shape), PIECE_PX)
-        return hands
 
     @cached_property
     def solid_blobs(self) -> list[Blob]:
@@ -146,7 +134,7 @@ class Motion:
             part = cv2.bitwise_and(joined[box], filled([outline - (left, top)], (height, width)))
             moments = cv2.moments(part, binaryImage=True)
             area, x, y = moments["m00"], moments["m10"], moments["m01"]
-            sized = least_areas <= area / PIECE_AREA_PX < HAND_AREAS
+            sized = least_areas <= area / PIECE_AREA_PX < LARGEST_AREAS
             if sized and (part & moving[box]).any() and not (part & held[box]).any():
                 parts.append((area, (columns.start + left + x / area, rows.start + top + y / area)))
         return [tuple(self.view.to_mm(px).tolist()) for _, px in sorted(parts, reverse=True)[:MOST_BLOBS]]
@@ -165,7 +153,7 @@ class MotionDetector:
         self._surface_mm, self._piece_mm, self._height_mm = surface_mm, piece_mm, height_mm
         self.move_camera(camera)
         self._settle(first.t, tones_of(self._view(first)))
-        self._stillness = Stillness()
+        self._stillness, self._hands = Stillness(), Hands()
         self.just_rested = False
         """Whether the whole table came to rest in the latest frame."""
 
@@ -213,7 +201,9 @@ class MotionDetector:
             self._moved_t = self._moved_t.copy()
             np.putmask(self._moved_t, dilated(stirred, 7).view(bool), t)
         self._recent.append((t, lit))
-        return Motion(t, plane, lit, stirred, moving, bodies, altered, self._moved_t, previous_t)
+        cover = self._hands.find(bodies * np.uint8(255), np.zeros_like(bodies))
+        hands = cv2.min(cover, 1) if cv2.hasNonZero(cover) else None
+        return Motion(t, plane, lit, stirred, moving, bodies, altered, self._moved_t, previous_t, hands)
 
 
 def _span(mask: Image, margin_px: int) -> tuple[slice, slice]:
@@ -221,11 +211,6 @@ def _span(mask: Image, margin_px: int) -> tuple[slice, slice]:
     return np.s_[
         max(0, top - margin_px) : top + height + margin_px, max(0, left - margin_px) : left + width + margin_px
     ]
-
-
-def _area_px(outline: Image) -> float:
-    """An outline runs through the middles of its pixels."""
-    return cv2.contourArea(outline) + cv2.arcLength(outline, closed=True) / 2
 
 
 def _is_everywhere(mask: Image) -> bool:
