@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -68,6 +69,19 @@ class Trail:
     def farthest_stop(self) -> Point:
         """Where it would stop on the most slippery board."""
         return self.forecast(self.last.t + self.speed / (2 * LEAST_BRAKING_MM_S2))
+
+    def runs_straight(self, sightings: int) -> bool:
+        """Whether so many in a row go onward along one line, as scraps of an arm and its shadow do not."""
+        path = [complex(*each.xy) for each in self.detections]
+        for start, origin in enumerate(path):
+            ends = (end for end in range(start + sightings - 1, len(path)) if abs(path[end] - origin) >= LEAST_RUN_MM)
+            if (end := next(ends, None)) is None:
+                return False
+            heading = (path[end] - origin) / abs(path[end] - origin)
+            run = [(each - origin) / heading for each in path[start : end + 1]]
+            if all(abs(now.imag) < SLACK_MM / 2 and now.real >= before.real for before, now in pairwise(run)):
+                return True
+        return False
 
     def could_stop_at(self, xy: Point) -> bool:
         """Whether a puck that went on braking as it was seen to would come to rest about there."""

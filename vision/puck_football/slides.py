@@ -93,7 +93,11 @@ class OpenSlide:
 
     @property
     def sure(self) -> bool:
-        """Whether it has run far enough to be the puck."""
+        """Whether it has run far enough, and straight enough, to be the puck."""
+        return self._long and self.trail.runs_straight(SURE_DETECTIONS)
+
+    @property
+    def _long(self) -> bool:
         return len(self.trail.detections) >= SURE_DETECTIONS and abs(self.trail.run_mm) >= SURE_RUN_MM
 
     def see(self, frame: Frame, motion: Motion) -> bool:
@@ -153,7 +157,8 @@ class OpenSlide:
         """The observation; None if the run never reached the field, or may not have been the puck's."""
         rest, last = self._rest, self.trail.last
         x, y = rest.puck.xy if rest else last.xy
-        if not (rest or self.sure) or (x - self._home.release) * outward(self._home) > 0:
+        likely = rest or self.sure or (self._long and self._launch.release)
+        if not likely or (x - self._home.release) * outward(self._home) > 0:
             return None
         ending, call = self._ending()
         step = math.ceil(len(self.trail.detections) / MOST_PATH_POINTS)
@@ -183,7 +188,7 @@ class OpenSlide:
             moved = not expected and (rest.after_hand or not (self._defenders or self._in_corridor(rest.puck)))
             return Ending.UNCOVERED if moved else Ending.MEASURED, call_puck(self._board, rest.puck, self.end)
         last = self.trail.last
-        if self.cover is Cover.CLEAR or beyond_surface(self._board, last.xy) > SLACK_MM:
+        if self.sure and (self.cover is Cover.CLEAR or beyond_surface(self._board, last.xy) > SLACK_MM):
             ahead = self.trail.forecast(last.t + LOOK_S)
             if beyond_surface(self._board, ahead) > SLACK_MM:
                 return Ending.FELL, call_fallen(self._board, ahead, self.end, SLACK_MM)
