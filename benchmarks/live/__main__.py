@@ -2,7 +2,7 @@
 
     python -m benchmarks.live latency [RECORDING...] [--loops N] [--browser]
     python -m benchmarks.live calls [RECORDING...]
-    python -m benchmarks.live memory [RECORDING...] [--minutes N] [--lines N] [--rate N]
+    python -m benchmarks.live memory [RECORDING...] [--minutes N] [--lines N] [--rate N] [--pause N]
     python -m benchmarks.live kills [RECORDING...] [--kills N]
 
 A RECORDING is a game, for its demo, or a video with its truth in a .json beside it. `latency` needs an idle machine.
@@ -35,6 +35,7 @@ def main():
     parser.add_argument("--minutes", type=float, default=180, help="memory: of video, played as fast as it can be")
     parser.add_argument("--lines", type=int, default=SIZE_PX[1], help="memory: the picture's height")
     parser.add_argument("--rate", type=int, default=RATE_HZ, help="memory: frames a second")
+    parser.add_argument("--pause", type=float, default=0, help="memory: seconds of a still table after each round")
     parser.add_argument("--kills", type=int, default=1000, help="kills: for each recording")
     given = parser.parse_args()
     gc.set_threshold(COLLECT_AFTER_OBJECTS)  # Both as in the real command.

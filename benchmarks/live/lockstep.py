@@ -8,8 +8,11 @@ from benchmarks.live.screens import Screen
 from tableref.live.feeds import Feed, Signal
 from tableref.web.live.launch import WatchOptions, board_changes, take_up
 from tests.support.live import served
+from vision.sources.decoded import DecodedFrame
 
 RECORDER_SECONDS = 0.005
+PAUSED_HZ = 1.25
+"""Just too often to count as a gap in the pictures."""
 
 
 class LockstepFeed(Feed):
@@ -51,12 +54,16 @@ class LockstepFeed(Feed):
         return camera_loop and camera_loop.recorder.full
 
 
-def looped(video, rate_hz, start_s=0.0):
-    """Round and round, for ever."""
-    frames = itertools.chain(video.frames(start_s), (frame for _ in itertools.count() for frame in video.frames()))
-    for index, frame in enumerate(frames):
-        frame.t, frame.index = index / rate_hz, index
-        yield frame
+def looped(video, rate_hz, start_s=0.0, pause_s=0.0):
+    """Round and round, for ever. After each round its last picture may stand for a while."""
+    t, indices = 0.0, itertools.count()
+    for first_s in itertools.chain([start_s], itertools.repeat(0.0)):
+        for frame in video.frames(first_s):
+            yield DecodedFrame(frame.raw, t, next(indices), frame.look)
+            t += 1 / rate_hz
+        for _ in range(round(pause_s * PAUSED_HZ)):
+            yield DecodedFrame(frame.raw, t, next(indices), frame.look)
+            t += 1 / PAUSED_HZ
 
 
 def choices_for(plan):

@@ -24,7 +24,7 @@ def memory(recordings, folder, given):
 def _measure(recording, folder, given):
     size_px, name = (given.lines * 16 // 9, given.lines), recording.path.stem
     video = Video(write_video(folder / f"{name}.mp4", recording.frames(size_px, given.rate)))
-    feed, samples = LockstepFeed(looped(video, given.rate)), []
+    feed, samples = LockstepFeed(looped(video, given.rate, pause_s=given.pause)), []
     with playing(folder / name, feed, replace(recording.plan, settings=recording.settings(size_px))) as live_table:
         while feed.played_s < given.minutes * 60:
             time.sleep(POLL_SECONDS)
