@@ -30,7 +30,9 @@ PRESENT_ABOVE = 0.5
 DOUBTFUL_MM, AGREEING_MM = 0.5, 1.0
 RETRIES = ((0.2, 0.0), (-0.2, 0.0), (0.0, 0.5), (0.0, -0.5))
 """Other starts: along the base in lengths, and turned in radians."""
-POOR_MM, SURELY = 0.7, 0.8
+POOR_MM = 0.7
+"""The gauge knows a hidden or shadowed base for a hard one, but underrates how hard: by half, once it expects this."""
+SURELY = 0.85
 BESIDE = ((0.4, 0.0), (-0.4, 0.0), (0.0, 0.5), (0.0, -0.5))
 """In lengths and widths."""
 OVERLAP_WIDTHS = 0.35
@@ -38,8 +40,6 @@ OVERLAP_WIDTHS = 0.35
 SHARPEST_PX_PER_CROP_PX = 2.2
 """A sharper picture is shrunk first, or the crops would skip pixels."""
 MEAN_ERROR_TO_SIGMA = 1.25
-OVERCONFIDENT_MM = 0.7
-"""The gauge knows a hidden or shadowed base for a hard one, but underrates how hard: by half, once it expects this."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class Base:
 
     @property
     def sigma_mm(self) -> float:
-        return self.error_mm * (1 + min(self.error_mm / OVERCONFIDENT_MM, 1))
+        return self.error_mm * (1 + min(self.error_mm / POOR_MM, 1))
 
     def turned_about(self) -> "Base":
         pose = np.append(self.pose[:2], wrapped(self.pose[2] + math.pi))

@@ -20,7 +20,7 @@ SPOTS_MM = (-3.0, 0.0, 3.0, 6.0)
 """Ahead of the base's middle: somewhere along here is a body, however it stoops."""
 SPOT_MM = 4
 """The side of a square over which a camera's noise evens out, and a helmet does not."""
-LIGHT = (0.4, 1.2)
+LIGHT = (0.35, 1.15)
 """From the deepest shadow to the brightest patch, as shares of the field's usual level."""
 PLAINLY_SHARE = 0.45
 """Some spot of nearly every figure differs from the field by this share of the field's mean level."""

@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 
 from common.arrays import Floats, Image
-from vision.mini_football.bases import POOR_MM, PRESENT_ABOVE, Base, BaseReader
+from vision.mini_football.bases import MOST_PROPOSALS, POOR_MM, PRESENT_ABOVE, SURELY, Base, BaseReader
 from vision.mini_football.bursts import LONGEST_GAP_S, FigureTrail
 from vision.mini_football.formations import SIDE_MEN
 from vision.mini_football.gridiron import NEAR_REACHES, Man
@@ -27,8 +27,6 @@ MOVED_SHARE = 0.25
 COVERED_SHARE = 0.4
 """Where the contrast falls at once to this share, something hides him, whatever the gauge makes of the grain."""
 SPEED_SMOOTHING_S = 0.12
-MOST_REMEMBERED = 60
-PLAINLY_PRESENT = 0.9
 STRIDE_MM = 5.0
 """A figure is measured again once he may have run this far, which the gauge can still make up."""
 
@@ -138,7 +136,7 @@ class FigureRoster:
             track.in_view = False
         absent = [track for track in unfound if not any(self.reader.same(track.base, base) for base in bases)]
         new = [FigureTrack(next(self._numbers), darks[base], base, t) for base in fresh]
-        self.tracks, self._absent = [track for track in known if track.in_view] + new, absent[:MOST_REMEMBERED]
+        self.tracks, self._absent = [track for track in known if track.in_view] + new, absent[:MOST_PROPOSALS]
 
     def begin_burst(self, t: float) -> None:
         self.tracks = self.in_view
@@ -223,12 +221,12 @@ class FigureRoster:
 
 
 def _plain(base: Base) -> bool:
-    return base.presence >= PLAINLY_PRESENT and base.error_mm < POOR_MM
+    return base.presence >= SURELY and base.error_mm < POOR_MM
 
 
 def _side(bases: Sequence[Base]) -> list[Base]:
     """A twelfth man is more often a shadow than a foul, so he counts only if he is plainly there."""
-    ranked = sorted(bases, key=lambda base: (base.presence < PLAINLY_PRESENT, base.error_mm))
+    ranked = sorted(bases, key=lambda base: (base.presence < SURELY, base.error_mm))
     return ranked[:SIDE_MEN] + [base for base in ranked[SIDE_MEN:] if _plain(base)]
 
 

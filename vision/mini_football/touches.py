@@ -12,6 +12,7 @@ from calibration.boards.models import MiniFootballBoard
 from calibration.table import Table
 from common.arrays import Floats, Image
 from vision.mini_football.gridiron import Man
+from vision.mini_football.printing import LIGHT
 from vision.scene.foreground import CHANNEL_WEIGHTS
 from vision.scene.hands import Hands
 from vision.scene.lighting import NEUTRAL, Lighting
@@ -23,7 +24,6 @@ EVERY_S = 1 / 8
 KEPT_VIEWS = 160
 """Twenty seconds of movement."""
 UNLIKE_LEVELS = 22.0
-DEEPEST_SHADE = 0.3
 FINGER_MM = 8.0
 """Half a finger's width."""
 DWELL_S = 0.24
@@ -101,7 +101,7 @@ class _Backdrop:
     def unlike(self, colours: Image) -> Image:
         """A mask of what is not the backdrop, in light or shade."""
         along = _dot(colours, self._colours)
-        light = (along / self._power).clip(DEEPEST_SHADE, 1.1)
+        light = (along / self._power).clip(*LIGHT)
         left = _dot(colours, colours) + light * (light * self._power - 2 * along)
         return over(left, UNLIKE_LEVELS**2).astype(np.uint8)
 
