@@ -1,10 +1,10 @@
 """How a carry ends: the first of a tackle, a line, a turn and a fall."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import count, groupby, takewhile
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from common.doubt import CLOSE_SIGMAS
 from vision.mini_football.bursts import Burst, BurstSample, FigureTrail
 from vision.mini_football.gridiron import NEAR_REACHES, TOUCH_MM, Gridiron, Man
 from vision.mini_football.observations import GOAL_LINE, CarryEnd
-from vision.mini_football.outlines import separation
+from vision.mini_football.outlines import nearest_points, separation, turned
 
 BROKEN_TACKLE_S = 0.5
 """A tackler who falls this soon after the touch fell in making it."""
@@ -22,8 +22,8 @@ TURN_MM = 3.0
 """A carrier has turned once he has run this far back, which jitter and a nudge do not take him."""
 FLOOR_SHARE = 0.7
 """So much of the least gap between touching bases is a steady error of reading."""
-BUMP_MM_S, BUMP_S, BUMP_SIGMAS = 15.0, 0.15, 2.5
-"""Bases that lose this much closing speed in this time have met, if their gap is within this many sigma of none.
+BUMP_MM_S, BUMP_S = 15.0, 0.15
+"""Bases that lose this much closing speed in this time have met, if their gap is within its doubt of none.
 
 A shadow can make a base seem a little off for a whole run, but it cannot make it seem to stop.
 """
@@ -178,27 +178,38 @@ def touches(run: Run, trail: FigureTrail, grid: Gridiron) -> Iterator[Stop]:
     gaps_mm = [grid.gap_mm(*pair) if pair else math.inf for pair in pairs]
     sigmas = [math.hypot(*(man.sigma_mm for man in pair)) if pair else 0 for pair in pairs]
     runner = FigureTrail([moment.t for moment, _ in run], [man for _, man in run])
-    within = [BUMP_SIGMAS * sigma + TOUCH_MM / 2 for sigma in sigmas]
+    within = [CLOSE_SIGMAS * sigma + TOUCH_MM / 2 for sigma in sigmas]
     checks = {i: _check_mm_s(runner, trail, run[i][0].t, grid) for spell in _spells(gaps_mm, within) for i in spell}
-    bump = next((i for i, check in checks.items() if check > checks.get(i + 1, 0)), None)
+    bump_t = _first_bump(checks, runner.times)
     stops = []
     for spell in _spells(gaps_mm, [TOUCH_MM + DOUBT_SIGMAS * sigma for sigma in sigmas]):
         first = next((i for i in spell if gaps_mm[i] <= TOUCH_MM + sigmas[i]), min(spell, key=gaps_mm.__getitem__))
         soon = [i for i in spell if run[i][0].t <= run[first][0].t + BUMP_S]
         least, floor = (min(gaps_mm[i] for i in among) for among in (spell, soon))
-        between = _closing(run, gaps_mm, soon, max(floor, FLOOR_SHARE * floor + TOUCH_MM))
+        between = _closing(run, gaps_mm, soon, max(floor + FLOOR_SHARE * TOUCH_MM, FLOOR_SHARE * floor + TOUCH_MM))
         called, sure = least <= TOUCH_MM + sigmas[first] / 2, least <= TOUCH_MM / 2
-        if called and bump is not None and abs(run[first][0].t - run[bump][0].t) <= BUMP_S:
-            bump, sure = None, True
+        if called and bump_t is not None and abs(run[first][0].t - bump_t) <= BUMP_S:
+            bump_t, sure = None, True
         since = max((i + 1 for i in range(first) if gaps_mm[i] > CLOSE_SIGMAS * sigmas[i]), default=0)
         met = next((i for i in spell if gaps_mm[i] <= TOUCH_MM), first)
         slack = abs(run[met][1].pose[0] - run[since][1].pose[0]), run[met][0].t - run[since][0].t
         stops.append(Stop(CarryEnd.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between, *slack))
-    if bump is not None:
-        stops = [stop for stop in stops if stop.called or abs(stop.exact[0] - run[bump][0].t) > BUMP_S]
-        least = min(gaps_mm[i] for i in checks if 0 <= run[i][0].t - run[bump][0].t <= BUMP_S)
-        stops.append(Stop(CarryEnd.TACKLE, *run[bump], sure=False, tackler=others[bump], gap_mm=least))
+    if bump_t is not None:
+        bump = min(checks, key=lambda i: abs(runner.times[i] - bump_t))
+        stops = [stop for stop in stops if stop.called or abs(stop.exact[0] - bump_t) > BUMP_S]
+        least = min(gaps_mm[i] for i in checks if 0 <= runner.times[i] - runner.times[bump] <= BUMP_S)
+        between = bump_t, runner.at(bump_t) or run[bump][1]
+        stops.append(Stop(CarryEnd.TACKLE, *run[bump], sure=False, tackler=others[bump], gap_mm=least, between=between))
     yield from (stop for stop in stops if trail.fell_at > stop.moment.t + BROKEN_TACKLE_S)
+
+
+def _first_bump(checks: Mapping[int, float], times: Sequence[float]) -> float | None:
+    """The middle of the first stretch of moments in which closing speed was lost."""
+    first = next((i for i, check in checks.items() if check), None)
+    if first is None:
+        return None
+    stretch = list(takewhile(checks.get, count(first)))
+    return float(np.average([times[i] for i in stretch], weights=[checks[i] for i in stretch]))
 
 
 def _unseen_touch(run: Run, trail: FigureTrail, grid: Gridiron) -> Iterator[Stop]:
@@ -212,15 +223,21 @@ def _unseen_touch(run: Run, trail: FigureTrail, grid: Gridiron) -> Iterator[Stop
 
 
 def _check_mm_s(one: FigureTrail, other: FigureTrail, t: float, grid: Gridiron) -> float:
-    """How much closing speed two figures lost about then, if they lost most of it. Brushing past loses none."""
-    apart, way = [], None
-    for when in (t, t - BUMP_S, t + BUMP_S):
-        first, second = one.at(when), other.at(when)
-        if first is None or second is None or when > min(one.times[-1], other.times[-1]):
-            return 0
-        way = separation(grid.shape.at(first.pose), grid.shape.at(second.pose))[1] if way is None else way
-        apart.append(float(np.subtract(second.xy, first.xy) @ way))
-    before, after = (apart[1] - apart[0]) / BUMP_S, (apart[0] - apart[2]) / BUMP_S
+    """How much closing speed two bases lost about then, if they lost most of it. Brushing past loses none.
+
+    It is taken at their nearest points, since a glancing blow turns a base more than it slows it.
+    """
+    times = t - BUMP_S, t, t + BUMP_S
+    ones, others = ([man.pose for when in times if (man := trail.at(when))] for trail in (one, other))
+    if min(len(ones), len(others)) < len(times) or times[-1] > min(one.times[-1], other.times[-1]):
+        return 0
+    outlines = grid.shape.at(ones[1]), grid.shape.at(others[1])
+    first, second = (
+        np.array([pose[:2] + turned(point - poses[1][:2], pose[2] - poses[1][2]) for pose in poses])
+        for point, poses in zip(nearest_points(*outlines), (ones, others), strict=True)
+    )
+    apart = (second - first) @ separation(*outlines)[1]
+    before, after = (-np.diff(apart) / BUMP_S).tolist()
     return before - after if before - after > max(BUMP_MM_S, before / 2) and before > BUMP_MM_S else 0
 
 

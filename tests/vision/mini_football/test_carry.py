@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -167,3 +168,16 @@ def test_a_steady_error_in_the_gap_hardly_moves_the_spot_of_a_slow_tackle(error_
     tackler = Actor(False, {0: left(40 + 15 / YARD + off), 1: left(47 + off), 2: left(54 + off)})
     stop = follow_carry([burst(runner, tackler)], 0, GRID).stop
     assert GRID.front(stop.exact[1]) == pytest.approx(47, abs=0.5)
+
+
+def test_a_blow_that_turns_a_hidden_base_without_slowing_it_is_a_tackle():
+    """The runner's nose meets the tackler's flank near one end, which then swings away as fast as he comes on."""
+    arm, speed = SHAPE.length / 2 - 2, 25
+    nose = right(40)[0] + SHAPE.length / 2
+    place = nose + 4 + SHAPE.width / 2, MIDDLE + arm
+    runner = Actor(True, {0: right(40 - speed / YARD), 1.25: right(40 + speed / 4 / YARD)})
+    tackler = Actor(False, {1: (*place, math.pi / 2), 1.25: (*place, math.pi / 2 + speed / 4 / arm)})
+    seen = burst(runner, tackler, end=1.25)
+    seen.trails[1] = FigureTrail(seen.trails[1].times, [replace(man, sigma_mm=2) for man in seen.trails[1].men])
+    stop = follow_carry([seen], 0, GRID).stop
+    assert (stop.end, stop.sure, stop.exact[0]) == (CarryEnd.TACKLE, False, pytest.approx(1, abs=0.06))
