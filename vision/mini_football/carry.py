@@ -1,10 +1,10 @@
 """How a carry ends: the first of a tackle, a line, a turn and a fall."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count, groupby, takewhile
+from itertools import groupby
 
 import numpy as np
 
@@ -180,36 +180,31 @@ def touches(run: Run, trail: FigureTrail, grid: Gridiron) -> Iterator[Stop]:
     runner = FigureTrail([moment.t for moment, _ in run], [man for _, man in run])
     within = [CLOSE_SIGMAS * sigma + TOUCH_MM / 2 for sigma in sigmas]
     checks = {i: _check_mm_s(runner, trail, run[i][0].t, grid) for spell in _spells(gaps_mm, within) for i in spell}
-    bump_t = _first_bump(checks, runner.times)
+    bump = next((i for i, check in checks.items() if check > checks.get(i + 1, 0)), None)
     stops = []
     for spell in _spells(gaps_mm, [TOUCH_MM + DOUBT_SIGMAS * sigma for sigma in sigmas]):
         first = next((i for i in spell if gaps_mm[i] <= TOUCH_MM + sigmas[i]), min(spell, key=gaps_mm.__getitem__))
-        soon = [i for i in spell if run[i][0].t <= run[first][0].t + BUMP_S]
-        least, floor = (min(gaps_mm[i] for i in among) for among in (spell, soon))
-        between = _closing(run, gaps_mm, soon, max(floor + FLOOR_SHARE * TOUCH_MM, FLOOR_SHARE * floor + TOUCH_MM))
+        least, between = min(gaps_mm[i] for i in spell), _meeting(run, gaps_mm, first)
         called, sure = least <= TOUCH_MM + sigmas[first] / 2, least <= TOUCH_MM / 2
-        if called and bump_t is not None and abs(run[first][0].t - bump_t) <= BUMP_S:
-            bump_t, sure = None, True
+        if called and bump is not None and abs(run[first][0].t - run[bump][0].t) <= BUMP_S:
+            bump, sure = None, True
         since = max((i + 1 for i in range(first) if gaps_mm[i] > CLOSE_SIGMAS * sigmas[i]), default=0)
         met = next((i for i in spell if gaps_mm[i] <= TOUCH_MM), first)
         slack = abs(run[met][1].pose[0] - run[since][1].pose[0]), run[met][0].t - run[since][0].t
         stops.append(Stop(CarryEnd.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between, *slack))
-    if bump_t is not None:
-        bump = min(checks, key=lambda i: abs(runner.times[i] - bump_t))
-        stops = [stop for stop in stops if stop.called or abs(stop.exact[0] - bump_t) > BUMP_S]
-        least = min(gaps_mm[i] for i in checks if 0 <= runner.times[i] - runner.times[bump] <= BUMP_S)
-        between = bump_t, runner.at(bump_t) or run[bump][1]
+    if bump is not None:
+        stops = [stop for stop in stops if stop.called or abs(stop.exact[0] - run[bump][0].t) > BUMP_S]
+        least = min(gaps_mm[i] for i in checks if 0 <= run[i][0].t - run[bump][0].t <= BUMP_S)
+        between = _meeting(run, gaps_mm, bump)
         stops.append(Stop(CarryEnd.TACKLE, *run[bump], sure=False, tackler=others[bump], gap_mm=least, between=between))
     yield from (stop for stop in stops if trail.fell_at > stop.moment.t + BROKEN_TACKLE_S)
 
 
-def _first_bump(checks: Mapping[int, float], times: Sequence[float]) -> float | None:
-    """The middle of the first stretch of moments in which closing speed was lost."""
-    first = next((i for i, check in checks.items() if check), None)
-    if first is None:
-        return None
-    stretch = list(takewhile(checks.get, count(first)))
-    return float(np.average([times[i] for i in stretch], weights=[checks[i] for i in stretch]))
+def _meeting(run: Run, gaps_mm: Sequence[float], first: int) -> tuple[float, Man] | None:
+    """When bases that seem to meet about that moment come to the least gap that they are about to reach."""
+    about = [i for i, (moment, _) in enumerate(run) if abs(moment.t - run[first][0].t) <= BUMP_S]
+    floor = min(gaps_mm[i] for i in about)
+    return _closing(run, gaps_mm, about, max(floor + FLOOR_SHARE * TOUCH_MM, FLOOR_SHARE * floor + TOUCH_MM))
 
 
 def _unseen_touch(run: Run, trail: FigureTrail, grid: Gridiron) -> Iterator[Stop]:

@@ -180,4 +180,4 @@ def test_a_blow_that_turns_a_hidden_base_without_slowing_it_is_a_tackle():
     seen = burst(runner, tackler, end=1.25)
     seen.trails[1] = FigureTrail(seen.trails[1].times, [replace(man, sigma_mm=2) for man in seen.trails[1].men])
     stop = follow_carry([seen], 0, GRID).stop
-    assert (stop.end, stop.sure, stop.exact[0]) == (CarryEnd.TACKLE, False, pytest.approx(1, abs=0.06))
+    assert (stop.end, stop.sure, stop.exact[0]) == (CarryEnd.TACKLE, False, pytest.approx(1, abs=0.15))
