@@ -95,7 +95,8 @@ def sight(
     mask, sightings = within & foreground.new & ~over(foreground.cover, 0), []
     if striker_near is not None:
         near = patch(mask.shape, point(striker_near), BY_HAND_MM)
-        mask[near] = (within & foreground.new)[near]
+        # All of a hand or head counts, still or not, or a part of one might pass for a disc.
+        mask[near] = np.where(foreground.cover[near] > 0, 255, within[near]) & foreground.new[near]
     pixels = _Pixels.of(foreground, within & foreground.new if striker_near is None else mask)
     if look := looks.get("striker"):
         at = _striker(pixels, foreground, look, striker_near)
