@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 
 from vision.puckpool.shots.smears import SmearDetection
-from vision.scene.foreground import Foreground
+from vision.scene.foreground import SMEAR_BLUR, Foreground
+from vision.scene.masks import dilated
 from vision.scene.top_view import BORDER_PX, INSIDE, PIXEL_MM, to_mm
 
 WIDTH_SHARES = (0.6, 1.6)
@@ -20,7 +21,7 @@ LEAST_FILL = 0.6
 
 def streak(foreground: Foreground, before: Foreground, radius: float) -> SmearDetection | None:
     """The largest patch that has just come onto the surface, clear of hands and as wide as the striker."""
-    free = cv2.subtract(foreground.faintly_new, cv2.max(foreground.halo, before.new))[INSIDE]
+    free = cv2.subtract(foreground.faintly_new, cv2.max(foreground.halo, dilated(before.new, SMEAR_BLUR[0])))[INSIDE]
     outlines = cv2.findContours(free, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     for outline in sorted(outlines, key=cv2.contourArea, reverse=True):
         moments, sides = cv2.moments(outline), cv2.minAreaRect(outline)[1]
