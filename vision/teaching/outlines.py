@@ -7,7 +7,7 @@ from itertools import islice, takewhile, tee
 
 import numpy as np
 import shapely
-from skimage.measure import CircleModel, LineModelND
+from skimage import measure  # Its parts load when first used, which spares a live table 70 MB.
 
 from calibration.boards.models import MAX_CORNERS
 from common.arrays import Floats
@@ -135,7 +135,7 @@ def circle_near(surface: Surface, rough: Circle, reach_mm: float) -> Circle:
 
 
 def _circle(points: Floats) -> Circle | None:
-    model = _trimmed(CircleModel, points)
+    model = _trimmed(measure.CircleModel, points)
     return circle(model.center, model.radius) if model else None
 
 
@@ -168,7 +168,7 @@ def _fitted(figure: Figure, rim: Rim, surface: Surface) -> Figure | None:
     return polygon(corners.clip(0, surface.size_mm))
 
 
-def _trimmed(kind: type[CircleModel], points: Floats) -> CircleModel:
+def _trimmed(kind: "type[measure.CircleModel]", points: Floats) -> "measure.CircleModel":
     """A model fitted again without its worst points."""
     if not (model := kind.from_estimate(points)):
         return model
@@ -204,8 +204,8 @@ def _corners(figure: Outline, rim: Rim, surface: Surface) -> Floats | None:
     for index, (start, end) in enumerate(zip(corners, np.roll(corners, -1, 0), strict=True)):
         if np.linalg.norm(end - start) > SHORTEST_SIDE_MM:
             points = rim.points[rim.seen & (rim.side == index)]
-            line = _trimmed(LineModelND, points[1:-1]) if len(points) > 5 else None
-            lines.append(line or LineModelND.from_estimate(_to_border(np.array([start, end]), surface)))
+            line = _trimmed(measure.LineModelND, points[1:-1]) if len(points) > 5 else None
+            lines.append(line or measure.LineModelND.from_estimate(_to_border(np.array([start, end]), surface)))
     if len(lines) < 3:
         return None
     meetings = [_meeting(before, after) for before, after in zip([lines[-1], *lines[:-1]], lines, strict=True)]
@@ -216,7 +216,7 @@ def _to_border(ends: Floats, surface: Surface) -> Floats:
     return np.where(ends < 3, 0, np.where(ends > np.subtract(surface.size_mm, 3), surface.size_mm, ends))
 
 
-def _meeting(one: LineModelND, other: LineModelND) -> Floats | None:
+def _meeting(one: "measure.LineModelND", other: "measure.LineModelND") -> Floats | None:
     """None for two stretches of one side."""
     headings = np.column_stack([one.direction, -other.direction])
     if abs(np.linalg.det(headings)) < 0.15:

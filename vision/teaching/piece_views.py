@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from scipy.ndimage import median_filter
+import scipy
 
 from calibration.camera.model import Camera
 from calibration.topdown import TopDown
@@ -50,7 +50,7 @@ def things_on(photo: Image, camera: Camera, surface: Surface) -> list[tuple[Poin
     empty = cv2.resize(surface.picture, view.size_px, interpolation=cv2.INTER_AREA)
     now, then = (log_levels(cv2.GaussianBlur(each, (0, 0), 1.2)) for each in (seen, empty))
     coarse = cv2.resize(now - then, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
-    change = now - then - cv2.resize(median_filter(coarse, (15, 15, 1)), view.size_px)
+    change = now - then - cv2.resize(scipy.ndimage.median_filter(coarse, (15, 15, 1)), view.size_px)
     brightening = change.mean(-1)
     amount = np.hypot(2 * change.std(-1), np.where(brightening < 0, SHADOW_WORTH, 0.7) * brightening)
     changed = closed((amount > CHANGED).astype(np.uint8))

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
-from skimage.measure import CircleModel, approximate_polygon, ransac
+from skimage import measure  # Its parts load when first used, which spares a live table 70 MB.
 
 from common.arrays import Image
 from common.shapes import Circle, Ink, Outline, Point
@@ -111,13 +111,13 @@ def _circle(patch: BaseGeometry) -> Circle | None:
             shapely.LineString(shapely.get_coordinates(patch.convex_hull)), np.arange(60) / 60, normalized=True
         )
     )
-    rough = CircleModel.from_estimate(points)
+    rough = measure.CircleModel.from_estimate(points)
     if not rough or np.median(np.abs(rough.residuals(points))) > 0.08 * rough.radius:
         return None
     if np.abs(rough.residuals(points)).max() < ROUND_SLACK_MM:
         return circle(rough.center, rough.radius)
     slack = max(ROUND_SLACK_MM, 0.015 * rough.radius)
-    model, inliers = ransac(points, CircleModel, 3, slack, max_trials=20, rng=0)
+    model, inliers = measure.ransac(points, measure.CircleModel, 3, slack, max_trials=20, rng=0)
     if not model or inliers.mean() < ROUND_SHARE:
         return None
     return circle(model.center, model.radius)
@@ -127,5 +127,5 @@ def _polygon(patch: shapely.Polygon) -> Outline | None:
     ring = shapely.get_coordinates(patch.exterior)[:-1]
     # The simplification keeps its first point, so that must be a corner.
     ring = np.roll(ring, -int(np.linalg.norm(ring - ring.mean(0), axis=1).argmax()), 0)
-    corners = approximate_polygon(np.vstack([ring, ring[:1]]), CORNER_SLACK_MM)[:-1]
+    corners = measure.approximate_polygon(np.vstack([ring, ring[:1]]), CORNER_SLACK_MM)[:-1]
     return polygon(corners) if len(corners) >= 3 else None
