@@ -129,7 +129,11 @@ class _UnbrokenView:
         found = [
             die for box in boxes for die in read_box(self._reader, self._frame, box, QUICK, self._level.may_be_low)
         ]
-        found = [die for die in found if was_searched(die) and self._lies_still(die) and not self._is_a_fist(die)]
+        found = [die for die in found if was_searched(die) and not self._is_a_fist(die)]
+        for die in [die for die in found if not self._lies_still(die)]:
+            (x, y), side = self._in_small(die)
+            self._changes.unsettle(Patch(max(0, round(x - side)), max(0, round(y - side)), *[round(2 * side) + 1] * 2))
+            found.remove(die)
         found = [second_opinion(self._reader, die, self._frame) for die in found]
         # Knuckles can pass for a die that cannot be read.
         found = [die for die in found if die.face or not is_part_of_a_hand(self._changes, *self._in_small(die))]

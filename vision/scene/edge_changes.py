@@ -160,6 +160,11 @@ class EdgeChanges:
                 cv2.copyTo(now[patch.box], inside, settled[patch.box])
         return [patch for patch, _ in rested]
 
+    def unsettle(self, patch: Patch) -> None:
+        """Take back a part of what has just come to rest. A large patch can seem still while a piece in it moves."""
+        for settled, before in zip(self._settled, self.before, strict=True):
+            settled[patch.box] = before[patch.box]
+
     def _stands_apart(self, patch: Patch) -> bool:
         """Unlike the part of an arm that happens to be still, which has more of the arm all round it."""
         rows, columns = (slice(max(0, span.start - HALO_PX), span.stop + HALO_PX) for span in patch.box)
