@@ -228,7 +228,8 @@ class CarrierEvidence:
         if self._swapped(told.carrier, stoppage):
             return usual * STRONG
         still_to_come = stoppage == len(self.bursts) and not self.final
-        return usual if self.lineup.formation.house.sticks or still_to_come else usual / FAIR**2
+        handled = any(told.carrier in touch.numbers for touch in self._touches(stoppage)[:1])
+        return usual if self.lineup.formation.house.sticks or still_to_come or handled else usual / FAIR**2
 
     def _aims(self, number: int | None, stoppage: int) -> float:
         """The nearest free opponents are turned toward the carrier, and his team-mates are seldom turned at all."""

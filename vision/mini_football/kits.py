@@ -1,6 +1,6 @@
 """Telling the two teams apart by what they wear, learned from the figures on the field."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -35,8 +35,8 @@ class Kits:
         self._known: Floats | None = None
         """The features of each."""
 
-    def learn(self, bases: Sequence[Base]) -> list[bool]:
-        """Whether each figure wears the dark kit."""
+    def learn(self, bases: Sequence[Base], before: Mapping[Base, bool] | None = None) -> list[bool]:
+        """Whether each figure wears the dark kit. `before` has the kit of whoever last stood in a figure's place."""
         colours = np.array([base.colours for base in bases]).reshape(-1, 3, 3)
         group = _split(_features(colours))
         if group is None:
@@ -49,17 +49,14 @@ class Kits:
             self._known = seen if self._known is None else self._known + LEARNING_RATE * (seen - self._known)
         elif self._known is not None:
             return self.dark(bases)
-        return self._evened(bases, group.tolist())
-
-    def _evened(self, bases: Sequence[Base], darks: list[bool]) -> list[bool]:
-        """Where one side has a man too many and the other is short, its least plain kit is the other's, if in doubt."""
-        for dark in (True, False):
-            side = [place for place, its in enumerate(darks) if its == dark]
-            plainness = {place: self.darkness(bases[place]) * (1 if dark else -1) for place in side}
-            spare = min(len(side) - SIDE_MEN, SIDE_MEN - darks.count(not dark))
-            for place in sorted(side, key=plainness.__getitem__)[: max(spare, 0)]:
-                darks[place] = dark == (plainness[place] >= PLAIN_KIT)
-        return darks
+        if self._known is None:
+            return [bool(dark) for dark in group]
+        darkness = np.array([self.darkness(base) for base in bases])
+        sides = _sides(np.array([base.pose[0] for base in bases]), darkness)
+        for place in np.flatnonzero(np.abs(darkness) < PLAIN_KIT):
+            if (dark := sides.get(place, (before or {}).get(bases[place]))) is not None:
+                group[place], darkness[place] = dark, PLAIN_KIT * (1 if dark else -1)
+        return _evened(group.tolist(), darkness)
 
     def dark(self, bases: Sequence[Base]) -> list[bool]:
         """The same, by the kits already learned."""
@@ -80,6 +77,28 @@ class Kits:
         if self._known is None:
             return bool((kits[0, 0] - kits[1, 0]) @ LUMA > 0)
         return bool((np.diff(_features(kits), axis=0) * np.diff(self._known, axis=0)).sum() < 0)
+
+
+def _sides(x_mm: Floats, darkness: Floats) -> dict[int, bool]:
+    """Where the plainly dark and the plainly light are lined up apart, the kit of the side that each figure is on."""
+    dark, light = x_mm[darkness >= PLAIN_KIT], x_mm[darkness <= -PLAIN_KIT]
+    if min(len(dark), len(light)) < FEWEST_TO_REMEMBER:
+        return {}
+    way = np.sign(light.mean() - dark.mean())
+    dark_front, light_front = (way * dark).max(), (way * light).min()
+    if dark_front >= light_front:
+        return {}
+    return {place: bool(x <= dark_front) for place, x in enumerate(way * x_mm) if not dark_front < x < light_front}
+
+
+def _evened(darks: list[bool], darkness: Floats) -> list[bool]:
+    """Where one side has a man too many and the other is short, its least plain kit is the other's, if in doubt."""
+    for dark, plainness in ((True, darkness), (False, -darkness)):
+        side = [place for place, its in enumerate(darks) if its == dark]
+        spare = min(len(side) - SIDE_MEN, SIDE_MEN - darks.count(not dark))
+        for place in sorted(side, key=plainness.item)[: max(spare, 0)]:
+            darks[place] = dark == bool(plainness[place] >= PLAIN_KIT)
+    return darks
 
 
 def _split(features: Floats) -> np.ndarray[tuple[int], np.dtype[np.bool_]] | None:

@@ -146,10 +146,25 @@ class MotorDetector:
         first, second = (changed(now, then) & self._stillness.region for now, then in ((middle, early), (late, middle)))
         px_mm = self.table.camera.mm_per_px(self.table.middle_mm) * frames[-1].shrink
         figure_px = math.ceil(self.roster.reader.shape.length / px_mm)
+        if self._among_figures(first, second, frames[-1].shrink, figure_px):
+            return True
         _, labels, boxes, _ = cv2.connectedComponentsWithStats(dilated(first | second, figure_px // 2 | 1))
         small = boxes[:, cv2.CC_STAT_WIDTH : cv2.CC_STAT_HEIGHT + 1].max(1) <= 3 * figure_px
         before, after = (np.bincount(labels[mask > 0], minlength=len(boxes)) > 0 for mask in (first, second))
         return int((small & before & after).sum()) >= STIRRING_FIGURES
+
+    def _among_figures(self, first: Image, second: Image, shrink: int, figure_px: int) -> bool:
+        """Whether many figures stir where they last stood, and little else does: in a scrum their patches join."""
+        places_mm = [man.xy for man in self.roster.men]
+        if len(places_mm) < SIDE_MEN:
+            return False
+        px = np.rint(self.table.camera.project(places_mm) / shrink).astype(int).clip(0, np.array(first.shape[::-1]) - 1)
+        places = np.zeros_like(first)
+        places[px[:, 1], px[:, 0]] = 255
+        elsewhere = cv2.countNonZero(second & ~dilated(places, 2 * figure_px + 1))
+        if elsewhere > RUNNING_SHARE * cv2.countNonZero(second):
+            return False
+        return self._many(cv2.countNonZero(places & dilated(first, figure_px | 1) & dilated(second, figure_px | 1)))
 
     def _confirm(self, frame: Frame) -> None:
         """A jolt of the table moves the figures at once, and a trembling camera to and fro. The motor keeps on."""

@@ -118,15 +118,17 @@ class FigureRoster:
     def survey(self, bgr: Image, t: float) -> None:
         """Find everyone, with the board off. One who is hidden or lifted gets his number back where he stood."""
         bases = self.reader.find(bgr, [track.base.pose for track in self.in_view])
-        darks = dict(zip(bases, self.kits.learn(bases), strict=True))
-        bases = [base for dark in (True, False) for base in _side([base for base in bases if darks[base] == dark])]
+        reach = PIVOT_LENGTHS * self.reader.shape.length
+        stayed = match(self.in_view, bases, lambda track, base: _apart(track.base, base), reach / 2).pairs
+        darks = dict(zip(bases, self.kits.learn(bases, {base: track.dark for track, base in stayed}), strict=True))
+        bases = [base for dark in (True, False) for base in _side([it for it in bases if darks[it] == dark], reach)]
 
         def apart(track: FigureTrack, base: Base) -> float:
             return _apart(track.base, base) if track.dark == darks[base] else math.inf
 
         known = self.tracks + self._absent
         still, unfound, fresh = match(known, bases, lambda track, base: _apart(track.base, base), SECOND_LOOK_MM)
-        matching = match(unfound, fresh, apart, PIVOT_LENGTHS * self.reader.shape.length)
+        matching = match(unfound, fresh, apart, reach)
         far = len(matching.new) >= MOVED_SHARE * len(bases)
         lined_up_anew = far and len(still) < MOVED_SHARE * len(bases) and len(bases) > SIDE_MEN
         turned, unfound, fresh = ([], unfound, fresh) if lined_up_anew else matching
@@ -224,10 +226,11 @@ def _plain(base: Base) -> bool:
     return base.presence >= SURELY and base.error_mm < POOR_MM
 
 
-def _side(bases: Sequence[Base]) -> list[Base]:
-    """A twelfth man is more often a shadow than a foul, so he counts only if he is plainly there."""
+def _side(bases: Sequence[Base], reach_mm: float) -> list[Base]:
+    """A twelfth man is more often a shadow, or a team-mate read twice, than a foul: he must be plainly there."""
     ranked = sorted(bases, key=lambda base: (base.presence < SURELY, base.error_mm))
-    return ranked[:SIDE_MEN] + [base for base in ranked[SIDE_MEN:] if _plain(base)]
+    side, others = ranked[:SIDE_MEN], ranked[SIDE_MEN:]
+    return side + [base for base in others if _plain(base) and all(_apart(base, mate) > reach_mm for mate in side)]
 
 
 def _apart(one: Base, other: Base) -> float:

@@ -12,7 +12,7 @@ from common.shapes import Point
 from vision.mini_football.bursts import Burst
 from vision.mini_football.coach import CoachInput, Playbook, PlayPlan, man_at
 from vision.mini_football.downs import Down
-from vision.mini_football.formations import House
+from vision.mini_football.formations import SIDE_MEN, House
 from vision.mini_football.gridiron import Gridiron, Man
 from vision.mini_football.histories import History, named_by_hand
 from vision.mini_football.lineups import Dress, Lineup, NextSnap, Situation, facing, read_lineup
@@ -222,7 +222,8 @@ class PlayTracker:
         men, down, t = [track.first for track in self._motor.roster.tracks], self.down, self._motor.moments[0].t
         self._prompts = self._backs = None
         self._note_stoppage(t)
-        if down and not down.broken_up(men, self._grid) and not (down.reported and self._next):
+        mingled = down and not down.reported and len(men) > SIDE_MEN and not facing(men)
+        if down and (mingled or not down.broken_up(men, self._grid)) and not (down.reported and self._next):
             if down.reported:
                 self.down = Down(CoachInput(PlayPlan()), {}, afterward=True)
             else:
