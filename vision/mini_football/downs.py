@@ -67,9 +67,8 @@ class Down:
         """Whether the teams are lining up anew."""
         stopped = self.bursts[-1].stop
         reach = PIVOT_LENGTHS * grid.shape.length / (2 if self.reported else 1)
-        moved = sum(all(m.dark != man.dark or math.dist(m.xy, man.xy) > reach for m in stopped) for man in men)
-        unseen_snap = 2 * len(self.bursts[0].start) < len(stopped)  # It may have been only hands setting up.
-        return moved >= max(2, MOVED_SHARE * len(stopped)) or unseen_snap or len(self.bursts) >= MOST_BURSTS
+        moved = sum(all(math.dist(other.xy, man.xy) > reach for other in stopped) for man in men)
+        return moved >= max(2, MOVED_SHARE * len(stopped)) or len(self.bursts) >= MOST_BURSTS
 
     def histories(self, lineup: Lineup, final: bool) -> list[History]:
         evidence = CarrierEvidence(lineup, self.told, self.bursts, self.touches, self.pivots, final, self.next_snap)

@@ -56,6 +56,8 @@ class MotorDetector:
         """When the picture first changed after the figures were last measured; infinite until it does."""
         self._scattered_t = -math.inf
         self._looked_t = -math.inf
+        self._expected = 0
+        """How many figures ran last. A few readings among hands are no burst, unless they stir again."""
 
     @property
     def table(self) -> Table[MiniFootballBoard]:
@@ -116,6 +118,7 @@ class MotorDetector:
         moments = [moment for moment in self.moments if moment.t <= ran_t + LONGEST_GAP_S]
         if not self._many(len(self.roster.in_view)):
             moments.append(BurstSample(moments[-1].t + LONGEST_GAP_S, moments[-1].frame))  # They were not seen to stop.
+        self._expected = len(self.roster.in_view)
         self.moments, self.state = [], Motor.HANDS if self.moving else Motor.AT_REST
         self._stirred_t = moments[-1].t if self.moving or len(self.roster.in_view) < len(tracks) else math.inf
         return Burst(moments, {track.number: track.trail() for track in tracks}, knocked)
@@ -183,10 +186,10 @@ class MotorDetector:
                 self._recover(frame)
         elif frame.t - self._looked_t > STALL_S:
             self.moments, self.state, self._scattered_t = [], Motor.HANDS, -math.inf
-            self._stirred_t = -math.inf
+            self._stirred_t, self._expected = -math.inf, self._expected // 2
 
     def _many(self, figures: int) -> bool:
-        return figures >= max(2, RUNNING_SHARE * len(self.roster.tracks))
+        return figures >= max(2, RUNNING_SHARE * max(len(self.roster.tracks), self._expected))
 
     def _run(self, frame: Frame, watched: Collection[int]) -> Burst | None:
         if frame.t - self._looked_t < LOOK_S:

@@ -140,6 +140,19 @@ class FigureRoster:
         new = [FigureTrack(next(self._numbers), darks[base], base, t) for base in fresh]
         self.tracks, self._absent = [track for track in known if track.in_view] + new, absent[:MOST_PROPOSALS]
 
+    def renumber(self, stopped: Sequence[Man], kept: int | None) -> None:
+        """Give back the numbers that were lost at a stoppage, to those who stand where their owners stopped."""
+        held, had = {track.number for track in self.tracks}, {kept, *(man.number for man in stopped)}
+        strangers = [track for track in self.tracks if track.number not in had]
+        missing = [man for man in stopped if man.number not in held]
+
+        def apart(track: FigureTrack, man: Man) -> float:
+            return math.dist(track.first.xy, man.xy) if track.dark == man.dark else math.inf
+
+        for track, man in match(strangers, missing, apart, PIVOT_LENGTHS * self.reader.shape.length).pairs:
+            track.number = man.number
+        self._absent = [track for track in self._absent if all(track.number != it.number for it in self.tracks)]
+
     def begin_burst(self, t: float) -> None:
         self.tracks = self.in_view
         for track in self.tracks:

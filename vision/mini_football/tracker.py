@@ -19,6 +19,7 @@ from vision.mini_football.lineups import Dress, Lineup, NextSnap, Situation, fac
 from vision.mini_football.motor import Motor, MotorDetector
 from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, Figure, FigureMark, Flag, Play, PlayKind, opponents
 from vision.mini_football.outlines import turned
+from vision.mini_football.pivots import JUDGED_WITHIN_MM
 from vision.mini_football.prompts import Prompt, at_stoppage, before_snap
 from vision.mini_football.touches import EVERY_S, KEPT_VIEWS, HandLog, Touch
 from vision.observation import Activity
@@ -214,7 +215,8 @@ class PlayTracker:
         self._placed_t |= {man.dark: t for man in men if man.number > self._newest}
         self._newest = max([self._newest, *(man.number for man in men)])
         waiting = self.stopped and self._motor.state is not Motor.SUSPECTED
-        if self.down and waiting and self.down.broken_up(men, self._grid):
+        plain = [man for man in men if man.sigma_mm < JUDGED_WITHIN_MM]  # Knuckles and cuffs pass for poor bases.
+        if self.down and waiting and self.down.broken_up(plain, self._grid):
             self._note_stoppage(t)
             self._close()
 
@@ -227,7 +229,9 @@ class PlayTracker:
             if down.reported:
                 self.down = Down(CoachInput(PlayPlan()), {}, afterward=True)
             else:
-                self._find_catcher(down, men, anywhere=True)
+                roster = self._motor.roster
+                roster.renumber(down.bursts[-1].stop, down.told.catcher)
+                self._find_catcher(down, [track.first for track in roster.tracks], anywhere=True)
             return
         if down:
             down.next_snap = NextSnap.of(men, self._grid)
