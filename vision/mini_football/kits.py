@@ -53,7 +53,7 @@ class Kits:
             return [bool(dark) for dark in group]
         darkness = np.array([self.darkness(base) for base in bases])
         sides = _sides(np.array([base.pose[0] for base in bases]), darkness)
-        for place in np.flatnonzero(np.abs(darkness) < PLAIN_KIT):
+        for place in np.flatnonzero(np.abs(darkness) < PLAIN_KIT).tolist():
             if (dark := sides.get(place, (before or {}).get(bases[place]))) is not None:
                 group[place], darkness[place] = dark, PLAIN_KIT * (1 if dark else -1)
         return _evened(group.tolist(), darkness)

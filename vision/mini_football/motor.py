@@ -164,10 +164,11 @@ class MotorDetector:
         px = np.rint(self.table.camera.project(places_mm) / shrink).astype(int).clip(0, np.array(first.shape[::-1]) - 1)
         places = np.zeros_like(first)
         places[px[:, 1], px[:, 0]] = 255
-        elsewhere = cv2.countNonZero(second & ~dilated(places, 2 * figure_px + 1))
+        elsewhere = np.count_nonzero(second & ~dilated(places, 2 * figure_px + 1))
         if elsewhere > RUNNING_SHARE * cv2.countNonZero(second):
             return False
-        return self._many(cv2.countNonZero(places & dilated(first, figure_px | 1) & dilated(second, figure_px | 1)))
+        stirring = places & dilated(first, figure_px | 1) & dilated(second, figure_px | 1)
+        return self._many(int(np.count_nonzero(stirring)))
 
     def _confirm(self, frame: Frame) -> None:
         """A jolt of the table moves the figures at once, and a trembling camera to and fro. The motor keeps on."""

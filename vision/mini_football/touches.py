@@ -119,7 +119,7 @@ def _dot(one: Image, other: Image) -> Image:
 def _fingertips(hands: Image) -> Iterator[Floats]:
     """The pad of the finger that reaches furthest from where each arm comes over the frame."""
     for outline in outlines_of(hands):
-        hand = filled([outline], hands.shape) & hands
+        hand = cv2.bitwise_and(filled([outline], hands.shape), hands)
         outside = hand.copy()
         outside[INSIDE][2:-2, 2:-2] = 0
         if outside.any():
