@@ -119,8 +119,8 @@ class FigureRoster:
         """Find everyone, with the board off. One who is hidden or lifted gets his number back where he stood."""
         bases = self.reader.find(bgr, [track.base.pose for track in self.in_view])
         reach = PIVOT_LENGTHS * self.reader.shape.length
-        stayed = match(self.in_view, bases, lambda track, base: _apart(track.base, base), reach / 2).pairs
-        darks = dict(zip(bases, self.kits.learn(bases, {base: track.dark for track, base in stayed}), strict=True))
+        before = {base: it.dark for base in bases for it in self.in_view if _apart(it.base, base) < reach / 2}
+        darks = dict(zip(bases, self.kits.learn(bases, before), strict=True))
         bases = [base for dark in (True, False) for base in _side([it for it in bases if darks[it] == dark], reach)]
 
         def apart(track: FigureTrack, base: Base) -> float:
@@ -128,10 +128,9 @@ class FigureRoster:
 
         known = self.tracks + self._absent
         still, unfound, fresh = match(known, bases, lambda track, base: _apart(track.base, base), SECOND_LOOK_MM)
-        matching = match(unfound, fresh, apart, reach)
-        far = len(matching.new) >= MOVED_SHARE * len(bases)
+        far = sum(all(apart(track, base) > reach for track in unfound) for base in fresh) >= MOVED_SHARE * len(bases)
         lined_up_anew = far and len(still) < MOVED_SHARE * len(bases) and len(bases) > SIDE_MEN
-        turned, unfound, fresh = ([], unfound, fresh) if lined_up_anew else matching
+        turned, unfound, fresh = ([], unfound, fresh) if lined_up_anew else match(unfound, fresh, apart, reach)
         for track, base in (*still, *turned):
             track.base, track.dark, track.seen_t, track.in_view = base, darks[base], t, True
         for track in unfound:
