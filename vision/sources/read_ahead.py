@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from queue import Queue
 
+import cv2
+
 from vision.sources.decoded import DecodedFrame
 from vision.sources.videos import Video
 
@@ -38,9 +40,12 @@ def read_ahead(video: Video) -> Iterator[Iterator[DecodedFrame]]:
 
     decoder = threading.Thread(target=decode, name="decoder", daemon=True)
     decoder.start()
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(max(1, threads - 1))  # Its idle workers spin, on the core that the decoder needs.
     try:
         yield decoded()
     finally:
+        cv2.setNumThreads(threads)
         unwanted.set()
         while not ready.empty():
             ready.get()

@@ -1,6 +1,7 @@
 """Video files: every frame with its own time, from the start or from any moment."""
 
 import math
+import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Generator
 from contextlib import closing
@@ -32,6 +33,8 @@ MISSING_END_S = 1.0
 """A file that ends this much before its stated length was cut short."""
 JUMP_BACK_S = 0.5
 USUAL_RATE_HZ = 30
+ONE_THREAD_PIXELS = 1280 * 720
+"""Threads add a third to the cost of decoding. On two cores, one keeps ahead of a tracker up to this size."""
 
 Frames = Generator[DecodedFrame, None, None]
 
@@ -117,6 +120,8 @@ class Video:
         with self._open() as container:
             stream = container.streams.video[0]
             stream.codec_context.thread_type = "AUTO"
+            if thinned and math.prod(self.stored_size) <= ONE_THREAD_PIXELS and (os.cpu_count() or 1) <= 2:
+                stream.codec_context.thread_count = 1
             if near:
                 try:
                     container.seek(self._stamps[near] or 0, stream=stream)

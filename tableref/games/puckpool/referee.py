@@ -46,7 +46,11 @@ class PuckPoolReferee(Referee[PuckPool]):
             return _after(joined, judge_unseen(game, observation, tuple(_hand_fouls(game).values())))
         if isinstance(observation, Disturbance) and not (state.phase is Phase.BREAK and observation.arranging):
             joined = _join(state, observation.pucks, None) if observation.rack is None else ()
-            return _after(joined, _judge_disturbance(state, observation))
+            verdict = _after(joined, _judge_disturbance(state, observation))
+            # With the pucks miscounted, what the hand moved may be no puck at all.
+            if disagreement(state, observation.pucks):
+                return replace(verdict, events=tuple(event | {"close": True} for event in verdict.events))
+            return verdict
         return Verdict()
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from rules.puckpool import ENGINE
+from tableref.games.puckpool.counts import counts
 from tableref.games.referee import Verdict
 from tableref.games.registry import load_referee
 from tests.support.puckpool import SPREAD, seen
@@ -113,3 +114,12 @@ def test_a_hand_that_is_no_players_or_that_sweeps_the_board_is_asked_about(side,
     swept = Disturbance(**WHEN, cause=Cause.HAND, moves=moves, side=side, pucks=PUCKS, before_frame_t=0.5)
     verdict = REFEREE.judge(PLAYING, swept)
     assert (verdict.events, offered(verdict, "kind")) == ((), [["jilt"], ["moved-out-of-turn"], []])
+
+
+@pytest.mark.parametrize("extra", [0, 1])
+def test_a_jilt_is_marked_if_the_board_has_a_puck_too_many_which_may_be_a_bottle_cap(extra):
+    pucks, game = (*PUCKS, *PUCKS[:extra]), ENGINE.adjust(PLAYING, counts(PLAYING, PUCKS)).state
+    moved = Disturbance(
+        **WHEN, cause=Cause.HAND, moves=(Move(pucks[0], pucks[0]),), side="south", pucks=pucks, before_frame_t=0.5
+    )
+    assert [(event["kind"], "close" in event) for event in REFEREE.judge(game, moved).events] == [("jilt", bool(extra))]
