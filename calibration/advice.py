@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.boards.models import Board
 from calibration.camera.fitting import TAPE_SIGMA, surface_grid
-from calibration.greys import grey_of
+from calibration.pixels import grey_of
 from calibration.table import Table
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from calibration.boards.models import Board
-from calibration.greys import grey_of
+from calibration.pixels import grey_of
 from calibration.table import Table
 from common.arrays import Image
 

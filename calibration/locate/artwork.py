@@ -9,8 +9,8 @@ import numpy as np
 
 from calibration.boards.models import Board, Circle
 from calibration.camera.model import Camera
-from calibration.greys import grey_of
 from calibration.locate.patches import Patches, detail
+from calibration.pixels import grey_of
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image
 

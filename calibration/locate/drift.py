@@ -11,11 +11,11 @@ from calibration.boards.files import B_co
 from calibration.boards.pictures import decode_picture
 from calibration.camera.fitting import Fit, surface_grid
 from calibration.camera.model import Camera
-from calibration.greys import grey_of
 from calibration.locate.artwork import Artwork, FramePyramid
 from calibration.locate.landmarks import Landmarks
 from calibration.locate.orientation import likeliest_ways
 from calibration.locate.registration import PatchSurvey, closest_survey, locate, register, survey
+from calibration.pixels import grey_of
 from calibration.table import Table
 from calibration.topdown import straightened
 from common.arrays import Image

@@ -8,11 +8,11 @@ import numpy as np
 from common.arrays import Floats, Image
 from vision.conditioning.corrected import CorrectedFrame
 from vision.scene.exposure import middle
+from vision.scene.motion import SAMPLE_STEP
 from vision.sources.frame import Frame
 
 LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 1)
 BLACK_BAR_LEVEL = 28
-SAMPLE_STEP = 6
 BAND_DEPTH = 0.012
 """The share by which a usual line must brighten or darken from one frame to the next."""
 ROUGHNESS = 0.6

@@ -5,6 +5,7 @@ import numpy as np
 
 from calibration.boards.models import MiniFootballBoard
 from calibration.camera.fitting import surface_grid
+from calibration.pixels import sampled, unit_vectors
 from calibration.table import Table
 from common.arrays import Flags, Floats, Image
 
@@ -47,8 +48,7 @@ class Printing:
         """From 0 where a body at that pose would be only the field, in light or shade, to 1 where it plainly is not."""
         if not len(poses):
             return np.zeros(0)
-        ahead = np.stack([np.cos(poses[:, 2]), np.sin(poses[:, 2])], -1)
-        spots = poses[:, None, :2] + ahead[:, None] * np.array(SPOTS_MM)[:, None]
+        spots = poses[:, None, :2] + unit_vectors(poses[:, 2:]) * np.array(SPOTS_MM)[:, None]
         spots = np.hstack([self._behind(spots, share * self._table.board.figure.height) for share in BODY_SHARES])
         points = spots.reshape(-1, 1, 2) + _square(SPOT_MM)
         seen = self._seen(bgr, points).mean(1).reshape(len(poses), -1, 3)
@@ -68,11 +68,12 @@ class Printing:
         return self._table.camera.unproject(self._table.camera.project(places_mm, height_mm))
 
     def _seen(self, bgr: Image, points_mm: Floats) -> Image:
-        return _sampled(bgr, self._table.camera.project(points_mm))
+        return sampled(bgr, self._table.camera.project(points_mm)).astype(np.float32)
 
     def _printed(self, points_mm: Floats) -> Image:
         assert self._picture is not None
-        return _sampled(self._picture, points_mm * self._picture.shape[1::-1] / self._table.board.size - 0.5)
+        px = points_mm * self._picture.shape[1::-1] / self._table.board.size - 0.5
+        return sampled(self._picture, px).astype(np.float32)
 
 
 def _square(side_mm: float) -> Floats:
@@ -91,8 +92,3 @@ def _colour_map(printed: Image, seen: Image) -> Floats:
         mapping = np.linalg.lstsq(known * weights, seen * weights)[0]
         weights = 1 / np.hypot(np.linalg.norm(known @ mapping - seen, axis=1, keepdims=True), 2 * PLAIN_LEVELS)
     return np.asarray(mapping)
-
-
-def _sampled(picture: Image, px: Floats) -> Image:
-    x, y = px.astype(np.float32).transpose(2, 0, 1)
-    return cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)

@@ -5,10 +5,10 @@ from functools import cache
 import cv2
 import numpy as np
 
+from calibration.pixels import slopes
 from common.arrays import Image
+from vision.scene.exposure import FAINT_EDGE
 
-FAINT_EDGE_SHARE = 0.02
-"""An edge across which the view's brightness changes by this share in a pixel has half a vote."""
 RING_WIDTH_PX = 0.8
 
 
@@ -21,10 +21,10 @@ def circle_votes(bgr: Image, radius_px: int, rings: tuple[float, ...]) -> Image:
 
 def _edge_directions(bgr: Image) -> tuple[Image, Image]:
     """The cosine and sine of twice each edge's angle, which do not care which side is brighter; 0 where it is plain."""
-    dx, dy = (cv2.Sobel(bgr, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
+    dx, dy = slopes(bgr)
     mean = np.full((1, 3), 1 / 3, np.float32)
     xx, yy, xy = (cv2.transform(a * b, mean) for a, b in ((dx, dx), (dy, dy), (dx, dy)))
-    strength = xx + yy + (FAINT_EDGE_SHARE * (cv2.mean(bgr)[1] + 20)) ** 2
+    strength = xx + yy + (FAINT_EDGE * (cv2.mean(bgr)[1] + 20)) ** 2
     return (xx - yy) / strength, 2 * xy / strength
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.pixels import sampled
 from common.arrays import Floats, Image
 
 ANGLES = np.radians(np.arange(0.0, 90.0, 2.5))
@@ -78,4 +79,4 @@ def _arms(channel: Image, flank_px: float, faint: float, places_px: Floats, arm_
 
 def _sample(channel: Image, points: Image) -> Image:
     flat = points.reshape(len(points), -1).astype(np.complex64)
-    return cv2.remap(channel, flat.real.copy(), flat.imag.copy(), cv2.INTER_LINEAR).reshape(points.shape)
+    return sampled(channel, flat[..., None].view(np.float32)).reshape(points.shape)

@@ -8,10 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from common.shapes import Point
+from vision.pieces.sliding import CRAWL_MM_S, FASTEST_MM_S
 from vision.scene.movers import Blob
 
-SLOWEST_MM_S, FASTEST_MM_S = 120.0, 5000.0
-"""Of a puck just released."""
 STEEPEST_AIM = 0.8
 """Across the board for each millimetre along it."""
 LEAST_DETECTIONS = 3
@@ -110,7 +109,7 @@ class Trail:
         if len(self.detections) == 1:
             vx, vy = _velocity(self.last, detection)
             soon = detection.t - self.last.t <= FIRST_GAP_S
-            return soon and SLOWEST_MM_S < abs(vx) < FASTEST_MM_S and abs(vy) < STEEPEST_AIM * abs(vx)
+            return soon and CRAWL_MM_S < abs(vx) < FASTEST_MM_S and abs(vy) < STEEPEST_AIM * abs(vx)
         step, (x, y) = self.speed * (detection.t - self.last.t), self.forecast(detection.t)
         onward = (detection.x - self.last.x) * self.run_mm > 0
         # Friction and a camera's uneven timing change how far it gets, but not its line.

@@ -12,20 +12,19 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from common.arrays import Floats, Image
-from vision.scene.exposure import middle
+from vision.pieces.rims import crests, fit_offsets, spoke_directions
+from vision.scene.exposure import FAINT_EDGE, middle
 from vision.scene.masks import square
 
 RADIUS_PX = 40
 PATCH_PX = 3 * RADIUS_PX
 MIDDLE = np.full(2, (PATCH_PX - 1) / 2)
 SPOKES = 64
-DIRECTIONS = np.stack([turn(np.arange(SPOKES) * 2 * np.pi / SPOKES) for turn in (np.cos, np.sin)], -1)
+DIRECTIONS = spoke_directions(SPOKES)
 RADII = np.arange(0, 1.3 * RADIUS_PX, dtype=np.float32)
 SPOKE_OFFSETS = (DIRECTIONS.T[..., None] * RADII).astype(np.float32)
 SHIFT_PX = 5
 """How far the search's guess may be from the centre."""
-FAINT_EDGE_SHARE = 0.012
-"""An edge across which the patch's brightness changes by this share in one of the camera's pixels counts half."""
 TOP_SHARE = 0.93
 """Further out, an edge is the bevel's or the wall's, which lie lower than the top and so off centre."""
 WINDOW_SLACK = 0.07
@@ -35,7 +34,6 @@ CLEAR_RING, SURE_RING = 0.38, 0.6
 STRAY_PX = 1.0
 """An edge this far from its circle belongs to something else."""
 LEAST_SIGMA_PX = 0.05
-NEAR = np.arange(-2, 3)
 
 
 class Basis(Enum):
@@ -87,7 +85,7 @@ def fit_rings(patch: Image, window: float, wall_px: Floats, pixel_px: float) -> 
     for _ in range(2):
         steepness, clarity = _edges(spokes(patch, centre), faint)
         basis, expected = _best_edges(clarity, inner, window, wall_px)
-        move, sigma = _agree([_fit_circle(*_crests(steepness, clarity, radii)) for radii in expected])
+        move, sigma = _agree([_fit_circle(*crests(steepness, clarity, radii)) for radii in expected])
         centre = centre + move
     colours = spokes(patch, centre)
     return Rings(centre, sigma, basis, _edges(colours, faint)[1], colours)
@@ -96,7 +94,7 @@ def fit_rings(patch: Image, window: float, wall_px: Floats, pixel_px: float) -> 
 def rim_offsets(patch: Image, pixel_px: float) -> tuple[Floats, Floats]:
     """By spoke from the patch's middle, how far outside `RADIUS_PX` the nearest edge lies, and how clear it is."""
     steepness, clarity = _edges(spokes(patch, MIDDLE), _faint_levels(patch, pixel_px))
-    return _crests(steepness, clarity, np.full(SPOKES, float(RADIUS_PX)))
+    return crests(steepness, clarity, np.full(SPOKES, float(RADIUS_PX)))
 
 
 def smoothed(patch: Image, pixel_px: float) -> Image:
@@ -110,7 +108,7 @@ def spokes(patch: Image, centre_px: Floats) -> Image:
 
 
 def _faint_levels(patch: Image, pixel_px: float) -> float:
-    return FAINT_EDGE_SHARE * (sum(cv2.mean(patch)) / 3 + 20) / max(pixel_px, 1)
+    return FAINT_EDGE * (sum(cv2.mean(patch)) / 3 + 20) / max(pixel_px, 1)
 
 
 def _edges(colours: Image, faint: float) -> tuple[Image, Image]:
@@ -171,27 +169,11 @@ def _outline_radii(clarity: Image, wall_px: Floats) -> Floats:
     return np.where(on_foot, feet, RADIUS_PX) - 0.5
 
 
-def _crests(steepness: Image, clarity: Image, expected: Floats) -> tuple[Floats, Floats]:
-    """By spoke, how far outside the expected radius the nearest edge lies, and how clear it is."""
-    rows, window = np.arange(SPOKES), np.rint(expected).astype(np.intp)[:, None] + NEAR
-    best = window[rows, np.argmax(clarity[rows[:, None], window] * (1 - 0.05 * NEAR**2), 1)]
-    before, at, after = (steepness[rows, best + step] for step in (-1, 0, 1))
-    between = np.clip(0.5 * (after - before) / np.maximum(2 * at - before - after, 1e-3), -1, 1)
-    return best + between - expected, clarity[rows, best].astype(np.float64)
-
-
 def _fit_circle(offsets: Floats, trust: Floats) -> tuple[Floats, float]:
-    """The move of the centre that best explains one circle's crests, and its sigma, by IRLS."""
-    basis, ridge = np.column_stack([DIRECTIONS, np.ones(SPOKES)]), 1e-3 * np.eye(3)
-    weights = trust**2
-    for _ in range(4):
-        weighted = basis.T * weights
-        inverse = cv2.invert(weighted @ basis + ridge)[1]
-        solution = inverse @ (weighted @ offsets)
-        misses = offsets - basis @ solution
-        weights = trust**2 / (1 + (misses / STRAY_PX) ** 2) ** 2
-    scatter = (weights * misses**2).sum() / (weights.sum() + 1e-9)
-    return solution[:2].clip(-SHIFT_PX, SHIFT_PX), float(np.sqrt(scatter * (inverse[0, 0] + inverse[1, 1])))
+    """The move of the centre that best explains one circle's crests, and its sigma."""
+    basis = np.column_stack([DIRECTIONS, np.ones(SPOKES)])
+    move, _, sigma = fit_offsets(basis, offsets, trust**2, STRAY_PX, np.full(3, 1e-3))
+    return move[:2].clip(-SHIFT_PX, SHIFT_PX), float(sigma)
 
 
 def _agree(circles: list[tuple[Floats, float]]) -> tuple[Floats, float]:

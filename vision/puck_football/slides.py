@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from calibration.boards.models import End, PuckFootballBoard
 from common.shapes import Box, Point
+from vision.pieces.sliding import LONGEST_UNSEEN_S
 from vision.puck_football.flights import LONGEST_GAP_S, SLACK_MM, Detection, Trail
 from vision.puck_football.launches import Launch
 from vision.puck_football.observations import Defender, Ending, Puck, Slide, TargetCall
@@ -31,8 +32,6 @@ STOPPING_MM_S = 150.0
 """At this speed a puck has a centimetre or so left to run."""
 CREEP_MM_S = 60.0
 """A puck slower than this, or that missed a look, may be at rest."""
-FAST_UNSEEN_S = 0.15
-"""How long one that is too fast to stop by itself must go unseen. Searching for a smear takes longest of all."""
 REST_MM = 0.3
 """Measurements in two looks that differ by less than this make a rest."""
 UNTOUCHED_MM = 1.0
@@ -127,7 +126,8 @@ class OpenSlide:
     def wants_a_look(self, t: float) -> bool:
         if self._rest:
             return t - self._rest.t >= LOOK_S
-        unseen_s = FAST_UNSEEN_S if self.trail.speed > STOPPING_MM_S else LOOK_S
+        # Searching for a smear takes longest of all, so a fast puck must first go missing.
+        unseen_s = LONGEST_UNSEEN_S if self.trail.speed > STOPPING_MM_S else LOOK_S
         if t - self.trail.last.t < unseen_s and self.trail.speed > CREEP_MM_S:
             return False
         return t - self._looked_t >= (RETRY_S if self._looks < EAGER_LOOKS else PATIENT_RETRY_S)

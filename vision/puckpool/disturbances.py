@@ -14,12 +14,12 @@ from vision.puckpool.rack import is_in_middle, rack_of
 from vision.puckpool.shots.cushions import place
 from vision.puckpool.shots.exits import NEAR_POCKET_MM, pocket_exit
 from vision.puckpool.shots.tracks import SLACK_MM
+from vision.puckpool.spots import MOVED_SIGMAS
 from vision.puckpool.striker import Lie
 from vision.puckpool.survey import Survey, Surveyor
 from vision.scene.hands import side_of
 from vision.sources.frame import Frame
 
-MOVED_SIGMAS = 4.0
 FEWEST_FOR_MAJOR = 3
 """With fewer pucks left, that all of them moved says nothing of how hard the board was shaken."""
 HANDLED_S = 0.5

@@ -12,6 +12,8 @@ from vision.scene.foreground import Foreground
 from vision.scene.top_view import PIXEL_MM, stencil, to_mm, to_px
 
 SAME_PLACE_MM = 3.5
+MOVED_SIGMAS = 4.0
+"""Within that distance a disc has moved only if two measurements of it differ by this much."""
 UNLIKE_SHARE = 0.12
 """How far a spot may go toward bare board before its disc has moved: a shift of about `SAME_PLACE_MM`."""
 COVERED_SHARE = 0.15

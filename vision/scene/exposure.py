@@ -7,6 +7,8 @@ from common.arrays import Image
 
 DARK_LEVELS = 20
 """Added before taking logarithms, to quiet the noise in the dark."""
+FAINT_EDGE = 0.015
+"""The share by which brightness changes in a pixel, across an edge that counts half. No edge counts more than one."""
 STEPS_AN_E_FOLD = 95
 """As many as fit a byte. A step is about one per cent of brightness."""
 LOGARITHM = np.rint(STEPS_AN_E_FOLD * np.log1p(np.arange(256) / DARK_LEVELS)).astype(np.uint8)

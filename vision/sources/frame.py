@@ -10,6 +10,7 @@ from common.errors import InputError
 
 MAX_PIXELS = 70_000_000
 """The largest picture or video frame: above a 64-megapixel phone's."""
+USUAL_HZ = 30
 MIN_RATE_HZ = 12
 """Below this, a slide or a throw can begin and end between frames."""
 SMALL_WIDTH_PX = 320

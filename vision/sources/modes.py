@@ -12,7 +12,9 @@ from pathlib import Path
 import av
 import av.logging
 
-WANTED_HZ, SLOWEST_HZ = 30, 14
+from vision.sources.frame import USUAL_HZ
+
+SLOWEST_HZ = 14
 SIZES = ((1920, 1080), (1280, 720))
 """The best for a table, and the least that is good."""
 V4L2_FORMATS = {
@@ -43,7 +45,7 @@ class Mode:
         """Enough frames, then 720p, then 30 frames a second, then 1080p. More only costs time."""
         pixels, (best, good) = self.width * self.height, (width * height for width, height in SIZES)
         rate = round(self.rate_hz)
-        enough = min(rate, SLOWEST_HZ), min(pixels, good), min(rate, WANTED_HZ), min(pixels, best)
+        enough = min(rate, SLOWEST_HZ), min(pixels, good), min(rate, USUAL_HZ), min(pixels, best)
         return (*enough, -pixels, -rate, self.format == "mjpeg")
 
 
@@ -51,7 +53,7 @@ def requests(driver: str, address: str) -> list[Options]:
     """What to ask for, in order: the best modes on offer, the usual ones, and at last whatever the camera likes."""
     offered = sorted(offered_modes(driver, address), key=lambda mode: mode.merit, reverse=True)[:3]
     # USB carries 1080p30 only as Motion JPEG.
-    usual = [Mode(*size, WANTED_HZ, kind) for kind in ("mjpeg", None) for size in SIZES if driver == "v4l2" or not kind]
+    usual = [Mode(*size, USUAL_HZ, kind) for kind in ("mjpeg", None) for size in SIZES if driver == "v4l2" or not kind]
     always = {"dshow": {"rtbufsize": "64M"}, "avfoundation": {"pixel_format": "nv12"}}.get(driver, {})
     return [always | _options(driver, mode) for mode in offered or usual] + [always]
 
@@ -74,7 +76,7 @@ def offered_modes(driver: str, address: str) -> list[Mode]:
     if driver == "dshow":
         found = DSHOW_MODE.findall(_logged(driver, address, {"list_options": "true"}))
         return [
-            Mode(int(w), int(h), min(max(WANTED_HZ, float(low)), float(high)), kind) for kind, low, w, h, high in found
+            Mode(int(w), int(h), min(max(USUAL_HZ, float(low)), float(high)), kind) for kind, low, w, h, high in found
         ]
     # It lists its modes when asked for one that it lacks, and takes only the top rate of each, to 0.01 Hz.
     found = AVFOUNDATION_MODE.findall(_logged(driver, address, {"video_size": "2x2"}))
@@ -104,7 +106,7 @@ def _v4l2_modes(device: int) -> Iterator[Mode]:
                     device, ENUM_FRAMEINTERVALS, code, width, height
                 ):
                     rate = frames / max(seconds, 1)
-                    yield Mode(width, height, rate if step == DISCRETE else min(rate, WANTED_HZ), name)
+                    yield Mode(width, height, rate if step == DISCRETE else min(rate, USUAL_HZ), name)
 
 
 def _enumerated(device: int, request: int, *fields: int) -> Iterator[tuple[int, ...]]:

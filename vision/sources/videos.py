@@ -15,7 +15,7 @@ from av.container import InputContainer
 
 from vision.sources.containers import open_input, pixel_aspect
 from vision.sources.decoded import DecodedFrame, DisplayFormat
-from vision.sources.frame import MAX_PIXELS, SourceError, check_size
+from vision.sources.frame import MAX_PIXELS, USUAL_HZ, SourceError, check_size
 from vision.sources.interlace import deinterlaced
 from vision.sources.thinning import Thinner
 
@@ -32,7 +32,6 @@ SLOW_MOTION_RATIO = 1.5
 MISSING_END_S = 1.0
 """A file that ends this much before its stated length was cut short."""
 JUMP_BACK_S = 0.5
-USUAL_RATE_HZ = 30
 ONE_THREAD_PIXELS = 1280 * 720
 """Threads add a third to the cost of decoding. On two cores, one keeps ahead of a tracker up to this size."""
 
@@ -60,7 +59,7 @@ class Video:
             self.codec = stream.codec_context.name
             self.created = _creation_time(container)
             self.pixel_aspect = pixel_aspect(stream)
-            rate = float(stream.average_rate or stream.guessed_rate or USUAL_RATE_HZ)
+            rate = float(stream.average_rate or stream.guessed_rate or USUAL_HZ)
             self.slowdown = slowdown or _tagged_slowdown(container, rate)
             self.stated_seconds = container.duration / av.time_base / self.slowdown if container.duration else None
             self._tick_s = float(stream.time_base or 1) / self.slowdown

@@ -7,6 +7,7 @@ import numpy as np
 from calibration.camera.model import Camera
 from common.arrays import Floats, Image
 from common.shapes import Point
+from vision.scene.exposure import log_levels
 from vision.teaching.profiles import ColourStep, changes, colours_at, steps
 
 STATIONS = np.linspace(0.06, 0.94, 160)
@@ -15,7 +16,6 @@ STRETCHES = 10
 SEARCH_CLICKS, NEAR_CLICKS = 4, 1.5
 INWARD_CLICKS = 0.6
 """Of two edges, the inner one is favoured: all the frame's own edges lie outside the surface."""
-DARK_LEVELS = 10
 SHADE_WORTH = 0.05
 """A step in brightness alone may be a shadow; a step in tint cannot."""
 TINT_BLUR_SHARE = 0.0016
@@ -45,12 +45,12 @@ def border_shift_mm(
 
 
 def _tint_step(colours: Floats, outward_px: Floats, blur_px: float, click_px: float, inward: float) -> float | None:
-    tones = changes(np.log(colours + DARK_LEVELS), outward_px, blur_px)
+    tones = changes(log_levels(colours), outward_px, blur_px)
     clarity = np.median(np.hypot(tones.std(-1), SHADE_WORTH * tones.mean(-1)), 0)
     found = [step for step in steps(clarity[:, None], outward_px) if step.strength > FAINTEST_BORDER]
     if not found:
         return None
-    logs = np.log(colours + DARK_LEVELS)
+    logs = log_levels(colours)
     tints = logs - logs.mean(-1, keepdims=True)
 
     def merit(step: ColourStep) -> float:

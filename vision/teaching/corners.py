@@ -7,17 +7,18 @@ import cv2
 import numpy as np
 
 from calibration.camera.model import Camera
+from calibration.pixels import slopes
 from calibration.topdown import TopDown
 from common.arrays import Floats, Image
 from common.errors import InputError
 from common.shapes import Point
+from vision.scene.exposure import FAINT_EDGE, log_levels
 from vision.scene.masks import closed, opened
 from vision.teaching.border import INWARD_CLICKS
 from vision.teaching.straighten import CLICK_SHARE, UNIT_CORNERS, lens_and_size, to_the_borders
 
 PATCH_PX, LENS_PX = 480, 960
 """The long sides of the copies in which the middle patch, and then the lens, are found."""
-DARK_LEVELS = 15
 SAME_TINT = 0.2
 """In log levels. Tint, unlike brightness, is the same in a shadow."""
 BRIDGE_PX = 7
@@ -29,8 +30,6 @@ PATCH_SLIP = 0.01
 """How far a patch's corner may lie from a true one, as a share of the photo's long side."""
 PLAN_PX = 800
 SHADE_WORTH = 0.2
-HALF_EDGE = 0.012
-"""In log levels a pixel. A steeper edge counts little more."""
 CANDIDATES = 12
 BESIDE_PX = np.arange(3, 7)
 """Where the tint is sampled on either hand of a side."""
@@ -69,7 +68,7 @@ def guess_corners(bgr: Image, least_aspect: float = 1.0) -> Floats:
 def _middle_patch(bgr: Image) -> Floats | None:
     size_px = np.array(bgr.shape[1::-1])
     width, height = np.maximum(size_px * PATCH_PX // size_px.max(), 1).tolist()
-    tones = _tones(cv2.medianBlur(cv2.resize(bgr, (width, height), interpolation=cv2.INTER_AREA), 5))
+    tones = log_levels(cv2.medianBlur(cv2.resize(bgr, (width, height), interpolation=cv2.INTER_AREA), 5))
     tints = tones - tones.mean(-1, keepdims=True)
     middle = np.s_[round(0.35 * height) : round(0.65 * height), round(0.35 * width) : round(0.65 * width)]
     alike = (np.linalg.norm(tints - np.median(tints[middle], (0, 1)), axis=-1) < SAME_TINT).astype(np.uint8)
@@ -77,10 +76,6 @@ def _middle_patch(bgr: Image) -> Floats | None:
     votes = np.bincount(labels[middle].ravel(), minlength=2)[1:]
     corners = _quadrilateral(np.asarray(labels == 1 + votes.argmax(), np.uint8))
     return None if corners is None else (corners + 0.5) * size_px / (width, height) - 0.5
-
-
-def _tones(bgr: Image) -> Image:
-    return np.asarray(np.log(bgr + np.float32(DARK_LEVELS)))
 
 
 def _quadrilateral(mask: Image) -> Floats | None:
@@ -102,7 +97,7 @@ def _rectangle(bgr: Image, camera: Camera, size_mm: Point, held_px: Floats, leas
     in_view = np.vstack([grid[camera.sees(grid)], UNIT_CORNERS * size_mm])
     low, span = in_view.min(0) - np.divide(size_mm, 20), np.ptp(in_view, axis=0) + np.divide(size_mm, 10)
     plan = TopDown(camera, tuple(low), tuple(span), PLAN_PX / span.max())
-    tones = _tones(cv2.medianBlur(plan.render(bgr), 3))
+    tones = log_levels(cv2.medianBlur(plan.render(bgr), 3))
     upright, level = _edge_maps(tones)
     held = np.sort(plan.to_px(camera.unproject(held_px)), 0)[1:3].clip(0, PLAN_PX)
     (left, top), (right, bottom) = np.rint(held).astype(int).tolist()
@@ -130,10 +125,9 @@ def _rectangle(bgr: Image, camera: Camera, size_mm: Point, held_px: Floats, leas
 
 def _edge_maps(tones: Image) -> tuple[Image, Image]:
     """From 0 to 1, how clearly an edge runs down each column; and the same of the picture transposed."""
-    slopes = [cv2.Sobel(tones, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (1, 0)]
-    across, down = (np.hypot(slope.std(-1), SHADE_WORTH * slope.mean(-1)) for slope in slopes)
+    across, down = (np.hypot(slope.std(-1), SHADE_WORTH * slope.mean(-1)) for slope in slopes(tones))
     upright, level = (
-        np.maximum(own - other / 2, 0) / (own + HALF_EDGE) for own, other in ((across, down), (down.T, across.T))
+        np.maximum(own - other / 2, 0) / (own + FAINT_EDGE) for own, other in ((across, down), (down.T, across.T))
     )
     return upright, level
 

@@ -11,9 +11,8 @@ import numpy as np
 import shapely
 
 from common.arrays import Image
-from vision.teaching.surface import Surface
+from vision.teaching.surface import FINEST_PX_PER_MM, Surface
 
-PX_PER_MM = 3.0
 RIM_MM = 3.5
 """Left out all round, since it is the figure's own outline."""
 FAINTEST_INK = 18.0
@@ -46,7 +45,7 @@ class Lettering:
     @classmethod
     def within(cls, surface: Surface, area: shapely.Geometry) -> "Lettering":
         left, top, right, bottom = shapely.bounds(area)
-        xs, ys = (np.arange(low, high + 1, 1 / PX_PER_MM) for low, high in ((left, right), (top, bottom)))
+        xs, ys = (np.arange(low, high + 1, 1 / FINEST_PX_PER_MM) for low, high in ((left, right), (top, bottom)))
         xy = np.stack(np.meshgrid(xs, ys), -1)
         lab = cv2.cvtColor(surface.colours(xy).astype(np.uint8), cv2.COLOR_BGR2Lab).astype(np.float32)
         inside = shapely.contains_xy(shapely.buffer(area, -RIM_MM), xy[..., 0], xy[..., 1])
@@ -69,7 +68,7 @@ class Lettering:
     def pooled(self, other: "Lettering", quarter_turns: int) -> "Lettering":
         """With another print of the same, turned anticlockwise. Half the noise is gone, so it can be sharpened."""
         mean = (self.ink + cv2.resize(np.rot90(other.ink, quarter_turns), self.ink.shape[::-1])) / 2
-        return Lettering((2 * mean - cv2.GaussianBlur(mean, (0, 0), PX_PER_MM)).clip(0, 1))
+        return Lettering((2 * mean - cv2.GaussianBlur(mean, (0, 0), FINEST_PX_PER_MM)).clip(0, 1))
 
     def read(self, quarter_turns: int) -> TextReading:
         """Once it is turned anticlockwise. Lines are joined by spaces."""
@@ -93,7 +92,7 @@ def _lines(ink: Image) -> list[Image]:
     inked = (strokes.max(1) > 0.25) & (amounts > 0.04 * amounts.max())
     bands = np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2)
     lines = []
-    for top, bottom in bands[np.diff(bands)[:, 0] >= LOWEST_LINE_MM * PX_PER_MM][:MOST_LINES]:
+    for top, bottom in bands[np.diff(bands)[:, 0] >= LOWEST_LINE_MM * FINEST_PX_PER_MM][:MOST_LINES]:
         columns, margin = np.flatnonzero(strokes[top:bottom].max(0) > 0.1), (bottom - top) // 4
         line = ink[max(top - 2, 0) : bottom + 2, max(columns[0] - 3, 0) : columns[-1] + 4]
         lines.append((255 - 255 * np.pad(line, [(margin, margin), (2 * margin, 2 * margin)])).astype(np.uint8))

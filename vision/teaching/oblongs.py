@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.pixels import slopes
 from common.arrays import Floats, Image
 from common.errors import InputError
 from common.shapes import Point
+from vision.scene.exposure import FAINT_EDGE, log_levels
 from vision.teaching.piece_views import PieceView
 
 PX_PER_MM = 2.0
@@ -15,8 +17,6 @@ HALF_LENGTHS_PX, HALF_WIDTHS_PX = np.arange(12, 41), np.arange(6, 29)
 """How far an end, and a side, may lie from the tap."""
 REACH_PX = 44
 ANGLES_DEG = range(0, 180, 4)
-FAINT_EDGE = 0.015
-"""In log levels a pixel. A steeper edge counts little more, or the figure would outvote its base."""
 USUAL_SPAN_PX = 72
 """Length and width together. Of two boxes that are about as clear, the smaller is the figure on the base."""
 LEAST_EDGE = 0.4
@@ -34,7 +34,7 @@ class Oblong:
 
 def find_oblong(view: PieceView) -> Oblong:
     """The box round the tap whose sides best follow edges that the empty surface lacks."""
-    seen, empty = (np.log(each.at_scale(PX_PER_MM) + np.float32(15)) for each in (view.seen, view.empty))
+    seen, empty = (log_levels(each.at_scale(PX_PER_MM)) for each in (view.seen, view.empty))
     difference = cv2.GaussianBlur(seen - empty, (0, 0), 0.8)
     best = max((_best_box(difference, angle) for angle in ANGLES_DEG), key=lambda box: box.clarity)
     if best.clarity < LEAST_EDGE:
@@ -47,7 +47,7 @@ def _best_box(difference: Image, angle_deg: float) -> Oblong:
     turn = np.asarray(cv2.getRotationMatrix2D((middle, middle), angle_deg, 1), np.float64)
     turn[:, 2] += REACH_PX - middle
     upright = cv2.warpAffine(difference, turn, (2 * REACH_PX + 1,) * 2)
-    across, down = (np.square(cv2.Sobel(upright, cv2.CV_32F, dx, 1 - dx, scale=1 / 8)).mean(-1) for dx in (1, 0))
+    across, down = (np.square(slope).mean(-1) for slope in slopes(upright))
     level = (down - across) / (down + across + FAINT_EDGE**2)
     xs, ys = ((REACH_PX - each, REACH_PX + each) for each in (HALF_LENGTHS_PX, HALF_WIDTHS_PX))
     sides = _weaker(level * _crests(down), ys, xs)

@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from calibration.pixels import slopes
 from common.arrays import Image
 from common.shapes import Box, Circle, Point
 from vision.scene.masks import opened, peaks
@@ -162,7 +163,7 @@ class _Window:
 
     def _patches(self, widest_mm: float) -> Iterator[BaseGeometry]:
         for sketch in self._sketches:
-            across, down = _slopes(sketch)
+            across, down = slopes(sketch)
             steepness = np.sqrt((across**2 + down**2) @ LAB_WEIGHTS) * self._scale
             for least in STEEPNESSES:
                 even = opened((steepness < least).astype(np.uint8), 2)
@@ -191,12 +192,8 @@ class _Window:
         return float(along.mean() + np.sort(along)[: STATIONS // 4].mean()) / 2
 
 
-def _slopes(lab: Image) -> tuple[Image, Image]:
-    return cv2.Sobel(lab, cv2.CV_32F, 1, 0, scale=1 / 8), cv2.Sobel(lab, cv2.CV_32F, 0, 1, scale=1 / 8)
-
-
 def _directions(lab: Image) -> Image:
     """Twice the angle across each edge, as a vector that is nearly 1 long if the edge is clear."""
-    across, down = _slopes(lab)
+    across, down = slopes(lab)
     doubled = np.dstack([(across**2 - down**2).sum(-1), (2 * across * down).sum(-1)])
     return np.asarray(doubled / (np.linalg.norm(doubled, axis=-1, keepdims=True) + STEEPNESSES[0] ** 2), np.float32)

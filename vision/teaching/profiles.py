@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.pixels import sampled
 from common.arrays import Floats, Image
 
 
@@ -21,8 +22,7 @@ class ColourStep:
 
 def colours_at(bgr: Image, px: Floats) -> Floats:
     """The picture's colours at rows of pixels."""
-    x, y = (np.ascontiguousarray(px[..., axis], np.float32) for axis in (0, 1))
-    return np.asarray(cv2.remap(bgr, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE), np.float64)
+    return sampled(bgr, px, cv2.INTER_CUBIC).astype(np.float64)
 
 
 def changes(colours: Floats, offsets: Floats, blur: float) -> Floats:

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from calibration.pixels import slopes
 from common.arrays import Floats, Image
 from common.errors import InputError
 from common.shapes import Circle, Point
@@ -80,8 +81,8 @@ def _new_edges(view: PieceView) -> Image:
 def _edges(bgr: Image) -> Image:
     """Complex: twice the angle across each sharp edge, so that light on dark is as dark on light."""
     smooth = cv2.GaussianBlur(bgr.astype(np.float32), (0, 0), 1.0)
-    slopes = cv2.Sobel(smooth, cv2.CV_32F, 1, 0, scale=1 / 8) + 1j * cv2.Sobel(smooth, cv2.CV_32F, 0, 1, scale=1 / 8)
-    doubled = (slopes**2).mean(-1)
+    across, down = slopes(smooth)
+    doubled = ((across + 1j * down) ** 2).mean(-1)
     steepness = np.sqrt(np.abs(doubled))
     sharp = np.maximum(steepness - cv2.GaussianBlur(steepness, (0, 0), SOFT_PX), 0)
     crest = steepness / (dilated(steepness) + 1e-6)

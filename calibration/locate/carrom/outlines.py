@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from calibration.pixels import slopes
 from common.arrays import Floats, Image
 
 WORK_PX = 400
@@ -54,7 +55,7 @@ def _masks(small: Image) -> Iterator[Image]:
         distance = np.hypot(gaps.std(-1), SHADE_WORTH * gaps.mean(-1))
         yield from (_without_necks(distance < gap) for gap in TINT_GAPS)
     for tones in (plain, np.log(cv2.GaussianBlur(small, (3, 3), 0) + np.float32(20))):
-        steepness = np.hypot(*(cv2.Sobel(tones, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))).max(-1)
+        steepness = np.hypot(*slopes(tones)).max(-1)
         for least in EDGE_STEEPNESS:
             yield _without_necks(steepness < least)
             yield (steepness >= least).astype(np.uint8)

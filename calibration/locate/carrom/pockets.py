@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.locate.carrom.rings import find_rings
+from calibration.pixels import sampled, unit_vectors
 from common.arrays import Floats, Image
 
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
@@ -85,15 +86,13 @@ def _best_near(arcs: Floats, wanted: Floats, slack_px: float) -> Floats:
 
 def _hollowness(tones: Image, arcs: Floats, surface: Floats) -> Floats:
     """From 0 to 1: how much the inside of each arc differs from its outside, and that outside is bare surface."""
-    angles = np.radians(np.linspace(-5, 95, 11))
-    directions = np.stack([np.cos(angles), np.sin(angles)], -1)
+    directions = unit_vectors(np.radians(np.linspace(-5, 95, 11)))
 
-    def sampled(reaches: tuple[float, ...]) -> Image:
+    def along(reaches: tuple[float, ...]) -> Image:
         offsets = np.concatenate([reach * directions for reach in reaches])
-        at = (arcs[:, None, :2] + arcs[:, None, 2:3] * offsets).astype(np.float32)
-        return cv2.remap(tones, at, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return sampled(tones, arcs[:, None, :2] + arcs[:, None, 2:3] * offsets)
 
-    inside, outside = sampled((0.25, 0.5, 0.75)), sampled((1.3, 1.6, 1.9))
+    inside, outside = along((0.25, 0.5, 0.75)), along((1.3, 1.6, 1.9))
     beside = np.median(outside, 1, keepdims=True)
     hole, clutter = (np.sqrt(np.square(part - beside).mean(-1)) for part in (inside, outside))
     depth = np.quantile(hole, 0.4, 1) ** 2

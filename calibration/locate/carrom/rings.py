@@ -6,6 +6,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from calibration.pixels import slopes
 from common.arrays import Floats, Image
 
 RING_WIDTH_PX = 0.8
@@ -20,7 +21,7 @@ def edge_directions(image: Image) -> tuple[Image, Image]:
 
     Doubling the angle makes dark-on-light and light-on-dark the same, and lets straight lines cancel around a ring.
     """
-    across, down = (cv2.Sobel(image, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
+    across, down = slopes(image)
     mean = np.full((1, image.shape[2]), 1 / 3, np.float32)
     xx, yy, xy = (cv2.transform(a * b, mean) for a, b in ((across, across), (down, down), (across, down)))
     energy = xx + yy

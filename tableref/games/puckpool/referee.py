@@ -48,9 +48,7 @@ class PuckPoolReferee(Referee[PuckPool]):
             joined = _join(state, observation.pucks, None) if observation.rack is None else ()
             verdict = _after(joined, _judge_disturbance(state, observation))
             # With the pucks miscounted, what the hand moved may be no puck at all.
-            if disagreement(state, observation.pucks):
-                return replace(verdict, events=tuple(event | {"close": True} for event in verdict.events))
-            return verdict
+            return _marked(verdict) if disagreement(state, observation.pucks) else verdict
         return Verdict()
 
 
@@ -91,11 +89,14 @@ def _judge_in_step(game: PuckPool, shot: Shot) -> Verdict:
         doubts.append(miscount.replace("counts", "counted").replace("on the board", "before this shot"))
     first = (adjust(changes),) if changes else ()
     verdict = _after(first, judge_shot(_adjusted(game, first), shot))
-    marked = tuple(event | {"close": True} for event in verdict.events) if doubts or miscount else verdict.events
     if not doubts:
-        return Verdict(marked, verdict.question, verdict.warnings + ((miscount,) if miscount else ()))
+        return replace(_marked(verdict), warnings=(*verdict.warnings, miscount)) if miscount else verdict
     asked = verdict.question or Question("Which was it?", (Choice("As called", verdict.events),))
-    return Verdict(marked, Question(" ".join([*doubts, asked.text]), (*asked.choices, *others)), verdict.warnings)
+    return replace(_marked(verdict), question=Question(" ".join([*doubts, asked.text]), (*asked.choices, *others)))
+
+
+def _marked(verdict: Verdict) -> Verdict:
+    return replace(verdict, events=tuple(event | {"close": True} for event in verdict.events))
 
 
 def _judge_disturbance(game: PuckPool, seen: Disturbance) -> Verdict:

@@ -10,13 +10,15 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from calibration.pixels import slopes
 from common.arrays import Floats, Image
+from vision.pieces.rims import spoke_directions
 from vision.puck_football.rings import RADIUS_PX
-from vision.scene.exposure import log_levels
+from vision.scene.exposure import FAINT_EDGE, log_levels
 from vision.scene.masks import dilated
 
 SIDE_PX = 6 * RADIUS_PX + 1
-NORMALS = np.stack([turn(np.arange(48) * np.pi / 24) for turn in (np.cos, np.sin)], -1)
+NORMALS = spoke_directions(48)
 RADII = RADIUS_PX * np.arange(0.9, 1.3, 0.025)
 STEEPEST_WALL = 1.3
 """How far a foot can appear from its top, in heights of the puck, before the angle is too low to judge from."""
@@ -32,8 +34,6 @@ INSIDE_PX = 2.0
 BEVEL_WALL, BEVEL_TO_WALL = 0.5, 3.0
 """A wall shorter than that share of the height may be only the bevel of one that much longer, lost in the dark."""
 SHADOW_WEIGHT = 0.3
-FAINT_EDGE = 0.018
-"""In the logarithm of brightness, for each pixel."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _evidence(edges: Image, radius: float, walls: Floats) -> Floats:
 def _edge_maps(patch: Image) -> Image:
     """By normal and pixel, how clearly an edge faces that way. One that only brightens outward may be a shadow's."""
     tones = log_levels(np.maximum(patch, 0))
-    dx, dy = (cv2.Sobel(tones, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
+    dx, dy = slopes(tones)
     total = (dx * dx + dy * dy).mean(-1)
     y, x = np.mgrid[:SIDE_PX, :SIDE_PX].astype(np.float32)
     edges = []

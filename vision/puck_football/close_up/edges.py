@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.pixels import sampled
 from common.arrays import Floats, Image
 from vision.puck_football.close_up.bodies import RIVAL
 
@@ -84,5 +85,4 @@ def _strip(bgr: Image, edge: Edge, stations: Floats, across: Floats) -> tuple[Im
     """Colours by station along the edge and distance across it, and which stations lie wholly in the picture."""
     points = (edge.point_px + stations[:, None, None] * edge.along + across[:, None] * edge.normal).astype(np.float32)
     in_view = ((points >= 0) & (points <= np.array(bgr.shape[1::-1]) - 1)).all((1, 2))
-    colours = cv2.remap(bgr, points[..., 0], points[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return colours.astype(np.float32), in_view
+    return sampled(bgr, points).astype(np.float32), in_view

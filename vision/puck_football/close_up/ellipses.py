@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 
 from common.arrays import Floats, Image
 from vision.pieces.circles import circle_votes
+from vision.pieces.rims import FIT_ROUNDS, fit_offsets
 from vision.puck_football.crosshair import Crosshair, find_crosshair
-from vision.puck_football.rings import DIRECTIONS, MIDDLE, PATCH_PX, RADIUS_PX, SPOKES, rim_offsets, smoothed
+from vision.puck_football.rings import DIRECTIONS, MIDDLE, PATCH_PX, RADIUS_PX, SPOKES, STRAY_PX, rim_offsets, smoothed
 
 SMALLEST_RADIUS_PX, SIZE_STEP = 7.0, 1.11
 SEARCH_RADIUS_PX = 12
@@ -28,7 +29,6 @@ WINDOW_ARM_SHARE, WINDOWS_IN_A_PUCK = 0.45, 1.8
 OFF_CENTRE_PX = 2.0
 LEAST_CROSSHAIR = 0.55
 CONCENTRIC = 0.22
-ROUNDS = 4
 
 
 @dataclass(frozen=True)
@@ -97,17 +97,13 @@ def refined(picture: EdgePicture, ellipse: Ellipse) -> Ellipse:
     """Pull an ellipse onto the edge that runs near it."""
     x, y = DIRECTIONS.T
     basis = np.column_stack([x, y, x * x, 2 * x * y, y * y])
-    for _ in range(ROUNDS):
+    for _ in range(FIT_ROUNDS):
         offsets, clarity = rim_offsets(picture.patch(ellipse), RADIUS_PX / ellipse.radius_px)
-        weights = clarity**2
-        for _ in range(3):
-            step = np.linalg.solve((basis.T * weights) @ basis + 1e-2 * np.eye(5), (basis.T * weights) @ offsets)
-            agreement = 1 / (1 + (offsets - basis @ step) ** 2)
-            weights = (clarity * agreement) ** 2
+        step, misses, _ = fit_offsets(basis, offsets, clarity**2, STRAY_PX, np.full(5, 1e-2))
         dx, dy, xx, xy, yy = step / RADIUS_PX
         stretched = ellipse.axes_px @ np.array([[1 + xx, xy], [xy, 1 + yy]])
         turn, lengths, _ = np.linalg.svd(stretched)
-        seen = float(clarity @ np.minimum(1, 1.5 * agreement)) / SPOKES
+        seen = float(clarity @ np.minimum(1, 1.5 / (1 + misses**2))) / SPOKES
         ellipse = Ellipse(ellipse.to_px((dx, dy)), turn * lengths @ turn.T, seen)
     return ellipse
 

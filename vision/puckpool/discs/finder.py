@@ -56,7 +56,8 @@ class DiscFinder:
     ) -> tuple[Disc, ...]:
         """The discs in play, or those whose centres lie in the regions.
 
-        Given the `others` that are known to lie outside the regions, it measures those again too.
+        Given the `others` that are known to lie outside the regions, it measures those again too. One region must
+        then hold the centre spot.
         """
         board, whole = self._table.board, regions is None or others is not None
         boxes = [(0.0, 0.0, *board.size)] if regions is None else regions
@@ -72,11 +73,7 @@ class DiscFinder:
         if regions is None and not self._sized:
             self._learn_size(picture, [each for each in detections if each.log_odds > LIKELY and not each.underneath])
         detections += [DiscDetection(np.array((each.x, each.y)), each.radius, KNOWN, False) for each in others or ()]
-        if (
-            is_inside(self._spot.middle, boxes)
-            and whole
-            and all(math.dist(each.xy, self._spot.middle) > self._puck_mm for each in detections)
-        ):
+        if whole and all(math.dist(each.xy, self._spot.middle) > self._puck_mm for each in detections):
             detections.append(DiscDetection(self._spot.middle, self._puck_mm, 2 * LEAST_LOG_ODDS, underneath=False))
         candidates = measure(picture, detections, self._level(False, False), self._puck_mm, self._striker_mm)
         candidates = [each for each in candidates if is_in_play(each.fit, board)]

@@ -7,7 +7,9 @@ import cv2
 import numpy as np
 
 from calibration.locate.carrom.picture import CalibratedPicture
+from calibration.pixels import slopes
 from common.arrays import Floats, Image
+from vision.pieces.rims import crests, fit_offsets
 from vision.puckpool.discs.spokes import DIRECTIONS, SPOKES, read_spokes
 
 STEP = 0.04
@@ -39,7 +41,6 @@ STRAY_STEPS = 1.6
 """An edge this far from the fitted rim belongs to something else."""
 GUESSED_SIZE, KNOWN_SIZE = 4.0, 16.0
 """The given radius counts as much as this many clear spokes, which holds a half-seen rim in place."""
-FIT_ROUNDS = 4
 
 _OPPONENTS = np.array([(0.2, 0.5, 0.3), (0, -CHROMA_WEIGHT, CHROMA_WEIGHT), np.array((1, -0.5, -0.5)) * CHROMA_WEIGHT])
 
@@ -95,26 +96,31 @@ def fit_rims(picture: CalibratedPicture, circles: Floats, level: Level, size_tru
     tones = read_spokes(picture, circles, level.rim_mm, REACHES)
     steepness, clarity, brightens = _edges(tones)
     wall = _wall_steps(picture, circles, level)
-    top, top_clarity = _crest(steepness, clarity * ~brightens, -TOP_INSET_STEPS * _shade(tones) - TOP_LEAN * wall)
-    outline, outline_clarity = _crest(steepness, clarity * brightens, wall)
+    top_at = RIM - TOP_INSET_STEPS * _shade(tones) - TOP_LEAN * wall
+    top, top_clarity = crests(steepness, clarity * ~brightens, top_at)
+    outline, outline_clarity = crests(steepness, clarity * brightens, RIM + wall)
     trust = np.hstack([TOP_TRUST * top_clarity, outline_clarity])
-    move, agreement, scatter = _fit_circle(np.hstack([top, outline]), trust, size_trust)
+    # The last two unknowns are the radius, and how much larger the top seems than the outline.
+    basis = np.column_stack([np.tile(DIRECTIONS, (2, 1)), np.ones(2 * SPOKES), np.repeat((1, 0), SPOKES)])
+    prior = np.array((0.1, 0.1, size_trust, size_trust / 2))
+    move, misses, scatter = fit_offsets(basis, np.hstack([top, outline]), trust, STRAY_STEPS, prior, settled=True)
+    agreement = 1 / (1 + (misses / STRAY_STEPS) ** 4)
     seen = np.maximum(top_clarity * agreement[:, :SPOKES], outline_clarity * agreement[:, SPOKES:])
     step_mm = STEP * circles[:, 2]
-    return Rims(circles + move * step_mm[:, None], seen, scatter * step_mm)
+    return Rims(circles + move[:, :3] * step_mm[:, None], seen, scatter * step_mm)
 
 
 def _edges(tones: Image) -> tuple[Image, Image, Image]:
     """Along each spoke: how steeply the colour changes, how clearly it is a round edge's crest, and if it brightens."""
     wrapped = np.concatenate([tones[:, -1:], tones, tones[:, :1]], 1).reshape(-1, len(REACHES), 3)
     opponents = cv2.transform(wrapped, _OPPONENTS)
-    slopes = [cv2.Sobel(opponents, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1))]
-    along, around = (cv2.transform(np.square(slope), np.ones((1, 3))) for slope in slopes)
+    outward, sideways = slopes(opponents)
+    along, around = (cv2.transform(np.square(slope), np.ones((1, 3))) for slope in (outward, sideways))
     crest = cv2.dilate(along, np.ones((1, 3), np.uint8))
     clarity = along * along / ((crest + 1e-9) * (along + around + FAINTEST_RIM**2))
     steepness, clarity, brightens = (
         part.reshape(len(tones), SPOKES + 2, len(REACHES))[:, 1:-1]
-        for part in (np.sqrt(along), clarity, slopes[0][..., 0] > 0)
+        for part in (np.sqrt(along), clarity, outward[..., 0] > 0)
     )
     return steepness, clarity, brightens
 
@@ -140,33 +146,6 @@ def _wall_steps(picture: CalibratedPicture, circles: Floats, level: Level) -> Fl
     lens = np.array(picture.camera.position_mm)
     shift = (lens[:2] - circles[:, :2]) * level.wall_mm / lens[2] / (STEP * circles[:, 2:])
     return np.asarray(np.clip(shift @ DIRECTIONS.T, 0, len(REACHES) - RIM - 5))
-
-
-def _crest(steepness: Image, clarity: Image, expected: Floats) -> tuple[Floats, Floats]:
-    """The clearest edge near that many steps beyond the rim: how far it is from there, and how clear."""
-    near = np.arange(-2, 3)
-    rims = (np.arange(expected.size) * len(REACHES)).reshape(expected.shape) + RIM
-    window = (rims + np.rint(expected).astype(np.intp))[..., None] + near
-    steep, clear = steepness.ravel(), clarity.ravel()
-    best = window[..., 0] + np.argmax(clear[window] * np.exp(-(near**2) / 10), -1)
-    before, at, after = steep[best - 1], steep[best], steep[best + 1]
-    between = np.clip(0.5 * (after - before) / np.maximum(2 * at - before - after, 1e-6), -1, 1)
-    return best + between - rims - expected, clear[best]
-
-
-def _fit_circle(offsets: Floats, trust: Floats, size_trust: float) -> tuple[Floats, Floats, Floats]:
-    """The change of x, y and radius that best explains the offsets, how far each spoke agrees, and the scatter."""
-    basis = np.column_stack([np.tile(DIRECTIONS, (2, 1)), np.ones(2 * SPOKES), np.repeat((1, 0), SPOKES)])
-    # The last two unknowns are the radius, and how much larger the top seems than the outline.
-    misses = offsets
-    for _ in range(FIT_ROUNDS):
-        weights = trust / (1 + (misses / STRAY_STEPS) ** 2) ** 2
-        weighted = weights[:, None] * basis.T
-        inverse = np.linalg.inv(weighted @ basis + np.diag((0.1, 0.1, size_trust, size_trust / 2)))
-        move = (inverse @ (weighted @ offsets[..., None]))[..., 0]
-        misses = offsets - move @ basis.T
-    variance = (weights * misses**2).sum(-1) / (weights.sum(-1) + 1e-6)
-    return move[:, :3], 1 / (1 + (misses / STRAY_STEPS) ** 4), np.sqrt(variance * (inverse[:, 0, 0] + inverse[:, 1, 1]))
 
 
 @cache

@@ -5,10 +5,10 @@ import numpy as np
 
 from calibration.locate.carrom.picture import CalibratedPicture
 from common.arrays import Floats, Image
+from vision.pieces.rims import spoke_directions
 
 SPOKES = 48
-ANGLES = np.arange(SPOKES) * 2 * np.pi / SPOKES
-DIRECTIONS = np.stack([np.cos(ANGLES), np.sin(ANGLES)], -1)
+DIRECTIONS = spoke_directions(SPOKES)
 DARK_LEVELS = 50.0
 """Added before taking logarithms, so that the noise on a black puck does not pass for contrast."""
 

@@ -14,13 +14,14 @@ import numpy as np
 
 from common.arrays import Floats, Image
 from common.doubt import CLOSE_SIGMAS
+from vision.pieces.sliding import FASTEST_MM_S, LONGEST_UNSEEN_S
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.shots.cushions import Cushions, Places, place
 from vision.puckpool.shots.flight import SMEAR_SIGMA_MM, SOLID_HIT_MM, Flight, free_flight
 from vision.puckpool.shots.likelihood import UNLIKELY, ContactEvidence, Frames, bell, by_place, by_puck, by_time, tailed
 from vision.puckpool.shots.routes import TOUCHING_MM, Routes, trace
 from vision.puckpool.shots.smears import SmearDetection
-from vision.puckpool.shots.tracks import FASTEST_MM_S, LONGEST_UNSEEN_S, SLACK_MM
+from vision.puckpool.shots.tracks import SLACK_MM
 from vision.puckpool.spots import SAME_PLACE_MM
 
 ROUTES, TIMED_ROUTES = 2000, 160

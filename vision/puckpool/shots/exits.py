@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 
 from calibration.boards.models import PuckPoolBoard
+from vision.pieces.sliding import CRAWL_MM_S, LONGEST_UNSEEN_S
 from vision.puckpool.discs.disc import Kind
 from vision.puckpool.observations import Exit
 from vision.puckpool.shots.cushions import beside, place, point, unit
-from vision.puckpool.shots.tracks import CRAWL_MM_S, LONGEST_UNSEEN_S, LOST_MM, SLACK_MM, Track
+from vision.puckpool.shots.tracks import LOST_MM, SLACK_MM, Track
 from vision.puckpool.survey import Survey
 from vision.scene.foreground import CHANNEL_WEIGHTS, Foreground
 from vision.scene.top_view import INSIDE, PIXEL_MM, patch, share

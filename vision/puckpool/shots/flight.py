@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from vision.pieces.sliding import FASTEST_MM_S
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.shots.cushions import RESTITUTION, Cushions, beside, place, unit
 from vision.puckpool.shots.smears import SmearDetection
-from vision.puckpool.shots.tracks import FASTEST_MM_S, SLACK_MM
+from vision.puckpool.shots.tracks import SLACK_MM
 
 SMEAR_SIGMA_MM = 1.2
 """How well a smear's centre is known, across its path."""

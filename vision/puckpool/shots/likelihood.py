@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from common.arrays import Floats, Image
+from vision.pieces.sliding import CRAWL_MM_S, FASTEST_MM_S, LONGEST_UNSEEN_S
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.shots.cushions import SLOWING_MM_S2, beside, place
 from vision.puckpool.shots.flight import REBOUND_SIGMA, SMEAR_SIGMA_MM, Flight
 from vision.puckpool.shots.play import FLIGHT_MM_S
 from vision.puckpool.shots.routes import LEGS, Routes
 from vision.puckpool.shots.smears import SmearDetection
-from vision.puckpool.shots.tracks import CRAWL_MM_S, FASTEST_MM_S, LONGEST_UNSEEN_S, SLACK_MM
+from vision.puckpool.shots.tracks import SLACK_MM
 from vision.puckpool.spots import SAME_PLACE_MM
 
 Frames = Sequence[Sequence[SmearDetection]]
@@ -30,8 +31,8 @@ UNLIKELY = 0.01
 """The weight left to a route that one piece of evidence speaks against."""
 LATE = 0.1
 """A puck that was only brushed can take a frame longer to show that it has moved."""
-WEDGED = 0.4
-"""A puck that touches another, or the frame, can pass a blow on and stay where it is."""
+WEDGED, HIDDEN = 0.4, 0.4
+"""The chance that a struck puck is not seen to move: if it passes the blow on, and if a hand is over it."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def by_puck(routes: Routes, first_t: float, evidence: ContactEvidence) -> Floats
     hidden = evidence.last_seen < evidence.last_seen.max(initial=0)
     moved = np.isfinite(evidence.gone_by) | evidence.nudged
     late = (evidence.last_seen >= first_t) & ~evidence.nudged
-    each = np.select([moved, hidden & math.isfinite(first_t)], [1, WEDGED], UNLIKELY**2) * np.where(late, LATE, 1)
+    each = np.select([moved, hidden & math.isfinite(first_t)], [1, HIDDEN], UNLIKELY**2) * np.where(late, LATE, 1)
     return np.asarray(np.maximum(np.append(each, _untouched(first_t, evidence))[routes.hit], WEDGED * routes.wedged))
 
 

@@ -6,12 +6,13 @@ import numpy as np
 
 from calibration.boards.models import PuckPoolBoard
 from vision.observation import Side
+from vision.pieces.sliding import CRAWL_MM_S
 from vision.puckpool.discs.disc import Disc, Kind
 from vision.puckpool.shots.cushions import Cushions, place, point
 from vision.puckpool.shots.smears import DiscColour, SmearDetection, looks_of, sight
 from vision.puckpool.shots.streaks import streak
 from vision.puckpool.shots.touch import hand_at
-from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track, extend
+from vision.puckpool.shots.tracks import SLACK_MM, Track, extend
 from vision.puckpool.spots import SAME_PLACE_MM, Spots
 from vision.puckpool.striker import Lie
 from vision.scene.foreground import Foreground
@@ -21,7 +22,8 @@ from vision.scene.motion import LOOK_S
 from vision.scene.top_view import patch, share
 from vision.sources.frame import Frame
 
-REST_S = 0.13
+STOPPED_S = 0.13
+"""Two looks. Every disc is tracked, so a rest is told sooner than from the picture alone."""
 LONGEST_FAINT_S = 1.5
 RUSH_S = 0.25
 SLOW_MM_S = 700.0
@@ -99,7 +101,7 @@ class MotionRecord:
         """Whether the striker has been sent off, or has just been seen to move so fast that it may have been."""
         if self.striker is None or self.launch is not None:
             return self.striker is not None
-        recent = self.now - self.striker.last.t < REST_S and self.striker.last.t not in self.handled
+        recent = self.now - self.striker.last.t < STOPPED_S and self.striker.last.t not in self.handled
         return recent and abs(self.striker.velocities[-1]) >= FLIGHT_MM_S
 
     @property
@@ -114,7 +116,7 @@ class MotionRecord:
 
     @property
     def over(self) -> bool:
-        return self.now - self.rested.t >= REST_S - 1e-3 or self.now - self._began > LONGEST_S
+        return self.now - self.rested.t >= STOPPED_S - 1e-3 or self.now - self._began > LONGEST_S
 
     def add(self, foreground: Foreground, before: Foreground) -> None:
         self.frame_s, self.now = foreground.t - self.now, foreground.t

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from vision.pieces.sliding import CRAWL_MM_S
 from vision.puckpool.discs.disc import Disc
 from vision.puckpool.drivelines import FORWARD, Seat
 from vision.puckpool.observations import PUCK_KINDS, Contact, Interference, Margin, Path, Rack, Shot
@@ -15,15 +16,14 @@ from vision.puckpool.shots.likelihood import ContactEvidence
 from vision.puckpool.shots.play import MotionRecord
 from vision.puckpool.shots.start import ShotStart
 from vision.puckpool.shots.touch import POSSIBLE, SURE, interference, was_pushed
-from vision.puckpool.shots.tracks import CRAWL_MM_S, LOST_MM, Track
-from vision.puckpool.spots import SAME_PLACE_MM
+from vision.puckpool.shots.tracks import LOST_MM, Track
+from vision.puckpool.spots import MOVED_SIGMAS, SAME_PLACE_MM
 from vision.puckpool.survey import Survey
 from vision.scene.foreground import Foreground
 from vision.scene.top_view import INSIDE, share
 
 GLIMPSED_SIGMA_MM = 5.0
 """For a puck that is placed by its track alone."""
-NUDGE_SIGMAS = 4.0
 SHORTEST_PATH_MM = 5.0
 
 
@@ -172,7 +172,7 @@ class Aftermath:
         spots = self._play.spots
         moves = (*self.survey.still, *self.survey.moves)
         shifts = {move.before: abs(place(move.after) - place(move.before)) for move in moves}
-        nudged = np.array([shifts.get(puck, 0) > NUDGE_SIGMAS * puck.sigma for puck in spots.discs], bool)
+        nudged = np.array([shifts.get(puck, 0) > MOVED_SIGMAS * puck.sigma for puck in spots.discs], bool)
         # A shadow or a finger can make a place look empty, but a puck that is measured there afterwards never left.
         stayed = spots.left & ~nudged & np.array([puck in shifts for puck in spots.discs], bool)
         last_seen, gone_by = np.where(stayed, self._play.now, spots.last_seen), np.where(stayed, np.inf, spots.gone_by)

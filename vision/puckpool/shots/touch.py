@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from vision.pieces.sliding import CRAWL_MM_S
 from vision.puckpool.observations import Interference
 from vision.puckpool.shots.cushions import SLOWING_MM_S2, beside, point, unit
-from vision.puckpool.shots.tracks import CRAWL_MM_S, SLACK_MM, Track
+from vision.puckpool.shots.tracks import SLACK_MM, Track
 from vision.scene.foreground import Foreground
 from vision.scene.lighting import NEUTRAL, SHADOW_TINT_LEVELS
 from vision.scene.top_view import patch, to_mm

@@ -5,21 +5,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from vision.pieces.sliding import CRAWL_MM_S, FASTEST_MM_S, LONGEST_UNSEEN_S
 from vision.puckpool.discs.disc import Kind
 from vision.puckpool.observations import Path
 from vision.puckpool.shots.cushions import Cushions, Glide, beside, point, unit
 from vision.puckpool.shots.smears import SmearDetection
 
-FASTEST_MM_S = 5000.0
-CRAWL_MM_S = 120.0
-"""A slower disc stops within a centimetre, and cannot be told from one that has."""
 SLACK_MM = 15.0
 """A smear's centre can be this far from where its disc was at the frame's time."""
 STRAIGHT_MM = 2.0
 """A drawn path keeps only the corners that stand out by this much."""
-LONGEST_UNSEEN_S = 0.15
 LOST_MM = 60.0
-"""A puck that has been out of sight for longer is looked for only this near to where it should be."""
+"""A puck that has been out of sight for a while is looked for only this near to where it should be."""
 
 
 @dataclass
