@@ -32,6 +32,7 @@ def main() -> None:
     parser.add_argument("count", type=int, help="scenes to render, or batches to train on")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rate", type=float, default=4e-3, help="the highest learning rate")
+    parser.add_argument("--half", action="store_true", help="use bfloat16: quicker only where the processor has it")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     if arguments.job == "render":
@@ -40,7 +41,8 @@ def main() -> None:
     from training.bases.train import train  # Rendering needs no torch.
 
     checkpoint = arguments.folder / f"{arguments.job}.pt"
-    train(arguments.job, load_patches(arguments.folder), checkpoint, arguments.count, arguments.rate, arguments.seed)
+    patches = load_patches(arguments.folder)
+    train(arguments.job, patches, checkpoint, arguments.count, arguments.rate, arguments.seed, arguments.half)
 
 
 main()

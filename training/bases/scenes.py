@@ -30,7 +30,9 @@ PATCH_PX = 96
 """A patch's side in the finder's view."""
 RENDER_PX = 320
 FALLEN_SHARE = 0.05
-HAND_SHARE = 0.06
+HAND_SHARE = 0.14
+SMEARED_SHARE = 0.3
+"""A slow shutter smears a running figure over a millimetre or two."""
 BARE_BULB_SHARE = 0.45
 """One low lamp casts shadows as sharp, as large and as dark as a green base."""
 
@@ -155,7 +157,8 @@ def _under_fallen(pose: Floats, models: list[Model], fallen: Image) -> bool:
 def _random_hand(rng: Generator, side_mm: float) -> Model:
     fingers = [[(0, 17 * n, 45), (rng.uniform(40, 75), 22 * n + rng.normal(0, 4), 25)] for n in range(-2, 2)]
     ends = np.array([*fingers, [(-20, -8, 45), (-150, -8, 60)]], np.float64)
-    hand = Model(ends, np.array([8.0, 8, 8, 8, 34]), (Part.SKIN,) * 5, ())
+    arm = Part.SKIN if rng.random() < 0.7 else Part.JERSEY
+    hand = Model(ends, np.array([8.0, 8, 8, 8, 34]), (*(Part.SKIN,) * 4, arm), ())
     return hand.placed(rng.uniform(0, side_mm), rng.uniform(0, side_mm), rng.uniform(0, math.tau))
 
 
@@ -172,6 +175,8 @@ def _filmed(rng: Generator, light: Image, paints: Floats) -> tuple[Image, Floats
     gamma = rng.uniform(0.4, 0.55)
     side = round(RENDER_PX * rng.triangular(0.3, 0.42, 0.85))
     light = cv2.GaussianBlur(light, (0, 0), rng.uniform(0.3, 0.75) * RENDER_PX / side)
+    if rng.random() < SMEARED_SHARE:
+        light = cv2.blur(light, [(3, 1), (5, 1), (1, 3), (1, 5)][rng.integers(4)])
     light = cv2.transform(cv2.resize(light, (side, side)), np.column_stack([np.diag(gain), glare * gain]))
     # A sensor's noise is added to the light, so that it shows most in the dark.
     grain = cv2.sqrt(np.maximum(light, 0) + np.float32(0.1)) * np.float32(0.05 * rng.uniform(0.25, 1) ** 2)
@@ -179,6 +184,6 @@ def _filmed(rng: Generator, light: Image, paints: Floats) -> tuple[Image, Floats
     picture = 255 * cv2.pow(light.clip(1e-3, 1), gamma)
     picture += np.float32(rng.triangular(0, 0, 0.9)) * (picture - cv2.GaussianBlur(picture, (0, 0), 1.2))
     encoded = cv2.imencode(
-        ".jpg", picture.clip(0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 96))]
+        ".jpg", picture.clip(0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))]
     )
     return encoded[1], 255 * ((paints + glare) * gain).clip(0, 1) ** gamma

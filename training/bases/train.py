@@ -21,7 +21,7 @@ WARM_UP_SHARE = 0.02
 DECAY_SHARE = 0.7
 
 
-def train(job: str, patches: Sequence[Patch], checkpoint: Path, steps: int, rate: float, seed: int) -> None:
+def train(job: str, patches: Sequence[Patch], checkpoint: Path, steps: int, rate: float, seed: int, half: bool) -> None:
     build, batch, losses_of, batch_size = JOBS[job]
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
@@ -35,7 +35,9 @@ def train(job: str, patches: Sequence[Patch], checkpoint: Path, steps: int, rate
     optimisers, recent = _optimisers(list(network.parameters())), []
     for step in range(1, steps + 1):
         planes, *targets = map(torch.from_numpy, batch(rng, patches, batch_size))
-        losses = losses_of(network(planes.contiguous(memory_format=torch.channels_last)), *targets)
+        with torch.autocast("cpu", enabled=half):
+            answer = network(planes.contiguous(memory_format=torch.channels_last))
+        losses = losses_of(answer.float(), *targets)
         network.zero_grad()
         losses.sum().backward()
         for optimiser in optimisers:
