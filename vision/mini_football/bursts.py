@@ -18,6 +18,9 @@ LONGEST_GAP_S = 0.4
 """A figure who is unseen for longer might have touched anyone meanwhile."""
 FALL_READINGS = 3
 """A figure has fallen when this many readings in a row say so, since a scrum can fool one or two."""
+ARRIVED_MM = 1.5
+CROWD = 8
+"""Fewer figures than this may all have stopped each other, with the board still on."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,12 @@ class FigureTrail:
     @cached_property
     def _places(self) -> Floats:
         return np.array([man.xy for man in self.men])
+
+    @property
+    def arrived_t(self) -> float:
+        """When he came to the place where he was last seen."""
+        away = np.flatnonzero(np.hypot(*(self._places - self._places[-1]).T) > ARRIVED_MM)
+        return self.times[away[-1] + 1 if len(away) else 0]
 
     def unbroken(self, began: float, ended: float) -> bool:
         """Whether he was never lost between those times."""
@@ -123,6 +132,12 @@ class Burst:
     @cached_property
     def stop(self) -> list[Man]:
         return self.men_at(self.moments[-1].t)
+
+    @cached_property
+    def switched_off_t(self) -> float:
+        """When most figures had come to where they stopped. The record runs on a little after that."""
+        arrivals = [trail.arrived_t for trail in self.trails.values()]
+        return float(np.quantile(arrivals, 0.75)) if len(arrivals) >= CROWD else self.moments[-1].t
 
     def following(self, number: int) -> Iterator[tuple[BurstSample, Man]]:
         """One figure at each moment, until he is lost."""

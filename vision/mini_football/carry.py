@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 
@@ -16,6 +16,7 @@ from vision.mini_football.outlines import nearest_points, separation, turned
 
 BROKEN_TACKLE_S = 0.5
 """A tackler who falls this soon after the touch fell in making it."""
+SAME_TOUCH_S = 0.4
 DOUBT_SIGMAS = 1.5
 """A gap is the least of many readings, so it needs less room for doubt than one reading would."""
 TURN_MM = 3.0
@@ -122,7 +123,7 @@ def _stops(burst: Burst, run: Run, grid: Gridiron, passing_from: float | None) -
     yield from _crossings(CarryEnd.OUT_OF_BOUNDS, run, [grid.in_bounds_mm(man) for _, man in run])
     for trail in burst.trails.values():
         if trail.men[0].dark != run[0][1].dark:
-            yield from touches(run, trail, grid)
+            yield from touches(run, trail, grid, burst.switched_off_t)
             yield from _unseen_touch(run, trail, grid)
     if passing_from is None:
         yield from _turn(run, grid)
@@ -167,8 +168,11 @@ def _crossings(end: CarryEnd, run: Run, gaps_mm: Sequence[float]) -> Iterator[St
         )
 
 
-def touches(run: Run, trail: FigureTrail, grid: Gridiron) -> Iterator[Stop]:
-    """Each time that a figure's base met the runner's, or all but did, and he stayed on his feet."""
+def touches(run: Run, trail: FigureTrail, grid: Gridiron, switched_off_t: float) -> Iterator[Stop]:
+    """Each time that a figure's base met the runner's, or all but did, and he stayed on his feet.
+
+    The switch stops two bases as a bump would, so there only their gap counts.
+    """
     apart_mm = trail.distances_mm([moment.t for moment, _ in run], [man.xy for _, man in run])
     near = apart_mm < NEAR_REACHES * grid.shape.reach
     if not near.any():
@@ -179,7 +183,8 @@ def touches(run: Run, trail: FigureTrail, grid: Gridiron) -> Iterator[Stop]:
     sigmas = [math.hypot(*(man.sigma_mm for man in pair)) if pair else 0 for pair in pairs]
     runner = FigureTrail([moment.t for moment, _ in run], [man for _, man in run])
     within = [CLOSE_SIGMAS * sigma + TOUCH_MM / 2 for sigma in sigmas]
-    checks = {i: _check_mm_s(runner, trail, run[i][0].t, grid) for spell in _spells(gaps_mm, within) for i in spell}
+    running = (i for spell in _spells(gaps_mm, within) for i in spell if run[i][0].t + BUMP_S <= switched_off_t)
+    checks = {i: _check_mm_s(runner, trail, run[i][0].t, grid) for i in running}
     bump = next((i for i, check in checks.items() if check > checks.get(i + 1, 0)), None)
     stops = []
     for spell in _spells(gaps_mm, [TOUCH_MM + DOUBT_SIGMAS * sigma for sigma in sigmas]):
@@ -197,7 +202,23 @@ def touches(run: Run, trail: FigureTrail, grid: Gridiron) -> Iterator[Stop]:
         least = min(gaps_mm[i] for i in checks if 0 <= run[i][0].t - run[bump][0].t <= BUMP_S)
         between = _meeting(run, gaps_mm, bump)
         stops.append(Stop(CarryEnd.TACKLE, *run[bump], sure=False, tackler=others[bump], gap_mm=least, between=between))
-    yield from (stop for stop in stops if trail.fell_at > stop.moment.t + BROKEN_TACKLE_S)
+    yield from _joined([stop for stop in stops if trail.fell_at > stop.moment.t + BROKEN_TACKLE_S])
+
+
+def _joined(stops: Sequence[Stop]) -> Iterator[Stop]:
+    """A doubtful touch just before a sure one by the same man leaves no doubt of the tackle, but only of its spot."""
+    stops = sorted(stops, key=lambda stop: stop.exact[0])
+    sure = next((stop for stop in stops if stop.sure), None)
+    sooner = [stop for stop in stops if sure and 0 < sure.exact[0] - stop.exact[0] <= SAME_TOUCH_S]
+    yield from (stop for stop in stops if stop not in sooner and not (sooner and stop is sure))
+    if sure and sooner:
+        first = sooner[0]
+        yield replace(
+            next((stop for stop in sooner if stop.called), sure),
+            sure=True,
+            slack_mm=sure.slack_mm + abs(sure.exact[1].pose[0] - first.exact[1].pose[0]),
+            slack_s=sure.slack_s + sure.exact[0] - first.exact[0],
+        )
 
 
 def _meeting(run: Run, gaps_mm: Sequence[float], first: int) -> tuple[float, Man] | None:

@@ -57,10 +57,10 @@ class Down:
             self.pivots.append(Pivots(self.bursts[-1].stop, burst.start, grid))
         self.bursts.append(burst)
 
-    def note_touches(self, touches: Sequence[Touch]) -> None:
-        """Those since the board last stopped. The earliest may by now be known only from an earlier note."""
+    def note_touches(self, touches: Sequence[Touch], since_t: float = -math.inf) -> None:
+        """Those since the board last stopped. Any before `since_t` are by now known only from an earlier note."""
         self.touches += [()] * (len(self.bursts) + 1 - len(self.touches))
-        earlier = [touch for touch in self.touches[-1] if not touches or touch.t < touches[0].t]
+        earlier = [touch for touch in self.touches[-1] if touch.t < since_t]
         self.touches[-1] = [*earlier, *touches]
 
     def broken_up(self, men: Sequence[Man], grid: Gridiron) -> bool:

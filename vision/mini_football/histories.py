@@ -188,14 +188,18 @@ class CarrierEvidence:
             for stoppage in range(1, last + (kind == PlayKind.PASS)):
                 for man, weight in self._catchers(lineup, told, stoppage):
                     aims = math.prod(self._aims(man.number, later) for later in range(stoppage, last))
-                    yield replace(_at(told, stoppage), catcher=man.number), weight * aims * self._shown(man, stoppage)
+                    shown = self._shown(man, stoppage, told.carrier)
+                    yield replace(_at(told, stoppage), catcher=man.number), weight * aims * shown
 
-    def _shown(self, man: Man, stoppage: int) -> float:
-        """A man who is touched and not turned was being pointed out."""
+    def _shown(self, man: Man, stoppage: int, thrower: int | None) -> float:
+        """A man who is touched and not turned was being pointed out, above all if that came before the pivots."""
+        since_throw = [touch for touch in self._touches(stoppage) if thrower not in touch.numbers]
         touches = [touch for touch in self._touches(stoppage) if man.number in touch.numbers]
         turned = any(it.number == man.number for pivots in self.pivots[stoppage - 1 :][:1] for it in pivots.turned)
         singled_out = any(len(touch.numbers) == 1 and not touch.placed for touch in touches)
-        return STRONG if singled_out and not turned and stoppage < len(self.bursts) else FAIR if touches else 1
+        if singled_out and not turned and stoppage < len(self.bursts):
+            return STRONG * FAIR if since_throw and man.number in since_throw[0].numbers else FAIR**2
+        return FAIR if touches else 1
 
     def _catchers(self, lineup: Lineup, told: CoachInput, stoppage: int) -> Iterator[tuple[Man, float]]:
         if lineup.kind.returned:

@@ -103,7 +103,7 @@ def _block(
         stop
         for man in guarded
         for trail in rushers
-        for stop in touches(list(burst.following(man.number)), trail, lineup.grid)
+        for stop in touches(list(burst.following(man.number)), trail, lineup.grid, burst.switched_off_t)
         if stop.called and stop.moment.t - burst.moments[0].t <= until_s
     ]
     first = min(stops, key=lambda stop: stop.moment.t, default=None)

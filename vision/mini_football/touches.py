@@ -16,7 +16,7 @@ from vision.mini_football.printing import LIGHT
 from vision.scene.foreground import CHANNEL_WEIGHTS
 from vision.scene.hands import Hands
 from vision.scene.lighting import NEUTRAL, Lighting
-from vision.scene.masks import filled, opened, outlines_of, over
+from vision.scene.masks import dilated, filled, opened, outlines_of, over
 from vision.scene.top_view import INSIDE, TopDownView, share, to_mm
 from vision.sources.frame import Frame
 
@@ -49,6 +49,11 @@ class HandLog:
         self._views = deque[tuple[float, Image]](maxlen=KEPT_VIEWS)
         self._owed = True
 
+    @property
+    def since_t(self) -> float:
+        """When the oldest view that is still kept was taken."""
+        return self._views[0][0] if self._views else math.inf
+
     def clear(self) -> None:
         self._first, self._owed = None, True
         self._views.clear()
@@ -66,12 +71,11 @@ class HandLog:
             return []
         lighting = Lighting(self._first.shape)
         views = [lighting(view, self._first) for t, view in self._views if t <= until_t]
-        # Any one view of the field may have a hand in it, so three vote.
         backdrops = [_Backdrop(view) for view in (self._first, views[len(views) // 2], views[-1])]
         unlike = [[backdrop.unlike(colours) for backdrop in backdrops] for colours in map(_colours, views)]
-        arrived = (opened((first & middle) | (last & (first | middle))) for first, middle, last in unlike)
-        finder, nothing = Hands(), np.zeros_like(unlike[0][0])
-        hands = [mask & over(finder.find(mask, nothing), 0) for mask in arrived]
+        # A man who has been moved is in the first view or the last. Where either has a hand, the middle one votes.
+        finder, spoilt = Hands(), dilated(_hands(Hands(), unlike[-1][0]))
+        hands = [_hands(finder, (first & last) | (spoilt & middle & (first | last))) for first, middle, last in unlike]
         nearest = [[_nearest(tip, men, reach_mm) for tip in _fingertips(hand)] for hand in hands]
         under = [{number: numbers for numbers in now for number in numbers} for now in nearest]
         found = []
@@ -84,6 +88,11 @@ class HandLog:
                     numbers = Counter(now[man.number] for now in under[first : last + 1] if man.number in now)
                     found.append(Touch(numbers.most_common(1)[0][0], times[first], placed, seconds))
         return sorted(found, key=lambda touch: touch.t)
+
+
+def _hands(finder: Hands, changed: Image) -> Image:
+    solid = opened(changed)
+    return np.asarray(solid & over(finder.find(solid, np.zeros_like(solid)), 0))
 
 
 def _spells(flags: Sequence[bool]) -> list[tuple[int, int]]:
@@ -118,14 +127,30 @@ def _dot(one: Image, other: Image) -> Image:
 
 def _fingertips(hands: Image) -> Iterator[Floats]:
     """The pad of the finger that reaches furthest from where each arm comes over the frame."""
+    hands = _with_arms(hands)
     for outline in outlines_of(hands):
         hand = cv2.bitwise_and(filled([outline], hands.shape), hands)
-        outside = hand.copy()
-        outside[INSIDE][2:-2, 2:-2] = 0
-        if outside.any():
+        if (outside := _outside(hand)).any():
             points, root = (to_mm(cv2.findNonZero(mask).reshape(-1, 2)) for mask in (hand, outside))
             reach = np.hypot(*(points - root.mean(0)).T)
             yield points[reach >= reach.max() - FINGER_MM].mean(0)
+
+
+def _with_arms(hands: Image) -> Image:
+    """A sleeve of the field's colour cuts a hand off from its arm. It is joined to the nearest one by a line."""
+    joined, arms = hands.copy(), cv2.findNonZero(_outside(hands))
+    for outline in () if arms is None else outlines_of(hands):
+        if not _outside(filled([outline], hands.shape)).any():
+            middle, ends = outline.reshape(-1, 2).mean(0), arms.reshape(-1, 2)
+            cv2.line(joined, middle.astype(int).tolist(), ends[np.hypot(*(ends - middle).T).argmin()].tolist(), [255])
+    return joined
+
+
+def _outside(mask: Image) -> Image:
+    """The part that is over the frame."""
+    outside = mask.copy()
+    outside[INSIDE][2:-2, 2:-2] = 0
+    return outside
 
 
 def _nearest(tip: Floats, men: Sequence[Man], reach_mm: float) -> tuple[int, ...]:

@@ -203,7 +203,7 @@ class PlayTracker:
     def _note_stoppage(self, until_t: float) -> None:
         down = self.down
         if down and down.bursts and not down.reported and down.told.catcher is None:
-            down.note_touches(self._touches(down.bursts[-1].stop, until_t, as_stopped=True))
+            down.note_touches(self._touches(down.bursts[-1].stop, until_t, as_stopped=True), self._hands.since_t)
 
     def _surveyed(self, t: float) -> None:
         men, self._prompts = self._motor.roster.men, None

@@ -181,3 +181,22 @@ def test_a_blow_that_turns_a_hidden_base_without_slowing_it_is_a_tackle():
     seen.trails[1] = FigureTrail(seen.trails[1].times, [replace(man, sigma_mm=2) for man in seen.trails[1].men])
     stop = follow_carry([seen], 0, GRID).stop
     assert (stop.end, stop.sure, stop.exact[0]) == (CarryEnd.TACKLE, False, pytest.approx(1, abs=0.15))
+
+
+@pytest.mark.parametrize(("crowd", "end"), [(0, CarryEnd.TACKLE), (8, CarryEnd.STOPPED)])
+def test_two_who_stop_short_of_each_other_with_everyone_else_were_stopped_by_the_switch(crowd, end):
+    runner = Actor(True, {0: right(30), 1: right(35)})
+    tackler = Actor(False, {0: left(40), 1: left(35 + 0.95 / YARD)})
+    others = [Actor(True, {0: right(60, 20 * k), 1: right(64, 20 * k)}) for k in range(crowd)]
+    assert carry(runner, tackler, *others).stop.end == end
+
+
+@pytest.mark.parametrize(("later_s", "in_doubt"), [(0.3, False), (0.9, True)])
+def test_a_near_miss_just_before_the_same_mans_tackle_puts_only_the_spot_in_doubt(later_s, in_doubt):
+    def beside(t, gap_mm):
+        return right(30 + 5 * t, SHAPE.width + gap_mm)
+
+    gaps = {0: 5, 0.4: 5, 0.5: 0.8, 0.6: 3, 0.4 + later_s: 3, 0.5 + later_s: 0, 2: 0}
+    ran = carry(RUNNER, Actor(False, {t: beside(t, gap) for t, gap in gaps.items()}))
+    assert (ran.stop.end, ran.alternative is not None) == (CarryEnd.TACKLE, in_doubt)
+    assert (ran.stop.slack_mm > 4 * later_s * YARD) != in_doubt

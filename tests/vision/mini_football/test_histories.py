@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from tests.support.mini_football import GRID, Actor, burst, eleven, left, right
+from tests.support.mini_football import GRID, MIDDLE, Actor, burst, eleven, left, right
 from vision.mini_football.coach import CoachInput, PlayPlan
 from vision.mini_football.downs import Down
 from vision.mini_football.formations import House
@@ -160,3 +160,22 @@ def test_a_pitch_out_is_automatic_only_within_the_leagues_distance(lengths, thro
 @pytest.mark.parametrize(("most", "warned"), [(1, False), (0, True)])
 def test_a_league_may_limit_the_stoppages(most, warned):
     assert ("the limit is" in played({}, again=True, house=House(stoppages=most)).warning) == warned
+
+
+@pytest.mark.parametrize("first", [LEFT_BACK, RIGHT_BACK])
+def test_of_two_men_touched_after_the_throw_the_first_caught_it(first):
+    changes = {}
+    for back, safety, across in ((LEFT_BACK, LEFT_SAFETY, -85), (RIGHT_BACK, RIGHT_SAFETY, 85)):
+        changes[back] = Actor(
+            True, {0: right(35, across), 2: right(44, across), 3: right(44, across), 4: right(50, across)}
+        )
+        changes[safety] = Actor(False, {3: left(56, across), 4: left(50, across)})
+    touches = [*SWAPPED, Touch((first,), 2.6, False), Touch((LEFT_BACK + RIGHT_BACK - first,), 2.8, False)]
+    play = played(changes, stoppage=touches, again=True)
+    assert (play.catch.by.y < MIDDLE, play.chance > 0.8) == (first == LEFT_BACK, True)
+
+
+def test_a_later_look_at_the_hands_replaces_an_earlier_one_as_far_back_as_it_reaches():
+    down, _ = unfolded({}, stoppage=[Touch((WIDE,), 3, False), Touch((TAILBACK,), 9, False)])
+    down.note_touches([Touch((LEFT_BACK,), 12, False)], since_t=5)
+    assert [touch.numbers for touch in down.touches[1]] == [(WIDE,), (LEFT_BACK,)]
