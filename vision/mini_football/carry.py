@@ -194,7 +194,7 @@ def touches(run: Run, trail: FigureTrail, grid: Gridiron, switched_off_t: float)
         if called and bump is not None and abs(run[first][0].t - run[bump][0].t) <= BUMP_S:
             bump, sure = None, True
         since = max((i + 1 for i in range(first) if gaps_mm[i] > CLOSE_SIGMAS * sigmas[i]), default=0)
-        met = next((i for i in spell if gaps_mm[i] <= TOUCH_MM), first)
+        met = next((i for i in spell if gaps_mm[i] <= max(least, 0) + TOUCH_MM / 2), first)
         slack = abs(run[met][1].pose[0] - run[since][1].pose[0]), run[met][0].t - run[since][0].t
         stops.append(Stop(CarryEnd.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between, *slack))
     if bump is not None:

@@ -200,3 +200,9 @@ def test_a_near_miss_just_before_the_same_mans_tackle_puts_only_the_spot_in_doub
     ran = carry(RUNNER, Actor(False, {t: beside(t, gap) for t, gap in gaps.items()}))
     assert (ran.stop.end, ran.alternative is not None) == (CarryEnd.TACKLE, in_doubt)
     assert (ran.stop.slack_mm > 4 * later_s * YARD) != in_doubt
+
+
+def test_the_spot_is_in_doubt_for_as_long_as_a_gap_under_the_limit_is_still_closing():
+    gaps = {0.4: 8, 0.5: 0.5, 0.7: 0.5, 0.75: 0, 2: 0}
+    beside = Actor(False, {t: right(30 + 5 * t, SHAPE.width + gap) for t, gap in gaps.items()})
+    assert carry(RUNNER, beside).stop.slack_mm == pytest.approx(0.23 * 5 * YARD, abs=1.3)
