@@ -141,6 +141,10 @@ class Formation:
     def _slack(self, man: Man) -> float:
         return FLAG_SIGMAS * man.sigma_mm / self.grid.yard_mm
 
+    def _margin(self, man: Man) -> float:
+        """How far over a line he must seem to be for a flag."""
+        return self._slack(man) + (0 if man.well_seen else self.grid.shape.length / 2 / self.grid.yard_mm)
+
     @cached_property
     def linemen(self) -> list[Man]:
         """From one sideline to the other."""
@@ -174,15 +178,15 @@ class Formation:
                 yield FormationFault(Foul.TOO_MANY_MEN, by_offence, f"{len(men)} men on the field", men)
 
     def _past(self, offence_line: float, defence_line: float) -> Iterator[tuple[bool, list[Man]]]:
-        yield True, [man for man in self.offence if self.grid.front(man) > offence_line + self._slack(man)]
-        yield False, [man for man in self.defence if self.grid.back(man) < defence_line - self._slack(man)]
+        yield True, [man for man in self.offence if self.grid.front(man) > offence_line + self._margin(man)]
+        yield False, [man for man in self.defence if self.grid.back(man) < defence_line - self._margin(man)]
 
     def _encroaching(self) -> Iterator[FormationFault]:
         for by_offence, men in self._past(self.line, self.line):
             yield FormationFault(Foul.OFFSIDE, by_offence, "across the line of scrimmage", men)
         ball = self.house.neutral_zone_yards
         if self.interior:
-            inside = [man for man in self.defence if self.in_the_box(man)]
+            inside = [man for man in self.defence if self.in_the_box(man) and man.well_seen]
             near = [man for man in inside if 0 <= self.grid.back(man) + self._slack(man) - self.line < ball]
             yield FormationFault(Foul.NEUTRAL_ZONE, False, "less than a ball's length from the line", near)
 

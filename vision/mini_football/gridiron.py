@@ -17,6 +17,7 @@ TOUCH_MM = 0.6
 """Bases that are measured this close are touching: vibrating bases chatter apart, and no reading is exact."""
 NEAR_REACHES = 2.6
 """Bases whose middles are this near, in distances from a middle to the furthest corner, may be about to touch."""
+WELL_SEEN_MM = 1.4
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class Man:
     @property
     def xy(self) -> Point:
         return self.pose[0], self.pose[1]
+
+    @property
+    def well_seen(self) -> bool:
+        """Otherwise the reading may be of his shadow, or of a knuckle, and be far more out than its sigma says."""
+        return self.sigma_mm < WELL_SEEN_MM
 
 
 @dataclass(frozen=True)

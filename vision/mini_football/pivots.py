@@ -14,8 +14,6 @@ from vision.pieces.inventory import Inventory
 NUDGE_MM = 5.0
 """Fingers shift a base this much in turning it or its neighbour."""
 TURNED_DEGREES = 12.0
-JUDGED_WITHIN_MM = 1.4
-"""Of a base that is seen worse than this, nothing is said."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +85,7 @@ class Pivots:
 
 
 def _clear(man: Man) -> bool:
-    return man.fallen or man.sigma_mm < JUDGED_WITHIN_MM
+    return man.fallen or man.well_seen
 
 
 def _turned(before: Man, after: Man) -> bool:

@@ -19,7 +19,6 @@ from vision.mini_football.lineups import Dress, Lineup, NextSnap, Situation, fac
 from vision.mini_football.motor import Motor, MotorDetector
 from vision.mini_football.observations import AWAY, GOAL_LINE, HOME, Figure, FigureMark, Flag, Play, PlayKind, opponents
 from vision.mini_football.outlines import turned
-from vision.mini_football.pivots import JUDGED_WITHIN_MM
 from vision.mini_football.prompts import Prompt, at_stoppage, before_snap
 from vision.mini_football.touches import EVERY_S, KEPT_VIEWS, HandLog, Touch
 from vision.observation import Activity
@@ -215,8 +214,7 @@ class PlayTracker:
         self._placed_t |= {man.dark: t for man in men if man.number > self._newest}
         self._newest = max([self._newest, *(man.number for man in men)])
         waiting = self.stopped and self._motor.state is not Motor.SUSPECTED
-        plain = [man for man in men if man.sigma_mm < JUDGED_WITHIN_MM]  # Knuckles and cuffs pass for poor bases.
-        if self.down and waiting and self.down.broken_up(plain, self._grid):
+        if self.down and waiting and self.down.broken_up([man for man in men if man.well_seen], self._grid):
             self._note_stoppage(t)
             self._close()
 

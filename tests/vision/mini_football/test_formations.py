@@ -159,3 +159,11 @@ def test_a_stray_between_the_teams_does_not_turn_a_kickoff_into_a_run():
     expected = Situation("home", 30, kickoff=True)
     lineup = read_lineup(men_of(kickers, receivers), CoachInput(PlayPlan()), expected, Dress(), House(), GRID)
     assert lineup.kind == PlayKind.KICKOFF
+
+
+@pytest.mark.parametrize(("sigma_mm", "nose", "flagged"), [(0.8, 41, True), (1.6, 41, False), (1.6, 42.5, True)])
+def test_a_base_that_is_poorly_seen_is_offside_only_by_half_its_length(sigma_mm, nose, flagged):
+    _, *men = men_of(*eleven(40))
+    wide = Man(0, True, right(nose, -170), sigma_mm)
+    found = Formation([wide, *men[:10]], men[10:], GRID, 40, House()).faults(PlayKind.RUN)
+    assert [fault.foul for fault in found] == ["offside"] * flagged
