@@ -26,6 +26,7 @@ LENGTH_YARDS = SHAPE.length / YARD
 MIDDLE = sum(DESIGN.board.field.sidelines) / 2
 TABLE = Table(DESIGN, overhead_camera(DESIGN.board.size, (1152, 576), height_mm=9000, fill=0.96))
 SPRITE_PX, SPRITE_PX_PER_MM = 240, 3
+SKIN = (130, 160, 215)
 
 
 def right(yards, across=0.0):
@@ -126,7 +127,7 @@ def picture(figures, covers=()):
         window = image[y : y + 96, x : x + 96]
         window[:] = (window * sprite[..., 3:] + sprite[..., :3]).clip(0, 255)
     for x, y, radius in covers:
-        cv2.circle(image, np.rint(pixel((x, y))).astype(int).tolist(), round(radius * scale), (130, 160, 215), -1)
+        cv2.circle(image, np.rint(pixel((x, y))).astype(int).tolist(), round(radius * scale), SKIN, -1)
     return image
 
 

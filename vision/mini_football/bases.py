@@ -28,8 +28,8 @@ PROPOSALS_APART_WIDTHS = 0.4
 MOST_PROPOSALS = 60
 PRESENT_ABOVE = 0.5
 DOUBTFUL_MM, AGREEING_MM = 0.5, 1.0
-RETRIES = ((0.2, 0.0), (-0.2, 0.0), (0.0, 0.5), (0.0, -0.5))
-"""Other starts: along the base in lengths, and turned in radians."""
+RETRIES = ((0.2, 0.0), (-0.2, 0.0), (0.0, 0.5), (0.0, -0.5), (0.0, 1.25), (0.0, -1.25))
+"""Other starts: along the base in lengths, and turned in radians. Shoulders can pass for a base that lies crosswise."""
 POOR_MM = 0.7
 """The gauge knows a hidden or shadowed base for a hard one, but underrates how hard: by half, once it expects this."""
 SURELY = 0.85
@@ -37,6 +37,8 @@ BESIDE = ((0.4, 0.0), (-0.4, 0.0), (0.0, 0.5), (0.0, -0.5))
 """In lengths and widths."""
 OVERLAP_WIDTHS = 0.35
 """Bases cannot overlap: two readings that do, by more than this share of a width, are of one base."""
+PRESSED_MM = 2.0
+"""Good readings of two bases that touch overlap by less than this."""
 SHARPEST_PX_PER_CROP_PX = 2.2
 """A sharper picture is shrunk first, or the crops would skip pixels."""
 MEAN_ERROR_TO_SIGMA = 1.25
@@ -92,11 +94,13 @@ class BaseReader:
         kept = np.flatnonzero(self._likely(bgr, poses, chances))[:MOST_PROPOSALS]
         bases = self._measured_twice(bgr, list(poses[kept]))
         likely = self._likely(bgr, np.array([base.pose for base in bases]).reshape(-1, 3), chances[kept])
-        bases = self._apart(list(compress(bases, likely)))
-        bases = self._apart(self._settle(bgr, self._retried(bgr, bases)))
+        bases = [base for base in compress(bases, likely) if base.presence > PROPOSE_ABOVE]
+        bases = [it if it.presence > PRESENT_ABOVE else self._lying(bgr, it) for it in self._retried(bgr, bases)]
+        bases = self._apart(self._settle(bgr, self._apart(bases)))
         bases = self._apart([base if base.fallen > 0.5 else self._lying(bgr, base) for base in bases])
         unlike = self._printing.hidden(bgr, np.array([base.pose for base in bases]))
-        return [replace(base, presence=base.presence * share) for base, share in zip(bases, unlike, strict=True)]
+        bases = [replace(base, presence=base.presence * share) for base, share in zip(bases, unlike, strict=True)]
+        return [base for base in bases if max(base.presence, base.fallen) > PRESENT_ABOVE or base.error_mm < POOR_MM]
 
     def measure(self, bgr: Image, guesses: Sequence[Floats], mirrored: Sequence[bool] | bool = False) -> list[Base]:
         """The base at each guess, which may be a few millimetres and 20 degrees off. None is turned about."""
@@ -107,7 +111,8 @@ class BaseReader:
     def _likely(self, bgr: Image, poses: Floats, chances: Floats) -> Flags:
         """The more a place looks like bare field, the surer the finder must be: a green kit looks much like it."""
         unexplained = chances * self._printing.hidden(bgr, poses) > PROPOSE_ABOVE
-        return np.asarray(unexplained & ~self._printing.shows(bgr, poses[:, :2]))
+        on_field = ((poses[:, :2] > 0) & (poses[:, :2] < self.board.size)).all(1)
+        return np.asarray(unexplained & on_field & ~self._printing.shows(bgr, poses[:, :2]))
 
     def _retried(self, bgr: Image, bases: Sequence[Base]) -> list[Base]:
         """A shadow or a neighbour can hold a reading a little off its base, so a doubtful one is begun again nearby."""
@@ -119,9 +124,12 @@ class BaseReader:
             for along, turn in RETRIES
         ]
         tries = self._measured_twice(bgr, starts)
-        best = {
-            base: _agreed([base, *tries[place * len(RETRIES) :][: len(RETRIES)]]) for place, base in enumerate(doubtful)
-        }
+        best = {}
+        for place, base in enumerate(doubtful):
+            readings = [base, *tries[place * len(RETRIES) :][: len(RETRIES)]]
+            surer = [other for other in bases if _doubt(other) < _doubt(base) and other.fallen < 0.5]
+            possible = [it for it in readings if not any(self._overlap(it, other, PRESSED_MM) for other in surer)]
+            best[base] = _agreed([it for it in possible if it.presence > SURELY] or readings)
         return [best.get(base, base) for base in bases]
 
     def _lying(self, bgr: Image, base: Base) -> Base:
@@ -231,9 +239,12 @@ class BaseReader:
         width = self._sizes_mm[1]
         if max(one.fallen, other.fallen) > 0.5:
             return distance < width * (1.5 if min(one.fallen, other.fallen) > 0.5 else 0.55)
-        if distance > self._sizes_mm[0] - OVERLAP_WIDTHS * width:
+        return self._overlap(one, other, OVERLAP_WIDTHS * width)
+
+    def _overlap(self, one: Base, other: Base, by_mm: float) -> bool:
+        if math.dist(one.pose[:2], other.pose[:2]) > self.shape.length - by_mm:
             return False
-        return separation(self.shape.at(one.pose), self.shape.at(other.pose))[0] < -OVERLAP_WIDTHS * width
+        return separation(self.shape.at(one.pose), self.shape.at(other.pose))[0] < -by_mm
 
 
 def _nearest_mm(poses: ArrayLike, others: ArrayLike) -> Floats:

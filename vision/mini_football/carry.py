@@ -23,7 +23,7 @@ TURN_MM = 3.0
 """A carrier has turned once he has run this far back, which jitter and a nudge do not take him."""
 FLOOR_SHARE = 0.7
 """So much of the least gap between touching bases is a steady error of reading."""
-BUMP_MM_S, BUMP_S = 15.0, 0.15
+BUMP_MM_S, BUMP_S, BUMP_SIGMAS = 15.0, 0.15, 2.0
 """Bases that lose this much closing speed in this time have met, if their gap is within its doubt of none.
 
 A shadow can make a base seem a little off for a whole run, but it cannot make it seem to stop.
@@ -200,8 +200,8 @@ def touches(run: Run, trail: FigureTrail, grid: Gridiron, switched_off_t: float)
     if bump is not None:
         stops = [stop for stop in stops if stop.called or abs(stop.exact[0] - run[bump][0].t) > BUMP_S]
         least = min(gaps_mm[i] for i in checks if 0 <= run[i][0].t - run[bump][0].t <= BUMP_S)
-        between = _meeting(run, gaps_mm, bump)
-        stops.append(Stop(CarryEnd.TACKLE, *run[bump], sure=False, tackler=others[bump], gap_mm=least, between=between))
+        called, between = least <= TOUCH_MM + BUMP_SIGMAS * sigmas[bump], _meeting(run, gaps_mm, bump)
+        stops.append(Stop(CarryEnd.TACKLE, *run[bump], called, False, others[bump], least, between))
     yield from _joined([stop for stop in stops if trail.fell_at > stop.moment.t + BROKEN_TACKLE_S])
 
 

@@ -193,7 +193,8 @@ class CarrierEvidence:
 
     def _shown(self, man: Man, stoppage: int, thrower: int | None) -> float:
         """A man who is touched and not turned was being pointed out, above all if that came before the pivots."""
-        since_throw = [touch for touch in self._touches(stoppage) if thrower not in touch.numbers]
+        thrown_t = max((touch.t for touch in self._held(thrower, stoppage)), default=-math.inf)
+        since_throw = [it for it in self._touches(stoppage) if it.t > thrown_t and thrower not in it.numbers]
         touches = [touch for touch in self._touches(stoppage) if man.number in touch.numbers]
         turned = any(it.number == man.number for pivots in self.pivots[stoppage - 1 :][:1] for it in pivots.turned)
         singled_out = any(len(touch.numbers) == 1 and not touch.placed for touch in touches)
@@ -222,17 +223,24 @@ class CarrierEvidence:
     def _touches(self, stoppage: int) -> Sequence[Touch]:
         return self.touches[stoppage] if stoppage < len(self.touches) else ()
 
+    def _held(self, passer: int | None, stoppage: int) -> list[Touch]:
+        """Each time that a hand stayed at his place long enough to throw, before many other men were handled."""
+        return [it for it in self._touches(stoppage)[:4] if it.seconds >= THROW_S and passer in it.numbers]
+
     def _swapped(self, passer: int | None, stoppage: int) -> bool:
-        """His place was emptied and a hand then stayed there, before many other men were handled."""
-        early = self._touches(stoppage)[:4]
-        return any(touch.placed and touch.seconds >= THROW_S and passer in touch.numbers for touch in early)
+        """His place had been emptied first."""
+        return any(touch.placed for touch in self._held(passer, stoppage))
 
     def _thrown(self, told: CoachInput, stoppage: int) -> float:
         usual = 1 if stoppage == 1 else 1 / FAIR
         if self._swapped(told.carrier, stoppage):
             return usual * STRONG
+        if any(told.carrier in pivots.lifted for pivots in self.pivots[stoppage - 1 :][:1]):
+            return usual * FAIR
         still_to_come = stoppage == len(self.bursts) and not self.final
-        handled = any(told.carrier in touch.numbers for touch in self._touches(stoppage)[:1])
+        handled = self._held(told.carrier, stoppage) or any(
+            told.carrier in it.numbers for it in self._touches(stoppage)[:1]
+        )
         return usual if self.lineup.formation.house.sticks or still_to_come or handled else usual / FAIR**2
 
     def _aims(self, number: int | None, stoppage: int) -> float:

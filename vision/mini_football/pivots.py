@@ -43,6 +43,11 @@ class Pivots:
         """Those who stand in a new place."""
         return [each.after for each in self.differences if each.after and each.change != Change.TURNED]
 
+    @property
+    def lifted(self) -> set[int]:
+        """Those who were taken off the field."""
+        return {each.before.number for each in self.differences if each.before and not each.after}
+
     @cached_property
     def engaged(self) -> set[int]:
         return self.grid.engaged(self.stopped)

@@ -26,6 +26,7 @@ MOVED_SHARE = 0.25
 """At a stoppage only a passer or a returner is put in a new place."""
 COVERED_SHARE = 0.4
 """Where the contrast falls at once to this share, something hides him, whatever the gauge makes of the grain."""
+KIT_READINGS = 5
 SPEED_SMOOTHING_S = 0.12
 STRIDE_MM = 5.0
 """A figure is measured again once he may have run this far, which the gauge can still make up."""
@@ -120,7 +121,7 @@ class FigureRoster:
         bases = self.reader.find(bgr, [track.base.pose for track in self.in_view])
         reach = PIVOT_LENGTHS * self.reader.shape.length
         before = {base: it.dark for base in bases for it in self.in_view if _apart(it.base, base) < reach / 2}
-        darks = dict(zip(bases, self.kits.learn(bases, before), strict=True))
+        darks = dict(zip(bases, self.kits.learn(bases, before), strict=True)) | self._kits_as_they_ran(bases)
         bases = [base for dark in (True, False) for base in _side([it for it in bases if darks[it] == dark], reach)]
 
         def apart(track: FigureTrack, base: Base) -> float:
@@ -138,6 +139,12 @@ class FigureRoster:
         absent = [track for track in unfound if not any(self.reader.same(track.base, base) for base in bases)]
         new = [FigureTrack(next(self._numbers), darks[base], base, t) for base in fresh]
         self.tracks, self._absent = [track for track in known if track.in_view] + new, absent[:MOST_PROPOSALS]
+
+    def _kits_as_they_ran(self, bases: Sequence[Base]) -> dict[Base, bool]:
+        """While most stand where they stopped, a whole run tells a kit better than one look with a neighbour in it."""
+        ran = [track for track in self.tracks if len(track.bases) >= KIT_READINGS]
+        pairs = match(ran, bases, lambda track, base: _apart(track.bases[-1], base), SECOND_LOOK_MM).pairs
+        return {base: track.dark for track, base in pairs} if 2 * len(pairs) > len(bases) else {}
 
     def renumber(self, stopped: Sequence[Man], kept: int | None) -> None:
         """Give back the numbers that were lost at a stoppage, to those who stand where their owners stopped."""

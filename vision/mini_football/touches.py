@@ -17,7 +17,7 @@ from vision.scene.foreground import CHANNEL_WEIGHTS
 from vision.scene.hands import Hands
 from vision.scene.lighting import NEUTRAL, Lighting
 from vision.scene.masks import dilated, filled, opened, outlines_of, over
-from vision.scene.top_view import INSIDE, TopDownView, share, to_mm
+from vision.scene.top_view import INSIDE, PIXEL_MM, TopDownView, share, to_mm
 from vision.sources.frame import Frame
 
 EVERY_S = 1 / 8
@@ -26,7 +26,9 @@ KEPT_VIEWS = 160
 UNLIKE_LEVELS = 22.0
 FINGER_MM = 8.0
 """Half a finger's width."""
+HAND_MM = 80.0
 DWELL_S = 0.24
+EDGE_MM = 32.0
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ class HandLog:
         # A man who has been moved is in the first view or the last. Where either has a hand, the middle one votes.
         finder, spoilt = Hands(), dilated(_hands(Hands(), unlike[-1][0]))
         hands = [_hands(finder, (first & last) | (spoilt & middle & (first | last))) for first, middle, last in unlike]
+        hands = [_with_fingers(hand, view, self._first) for hand, view in zip(hands, views, strict=True)]
         nearest = [[_nearest(tip, men, reach_mm) for tip in _fingertips(hand)] for hand in hands]
         under = [{number: numbers for numbers in now for number in numbers} for now in nearest]
         found = []
@@ -93,6 +96,18 @@ class HandLog:
 def _hands(finder: Hands, changed: Image) -> Image:
     solid = opened(changed)
     return np.asarray(solid & over(finder.find(solid, np.zeros_like(solid)), 0))
+
+
+def _with_fingers(hands: Image, view: Image, bare: Image) -> Image:
+    """Skin over printing of its own hue passes for shade. It is told by having the colour of the hand beside it."""
+    if not cv2.hasNonZero(hands):
+        return hands
+    colours, window, weight = _colours(view), (round(HAND_MM / PIXEL_MM) | 1,) * 2, (hands > 0).astype(np.float32)
+    nearby = cv2.blur(weight, window)
+    off_skin = colours - cv2.blur(colours * weight[..., None], window) / (nearby[..., None] + 1e-6)
+    change = colours - _colours(bare)
+    skin = (nearby > 0.01) & (_dot(off_skin, off_skin) < UNLIKE_LEVELS**2) & (_dot(change, change) > UNLIKE_LEVELS**2)
+    return np.asarray(hands | opened(hands | skin.astype(np.uint8) * 255))
 
 
 def _spells(flags: Sequence[bool]) -> list[tuple[int, int]]:
@@ -147,9 +162,9 @@ def _with_arms(hands: Image) -> Image:
 
 
 def _outside(mask: Image) -> Image:
-    """The part that is over the frame."""
-    outside = mask.copy()
-    outside[INSIDE][2:-2, 2:-2] = 0
+    """The part that is over the frame, or close by it: a sleeve may show against nothing but the field."""
+    outside, edge = mask.copy(), round(EDGE_MM / PIXEL_MM)
+    outside[INSIDE][edge:-edge, edge:-edge] = 0
     return outside
 
 

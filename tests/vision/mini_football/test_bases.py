@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from tests.support.mini_football import TABLE, picture, right
 from training.bases.stills import load_still, still_names
 from vision.mini_football.bases import BaseReader
 from vision.mini_football.kits import Kits
@@ -59,3 +60,16 @@ def test_a_twelfth_man_goes_to_the_short_side_unless_his_kit_is_plain(darkness, 
 def test_the_noise_of_a_dim_room_and_the_fields_lettering_are_not_figures():
     still = load_still("dim-720p-empty")
     assert BaseReader(still.table).find(still.bgr) == []
+
+
+def test_of_two_readings_that_look_as_good_the_one_that_fits_between_his_neighbours_is_kept(monkeypatch):
+    poses, reader = [right(30, across) for across in (-15, 0, 15)], BaseReader(TABLE)
+    image = picture([(True, pose, False) for pose in poses])
+    first, middle, last = (replace(base, error_mm=0.3) for base in reader.measure(image, poses))
+    crosswise = replace(middle, pose=np.add(middle.pose, (2, 0, np.pi / 2)))
+
+    def nearest_in_angle(_, guesses):
+        return [middle if abs(np.sin(guess[2])) < 0.5 else crosswise for guess in guesses]
+
+    monkeypatch.setattr(reader, "_measured_twice", nearest_in_angle)
+    assert reader._retried(image, [first, replace(crosswise, error_mm=1.0), last]) == [first, middle, last]

@@ -206,3 +206,12 @@ def test_the_spot_is_in_doubt_for_as_long_as_a_gap_under_the_limit_is_still_clos
     gaps = {0.4: 8, 0.5: 0.5, 0.7: 0.5, 0.75: 0, 2: 0}
     beside = Actor(False, {t: right(30 + 5 * t, SHAPE.width + gap) for t, gap in gaps.items()})
     assert carry(RUNNER, beside).stop.slack_mm == pytest.approx(0.23 * 5 * YARD, abs=1.3)
+
+
+def test_poorly_seen_bases_that_stop_closing_well_apart_have_more_likely_missed():
+    runner = Actor(True, {0: right(30), 1: right(35), 2: right(36)})
+    tackler = Actor(False, {0: left(40), 1: left(35 + 3.5 / YARD), 2: left(36 + 3.5 / YARD)})
+    seen = burst(runner, tackler)
+    poorly = {n: replace(it, men=[replace(man, sigma_mm=0.9) for man in it.men]) for n, it in seen.trails.items()}
+    ran = follow_carry([replace(seen, trails=poorly)], 0, GRID)
+    assert (ran.stop.end, ran.alternative.end) == (CarryEnd.STOPPED, CarryEnd.TACKLE)

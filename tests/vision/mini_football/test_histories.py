@@ -170,7 +170,13 @@ def test_of_two_men_touched_after_the_throw_the_first_caught_it(first):
             True, {0: right(35, across), 2: right(44, across), 3: right(44, across), 4: right(50, across)}
         )
         changes[safety] = Actor(False, {3: left(56, across), 4: left(50, across)})
-    touches = [*SWAPPED, Touch((first,), 2.6, False), Touch((LEFT_BACK + RIGHT_BACK - first,), 2.8, False)]
+    passing_over = Touch((LEFT_BACK + RIGHT_BACK - first,), 2.2, False, 0.3)
+    touches = [
+        passing_over,
+        *SWAPPED,
+        Touch((first,), 2.6, False),
+        Touch((LEFT_BACK + RIGHT_BACK - first,), 2.8, False),
+    ]
     play = played(changes, stoppage=touches, again=True)
     assert (play.catch.by.y < MIDDLE, play.chance > 0.8) == (first == LEFT_BACK, True)
 
@@ -179,3 +185,13 @@ def test_a_later_look_at_the_hands_replaces_an_earlier_one_as_far_back_as_it_rea
     down, _ = unfolded({}, stoppage=[Touch((WIDE,), 3, False), Touch((TAILBACK,), 9, False)])
     down.note_touches([Touch((LEFT_BACK,), 12, False)], since_t=5)
     assert [touch.numbers for touch in down.touches[1]] == [(WIDE,), (LEFT_BACK,)]
+
+
+@pytest.mark.parametrize(("lifted", "kind"), [(False, PlayKind.RUN), (True, PlayKind.PASS)])
+def test_a_quarterback_who_is_off_the_field_when_the_board_runs_again_has_thrown(lifted, kind):
+    changes = {
+        QUARTERBACK: Actor(True, {0: right(36)} | ({2.5: None} if lifted else {})),
+        LEFT_BACK: Actor(True, {0: right(33, -85), 2: right(38, -85), 3: right(38, -85), 4: right(50, -85)}),
+        LEFT_SAFETY: Actor(False, {3: left(56, -85), 4: left(50, -85)}),
+    }
+    assert played(changes, again=True).play == kind

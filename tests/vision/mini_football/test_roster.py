@@ -43,3 +43,13 @@ def test_a_survey_made_just_after_the_board_started_is_no_new_line_up(line, kept
         roster.survey(picture([(pose in offence, pose, False) for pose in offence + defence]), t)
         numbers.append({man.number for man in roster.men})
     assert (len(numbers[1]), len(numbers[0] & numbers[1])) == (22, kept)
+
+
+def test_a_man_who_stands_where_he_stopped_keeps_the_kit_that_he_ran_in():
+    offence, defence = eleven(30)
+    roster, figures = lined_up(), [(pose in offence, pose, False) for pose in offence + defence]
+    roster.begin_burst(1)
+    for step in range(1, 6):
+        roster.follow(picture(figures), 1 + step / 15, roster.tracks)
+    roster.survey(picture([(False, offence[0], False), *figures[1:]]), 3)
+    assert sum(man.dark for man in roster.men) == 11
