@@ -32,7 +32,7 @@ INKS = {
 }
 CLOSE_UP_LENGTHS = 1.5
 MOST_FLAGS_SHOWN = 2
-SIDE_LABEL_YARDS = 18
+SIDE_LABEL_YARDS = 28
 TITLES = {CarryEnd.STOPPED: "Down", CarryEnd.LOST: "Carrier lost from view"}
 
 
