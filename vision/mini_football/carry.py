@@ -194,7 +194,7 @@ def touches(run: Run, trail: FigureTrail, grid: Gridiron, switched_off_t: float)
         if called and bump is not None and abs(run[first][0].t - run[bump][0].t) <= BUMP_S:
             bump, sure = None, True
         since = max((i + 1 for i in range(first) if gaps_mm[i] > CLOSE_SIGMAS * sigmas[i]), default=0)
-        met = next((i for i in spell if gaps_mm[i] <= max(least, 0) + TOUCH_MM / 2), first)
+        met = next(i for i in spell if gaps_mm[i] <= max(least, 0) + TOUCH_MM / 2)
         slack = abs(run[met][1].pose[0] - run[since][1].pose[0]), run[met][0].t - run[since][0].t
         stops.append(Stop(CarryEnd.TACKLE, *run[first], called, sure, others[first], gaps_mm[first], between, *slack))
     if bump is not None:
@@ -205,20 +205,20 @@ def touches(run: Run, trail: FigureTrail, grid: Gridiron, switched_off_t: float)
     yield from _joined([stop for stop in stops if trail.fell_at > stop.moment.t + BROKEN_TACKLE_S])
 
 
-def _joined(stops: Sequence[Stop]) -> Iterator[Stop]:
+def _joined(stops: Sequence[Stop]) -> list[Stop]:
     """A doubtful touch just before a sure one by the same man leaves no doubt of the tackle, but only of its spot."""
     stops = sorted(stops, key=lambda stop: stop.exact[0])
     sure = next((stop for stop in stops if stop.sure), None)
     sooner = [stop for stop in stops if sure and 0 < sure.exact[0] - stop.exact[0] <= SAME_TOUCH_S]
-    yield from (stop for stop in stops if stop not in sooner and not (sooner and stop is sure))
-    if sure and sooner:
-        first = sooner[0]
-        yield replace(
-            next((stop for stop in sooner if stop.called), sure),
-            sure=True,
-            slack_mm=sure.slack_mm + abs(sure.exact[1].pose[0] - first.exact[1].pose[0]),
-            slack_s=sure.slack_s + sure.exact[0] - first.exact[0],
-        )
+    if not (sure and sooner):
+        return stops
+    joined = replace(
+        next((stop for stop in sooner if stop.called), sure),
+        sure=True,
+        slack_mm=sure.slack_mm + abs(sure.exact[1].pose[0] - sooner[0].exact[1].pose[0]),
+        slack_s=sure.slack_s + sure.exact[0] - sooner[0].exact[0],
+    )
+    return [*(stop for stop in stops if stop not in sooner and stop is not sure), joined]
 
 
 def _meeting(run: Run, gaps_mm: Sequence[float], first: int) -> tuple[float, Man] | None:

@@ -78,7 +78,7 @@ class HandLog:
         # A man who has been moved is in the first view or the last. Where either has a hand, the middle one votes.
         finder, spoilt = Hands(), dilated(_hands(Hands(), unlike[-1][0]))
         hands = [_hands(finder, (first & last) | (spoilt & middle & (first | last))) for first, middle, last in unlike]
-        hands = [_with_fingers(hand, view, self._first) for hand, view in zip(hands, views, strict=True)]
+        hands = [_with_fingers(hand, view, backdrops[0]) for hand, view in zip(hands, views, strict=True)]
         nearest = [[_nearest(tip, men, reach_mm) for tip in _fingertips(hand)] for hand in hands]
         under = [{number: numbers for numbers in now for number in numbers} for now in nearest]
         found = []
@@ -98,14 +98,14 @@ def _hands(finder: Hands, changed: Image) -> Image:
     return np.asarray(solid & over(finder.find(solid, np.zeros_like(solid)), 0))
 
 
-def _with_fingers(hands: Image, view: Image, bare: Image) -> Image:
+def _with_fingers(hands: Image, view: Image, bare: "_Backdrop") -> Image:
     """Skin over printing of its own hue passes for shade. It is told by having the colour of the hand beside it."""
     if not cv2.hasNonZero(hands):
         return hands
     colours, window, weight = _colours(view), (round(HAND_MM / PIXEL_MM) | 1,) * 2, (hands > 0).astype(np.float32)
     nearby = cv2.blur(weight, window)
     off_skin = colours - cv2.blur(colours * weight[..., None], window) / (nearby[..., None] + 1e-6)
-    change = colours - _colours(bare)
+    change = colours - bare.colours
     skin = (nearby > 0.01) & (_dot(off_skin, off_skin) < UNLIKE_LEVELS**2) & (_dot(change, change) > UNLIKE_LEVELS**2)
     return np.asarray(hands | opened(hands | skin.astype(np.uint8) * 255))
 
@@ -119,12 +119,12 @@ def _spells(flags: Sequence[bool]) -> list[tuple[int, int]]:
 
 class _Backdrop:
     def __init__(self, view: Image) -> None:
-        self._colours = _colours(view)
-        self._power = _dot(self._colours, self._colours) + 1
+        self.colours = _colours(view)
+        self._power = _dot(self.colours, self.colours) + 1
 
     def unlike(self, colours: Image) -> Image:
         """A mask of what is not the backdrop, in light or shade."""
-        along = _dot(colours, self._colours)
+        along = _dot(colours, self.colours)
         light = (along / self._power).clip(*LIGHT)
         left = _dot(colours, colours) + light * (light * self._power - 2 * along)
         return over(left, UNLIKE_LEVELS**2).astype(np.uint8)
